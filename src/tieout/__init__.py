@@ -1,0 +1,1 @@
+"""Exact, cited answers from company filings."""

@@ -1,0 +1,1 @@
+"""Immutable types that every other package shares. No I/O."""

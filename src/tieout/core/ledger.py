@@ -1,0 +1,169 @@
+"""What a document's numbers and sentences mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Literal, Protocol
+
+from tieout.core.document import Box, Place
+from tieout.core.period import Calendar, Period
+from tieout.core.quantity import Quantity
+
+Statement = Literal["income", "comprehensive_income", "balance_sheet", "cash_flow", "equity"]
+
+
+def node_id(kind: str, digest: str, place: Place, offset: int | None = None) -> str:
+    """An id from the file's hash and a place in it. It is also a name in the formula language.
+
+    `kind` is `f` for a fact, `s` a sentence, `t` a table, `p` a paragraph, `h` a section and `g` a figure.
+    """
+    return f"{kind}{digest[:10]}_{place.anchor}{'' if offset is None else f'c{offset}'}"
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Whose document it is, and for when. A page with no cover leaves most of it unknown."""
+
+    company: str | None = None
+    aliases: tuple[str, ...] = ()  # other names that the document uses for the company
+    ticker: str | None = None
+    form: str | None = None  # such as "10-K", "10-Q/A", "annual report" or "earnings release"
+    period_end: date | None = None
+    filed: date | None = None
+    calendar: Calendar = field(default_factory=Calendar)
+    currency: str | None = None  # the reporting currency, which also says what "$" means
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fact:
+    """One printed number."""
+
+    id: str
+    company: str | None
+    document: str
+    page: int | None
+    section: tuple[str, ...]
+    origin: Literal["table", "text", "figure"]
+    label: str  # the row's own; in a sentence, the words that say what the number is
+    path: tuple[str, ...] = ()  # the rows and blocks above it, outermost first
+    column: str = ""  # its headers from top to bottom, as printed
+    line: str | None = None  # the standard line that it is, for the whole company
+    notes: tuple[str, ...] = ()  # footnotes, and the words "unaudited", "restated", "non-GAAP" and their like
+    text: str
+    value: Decimal  # in base units, with the sign that is printed
+    unit: str | None
+    start: date | None
+    end: date | None
+    scale: int = 0  # the power of ten from the printed digits to base units
+    qualifier: str = ""  # what the column says besides its period and unit, such as "Europe" or "% change"
+    source: str  # the id of its table, sentence or figure
+    position: tuple[int, int] = (0, 0)  # its row and column of figures in a table; (0, offset) in a sentence
+    box: Box | None = None
+    concept: str | None = None  # from inline XBRL
+    members: tuple[str, ...] = ()  # its XBRL dimension members, in words
+
+    @property
+    def period(self) -> Period | None:
+        return Period(self.start, self.end) if self.end else None
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity(self.value, self.unit)
+
+    @property
+    def last_digit(self) -> Decimal:
+        """What one unit of the last printed digit is worth."""
+        return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Table:
+    """What a table of figures is about."""
+
+    id: str
+    block: int  # its position among the document's blocks
+    page: int | None
+    section: tuple[str, ...]
+    title: str = ""  # its own heading, or the caption in its corner
+    introduction: str = ""  # the sentence that leads into it
+    statement: Statement | None = None  # only for a primary statement itself, not a note or summary of it
+    parent_only: bool = False  # the parent company's or a subsidiary's own accounts, not the group's
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sentence:
+    """A quotable piece of text: a sentence, a list item, a row of a table of words, or a figure's text."""
+
+    id: str
+    block: int
+    page: int | None
+    section: tuple[str, ...]
+    text: str
+    kind: Literal["sentence", "figure"] = "sentence"
+    source: str  # the id of its paragraph, table or figure
+    box: Box | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A section, paragraph, table or figure of the graph. Its cells are the ledger's facts."""
+
+    id: str
+    kind: Literal["section", "paragraph", "table", "figure"]
+    block: int
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An edge between two nodes or facts, by their ids."""
+
+    kind: Literal["structural", "reference", "semantic", "temporal", "accounting"]
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """Another company that the document names."""
+
+    name: str
+    relation: Literal["subsidiary", "supplier", "customer"]
+    sentences: tuple[str, ...]  # the ids of the sentences that say so
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ledger:
+    """All that is derived from one file, in reading order."""
+
+    name: str
+    digest: str  # the SHA-256 of the file
+    profile: Profile
+    facts: tuple[Fact, ...] = ()
+    tables: tuple[Table, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    nodes: tuple[Node, ...] = ()
+    links: tuple[Link, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """A document as the library lists it."""
+
+    name: str
+    digest: str
+    profile: Profile
+    pages: int | None
+    facts: int
+    notices: tuple[str, ...] = ()
+
+
+class Corpus(Protocol):
+    """Documents to answer from."""
+
+    def entries(self) -> Sequence[Entry]: ...
+
+    def ledger(self, name: str) -> Ledger: ...
