@@ -1,0 +1,1 @@
+"""What a document's numbers mean: their labels, scale, unit, period and notes."""
