@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal, Protocol
 
 from tieout.core.document import Box, Place
@@ -161,9 +162,20 @@ class Entry:
     notices: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Added:
+    """What became of a file that was given to the library."""
+
+    path: Path
+    status: Literal["added", "unchanged", "failed"]
+    entry: Entry | None = None
+    error: str | None = None
+
+
 class Corpus(Protocol):
     """Documents to answer from."""
 
-    def entries(self) -> Sequence[Entry]: ...
+    def entries(self, names: Sequence[str] | None = None) -> Sequence[Entry]:
+        """The named documents, or all of them."""
 
     def ledger(self, name: str) -> Ledger: ...

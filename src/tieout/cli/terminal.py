@@ -1,0 +1,65 @@
+"""Results go to standard output; progress, notices and errors to standard error."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+
+from tieout.export.records import to_record
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+# Exit statuses, as grep's.
+NEGATIVE = 1
+ERROR = 2
+
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], " ")
+
+
+def _console(*, stderr: bool = False) -> Console:
+    # Filings' text is never markup.
+    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return console if console.is_terminal else Console(stderr=stderr, markup=False, emoji=False, width=10_000)
+
+
+def show(text: str = "", style: str | None = None) -> None:
+    _console().print(text.translate(_CONTROLS), style=style, soft_wrap=True, highlight=False)
+
+
+def notify(text: str, style: str | None = None) -> None:
+    _console(stderr=True).print(text.translate(_CONTROLS), style=style, soft_wrap=True, highlight=False)
+
+
+def complain(text: str) -> None:
+    notify(text, "red")
+
+
+def show_json(results: Iterable[object]) -> None:
+    for result in results:
+        print(json.dumps(to_record(result)), flush=True)
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Sequence[str] = ()) -> None:
+    from rich.table import Column, Table
+
+    columns = (Column(name, justify="right" if name in numeric else "left", overflow="fold") for name in headers)
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*("" if cell is None else str(cell).translate(_CONTROLS) for cell in row))
+    _console().print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """A bar that shows only on a terminal, and leaves nothing behind."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console = _console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as bar:
+        yield bar

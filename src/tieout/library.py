@@ -1,0 +1,70 @@
+"""The one facade. Each method has a command of the same name."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from tieout.core.answer import Answer, Turn
+from tieout.core.errors import InputError
+from tieout.core.ledger import Added, Entry, Fact, Ledger
+from tieout.store.adding import Progress, add_files
+from tieout.store.database import Database
+
+PathLike = str | os.PathLike[str]
+Documents = PathLike | Iterable[PathLike] | None
+
+
+class Library:
+    """Filings to ask about, kept in a folder that is made on demand.
+
+    Wherever `documents` is taken, it is one or more names or paths; a path is added first. Without it, the whole
+    library is in scope.
+    """
+
+    def __init__(self, location: PathLike | None = None) -> None:
+        """`location` defaults to TIEOUT_LIBRARY, and then to the user's data folder."""
+        location = os.fspath(location or os.environ.get("TIEOUT_LIBRARY") or user_data_path("tieout"))
+        if "://" in location:
+            raise InputError("A library is a folder, not a URL: set TIEOUT_LIBRARY or --library to a folder's path.")
+        self._database = Database(Path(location).expanduser())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, *paths: PathLike, progress: Progress | None = None) -> Sequence[Added]:
+        """Add files, or folders of them. The good files are kept; each of the others has its `error`."""
+        return add_files(self._database, (Path(path).expanduser() for path in paths), progress)
+
+    def list(self, documents: Documents = None) -> Sequence[Entry]:
+        if isinstance(documents, str | os.PathLike):
+            documents = [documents]
+        names = [name for document in documents or () for name in self._names_of(document)]
+        return self._database.entries(names or None)
+
+    def remove(self, document: str) -> None:
+        self._database.remove(document)
+
+    def facts(self, documents: Documents = None) -> Sequence[Fact]:
+        """Every printed number, in reading order."""
+        return [fact for ledger in self._ledgers(documents) for fact in ledger.facts]
+
+    def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
+        return [self._database.ledger(entry.name) for entry in self.list(documents)]
+
+    def _names_of(self, document: PathLike) -> Sequence[str]:
+        path = Path(document).expanduser()
+        if isinstance(document, str) and (document in self._database or not os.path.exists(path)):  # noqa: PTH110
+            return [document]
+        outcomes = self.add(path)
+        if failed := next((outcome for outcome in outcomes if outcome.error), None):
+            raise InputError(failed.error)
+        return [outcome.entry.name for outcome in outcomes if outcome.entry]

@@ -1,0 +1,1 @@
+"""Where ledgers are kept: a database, or memory."""
