@@ -1,0 +1,16 @@
+"""How large an input may be. Each limit is far above any real filing, and keeps a hostile file cheap to refuse."""
+
+from tieout.core.errors import InputError
+
+MAX_BYTES = 500_000_000  # of a file, and of a workbook once it is unzipped
+MAX_PAGES = 10_000
+MAX_ELEMENTS = 5_000_000  # in one HTML document
+MAX_DEPTH = 1_000  # of HTML elements inside one another
+MAX_TABLE_DEPTH = 40  # of tables inside one another
+MAX_COLUMNS = 1_000  # of one table; a wider span is cut to this
+MAX_CELLS = 2_000_000  # of a spreadsheet
+
+
+def require_within(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"The file is over the limit of {limit:,} {what}: split it, or save a simpler copy.")
