@@ -50,6 +50,7 @@ class Fact:
     path: tuple[str, ...] = ()  # the rows and blocks above it, outermost first
     column: str = ""  # its headers from top to bottom, as printed
     line: str | None = None  # the standard line that it is, for the whole company
+    negated: bool = False  # the line's canonical sign is the opposite of the printed one
     notes: tuple[str, ...] = ()  # footnotes, and the words "unaudited", "restated", "non-GAAP" and their like
     text: str
     value: Decimal  # in base units, with the sign that is printed
