@@ -1,0 +1,7 @@
+"""Standard lines: revenue, capital expenditure and the rest, whatever a company calls them and however it signs them."""
+
+from tieout.ledger.lines.assign import assign_lines
+from tieout.ledger.lines.catalog import LINES, Line
+from tieout.ledger.lines.signs import canonical_value, printed_negated
+
+__all__ = ["LINES", "Line", "assign_lines", "canonical_value", "printed_negated"]

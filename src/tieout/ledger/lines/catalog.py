@@ -1,0 +1,59 @@
+"""The table of standard lines, loaded from data/lines.toml."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, Literal
+
+from tieout.core.ledger import Statement
+
+UnitKind = Literal["money", "per_share", "shares", "percent", "count"]
+# printed: as it stands. positive: a cost or an outflow, with or without brackets. worded: negative where the label
+# says only "loss", "deficit" or "used in". tax: a charge is positive and a benefit negative, however they are printed.
+Sign = Literal["printed", "positive", "worded", "tax"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    """A figure that most companies report."""
+
+    name: str
+    title: str  # for use in a sentence
+    aliases: tuple[str, ...]  # the names that filings print and that people say, the title first
+    statement: Statement
+    balance: bool
+    additive: bool  # quarters add up to the year
+    unit: UnitKind
+    sign: Sign
+    labels: tuple[str, ...]  # patterns for its row, best first
+    never_under: str  # a pattern for the headings that rule a row out
+    in_notes: bool  # a note may give it where the statement leaves it out
+    concepts: tuple[str, ...]  # XBRL names without their prefix, best first
+
+
+def _line(statement: Statement, name: str, entry: Mapping[str, Any]) -> Line:
+    title = entry.get("title", name.replace("_", " "))
+    unit = entry.get("unit", "money")
+    return Line(
+        name=name,
+        title=title,
+        aliases=tuple(dict.fromkeys([title, *entry.get("aliases", ())])),
+        statement=statement,
+        balance=statement == "balance_sheet",
+        additive=statement != "balance_sheet" and unit == "money",
+        unit=unit,
+        sign=entry.get("sign", "printed"),
+        labels=tuple(entry["labels"]),
+        never_under=entry.get("never_under", ""),
+        in_notes=entry.get("in_notes", False),
+        concepts=tuple(entry.get("concepts", ())),
+    )
+
+
+def _load() -> dict[str, Line]:
+    data: dict[Any, Any] = tomllib.loads((files("tieout.ledger") / "data/lines.toml").read_text("utf-8"))
+    return {name: _line(statement, name, entry) for statement, lines in data.items() for name, entry in lines.items()}
+
+
+LINES: Mapping[str, Line] = _load()

@@ -1,0 +1,95 @@
+"""The one row of a table that is each standard line. Labels propose; the order and arithmetic of the rows decide."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.ledger.lines.catalog import Line
+from tieout.ledger.lines.rows import Row
+
+Chosen = dict[str, Row]
+_OVERHEADS = ("selling_general_administrative", "general_administrative", "research_development")
+
+
+def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
+    named = [row for row in rows if row.ranks]
+    chosen = {line.name: row for line in lines if (row := _best(named, line.name))}
+    _settle_net_income(chosen, rows)
+    _settle_equity(chosen, rows)
+    _settle_costs(chosen, rows)
+    return chosen
+
+
+def _best(rows: Sequence[Row], name: str) -> Row | None:
+    """Rows that fit equally well but differ are parts of the line, so none of them is the line."""
+    fitting = [row for row in rows if name in row.ranks]
+    if not fitting:
+        return None
+    rank = min(row.ranks[name] for row in fitting)
+    first, *others = (row for row in fitting if row.ranks[name] == rank)
+    same = all(abs(row.values.get(key, value)) == abs(value) for row in others for key, value in first.values.items())
+    return first if same else None
+
+
+def _settle_net_income(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """A plain "net income" above the minority's share includes that share."""
+    candidates = [row for row in rows if "net_income" in row.ranks]
+    if not candidates:
+        if common := chosen.pop("net_income_common", None):
+            chosen["net_income"] = common
+        return
+    first = candidates[0]
+    minority = next((row for row in rows[first.index + 1 :][:4] if "noncontrolling" in row.label), None)
+    if minority is None or "attributable" in first.label or "comprehensive" in minority.label:
+        return
+    chosen.setdefault("net_income_total", first)
+    if chosen.get("net_income", first) is first:
+        chosen.pop("net_income", None)
+        if parents := next(iter(candidates[1:]), None) or chosen.pop("net_income_common", None):
+            chosen["net_income"] = parents
+
+
+def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """The total just below the noncontrolling interests includes them, whatever it is called."""
+    minority = chosen.get("noncontrolling_interest")
+    if minority is None:
+        return
+    total = next((row for row in rows[minority.index + 1 :][:2] if "equity" in row.ranks), None)
+    if total is None:
+        return
+    chosen["total_equity"] = total
+    chosen.pop("equity", None)
+    above = [row for row in rows[: minority.index] if "equity" in row.ranks and "net asset" not in row.label]
+    if parents := _best(above, "equity") or _row_of_difference(rows[: minority.index][-1:], total, minority):
+        chosen["equity"] = parents
+
+
+def _settle_costs(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """Tell totals with the cost of revenue from those without, and find a gross profit that has no label."""
+    costs = [row for row in rows if "cost_of_revenue" in row.ranks]
+    total = chosen.get("total_costs")
+    if total and any(name in chosen and chosen[name].index > total.index for name in _OVERHEADS):
+        del chosen["total_costs"]
+        if costs and costs[0].index < total.index:
+            chosen["cost_of_revenue"] = total
+    revenue, expenses = chosen.get("revenue"), chosen.get("operating_expenses")
+    if revenue and expenses and costs and _row_of_difference(rows[expenses.index + 1 :][:2], revenue, expenses):
+        chosen.setdefault("total_costs", chosen.pop("operating_expenses"))
+    cost = chosen.get("cost_of_revenue")
+    if revenue and cost and "gross_profit" not in chosen:
+        unnamed = [row for row in rows[cost.index + 1 :][:1] if re.fullmatch(r"(total.*)?", row.label)]
+        if gross := _row_of_difference(unnamed, revenue, cost):
+            chosen["gross_profit"] = gross
+
+
+def _row_of_difference(rows: Sequence[Row], whole: Row, part: Row) -> Row | None:
+    """The row that is `whole` less `part`, to within rounding, in every column that the three share."""
+    wholes, parts = whole.values, part.values
+    for row in rows:
+        gaps = [
+            abs(wholes[key] - abs(parts[key]) - value)
+            for key, value in row.values.items()
+            if key in wholes and key in parts
+        ]
+        if gaps and max(gaps) <= 2 * row.facts[0].last_digit:
+            return row
+    return None

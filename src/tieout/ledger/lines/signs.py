@@ -1,0 +1,70 @@
+"""From the sign that is printed to the one that formulas expect."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from tieout.core.ledger import Fact
+from tieout.ledger.lines.catalog import Line
+from tieout.ledger.lines.rows import Row
+
+_DOWN = re.compile(r"\b(loss|losses|deficit|used|decrease|outflow)\b")
+_UP = re.compile(r"\b(income(?! tax)|earnings|profit|equity|provided|generated|from(?! op| con)|increase|inflow)\b")
+_BENEFIT = re.compile(r"benefit|credit|recovery")
+_CHARGE = re.compile(r"expense|provision|charge")
+_BRACKETED = re.compile(r"\([^()]*\)")
+
+
+def canonical_value(fact: Fact) -> Decimal:
+    """The value with costs and outflows positive, and losses and tax benefits negative."""
+    return -fact.value if fact.negated else fact.value
+
+
+def printed_negated(fact: Fact) -> bool:
+    """Whether the filing prints the figure with the opposite of its canonical sign."""
+    return fact.negated
+
+
+def is_negated(line: Line, fact: Fact, row: Row, rows: Sequence[Row]) -> bool:
+    match line.sign:
+        case "positive":
+            return fact.value < 0
+        case "worded":
+            return fact.value > 0 and _says_only_loss(row)
+        case "tax":
+            return bool(fact.value) and _prints_charge_negative(row, rows)
+    return False
+
+
+def _says_only_loss(row: Row) -> bool:
+    """A row such as "Net loss" whose figures have no brackets."""
+    first = row.facts[0]
+    wording = first.label.lower()
+    if not (_DOWN.search(wording) or _UP.search(wording)) and first.path:
+        wording = first.path[-1].lower()
+    return bool(_DOWN.search(wording)) and not _UP.search(wording) and all(fact.value >= 0 for fact in row.facts)
+
+
+def _prints_charge_negative(tax: Row, rows: Sequence[Row]) -> bool:
+    pretax = next((row for row in reversed(rows[: tax.index]) if "pretax_income" in row.ranks), None)
+    if pretax and (added := _is_added(pretax, tax, rows[tax.index + 1 :][:3])) is not None:
+        # Where a loss is printed without brackets, a charge is added to it.
+        return added != _says_only_loss(pretax)
+    label = tax.facts[0].label.lower()
+    outside = _BRACKETED.sub("", label)
+    if _BENEFIT.search(outside) and not _CHARGE.search(outside):
+        return bool(_CHARGE.search(label)) or all(fact.value >= 0 for fact in tax.facts)
+    return not _BENEFIT.search(label) and all(fact.value <= 0 for fact in tax.facts)
+
+
+def _is_added(pretax: Row, tax: Row, below: Sequence[Row]) -> bool | None:
+    """Whether a row below is the pretax figure plus the printed tax, or less it. None where it is neither."""
+    before, slack = pretax.values, 2 * tax.facts[0].last_digit
+    for row in below:
+        after = row.values
+        for key, charge in tax.values.items():
+            if key in before and key in after and abs(charge) > slack:
+                for sign in (1, -1):
+                    if abs(before[key] + sign * charge - after[key]) <= slack:
+                        return sign == 1
+    return None
