@@ -33,7 +33,7 @@ class Database:
     def names(self) -> dict[str, str]:
         """Each document's name, by its digest."""
         with self._connections.transaction() as connection:
-            return {digest: name for digest, name in connection.execute(select(originals.c.digest, originals.c.name))}
+            return {row.digest: row.name for row in connection.execute(select(originals.c.digest, originals.c.name))}
 
     def entries(self, names: Sequence[str] | None = None) -> Sequence[Entry]:
         """The named documents, or all of them in order of name."""
