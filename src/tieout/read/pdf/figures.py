@@ -1,0 +1,81 @@
+"""Images and charts, with their captions and the text inside them."""
+
+import re
+from dataclasses import dataclass
+
+from tieout.core.document import Block, Box
+from tieout.read.pdf.lines import level_groups
+from tieout.read.pdf.sheet import Sheet, Span, enclose
+from tieout.read.pdf.tokens import is_amount
+
+_CAPTION = re.compile(r"(?:fig(?:ure|\.)|chart|graph|exhibit|diagram) ?\d", re.I)
+_LABEL_REACH = 1.6  # ems from the drawing to its axis labels and legend
+_CAPTION_REACH = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    block: Block
+    top: float
+    left: float
+
+
+def take_figures(sheet: Sheet) -> list[Figure]:
+    """Move each picture's text from the sheet into a figure. A picture behind prose or a table is only a backdrop."""
+    figures = []
+    width, height = sheet.frame.size
+    for picture in sheet.pictures:
+        inside = [span for span in sheet.spans if _within(span, picture, 0)]
+        if _is_body_text(inside) or (inside and _area(picture) > 0.7 * width * height):
+            continue
+        labels = _labels(sheet.spans, picture)
+        box = enclose([picture, *(span.box for span in labels)])
+        caption = _caption([span for span in sheet.spans if span not in labels], box)
+        sheet.spans = [span for span in sheet.spans if span not in labels]
+        texts = [caption, *(" ".join(span.text for span in line) for line in level_groups(labels))]
+        place = sheet.frame.place(box, (picture[0], picture[1]))
+        figures.append(Figure(Block("figure", "\n".join(texts), place), box[1], box[0]))
+    return figures
+
+
+def _area(box: Box) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
+
+
+def _within(span: Span, box: Box, reach: float) -> bool:
+    left, top, right, bottom = span.box
+    margin = reach * span.size
+    x_slack = margin + (right - left) / 2 if reach else 0
+    return box[0] - x_slack < span.centre < box[2] + x_slack and bottom > box[1] - margin and top < box[3] + margin
+
+
+def _is_table_row(line: list[Span]) -> bool:
+    return len(line) > 2 and len(line[0].text) > 8 and not is_amount(line[0].text) and is_amount(line[-1].text)
+
+
+def _is_body_text(spans: list[Span]) -> bool:
+    return sum(len(span.words) > 6 for span in spans) > 2 or sum(map(_is_table_row, level_groups(spans))) > 3
+
+
+def _labels(spans: list[Span], picture: Box) -> list[Span]:
+    """What is inside the picture, and the short texts at its edges."""
+    rows = {span for line in level_groups(spans) if _is_table_row(line) for span in line}
+    return [
+        span
+        for span in spans
+        if _within(span, picture, 0) or (_within(span, picture, _LABEL_REACH) and _is_tick(span) and span not in rows)
+    ]
+
+
+def _is_tick(span: Span) -> bool:
+    return len(span.words) < 3 and not span.text.endswith(".") and (not span.bold or is_amount(span.text))
+
+
+def _caption(spans: list[Span], box: Box) -> str:
+    """A numbered caption above or below, or else a short line just above. It stays in the text as well."""
+    beside = [span for span in spans if span.right > box[0] and span.left < box[2]]
+    above = [span for span in beside if 0 < box[1] - span.baseline < _CAPTION_REACH * span.size]
+    below = [span for span in beside if 0 < span.baseline - box[3] < _CAPTION_REACH * span.size]
+    numbered = [span for span in (*above, *below) if _CAPTION.match(span.text)]
+    titles = [span for span in above if span.bold or (span.text[0].isupper() and not span.text.endswith("."))]
+    return " ".join(span.text for span in numbered[:1] or sorted(titles, key=lambda span: span.baseline))

@@ -1,0 +1,149 @@
+"""A table's lines as rows of cells, with wrapped text rejoined."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import groupby
+from statistics import median
+
+from tieout.core.document import Cell, Row
+from tieout.read.pdf.headers import Entry, header_rows
+from tieout.read.pdf.lines import Line
+from tieout.read.pdf.sheet import place_of
+from tieout.read.pdf.tables import is_header
+from tieout.read.pdf.tokens import LOOSE_END, is_amount, run_together
+from tieout.read.pdf.tracks import Track, covered, nearest, tracks_of
+
+
+def grid_of(lines: list[Line]) -> tuple[Row, ...]:
+    heads = _header_lines(lines)
+    body = [line for line in lines if line not in heads]
+    tracks = tracks_of(body, [line for line in lines if line in heads])
+    pitch = _row_pitch(body)
+    rows: list[list[Entry]] = []
+    for headed, run in groupby(lines, key=lambda line: line in heads):
+        rows += header_rows(list(run), tracks) if headed else _body_rows(list(run), tracks, pitch)
+    return tuple(tuple(_cells(row, tracks)) for row in rows)
+
+
+def _header_lines(lines: list[Line]) -> set[Line]:
+    """The lines of column headers: those before the first figures, and those that head a later panel."""
+    data = [line for line in lines if line.amounts]
+    if not data:
+        return set()
+    left = min(line.left for line in lines)
+    stub = left + max(0.4 * (min(line.amounts[0].left for line in data) - left), 1)
+    heads: set[Line] = set()
+    for has_amounts, group in groupby(lines, key=lambda line: bool(line.amounts)):
+        run = list(group)
+        over = [index for index, line in enumerate(run) if line.spans[-1].left > stub and not _is_banner(line, data)]
+        if has_amounts or not over:
+            continue
+        if run[0] is lines[0]:
+            heads.update(run[: _last_header(run, over, stub) + 1])
+        elif titled := [index for index in over if is_header(run[index]) and run[-1] is not lines[-1]]:
+            heads.update(run[titled[0] : titled[-1] + 1])
+    return heads
+
+
+def _last_header(run: list[Line], over: list[int], stub: float) -> int:
+    """Rows of words may follow the headers before any figure does. The rule under the fullest line divides them."""
+    for index in over[:-1]:
+        line, rest = run[index], [run[later] for later in over if later > index]
+        if len(line.spans) > 2 and any(rule.drawn for rule in line.rules):
+            if all(not is_header(later) for later in rest) and is_header(line) and rest[0].left < stub:
+                return index
+    return over[-1]
+
+
+def _is_banner(line: Line, data: list[Line]) -> bool:
+    """A block heading centred over the labels, such as "Assets"."""
+    return len(line.spans) == 1 and line.right < min(row.amounts[0].left for row in data) - 4 * line.size
+
+
+def _row_pitch(body: list[Line]) -> float:
+    pitches = [b.pitch for a, b in zip(body, body[1:], strict=False) if a.amounts and b.amounts and b.pitch]
+    return median(pitches) if pitches else 1.4
+
+
+def _body_rows(lines: list[Line], tracks: list[Track], pitch: float) -> list[list[Entry]]:
+    rows: list[list[Entry]] = []
+    for above, line in zip([None, *lines], lines, strict=False):
+        entries = _entries(line, tracks)
+        if above and _wraps(rows[-1], entries, above, line, tracks, pitch):
+            _extend(rows[-1], entries)
+            continue
+        if above and (line.pitch or 0) > 1.7 * pitch:
+            rows.append([])
+        rows.append(entries)
+    return rows
+
+
+def _entries(line: Line, tracks: list[Track]) -> list[Entry]:
+    entries: list[Entry] = []
+    for span in line.spans:
+        columns = covered(tracks, span)
+        if span in line.amounts:
+            column = min(columns, key=lambda index: abs(tracks[index].right - span.right))
+        else:
+            column = columns[0] if columns[0] == 0 or len(line.spans) == 1 else nearest(tracks, span)
+        if len(line.spans) == 1 and not line.amounts and len(tracks) > 1 and span.centre < tracks[1].left - span.size:
+            column = 0
+        _extend(entries, [Entry([span], range(column, column + 1), line.frame)])
+    return entries
+
+
+def _extend(row: list[Entry], entries: list[Entry]) -> None:
+    for entry in entries:
+        same = next((other for other in row if other.columns == entry.columns), None)
+        if same and not (is_amount(entry.spans[0].text) and is_amount(same.spans[-1].text)):
+            same.spans += entry.spans
+        else:
+            row.append(entry)
+
+
+def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, tracks: list[Track], pitch: float) -> bool:
+    """Whether a line is more of the row above it."""
+    figures = [{e.columns for e in side if e.columns[0] and is_amount(e.spans[0].text)} for side in (row, entries)]
+    if line.pitch is None or line.pitch > 1.25 * pitch or (figures[0] & figures[1]):
+        return False
+    if line.pitch < 0.85:  # figures set midway between the lines of their label
+        return True
+    if all(figures):
+        return False
+    label, more = (next((e for e in side if e.columns[0] == 0), None) for side in (row, entries))
+    divided = any(rule.left < line.left + 1 < rule.right for rule in above.rules)
+    tight = line.pitch < 0.91 * pitch
+    if more is None:
+        return not divided and not figures[0] if figures[1] else not divided and line.pitch < 1.5
+    if label is None:
+        return False
+    last, first = label.spans[-1], more.spans[0]
+    if last.text.endswith(":") or line.listed or abs(last.size - first.size) > 0.6:
+        return False
+    if _runs_on(last.text, first.text):
+        return True
+    if divided or last.bold != first.bold or last.italic != first.italic:
+        return False
+    limit = tracks[0].right if tracks[0].lines else last.right
+    full = last.right + first.words[0].right - first.left + first.size > limit and last.text.count(" ") > 1
+    if figures[0] or len(row) > 1:
+        return tight and full and len(entries) == 1
+    return tight or (full and last.right - last.left > 0.7 * (tracks[min(1, len(tracks) - 1)].left - last.left))
+
+
+def _runs_on(last: str, first: str) -> bool:
+    word = first.partition(" ")[0]
+    lower = word.lstrip("(").islower() and not (word[0] == "(" and len(word) < 5)
+    return lower or bool(LOOSE_END.search(last[-12:])) or last.count("(") > last.count(")")
+
+
+def _cells(row: list[Entry], tracks: list[Track]) -> Iterator[Cell]:
+    """Cells in order. Where two entries claim one column, the later moves right."""
+    taken = 0
+    for entry in sorted(row, key=lambda entry: (entry.columns.start, entry.spans[0].left)):
+        spans, left = entry.spans, max(entry.columns.start, taken)
+        taken = max(entry.columns.stop, left + 1)
+        text = reduce(run_together, (span.text for span in spans))
+        indent = round(max(spans[0].left - tracks[0].left, 0), 1) if left == 0 else 0
+        marks = tuple(mark for span in spans for mark in span.marks)
+        yield Cell(text, left, taken, place_of(spans, entry.frame), indent, all(span.bold for span in spans), marks)

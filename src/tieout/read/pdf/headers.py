@@ -1,0 +1,158 @@
+"""Which columns each header stands over: by the rule under it where there is one, else by how it is centred."""
+
+import re
+from dataclasses import dataclass
+
+from tieout.read.pdf.lines import Line
+from tieout.read.pdf.sheet import Frame, Rule, Span
+from tieout.read.pdf.spans import span_of
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, YEAR
+from tieout.read.pdf.tracks import Track, covered, nearest
+
+_DURATION = re.compile(r"\b(?:ended|ending|as of|as at)\b", re.I)
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A cell in the making."""
+
+    spans: list[Span]  # its lines, from the top
+    columns: range
+    frame: Frame
+
+
+def header_rows(lines: list[Line], tracks: list[Track]) -> list[list[Entry]]:
+    """Working upwards, a line either continues the header under it or starts a tier above."""
+    rows: list[list[Entry]] = []
+    for line in reversed(lines):
+        below = [entry for row in rows for entry in row]
+        spans = [part for span in line.spans for part in _parts(span, line, tracks)]
+        row = []
+        for span in spans:
+            rule = _own_rule(span, spans, line)
+            under = _tops(below)
+            if rule is None and (entry := _continued(span, spans, under, line, tracks)):
+                entry.spans.insert(0, span)
+            else:
+                row.append(Entry([span], _columns(span, spans, rule, under, tracks), line.frame))
+        if row:
+            rows.append(row)
+    return rows[::-1]
+
+
+def _tops(below: list[Entry]) -> list[Entry]:
+    """The entries that have nothing over them yet, left to right."""
+    tops = {column: entry for entry in below for column in entry.columns}
+    return list(dict.fromkeys(tops[column] for column in sorted(tops)))
+
+
+def _parts(span: Span, line: Line, tracks: list[Track]) -> list[Span]:
+    """Cut headers that were set too close to tell apart: where the rule under them breaks, or a word repeats."""
+    columns = covered(tracks, span)
+    if len(columns) < 2 or len(span.words) < 2:
+        return [span]
+    rules = [rule for rule in line.rules if rule.drawn and rule.left < span.right - 2 and rule.right > span.left + 2]
+    texts = [word.text for word in span.words]
+    share = len(texts) // len(columns)
+    cuts = [
+        index
+        for index in range(1, len(texts))
+        if any(span.words[index - 1].right - 1 < rule.left < span.words[index].left + 1 for rule in rules)
+    ]
+    if not cuts and share and (texts == texts[:share] * len(columns) or all(map(YEAR.fullmatch, texts))):
+        cuts = list(range(share, len(texts), share))
+    return [span_of(span.words[start:end]) for start, end in zip([0, *cuts], [*cuts, len(texts)], strict=True)]
+
+
+def _rule_under(span: Span, line: Line) -> Rule | None:
+    return next((rule for rule in line.rules if rule.drawn and rule.left < span.centre < rule.right), None)
+
+
+def _own_rule(span: Span, spans: list[Span], line: Line) -> Rule | None:
+    rule = _rule_under(span, line)
+    return None if rule is None or sum(rule.left < other.centre < rule.right for other in spans) > 1 else rule
+
+
+def _continued(span: Span, spans: list[Span], under: list[Entry], line: Line, tracks: list[Track]) -> Entry | None:
+    """The header of which this span is an earlier line."""
+    met = [e for e in under if e.spans[0].left < span.right and e.spans[0].right > span.left]
+    if len(met) != 1 or _rule_under(span, line):
+        return None
+    entry, top = met[0], met[0].spans[0]
+    aligned = min(abs(top.centre - span.centre), abs(top.right - span.right), abs(top.left - span.left)) < span.size
+    if not aligned or not 0 < top.baseline - span.baseline < 1.65 * span.size:
+        return None
+    if not set(covered(tracks, span)) <= {*entry.columns} and span.right - span.left > 1.5 * _width(tracks, entry):
+        return None
+    return None if len(_over_dates(span, spans, under, tracks)) > len(entry.columns) else entry
+
+
+def _width(tracks: list[Track], entry: Entry) -> float:
+    before = tracks[entry.columns[0] - 1].right if entry.columns[0] else tracks[0].left
+    return tracks[entry.columns[-1]].right - before
+
+
+def _over_dates(span: Span, spans: list[Span], under: list[Entry], tracks: list[Track]) -> range:
+    """The widest run of like headers that "Year ended" could be centred over, when the others have no such line."""
+    columns = covered(tracks, span)
+    if not (_DURATION.search(span.text) or PERIOD.search(span.text)):
+        return range(0)
+    dated = [entry for entry in under if PERIOD.match(entry.spans[0].text) and entry.columns[0]]
+    free = {column for entry in dated for column in entry.columns} & set(_room(span, spans, tracks))
+    return _centred(span, columns, free, tracks) or range(0)
+
+
+def _room(span: Span, spans: list[Span], tracks: list[Track]) -> range:
+    """The columns that the span's neighbours leave to it."""
+    own = nearest(tracks, span)
+    start = max((covered(tracks, other).stop for other in spans if other.left < span.left), default=1)
+    stop = min((covered(tracks, other).start for other in spans if other.left > span.left), default=len(tracks))
+    return range(min(start, own), max(stop, own + 1))
+
+
+def _centred(span: Span, least: range, free: set[int], tracks: list[Track]) -> range | None:
+    """The widest run of free columns, around the least that it must cover, over which a span is centred."""
+    fits = []
+    for first in range(least[0], -1, -1):
+        if first not in free:
+            break
+        for last in range(least[-1], len(tracks)):
+            if last not in free:
+                break
+            # A column's cell starts somewhere between the figures before it and its own.
+            inner, outer = (
+                tracks[first].left,
+                tracks[first - 1].right if first > 1 else tracks[first].left - 3 * span.size,
+            )
+            start = 2 * span.centre - tracks[last].right
+            error = max(outer - start, start - inner, 0)
+            if error < 2 * span.size:
+                fits.append((error < span.size, last - first, range(first, last + 1)))
+    return max(fits, key=lambda fit: fit[:2])[2] if fits else None
+
+
+def _columns(span: Span, spans: list[Span], rule: Rule | None, under: list[Entry], tracks: list[Track]) -> range:
+    own = nearest(tracks, span)
+    if own == 0 and span is spans[0] and span.left < tracks[0].centre:
+        return range(1)
+    room = _room(span, spans, tracks)
+    if rule and rule.right - rule.left > span.right - span.left + 2:
+        ruled = [index for index in room if rule.left - 2 < tracks[index].centre < rule.right + 2]
+        if ruled:
+            return range(ruled[0], ruled[-1] + 1)
+    met = covered(tracks, span)
+    least = range(max(met.start, room.start), min(met.stop, room.stop))
+    is_tier = len(spans) < len(under) or (len(spans) == 1 and bool(SCALE_NOTE.search(span.text)))
+    if not is_tier and len(spans) >= len(tracks) - 1:
+        return range(own, own + 1)
+    if not is_tier and not under and len(spans) > (len(tracks) - 1) / 2:
+        return range(own, own + 1)
+    return _centred(span, least, set(room), tracks) or _flush(span, least, room, under, tracks)
+
+
+def _flush(span: Span, least: range, room: range, under: list[Entry], tracks: list[Track]) -> range:
+    """A tier that is set flush right covers the headed columns back to its neighbour."""
+    headed = [column for entry in under for column in entry.columns if column in room and column <= least[-1]]
+    if headed and PERIOD.search(span.text) and abs(span.right - tracks[least[-1]].right) < span.size:
+        return range(min(*headed, least.start), least.stop)
+    return least

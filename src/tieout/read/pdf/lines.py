@@ -1,0 +1,124 @@
+"""The spans of one column of a page, as lines."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from itertools import pairwise
+from operator import attrgetter
+
+from tieout.read.pdf.sheet import Frame, Rule, Sheet, Span
+from tieout.read.pdf.spans import span_of
+from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, HEADING_NUMBER, LIST_MARK, MARK, is_amount
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    spans: list[Span]  # left to right
+    frame: Frame
+    margins: tuple[float, float]  # of its column
+    baseline: float
+    size: float
+    text: str
+    amounts: list[Span]  # the figures after its label
+    pitch: float | None = None  # from the baseline above, in ems; None at the top of a column
+    rules: list[Rule] = field(default_factory=list)  # between it and the next line
+    listed: bool = False  # it starts with a bullet or number that is set apart
+
+    @property
+    def left(self) -> float:
+        return self.spans[0].left
+
+    @property
+    def right(self) -> float:
+        return self.spans[-1].right
+
+    @property
+    def bold(self) -> bool:
+        return all(span.bold for span in self.spans)
+
+    @property
+    def italic(self) -> bool:
+        return all(span.italic for span in self.spans)
+
+
+def level_groups(spans: list[Span]) -> list[list[Span]]:
+    """Spans that stand side by side, from the top."""
+    groups: list[list[Span]] = []
+    for span in sorted(spans, key=attrgetter("baseline")):
+        first = groups[-1][0] if groups else None
+        if first is None or span.baseline - first.baseline > 0.42 * min(span.size, first.size):
+            groups.append([])
+        groups[-1].append(span)
+    for group in groups:
+        group.sort(key=attrgetter("left"))
+    return groups
+
+
+def lines_of(spans: list[Span], sheet: Sheet) -> list[Line]:
+    margins = min(span.left for span in spans), max(span.right for span in spans)
+    lines = [_line(group, sheet.frame, margins) for group in level_groups(spans)]
+    for above, line in pairwise(lines):
+        line.pitch = (line.baseline - above.baseline) / max(line.size, above.size)
+    for line, below in zip(lines, [*lines[1:], None], strict=True):
+        floor = below.baseline - 0.4 * below.size if below else line.baseline + 1.5 * line.size
+        between = sheet.rules[bisect_left(sheet.rules, (line.baseline,)) : bisect_left(sheet.rules, (floor,))]
+        line.rules = [rule for rule in between if rule.right > margins[0] and rule.left < margins[1]]
+    return lines
+
+
+def _line(group: list[Span], frame: Frame, margins: tuple[float, float]) -> Line:
+    spans = _with_symbols(group)
+    listed = len(spans) > 1 and _is_list_mark(spans[0], spans[1])
+    if listed:
+        spans[:2] = [_joined(spans[:2])]
+    if len(spans) > 1 and _is_justified(spans, margins):
+        spans = [_joined(spans)]
+    main = max(spans, key=lambda span: span.right - span.left)
+    stub = margins[0] + 0.15 * (margins[1] - margins[0])
+    amounts = [span for span in spans if span.right > stub and is_amount(span.text)]
+    text = " ".join([span.text for span in spans])
+    return Line(spans, frame, margins, main.baseline, main.size, text, amounts, listed=listed)
+
+
+def _joined(spans: list[Span]) -> Span:
+    return span_of([word for span in spans for word in span.words])
+
+
+def _with_symbols(group: list[Span]) -> list[Span]:
+    """Join each currency sign, closing bracket and percent sign to its figure, and pieces that all but touch."""
+    spans = group[:1]
+    for span in group[1:]:
+        last = spans[-1]
+        gap = (span.left - last.right) / max(span.size, last.size)
+        if span.size < 0.85 * last.size and gap < 2 and MARK.fullmatch(span.text) and span.text[0] in "(*†":
+            for word in span.words:
+                word.raised = True
+            spans[-1] = _joined([last, span])
+        elif (
+            -0.3 < gap < 0.3
+            or (CURRENCY.fullmatch(last.text) and AMOUNT.fullmatch(span.text) and not CURRENCY.match(span.text, 0, 1))
+            or (CURRENCY.fullmatch(last.text) and span.text[0] == "(" and AMOUNT.fullmatch(span.text))
+            or (gap < 2.5 and CLOSER.fullmatch(span.text) and is_amount(last.text))
+        ):
+            spans[-1] = _joined([last, span])
+        else:
+            spans.append(span)
+    return spans
+
+
+def _is_list_mark(mark: Span, text: Span) -> bool:
+    if AMOUNT.fullmatch(text.text):
+        return False
+    gap = (text.left - mark.right) / text.size
+    return bool((gap < 5 and LIST_MARK.fullmatch(mark.text)) or (gap < 14 and HEADING_NUMBER.fullmatch(mark.text)))
+
+
+def _is_justified(spans: list[Span], margins: tuple[float, float]) -> bool:
+    """A line of prose whose spaces were stretched to fill the column, or doubled after a sentence."""
+    em = spans[0].size
+    gaps = [after.left - before.right for before, after in pairwise(spans)]
+    if max(gaps) > 2.5 * em or sum(is_amount(span.text) for span in spans) > len(spans) / 3:
+        return False
+    if all(span.text[-1] in ".:?”" for span in spans[:-1]) and max(gaps) < 1.6 * em:
+        return True
+    full = spans[0].left < margins[0] + 3 * em and spans[-1].right > margins[1] - em
+    return full and max(gaps) - min(gaps) < 0.4 * em and any(span.text[0].islower() for span in spans[1:])

@@ -1,0 +1,91 @@
+"""Open a PDF and turn its pages into sheets. Everything that touches PDFium's documents is here."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from tieout.core.errors import InputError
+from tieout.read import limits
+from tieout.read.pdf import ocr
+from tieout.read.pdf.drawings import drawings_of, pictures_of, rules_of
+from tieout.read.pdf.sheet import Frame, Sheet, Word
+from tieout.read.pdf.spans import spans_of
+from tieout.read.pdf.words import words_of
+
+_PDFIUM = threading.RLock()  # it may only be used by one thread at a time
+_LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_FEW_WORDS = 25  # a scan may carry a typed header or stamp
+_MANY_OUTLINES = 300  # curves on a page with no text: its letters were drawn as shapes
+
+
+@dataclass(slots=True)
+class Pages:
+    sheets: list[Sheet] = field(default_factory=list)
+    recognised: list[int] = field(default_factory=list)  # read by OCR
+    scanned: list[int] = field(default_factory=list)  # in need of OCR, which is not installed
+    damaged: list[int] = field(default_factory=list)
+
+
+@contextmanager
+def opened(content: bytes) -> Iterator[Any]:
+    with _PDFIUM:
+        try:
+            document = pypdfium2.PdfDocument(content)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code in _LOCKED:
+                raise InputError("The PDF is locked with a password: save an unlocked copy and add that.") from error
+            raise InputError("The PDF is damaged or cut short: download or save it again.") from error
+        with closing(document):
+            limits.require_within(len(document), limits.MAX_PAGES, "pages")
+            yield document
+
+
+def read_pages(content: bytes) -> Pages:
+    pages = Pages()
+    with opened(content) as document:
+        for number in range(1, len(document) + 1):
+            try:
+                with closing(document[number - 1]) as page:
+                    pages.sheets += _sheets(page, number, pages)
+            except (pypdfium2.PdfiumError, ArithmeticError, ValueError, LookupError):
+                pages.damaged.append(number)
+    return pages
+
+
+def _sheets(page: Any, number: int, pages: Pages) -> list[Sheet]:
+    rotation = page.get_rotation() // 90
+    shown = Frame(number, page.get_bbox(), rotation, rotation)
+    with closing(page.get_textpage()) as textpage:
+        directions = words_of(textpage, shown)
+    drawings = drawings_of(page)
+    words = [word for found in directions.values() for word in found]
+    is_pictured = len(drawings.curved) > _MANY_OUTLINES or _image_share(shown, drawings.images) > 0.5
+    if (is_pictured and len(words) < _FEW_WORDS) or _is_garbled(words):
+        if ocr.is_installed():
+            pages.recognised.append(number)
+            frame, words = ocr.recognise(page, shown)
+            return [Sheet(frame, spans_of(words))]
+        pages.scanned.append(number)
+        directions = {} if _is_garbled(words) else directions
+    sheets = []
+    for turns in sorted(directions, key=lambda turns: -len(directions[turns])) or [rotation]:
+        frame = Frame(number, shown.crop, rotation, turns)
+        pictures = [] if sheets else pictures_of(drawings, frame)
+        sheets.append(Sheet(frame, spans_of(directions.get(turns, [])), rules_of(drawings, frame), pictures))
+    return sheets
+
+
+def _image_share(frame: Frame, images: Any) -> float:
+    width, height = frame.size
+    return float(abs((images[:, 2:] - images[:, :2]).prod(axis=1)).sum() / max(width * height, 1))
+
+
+def _is_garbled(words: list[Word]) -> bool:
+    """Whether the fonts give no way back from their shapes to letters."""
+    text = "".join([word.text for word in words[:200]])
+    return len(text) > 100 and sum(not letter.isprintable() or letter == "\ufffd" for letter in text) > 0.3 * len(text)

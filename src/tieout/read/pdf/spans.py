@@ -1,0 +1,138 @@
+"""Words to spans: overprints dropped, raised marks attached, leaders removed, and a cut at every wide gap."""
+
+import re
+from operator import attrgetter
+
+from tieout.read.pdf.sheet import Span, Word
+from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, MARK
+
+_LEADER = re.compile(r"[.…·_]{4,}|…{2,}")
+_TYPED_RULE = re.compile(r"[-=_─═]{4,}")
+_RAISED_TEXT = re.compile(r"®|™|©|TM|SM|st|nd|rd|th|[,()]")
+_MARK_NAME = re.compile(r"\w+|[*†‡§#]+")
+_LEFT = attrgetter("left")
+
+
+def spans_of(words: list[Word]) -> list[Span]:
+    bands = _bands(words)
+    _attach_raised(bands)
+    return [span for band in bands if band for span in _cut(_without_leaders(_without_overprints(band)))]
+
+
+def span_of(words: list[Word]) -> Span:
+    """The span of some words, with their raised marks set aside. A mark that leads the text stays, in brackets."""
+    parts: list[str] = []
+    marks: list[str] = []
+    right = words[0].left
+    for word in words:
+        if word.raised and (MARK.fullmatch(word.text) or word.text in ",()"):
+            marks += _MARK_NAME.findall(word.text)
+            if not parts:
+                parts += [f"({mark}) " if mark.isalnum() else f"{mark} " for mark in marks]
+                marks.clear()
+        else:
+            apart = word.space or word.left - right > 0.09 * word.size
+            parts.append(f" {word.text}" if apart and parts and parts[-1][-1] != " " else word.text)
+        right = word.right
+    return Span(words, "".join(parts).strip(), tuple(marks))
+
+
+def _bands(words: list[Word]) -> list[list[Word]]:
+    """Words that share a baseline, from the top."""
+    bands: list[list[Word]] = []
+    limit = float("-inf")
+    for word in sorted(words, key=attrgetter("baseline")):
+        if word.baseline > limit:
+            bands.append([])
+            limit = word.baseline + 0.15 * min(word.size, 12)
+        bands[-1].append(word)
+    for band in bands:
+        band.sort(key=_LEFT)
+    return bands
+
+
+def _attach_raised(bands: list[list[Word]]) -> None:
+    """Move each small raised word to the line that it belongs to. Files often draw them long after that line."""
+    for index, band in enumerate(bands):
+        for lower in bands[index + 1 : index + 4]:
+            if not band or lower[0].baseline - band[0].baseline > 0.7 * lower[0].size:
+                break
+            size = max(word.size for word in lower)
+            for word in [word for word in band if word.size < 0.93 * size]:
+                if (MARK.fullmatch(word.text) or _RAISED_TEXT.fullmatch(word.text)) and _has_host(word, lower):
+                    word.raised = True
+                    band.remove(word)
+                    lower.append(word)
+            lower.sort(key=_LEFT)
+
+
+def _has_host(word: Word, band: list[Word]) -> bool:
+    for other in band:
+        before, after = word.left - other.right, other.left - word.right
+        if other.raised:
+            if -1 < before < other.size:
+                return True
+        elif word.size < 0.93 * other.size and 0.1 < (other.baseline - word.baseline) / other.size < 0.7:
+            leads = other is band[0] and -0.3 < after / other.size < 4
+            if -0.3 < before / other.size < 1.2 or -0.3 < after / other.size < 0.6 or leads:
+                return True
+    return False
+
+
+def _without_overprints(band: list[Word]) -> list[Word]:
+    """Text printed twice, a hair apart, is one bold text."""
+    kept = band[:1]
+    for word in band[1:]:
+        last = kept[-1]
+        if word.left - last.left < 0.15 * word.size and word.text == last.text:
+            last.bold = True
+        else:
+            kept.append(word)
+    return kept
+
+
+def _without_leaders(band: list[Word]) -> list[Word]:
+    printed = " ".join([word.text for word in band])
+    if ". . ." not in printed and not _LEADER.search(printed) and not _TYPED_RULE.search(printed):
+        return band
+    dots = [not word.text.strip(".…·") for word in band]
+    kept = []
+    for index, word in enumerate(band):
+        if _TYPED_RULE.fullmatch(word.text) or (dots[index] and sum(dots[max(index - 1, 0) : index + 2]) > 1):
+            continue
+        pitch, start = (word.right - word.left) / len(word.text), 0
+        for piece in filter(None, _LEADER.split(word.text)):
+            start = word.text.index(piece, start)
+            end = start + len(piece)
+            # Dots are narrow, so a piece's width is better judged from its letters than from its share of the word.
+            width = word.right - word.left if piece == word.text else len(piece) * max(pitch, 0.5 * word.size)
+            left = word.right - width if start and end == len(word.text) else word.left + start * pitch
+            kept.append(Word(piece, left, left + width, word.baseline, word.size, word.bold, word.italic, word.space))
+            kept[-1].raised = word.raised
+    return kept
+
+
+def _cut(band: list[Word]) -> list[Span]:
+    spans, start = [], 0
+    for index in range(1, len(band)):
+        last, word = band[index - 1], band[index]
+        gap = word.left - last.right
+        if gap > 0.3 * word.size and _is_apart(last, word, gap, leads=index - start == 1):
+            spans.append(span_of(band[start:index]))
+            start = index
+    return [*spans, span_of(band[start:])] if band else []
+
+
+def _is_apart(last: Word, word: Word, gap: float, leads: bool) -> bool:
+    em = max(last.size, word.size)
+    if word.raised:
+        return gap > 1.2 * em
+    if last.raised and leads:
+        return gap > 4 * em
+    if gap < 1.15 * word.space:
+        return False
+    if CLOSER.fullmatch(word.text) or CURRENCY.fullmatch(last.text):
+        return gap > em
+    if AMOUNT.fullmatch(last.text) and (AMOUNT.fullmatch(word.text) or CURRENCY.fullmatch(word.text)):
+        return gap > (0.8 if last.text.endswith(",") else 0.35) * em
+    return gap > (1.0 if word.space else 0.7) * em

@@ -1,0 +1,48 @@
+"""What a piece of text looks like. Its meaning is the ledger's business."""
+
+import re
+
+_CURRENCY = r"(?:[A-Z]{0,3}[$£€¥₹₩])"
+_UNIT = r"(?:%|[pxc¢]|bps?|pts?\.?|pp|bn|m|k|million|billion|percent|points?)"
+_BLANK = r"(?:[-–—−‒]{1,3}|N/?[AM]|n/?[am]|N\.[AM]\.?|n\.[am]\.?|nil|\*{1,3})"
+_NUMBER = r"\.?\d[\d,.'’ ]{0,24}"
+
+CURRENCY = re.compile(rf"\(?{_CURRENCY}\(?|\(")
+CLOSER = re.compile(r"\)? ?%\)?|\)|pts?\.?|bps")
+AMOUNT = re.compile(
+    rf"[-–−+~<>( ]{{0,3}}{_CURRENCY}?[-–−+( ]{{0,3}}(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?\*{{0,3}}"
+)
+YEAR = re.compile(r"(?:19|20)\d\d\*{0,3}")
+MARK = re.compile(r"(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\),?|\d{1,2},?|[a-z],?|[*†‡§#]{1,3},?){1,5}")
+LIST_MARK = re.compile(
+    r"[•●◦▪■□○·‣➢►▶✓☐☒☑o§*†‡\ue000-\uf8ff]{1,3}|[-–—]|\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]"
+)
+HEADING_NUMBER = re.compile(r"(?:item|note|part|section) [\dIVX]{1,3}[A-C]?(?:\.\d\d)?[.:]? ?[-–—]?", re.I)
+PERIOD = re.compile(
+    r"\b(?:ended|ending|as (?:of|at)|(?:19|20)\d\d|quarter|months|weeks|years?|fiscal"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d)",
+    re.I,
+)
+SCALE_NOTE = re.compile(
+    r"\b(?:thousands|millions|billions|000s?|unaudited|per share)\b|[$£€] ?[’']?(?:000|m|bn)\b", re.I
+)
+CONTINUED = re.compile(r"[-–—, ]{0,3}\(?\b(?:continued|cont[’']?d\.?)\)?$", re.I)
+LOOSE_END = re.compile(
+    r"(?:[,&/(]|\w-|\b(?:and|or|of|to|for|in|on|at|by|from|with|the|a|an|as|before|after|under|per|than|into))$"
+)
+
+
+def is_amount(text: str) -> bool:
+    """A figure or a dash that stands for one, but not a year."""
+    return AMOUNT.fullmatch(text) is not None and YEAR.fullmatch(text) is None
+
+
+def is_wordy(text: str) -> bool:
+    return text.count(" ") >= 3 and not is_amount(text)
+
+
+def run_together(first: str, second: str) -> str:
+    """Two lines of one text. A hyphen at the break stays, since filings seldom hyphenate and often compound."""
+    if first.endswith(("-", "/")) and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to ")):
+        return first + second
+    return f"{first} {second}".strip()

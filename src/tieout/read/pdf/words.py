@@ -1,0 +1,123 @@
+"""Characters to words, by where they are printed: a file's own spaces are only a hint."""
+
+import ctypes
+import re
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as pdfium
+from numpy.typing import NDArray
+
+from tieout.read.pdf import native
+from tieout.read.pdf.native import Floats
+from tieout.read.pdf.sheet import Frame, Word
+
+Indices = NDArray[np.intp]
+_BLANKS = [0xA0, *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF]
+_LINE_END_HYPHEN = 2  # PDFium's code for one
+_OVERHANGING = [ord(letter) for letter in "fjﬀ"]  # their ink can reach across a real space
+_SPELLINGS = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
+    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf0fc\uf06c\uf06e\uf09f", "•")  # Symbol and Wingdings
+)
+_BOLD = re.compile(r"bold|black|heavy|demi|semib|[-,]bd|-medi", re.I)
+_ITALIC = re.compile(r"ital|obli|(?-i:It)$", re.I)
+_ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
+_SLANT = 0.3  # of a quarter turn: text further from the level is a watermark or a chart's label
+
+
+def words_of(textpage: Any, frame: Frame) -> dict[int, list[Word]]:
+    """A page's words, under the quarter turns that make them upright."""
+    text = native.address_of(textpage.raw)
+    codes = _codes(textpage, text)
+    chars = np.flatnonzero(((codes > 32) | (codes == _LINE_END_HYPHEN)) & ~np.isin(codes, _BLANKS))
+    if not len(chars):
+        return {}
+    directions = _directions(text, chars)
+    found = {}
+    for turns in np.unique(directions[directions >= 0]).tolist():
+        turned = Frame(frame.page, frame.crop, frame.rotation, turns)
+        if words := _words(text, codes, chars[directions == turns], turned):
+            found[turns] = words
+    return found
+
+
+def _codes(textpage: Any, text: int) -> NDArray[np.uint32]:
+    count = max(textpage.count_chars(), 0)
+    units = np.zeros(2 * count + 1, np.uint16)
+    written = pdfium.FPDFText_GetText(textpage, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
+    codes = units[:count].astype(np.uint32)
+    if written != count + 1 or ((codes >= 0xD800) & (codes < 0xE000)).any():  # not one unit a character
+        codes = np.fromiter(map(native.char_code, repeat(text), range(count)), np.uint32, count)
+        codes[((codes >= 0xD800) & (codes < 0xE000)) | (codes > 0x10FFFF)] = 0xFFFD
+    return codes
+
+
+def _directions(text: int, chars: Indices) -> Indices:
+    """Each character's quarter turns, or -1 where it is slanted. One look at each run of characters is enough."""
+    starts = np.diff(chars, prepend=-2) > 1
+    angles = np.nan_to_num(list(map(native.char_angle, repeat(text), chars[starts].tolist()))) / (np.pi / 2)
+    turns = np.where(np.abs(angles - angles.round()) < _SLANT, -angles.round() % 4, -1).astype(np.intp)
+    return np.asarray(turns[np.cumsum(starts) - 1])
+
+
+def _words(text: int, codes: NDArray[np.uint32], chars: Indices, frame: Frame) -> list[Word]:
+    boxes = frame.boxes(native.char_boxes(text, chars.tolist()))
+    starts = _word_starts(boxes, chars, codes[chars])
+    ends = np.append(starts[1:], len(chars))
+    firsts = chars[starts].tolist()
+    letters = codes[chars].astype("<u4").tobytes().decode("utf-32-le")
+    joined = "\n".join([letters[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
+    lefts, rights = boxes[starts, 0], np.maximum.reduceat(boxes[:, 2], starts)
+    baselines = frame.points(native.char_origins(text, firsts))[:, 1]
+    sizes = _sizes(text, firsts, boxes[starts, 3] - boxes[starts, 1])
+    bolds, italics = _styles(text, firsts)
+    spaces = _spaces(text, codes, chars[starts], frame)
+    width, height = frame.size
+    measures = (lefts.tolist(), rights.tolist(), baselines.tolist(), sizes.tolist(), bolds, italics, spaces.tolist())
+    words = map(Word, joined.translate(_SPELLINGS).split("\n"), *measures)
+    shown = (rights > 0) & (lefts < width) & (baselines > 0) & (baselines < height + sizes) & (sizes > 1.2)
+    return [word for word, visible in zip(words, shown.tolist(), strict=True) if visible]
+
+
+def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32]) -> Indices:
+    left, top, right, bottom = boxes.T
+    height = np.maximum(bottom - top, 0.1)
+    unit = np.maximum(height[1:], height[:-1])
+    gap = (left[1:] - right[:-1]) / unit
+    overhang = np.isin(codes, _OVERHANGING)
+    spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | overhang[1:] | overhang[:-1])
+    moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
+    return np.flatnonzero(np.append(True, spaced | moved | (gap > 0.3)))
+
+
+def _sizes(text: int, chars: list[int], heights: Floats) -> Floats:
+    """The size as printed: a font's nominal size means nothing without the matrix that scales it."""
+    a, b, c, d = native.char_matrices(text, chars)[:, :4].T
+    scale = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+    sizes = np.abs(list(map(native.char_size, repeat(text), chars))) * scale
+    return np.where((sizes > heights / 4) & (sizes < heights * 4), sizes, heights).round(2)
+
+
+def _styles(text: int, chars: list[int]) -> tuple[list[bool], list[bool]]:
+    fonts = list(map(native.object_font, map(native.char_object, repeat(text), chars)))
+    styles = {font: _style(font) for font in set(fonts)}
+    return [styles[font][0] for font in fonts], [styles[font][1] for font in fonts]
+
+
+def _style(address: int | None) -> tuple[bool, bool]:
+    if address is None:
+        return False, False
+    font, buffer = ctypes.cast(address, pdfium.FPDF_FONT), ctypes.create_string_buffer(256)
+    pdfium.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
+    name, flags = buffer.value.decode("latin-1"), max(pdfium.FPDFFont_GetFlags(font), 0)
+    return bool(_BOLD.search(name) or flags & _BOLD_FLAG), bool(_ITALIC.search(name) or flags & _ITALIC_FLAG)
+
+
+def _spaces(text: int, codes: NDArray[np.uint32], firsts: Indices, frame: Frame) -> Floats:
+    """The width of the space before each word. Those that PDFium makes up have none."""
+    before = np.maximum(firsts - 1, 0)
+    boxes = frame.boxes(native.char_boxes(text, before.tolist()))
+    return np.where((codes[before] == 32) | (codes[before] == 0xA0), boxes[:, 2] - boxes[:, 0], 0)
