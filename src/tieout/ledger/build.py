@@ -1,0 +1,23 @@
+"""From a document to its ledger."""
+
+from tieout.core.document import Document
+from tieout.core.ledger import Ledger
+from tieout.ledger.lines import assign_lines
+from tieout.ledger.profile import profile_of
+from tieout.ledger.sentences import sentences_of
+from tieout.ledger.tables.interpret import interpret_tables
+
+
+def build_ledger(document: Document, name: str, digest: str) -> Ledger:
+    profile = profile_of(document)
+    read = interpret_tables(document, profile, name, digest)
+    sentences = sentences_of(document, digest)
+    return Ledger(
+        name=name,
+        digest=digest,
+        profile=profile,
+        facts=tuple(assign_lines(read.facts, read.tables)),
+        tables=tuple(read.tables),
+        sentences=tuple(sentences),
+        notices=(*document.notices, *read.notices),
+    )

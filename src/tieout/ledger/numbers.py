@@ -1,0 +1,91 @@
+"""One printed number: its digits, sign, currency and whatever is written against it."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+# "$" is left as it is: only the document knows whose dollars they are.
+CURRENCY_SIGNS = {
+    **{"us$": "USD", "u.s.$": "USD", "c$": "CAD", "cdn$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD"},
+    **{"nz$": "NZD", "hk$": "HKD", "s$": "SGD", "nt$": "TWD", "r$": "BRL", "mx$": "MXN", "rmb": "CNY", "rs.": "INR"},
+    **{"$": "$", "£": "GBP", "€": "EUR", "¥": "JPY", "₹": "INR", "₩": "KRW", "₪": "ILS", "₱": "PHP", "₦": "NGN"},
+}
+_CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF BRL MXN ZAR ILS AED SAR IDR"
+CURRENCIES = CURRENCY_SIGNS | {code.lower(): code for code in _CODES.split()}
+CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+SCALES = {
+    **dict.fromkeys(("thousand", "k"), 3),
+    **dict.fromkeys(("million", "m", "mm", "mn", "mio", "mln", "mil"), 6),
+    **dict.fromkeys(("billion", "b", "bn", "bln"), 9),
+    **{"lakh": 5, "crore": 7, "trillion": 12},
+}
+# What may follow the digits: the unit that it gives, and the power of ten to that unit.
+_SUFFIXES: dict[str, tuple[str | None, int]] = {
+    **dict.fromkeys(("%", "percent", "pts", "pt", "pp", "ppt", "ppts", "points", "%pts"), ("percent", 0)),
+    **dict.fromkeys(("bps", "bp", "basis points"), ("percent", -2)),
+    **dict.fromkeys(("x", "×", "times", ":1"), ("ratio", 0)),
+    **dict.fromkeys(("years", "year", "yrs"), ("years", 0)),
+    **dict.fromkeys(("p", "pence"), ("GBP/share", -2)),
+    **dict.fromkeys(("¢", "c", "cents"), ("$/share", -2)),
+    **{"days": ("days", 0), "shares": ("shares", 0), "per share": ("$/share", 0)},
+    **{word: (None, scale) for word, scale in SCALES.items()},
+}
+_MINUS = "-−–—‒‐"
+_NUMBER = re.compile(
+    rf"(?P<before>[(+~{_MINUS[1:]} -]{{0,3}})(?P<currency>{CURRENCY})?(?P<between>[(+{_MINUS[1:]} -]{{0,4}})"
+    r"(?P<digits>\d(?:[\d,.'’]| (?=\d{3}(?!\d))){0,30}+(?<![,'’])|\.\d{1,12})"
+    rf"(?: ?\))? ?(?:(?P<suffix>{'|'.join(map(re.escape, sorted(_SUFFIXES, key=len, reverse=True)))})\.?)?"
+    rf"(?: ?(?P<after>{CURRENCY}))?(?: ?\))?"
+    r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡]{1,3})){0,3})"
+)
+_DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
+_POINT_DECIMAL = re.compile(r"(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+)|\d*)(?:\.\d*)?")
+_SWAP_SEPARATORS = str.maketrans(",.", ".,")
+_ONLY_COMMA_DECIMAL = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?![\d,])")
+_ONLY_POINT_DECIMAL = re.compile(r"\d,\d{3}[.,]\d|\d\.\d\d?(?![\d.])")
+
+
+class Number(NamedTuple):
+    digits: Decimal  # with the printed sign and decimal places; a dash is zero
+    currency: str | None = None  # an ISO code, or "$"
+    unit: str | None = None  # from what follows the digits, as in "5%" or "5.8p"
+    scale: int | None = None  # likewise, as in "1.2 billion"
+    marks: tuple[str, ...] = ()  # footnote marks that are printed on the line
+    is_dash: bool = False
+
+
+@lru_cache(maxsize=16384)
+def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
+    """The number that a cell holds, or None where it holds anything else."""
+    text = " ".join(text.lower().split())
+    if dash := _DASH.fullmatch(text):
+        return Number(Decimal(0), CURRENCIES.get(dash["currency"]), dash["suffix"] and "percent", is_dash=True)
+    match = _NUMBER.fullmatch(text)
+    digits = match and _decimal(match["digits"], decimal_comma)
+    if not match or digits is None:
+        return None
+    if digits and (match["before"] + match["between"]).strip(" +~"):
+        digits = digits.copy_negate()
+    unit, scale = _SUFFIXES.get(match["suffix"], (None, None))
+    # Some converters repeat a figure in brackets, as in "-5 (5)": that is no footnote.
+    marks = tuple(mark for mark in re.findall(r"[*†‡]+|[a-z]|[\d.,]*\d", match["marks"]) if mark != match["digits"])
+    if any(len(mark) > 2 and mark[0].isdigit() for mark in marks):
+        return None
+    return Number(digits, CURRENCIES.get(match["currency"] or match["after"]), unit, scale, marks)
+
+
+def uses_decimal_comma(texts: Iterable[str]) -> bool:
+    """Whether cells write 1.234,5 for 1,234.5."""
+    joined = "|".join(text for text in texts if len(text) < 20 and not text[:1].isalpha())
+    return len(_ONLY_COMMA_DECIMAL.findall(joined)) > 2 * len(_ONLY_POINT_DECIMAL.findall(joined)) + len(joined) // 1000
+
+
+def _decimal(digits: str, decimal_comma: bool) -> Decimal | None:
+    """Digits that only make sense in the other convention are read in that one."""
+    swapped = digits.translate(_SWAP_SEPARATORS)
+    for reading in (swapped, digits) if decimal_comma else (digits, swapped):
+        if _POINT_DECIMAL.fullmatch(reading):
+            return Decimal(re.sub("[,'’ ]", "", reading))
+    return None

@@ -1,0 +1,1 @@
+"""The table interpreter: any reader's grids to facts."""

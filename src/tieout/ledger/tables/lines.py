@@ -1,0 +1,121 @@
+"""A grid's rows as a person reads them: a label, then figures or words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tieout.core.document import Cell, Row
+from tieout.ledger.numbers import CURRENCY, Number, parse_number
+
+_OPENER = re.compile(rf"\(? ?(?:{CURRENCY}) ?\(?|\(", re.IGNORECASE)
+_CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|ppts?|x|p|¢|years?|days|[mb]illion)? ?\)?(?: ?\([a-z\d]\))*", re.I)
+_YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*")
+_TRAILING_MARKS = re.compile(
+    r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-z])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
+)
+_LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
+_NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€%)]+) ?%?", re.I)
+_ENUMERATOR = re.compile(r"[•·▪●]|\(?(?:[a-z]|[ivx]+)[.)]|\d\d?\.", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Entry:
+    """A cell, with the signs and brackets that are printed in cells of their own on either side."""
+
+    cell: Cell
+    text: str
+    left: int
+    right: int
+    number: Number | None = None
+    marks: tuple[str, ...] = ()
+    column: int = 0  # which column of figures it is in
+
+    @property
+    def is_year(self) -> bool:
+        return bool(_YEAR.fullmatch(self.text))
+
+
+@dataclass(slots=True)
+class Line:
+    """A row: what stands in the stub, and what stands beside it."""
+
+    row: int
+    label: str = ""
+    indent: float = 0
+    bold: bool = False
+    marks: tuple[str, ...] = ()
+    entries: list[Entry] = field(default_factory=list)
+    after_gap: bool = False  # a blank row stands above it
+    path: tuple[str, ...] = ()
+
+    @property
+    def figures(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.number]
+
+
+def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
+    joined = [_join_cells(row, decimal_comma) for row in rows]
+    stub_end = _stub_end(joined)
+    lines = []
+    for index, entries in enumerate(joined):
+        if not entries:
+            continue
+        line = Line(index, after_gap=index > 0 and not rows[index - 1])
+        stub = [entry for entry in entries if entry.left < stub_end]
+        line.entries = [entry for entry in entries[len(stub) :] if entry.number or not _NO_FIGURE.fullmatch(entry.text)]
+        if stub:
+            named = [entry for entry in stub if not _ENUMERATOR.fullmatch(entry.text)] or stub
+            line.label = " ".join(entry.text for entry in named)
+            line.indent = stub[0].cell.indent + 12 * stub[0].left
+            line.bold = named[0].cell.bold
+            line.marks = tuple(mark for entry in stub for mark in entry.marks)
+        if len(entries) == len(stub) or line.entries:
+            lines.append(line)
+    return lines
+
+
+def _join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    opener = None
+    for cell in row:
+        text = _LEADERS.sub("", cell.text).strip()
+        last = entries[-1] if entries else None
+        if last and last.number and not opener and _closes(last, text):
+            last.text += f" {text}" if text[:2].isalpha() else text
+            last.number = parse_number(last.text, decimal_comma) or last.number
+            last.marks += cell.marks
+            last.cell = replace(last.cell, tags=last.cell.tags + cell.tags) if cell.tags else last.cell
+            continue
+        if opener and (number := parse_number(opener.text + text, decimal_comma)):
+            entries[-1] = Entry(cell, opener.text + text, opener.left, cell.right, number, cell.marks)
+        elif text:
+            entries.append(Entry(cell, text, cell.left, cell.right, parse_number(text, decimal_comma), cell.marks))
+        opener = entries[-1] if text and _OPENER.fullmatch(text) else None
+    for entry in entries:
+        if entry.number and not entry.is_year:
+            entry.marks += entry.number.marks
+        elif marks := _TRAILING_MARKS.search(entry.text):
+            entry.text = entry.text[: marks.start()] + entry.text[marks.end() :]
+            entry.marks += tuple(re.findall(r"\w+|[*†‡]+", marks[0]))
+    return entries
+
+
+def _closes(figure: Entry, text: str) -> bool:
+    """Whether a text is the rest of the figure before it. In a header, "%" beside a year is a column of its own."""
+    if text[:1] == "(" and text[1:2].isdigit():
+        return False
+    return bool(_CLOSER.fullmatch(text)) and not (figure.is_year and text not in ("", ")"))
+
+
+def _stub_end(rows: list[list[Entry]]) -> int:
+    """The first grid column that is not for labels."""
+    first_figures, labels = [], []
+    for entries in rows:
+        amounts = [entry for entry in entries if entry.number and not entry.is_year]
+        if amounts and amounts[0] is not entries[0]:
+            labels.append(entries[0])
+            first_figures.append(amounts[0].left)
+    if not labels:
+        return 0
+    # A label's indent may be an empty cell, so labels start in several columns.
+    return min(max(label.left for label in labels) + 1, *first_figures)
