@@ -4,6 +4,7 @@ from tieout.core.document import Document
 from tieout.core.ledger import Ledger
 from tieout.ledger.lines import assign_lines
 from tieout.ledger.profile import profile_of
+from tieout.ledger.prose import prose_facts
 from tieout.ledger.sentences import sentences_of
 from tieout.ledger.tables.interpret import interpret_tables
 
@@ -12,11 +13,12 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     profile = profile_of(document)
     read = interpret_tables(document, profile, name, digest)
     sentences = sentences_of(document, digest)
+    facts = [*read.facts, *prose_facts(document, sentences, profile, name, digest)]
     return Ledger(
         name=name,
         digest=digest,
         profile=profile,
-        facts=tuple(assign_lines(read.facts, read.tables)),
+        facts=tuple(assign_lines(facts, read.tables)),
         tables=tuple(read.tables),
         sentences=tuple(sentences),
         notices=(*document.notices, *read.notices),

@@ -1,0 +1,185 @@
+"""The numbers in running text that are amounts, as against years, dates, references and names."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from tieout.core.quantity import currency_of
+from tieout.ledger.clues import find_pieces
+from tieout.ledger.money import NAME, SYMBOL, currency_named
+from tieout.ledger.wordlists import any_of, word_list, word_set
+
+_WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | {
+    word: 10 * n for n, word in enumerate(word_list("tens"), 2)
+}
+_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "lakh": 5, "million": 6, "mil": 6, "m": 6, "mm": 6, "mn": 6, "crore": 7}
+_SCALES |= {"billion": 9, "b": 9, "bn": 9, "trillion": 12, "t": 12, "tn": 12}
+_NUMBER = re.compile(
+    r"(?<![\d,])(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
+    rf"|\b(?=[ZzOoTtFfSsEeNn])(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
+)
+_BEFORE = re.compile(
+    rf"(?P<outer>\( ?|(?<![\w%)])[-−–])?(?:(?P<symbol>(?<![A-Za-z]){SYMBOL}|[$£€¥]) ?(?P<inner>\( ?|[-−–])?)?$"
+)
+_AFTER = re.compile(
+    r"(?P<closed> ?\))?"
+    r"(?:[- ]?(?P<scale>(?i:hundred|thousand|lakh|crore|million|billion|trillion))s?\b"
+    r"|(?P<short>(?: ?(?:[mbt]n|MM|mm|mil|B[Nn]|[MB])|[kKmbT]))(?![\w&-]))?"
+    r"(?:(?P<percent> ?%|[- ](?i:percent(?:age[- ]points?)?|per cent|pct|ppts?|pts)\b|pp\b)"
+    r"|(?P<points>[- ]?(?i:basis[- ]points?|bps?)\b)"
+    r"|(?P<pence>p\b| pence\b)|(?P<cents> cents?\b| ?¢)"
+    r"|(?P<ratio>[x×](?!\w)| times\b|(?: to |:)1(?:\.00?)?(?![\d,%]|\.\d| [a-z]+ion))"
+    rf"|[- ](?P<time>(?:business |calendar )?days?|years?)\b| ?(?P<name>(?i:{NAME})\b|€))?"
+)
+_PER_SHARE = re.compile(
+    r"\)? ?(?:(?:per|a) (?:(?:basic|diluted|common|ordinary|fully|and|class \w|outstanding) )*+share|/ ?share)\b", re.I
+)
+_OF_A_SHARE = re.compile(
+    r"(?:\bper[- ](?:\w+ )?share|\bEPS|par value|(?:exercise|share|stock) price)\b[^$£€%;]{0,70}$", re.IGNORECASE
+)
+_SHARES = re.compile(r" (?:of (?:its|our|the) )?(?:(?!per |of |a )[\w’'-]++ ){0,3}shares\b", re.IGNORECASE)
+_SHARE_COUNT = re.compile(r"number of (?:\w+ ){0,3}shares\b[^$%;]*$|shares outstanding\b[^$%;]*$", re.IGNORECASE)
+_NEXT_WORD = re.compile(r" ([A-Za-z][\w-]*+)")
+_LAST_WORD = re.compile(r"([\w.®™]++),? $")
+_ATTACHED_BEFORE = re.compile(r"(?:[\w#§/]|[A-Za-z)][-–‑]|\d[-‑:/.]|[§#] )$")
+_ATTACHED_AFTER = re.compile(r"\w|[-‑/:]\w|\(\w\)|\.\d|\) ?\d{3}-| [ap]\.m\.")
+_PART_OF_A_DATE = re.compile(r"(?: \w+)? (?:periods? )?end(?:ed|ing)\b", re.IGNORECASE)
+_RANGE = re.compile(r" ?[-–—] ?| to | and ")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A number in a text. `start` and `end` take in its currency, scale and unit words; `digits` is where it begins."""
+
+    value: Decimal  # in base units; its exponent keeps the precision that is printed
+    unit: str | None  # basis points and percentage points are `percent`; pence and cents are the whole currency
+    scale: int
+    start: int
+    end: int
+    digits: int
+
+
+def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
+    """Each amount in order. `currency` is the reporting currency, which says what "$" means."""
+    read = []
+    for number in _NUMBER.finditer(text):
+        if not read or number.start() >= read[-1].end:
+            read.append(_read(text, number, currency))
+    for index in reversed(range(len(read) - 1)):
+        read[index] = _share_ending(text, read[index], read[index + 1])
+    return [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
+
+
+def _read(text: str, number: re.Match[str], currency: str | None) -> Amount:
+    before = next(_BEFORE.finditer(text, max(0, number.start() - 9), number.start()))
+    after = next(_AFTER.finditer(text, number.end()))
+    unit, shift = _unit(before["symbol"], after, currency)
+    scale = _SCALES.get((after["scale"] or after["short"] or "").strip().lower(), 0) + shift
+    # Brackets round a whole amount are an aside, as in "($5 million)"; round its digits alone they are a minus.
+    opened = before["inner"] or before["outer"] or ""
+    bracketed = opened.startswith("(") and bool(after["closed"]) and bool(before["inner"] or after[0].strip(" )"))
+    negative = bracketed or (bool(opened) and not opened.startswith("("))
+    start = before.start() if negative or not before["outer"] else before.end("outer")
+    end = after.end()
+    if after["closed"] and not bracketed:
+        end, scale, unit = number.end(), 0, unit if before["symbol"] else None
+    if unit and currency_of(unit):
+        if per_share := _PER_SHARE.match(text, end):
+            unit, end = f"{unit}/share", per_share.end()
+        elif scale <= 0 and _value(number[0]) < 1000 and _OF_A_SHARE.search(text, max(0, start - 90), start):
+            unit = f"{unit}/share"
+    value = _value(number[0]).scaleb(scale)
+    return Amount(-value if negative else value, unit, scale, start, end, number.start())
+
+
+def _value(number: str) -> Decimal:
+    if number[0].isalpha():
+        return Decimal(sum(_WORD_VALUES.get(word, 0) for word in re.split("[- ]", number.lower())))
+    return Decimal(number.replace(",", ""))
+
+
+def _unit(symbol: str | None, after: re.Match[str], currency: str | None) -> tuple[str | None, int]:
+    """The unit, and the power of ten that its own word implies."""
+    if money := (after["name"] if symbol in (None, "$") else None) or symbol:
+        return currency_named(money, currency), 0
+    if after["percent"] or after["points"]:
+        return "percent", -2 if after["points"] else 0
+    if after["pence"] or after["cents"]:
+        return "GBP" if after["pence"] else "EUR" if currency == "EUR" else currency_named("$", currency), -2
+    if after["time"]:
+        return "days" if "day" in after["time"] else "years", 0
+    return "ratio" if after["ratio"] else None, 0
+
+
+def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
+    """In "$5 to $7 million" and "between 3 and 5 percent" the first number borrows the second's words."""
+    joint = text[first.end : second.start]
+    if first.scale or not _RANGE.fullmatch(joint) or _is_year(text, first) or first.unit not in (None, second.unit):
+        return first
+    if joint == " and " and not text.endswith("between ", 0, first.start):
+        return first
+    value = first.value.scaleb(second.scale)
+    comparable = second.value / 20 <= value <= second.value * 20 or not second.scale
+    return replace(first, value=value, unit=second.unit, scale=second.scale) if comparable else first
+
+
+def _is_year(text: str, amount: Amount) -> bool:
+    return bool(re.fullmatch(r"(?:1[89]|20)\d\d", text[amount.start : amount.end]))
+
+
+def _is_amount(text: str, amount: Amount) -> bool:
+    if currency_of(amount.unit) or amount.unit == "percent":
+        return True
+    ranged = bool(amount.unit) and text[max(0, amount.start - 2) : amount.start].rstrip("-–").isdigit()
+    if _ATTACHED_BEFORE.search(text, max(0, amount.start - 2), amount.start) and not ranged:
+        return False
+    if _PART_OF_A_DATE.match(text, amount.end) or text[amount.digits - 1 : amount.digits] in ("'", "’"):
+        return False
+    if amount.scale or amount.unit:
+        # "3M" and "10K" are names far more often than counts.
+        return bool(amount.unit) or not re.fullmatch(r"\d+[A-Za-z]", text[amount.start : amount.end])
+    return _is_bare_amount(text, amount)
+
+
+def _is_bare_amount(text: str, amount: Amount) -> bool:
+    printed = text[amount.start : amount.end]
+    if _ATTACHED_AFTER.match(text, amount.end) or _is_year(text, amount) or re.match(r"0\d", printed):
+        return False
+    previous = _LAST_WORD.search(text, max(0, amount.start - 20), amount.start)
+    word = previous[1] if previous and "," not in previous[0] else ""
+    if word.lower() in word_set("numbered_things") and "," not in printed:
+        return False
+    if printed[0].isalpha():
+        counts = printed.lower() == "nil" or _counted_noun(text, amount.end)
+        return bool(counts) and word.lower() not in ("first", "no", "any") and not _in_date(text, amount)
+    if "," in printed:
+        return True
+    listed = len(printed) <= 2 and (text[amount.end : amount.end + 1] == ")" or amount.start == 0)
+    if listed and not _counted_noun(text, amount.end):
+        return False
+    named = not word.islower() and word[:1].isalpha() and word.lower() not in word_set("phrase_ends")
+    if named and previous and previous.start() > 0 and not re.fullmatch(any_of("hedges"), word.lower()):
+        return False
+    return not _in_date(text, amount)
+
+
+def _in_date(text: str, amount: Amount) -> bool:
+    return any(
+        piece.start <= amount.digits < piece.end and (piece.clues[0].quarter or not piece.clues[0].has_length)
+        for piece in find_pieces(text)
+    )
+
+
+def _counted_noun(text: str, end: int) -> str | None:
+    word = _NEXT_WORD.match(text, end)
+    return word[1] if word and word[1].lower() not in word_set("phrase_ends") else None
+
+
+def _with_noun(text: str, amount: Amount) -> Amount:
+    """A number with no unit of its own counts the noun after it."""
+    if amount.unit:
+        return amount
+    noun = _counted_noun(text, amount.end)
+    if _SHARES.match(text, amount.end) or (not noun and _SHARE_COUNT.search(text, 0, amount.start)):
+        return replace(amount, unit="shares")
+    return replace(amount, unit="count") if noun else amount

@@ -1,0 +1,54 @@
+"""A document as plain lines, and the form that its first lines say it is."""
+
+import re
+from dataclasses import dataclass
+
+from tieout.core.document import Document
+
+FRONT_LINES = 60
+_SEC_FORM = re.compile(
+    r"^(?:(?:united states|securities and exchange commission|washington,? d\.? ?c\.?,? \d+|[_\W]+) ?)*+"
+    r"form:? ?(10-?[KQ]T?|8-?K|20-?F|40-?F|6-?K|11-?K|[SF]-[14])( ?/ ?A)?\b",
+    re.IGNORECASE,
+)
+_KINDS = {
+    "DEF 14A": r"^schedule 14a|^(definitive |20\d\d )?proxy statement|^notice of (the )?(\d{4} )?annual meeting",
+    "10-K": r"annual report pursuant to section 13",
+    "10-Q": r"quarterly report pursuant to section 13",
+    "earnings release": r"\b(reports|announces|posts|delivers)\b.{0,80}\b(results|earnings|quarter|q[1-4]|net income)\b"
+    r"|\btoday (reported|announced)\b.{0,80}\b(results|earnings)|^earnings release",
+    "interim report": r"^.{0,60}\b(interim|half[- ]year(ly)?|quarterly) (financial )?(report|results)\b.{0,60}$",
+    "annual report": r"^.{0,60}\bannual (financial )?report\b(?! on form).{0,60}$",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    document: Document
+    lines: tuple[str, ...]  # a line for each heading, paragraph and cell
+    text: str
+
+    @classmethod
+    def of(cls, document: Document) -> "Source":
+        lines: list[str] = []
+        for block in document.blocks:
+            lines += block.text.splitlines() or [cell.text for row in block.rows for cell in row]
+        return cls(document, tuple(lines), "\n".join(lines))
+
+    @property
+    def front(self) -> tuple[str, ...]:
+        return self.lines[:FRONT_LINES]
+
+
+def form_of(source: Source) -> str | None:
+    if declared := source.document.cover.get("DocumentType"):
+        return declared
+    for line in source.front:
+        if match := _SEC_FORM.match(line.replace("‑", "-").replace("–", "-")):
+            return re.sub(r"(?<=\d)(?=[A-Z])", "-", match[1].upper()) + ("/A" if match[2] else "")
+    for line in source.front:
+        for form, pattern in _KINDS.items():
+            if re.search(pattern, line[:400], re.IGNORECASE) and not line.islower():
+                return form
+    # A designed report may open with pictures, but it holds an audit opinion.
+    return "annual report" if len(source.lines) > 500 and re.search(r"(?i)in our opinion", source.text) else None

@@ -1,0 +1,140 @@
+"""One fact for each amount in a document's sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from tieout.core.document import Block, Document, Place, Tag
+from tieout.core.ledger import Fact, Profile, Sentence, node_id
+from tieout.core.period import Period
+from tieout.ledger.amounts import Amount, find_amounts
+from tieout.ledger.periods import find_periods
+from tieout.ledger.prose.dating import Dater
+from tieout.ledger.prose.scale import declared_scales, rescaled
+from tieout.ledger.prose.series import series_of, stated_zeros
+from tieout.ledger.prose.wording import item_labels, wordings_of
+from tieout.ledger.sentences import CELL_JOINT
+from tieout.ledger.tags import member_words
+
+LONGEST_SENTENCE = 4000  # beyond this it is a table that lost its grid, and its numbers have no grammar
+_NOTED = re.compile(r"\b(?:unaudited|restated|non-GAAP|pro forma|adjusted)\b", re.IGNORECASE)
+
+
+def prose_facts(
+    document: Document, sentences: Sequence[Sentence], profile: Profile, name: str, digest: str
+) -> list[Fact]:
+    """The facts of `sentences`, in order. `name` is the document's."""
+    scales = declared_scales(document)
+    facts: list[Fact] = []
+    context: Sequence[Period] = ()
+    for index, group in groupby(sentences, lambda sentence: sentence.block):
+        block = document.blocks[index]
+        # A list item carries on from the sentence that leads into it; any other block starts afresh.
+        context = context if _carries_on(block) else _heading_periods(block, profile)
+        for sentence in group:
+            found, subject = _sentence_facts(sentence, profile, name, context, scales[index])
+            facts += _placed(found, sentence, block, digest)
+            context = subject or context
+    return facts
+
+
+def _carries_on(block: Block) -> bool:
+    first = block.text[:1]
+    return first in tuple("•●▪◦") or (first.islower() and block.place.page is None)
+
+
+def _heading_periods(block: Block, profile: Profile) -> list[Period]:
+    """The period of a heading such as "2024 compared with 2023"."""
+    for heading in reversed(block.section[-2:]):
+        for mention in find_periods(heading, profile.calendar, profile.period_end)[:1]:
+            if mention.kind in ("year", "span") and not re.search(r"(?i)plan|notes|act\b|program|facility", heading):
+                return [mention.period]
+    return []
+
+
+def _sentence_facts(
+    sentence: Sentence, profile: Profile, name: str, context: Sequence[Period], scale: int
+) -> tuple[list[Fact], Sequence[Period]]:
+    """The facts, still without ids, and the periods that the sentence is about."""
+    text = sentence.text
+    if len(text) > LONGEST_SENTENCE:
+        return [], ()
+    amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
+    amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
+    amounts = [amount for amount in amounts if not _fills_a_cell(text, amount)]
+    mentions = find_periods(text, profile.calendar, profile.period_end)
+    mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
+    if not amounts and not mentions:
+        return [], ()
+    dater = Dater(text, mentions, profile, context)
+    parts = series_of(text, amounts, mentions)
+    notes = tuple(dict.fromkeys(word.lower().replace("gaap", "GAAP") for word in _NOTED.findall(text)))
+    facts = []
+    for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(parts), strict=True):
+        label = wording.label or (sentence.section[-1] if sentence.section else "")
+        items = item_labels(label, len(whens)) if len(set(whens)) == 1 else None
+        for position, (amount, when) in enumerate(zip(series.amounts, whens, strict=True)):
+            facts.append(
+                Fact(
+                    id="",
+                    company=profile.company,
+                    document=name,
+                    page=sentence.page,
+                    section=sentence.section,
+                    origin="figure" if sentence.kind == "figure" else "text",
+                    label=items[position] if items else label,
+                    path=(wording.subject,) if wording.subject not in ("", label) else (),
+                    column=when.column or wording.direction,
+                    notes=notes,
+                    text=text[amount.start : amount.end],
+                    value=amount.value,
+                    unit=amount.unit,
+                    start=when.period.start if when.period else None,
+                    end=when.period.end if when.period else None,
+                    scale=amount.scale,
+                    qualifier="change" if wording.direction else "",
+                    source=sentence.id,
+                    position=(0, amount.start),
+                    box=sentence.box,
+                )
+            )
+    return facts, dater.subject
+
+
+def _fills_a_cell(text: str, amount: Amount) -> bool:
+    """A number alone in its cell is the table's fact, not the sentence's."""
+    if CELL_JOINT not in text:
+        return False
+    opens = amount.start == 0 or text.endswith((CELL_JOINT, ": "), 0, amount.start)
+    return opens and (amount.end == len(text) or text.startswith(CELL_JOINT, amount.end))
+
+
+def _placed(facts: Sequence[Fact], sentence: Sentence, block: Block, digest: str) -> Iterator[Fact]:
+    """The facts with their ids, and with what their XBRL tags say."""
+    if not facts:
+        return
+    anchor, _, offset = sentence.id.partition("_")[2].rpartition("c")
+    cells = (cell for row in block.rows for cell in row if cell.place.anchor == anchor)
+    tags = block.tags or (next((cell.tags for cell in cells), ()) if CELL_JOINT not in sentence.text else ())
+    for fact in facts:
+        start = int(offset) + fact.position[1]
+        fact = replace(fact, id=node_id("f", digest, Place(anchor), start))
+        own = [tag for tag in tags if start <= tag.offset < start + len(fact.text)]
+        yield _tagged(fact, next((tag for tag in own if tag.period == fact.period), own[0])) if own else fact
+
+
+def _tagged(fact: Fact, tag: Tag) -> Fact:
+    """The tag's period and concept; and its scale, where the sentence leaves that to a note's heading."""
+    fact = replace(
+        fact,
+        start=tag.period.start,
+        end=tag.period.end,
+        unit=fact.unit if tag.unit in (None, "ratio") else tag.unit,
+        concept=tag.concept,
+        members=member_words(tag),
+    )
+    shift = abs(tag.value).adjusted() - abs(fact.value).adjusted()
+    if shift in (3, 6, 9) and not fact.scale and abs(fact.value).scaleb(shift) == abs(tag.value):
+        return replace(fact, value=fact.value.scaleb(shift), scale=shift)
+    return fact
