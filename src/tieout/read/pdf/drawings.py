@@ -94,18 +94,25 @@ def _is_large(box: Box, share: float) -> bool:
 def _bars(boxes: Floats) -> Floats:
     """The extent of each set of rectangles of one thickness that rise from one line to different lengths."""
     solid = boxes[np.minimum(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]) > _THIN]
-    sets: dict[tuple[bool, int, int], list[list[float]]] = {}
+    sets: dict[tuple[int, int, int], list[list[float]]] = {}
     for box in solid.tolist():
         left, top, right, bottom = box
-        sets.setdefault((True, round(bottom), round(right - left)), []).append(box)
-        sets.setdefault((False, round(left), round(bottom - top)), []).append(box)
-    extents = []
-    for (upright, _, _), members in sets.items():
-        lengths = {round((box[1] if upright else box[2]) / 2) for box in members}
-        if len(lengths) >= max(3, 0.7 * len(members)):
-            bars = np.array(members)
-            extents.append([*bars[:, :2].min(axis=0), *bars[:, 2:].max(axis=0)])
-    return np.array(extents).reshape(-1, 4)
+        sets.setdefault((0, round(bottom), round(right - left)), []).append(box)
+        sets.setdefault((1, round(left), round(bottom - top)), []).append(box)
+    charts = [
+        _extent(np.array(bars))
+        for (axis, _, thickness), bars in sets.items()
+        if len(bars) > 2 and _are_bars(bars, axis, thickness)
+    ]
+    return np.array(charts).reshape(-1, 4)
+
+
+def _are_bars(bars: list[list[float]], axis: int, thickness: float) -> bool:
+    """Unlike the shaded cells of a table, bars stand close together and nearly all differ in length."""
+    if len({round(bar[1 + axis] / 2) for bar in bars}) < max(3, 0.7 * len(bars)):
+        return False
+    steps = np.diff(sorted(bar[axis] for bar in bars))
+    return bool(steps.min() > 0.9 * thickness and steps.max() < 5 * thickness)
 
 
 def _touching(boxes: Floats, box: Floats, reach: float) -> Any:

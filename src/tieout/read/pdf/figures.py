@@ -26,9 +26,10 @@ def take_figures(sheet: Sheet) -> list[Figure]:
     width, height = sheet.frame.size
     for picture in sheet.pictures:
         inside = [span for span in sheet.spans if _within(span, picture, 0)]
-        if _is_body_text(inside) or (inside and _area(picture) > 0.7 * width * height):
+        rows = [line for line in level_groups(sheet.spans) if _is_table_row(line)]
+        if _is_body_text(inside, rows) or (inside and _area(picture) > 0.7 * width * height):
             continue
-        labels = _labels(sheet.spans, picture)
+        labels = _labels(sheet.spans, picture, {span for row in rows for span in row})
         box = enclose([picture, *(span.box for span in labels)])
         caption = _caption([span for span in sheet.spans if span not in labels], box)
         sheet.spans = [span for span in sheet.spans if span not in labels]
@@ -53,13 +54,13 @@ def _is_table_row(line: list[Span]) -> bool:
     return len(line) > 2 and len(line[0].text) > 8 and not is_amount(line[0].text) and is_amount(line[-1].text)
 
 
-def _is_body_text(spans: list[Span]) -> bool:
-    return sum(len(span.words) > 6 for span in spans) > 2 or sum(map(_is_table_row, level_groups(spans))) > 3
+def _is_body_text(inside: list[Span], rows: list[list[Span]]) -> bool:
+    crossed = sum(any(span in inside for span in row) for row in rows)
+    return crossed > 2 or sum(len(span.words) > 6 for span in inside) > 2
 
 
-def _labels(spans: list[Span], picture: Box) -> list[Span]:
+def _labels(spans: list[Span], picture: Box, rows: set[Span]) -> list[Span]:
     """What is inside the picture, and the short texts at its edges."""
-    rows = {span for line in level_groups(spans) if _is_table_row(line) for span in line}
     return [
         span
         for span in spans

@@ -54,13 +54,14 @@ def _furniture(edge: Edge, sheet: Sheet, running: dict[str, list[int]], at_top: 
         text = _text(line)
         inner = edge[index + 1][0] if index + 1 < len(edge) else None
         gap = abs(inner.baseline - line[0].baseline) / line[0].size if inner else float("inf")
+        heads_table = at_top and gap < 2.2 and line[0].left > sheet.frame.size[0] / 3 and len(edge[index + 1]) > 1
         if _PAGE_NUMBER.fullmatch(text) and len(line) == 1:
             if not _is_page_number(line[0], gap, sheet):
                 return
             yield from line
         elif _CONTENTS_LINK.fullmatch(text) and not text.isupper():
             yield from line
-        elif (pages := running.get(_key(line))) is None or _is_content(line, gap, at_top):
+        elif (pages := running.get(_key(line))) is None or heads_table or _is_content(line, gap, at_top):
             return
         elif not (at_top and _opens_section(text, pages, sheet.frame.page)):
             yield from line
@@ -85,7 +86,7 @@ def _is_content(line: list[Span], gap: float, at_top: bool) -> bool:
         return True
     if not at_top:
         return gap < 1.5 and text[0].islower()
-    return bool(_STATEMENT.search(text) or SCALE_NOTE.search(text) or (PERIOD.search(text) and gap < 2))
+    return bool(_STATEMENT.search(text) or SCALE_NOTE.search(text) or (PERIOD.search(text) and gap < 2.5))
 
 
 def _opens_section(text: str, pages: list[int], page: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 
 from tieout.core.document import Cell, Row
@@ -11,7 +11,7 @@ from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import place_of
 from tieout.read.pdf.tables import is_header
 from tieout.read.pdf.tokens import LOOSE_END, is_amount, run_together
-from tieout.read.pdf.tracks import Track, covered, nearest, tracks_of
+from tieout.read.pdf.tracks import Track, covered, nearest, parts_of, tracks_of
 
 
 def grid_of(lines: list[Line]) -> tuple[Row, ...]:
@@ -20,8 +20,9 @@ def grid_of(lines: list[Line]) -> tuple[Row, ...]:
     tracks = tracks_of(body, [line for line in lines if line in heads])
     pitch = _row_pitch(body)
     rows: list[list[Entry]] = []
-    for headed, run in groupby(lines, key=lambda line: line in heads):
-        rows += header_rows(list(run), tracks) if headed else _body_rows(list(run), tracks, pitch)
+    for headed, group in groupby(lines, key=lambda line: line in heads):
+        run = list(group)
+        rows += header_rows(run, tracks) if headed else _body_rows(run, tracks, pitch)
     return tuple(tuple(_cells(row, tracks)) for row in rows)
 
 
@@ -49,9 +50,9 @@ def _last_header(run: list[Line], over: list[int], stub: float) -> int:
     """Rows of words may follow the headers before any figure does. The rule under the fullest line divides them."""
     for index in over[:-1]:
         line, rest = run[index], [run[later] for later in over if later > index]
-        if len(line.spans) > 2 and any(rule.drawn for rule in line.rules):
-            if all(not is_header(later) for later in rest) and is_header(line) and rest[0].left < stub:
-                return index
+        ruled = len(line.spans) > 2 and any(rule.drawn for rule in line.rules)
+        if ruled and is_header(line) and rest[0].left < stub and not any(map(is_header, rest)):
+            return index
     return over[-1]
 
 
@@ -61,7 +62,7 @@ def _is_banner(line: Line, data: list[Line]) -> bool:
 
 
 def _row_pitch(body: list[Line]) -> float:
-    pitches = [b.pitch for a, b in zip(body, body[1:], strict=False) if a.amounts and b.amounts and b.pitch]
+    pitches = [b.pitch for a, b in pairwise(body) if a.amounts and b.amounts and b.pitch]
     return median(pitches) if pitches else 1.4
 
 
@@ -80,9 +81,9 @@ def _body_rows(lines: list[Line], tracks: list[Track], pitch: float) -> list[lis
 
 def _entries(line: Line, tracks: list[Track]) -> list[Entry]:
     entries: list[Entry] = []
-    for span in line.spans:
+    for span in [part for whole in line.spans for part in parts_of(whole, tracks)]:
         columns = covered(tracks, span)
-        if span in line.amounts:
+        if is_amount(span.text):
             column = min(columns, key=lambda index: abs(tracks[index].right - span.right))
         else:
             column = columns[0] if columns[0] == 0 or len(line.spans) == 1 else nearest(tracks, span)
@@ -120,7 +121,7 @@ def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, trac
     last, first = label.spans[-1], more.spans[0]
     if last.text.endswith(":") or line.listed or abs(last.size - first.size) > 0.6:
         return False
-    if _runs_on(last.text, first.text):
+    if _runs_on(last.text, first.text) and not (divided and first.text[0].isdigit()):
         return True
     if divided or last.bold != first.bold or last.italic != first.italic:
         return False

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Frame, Rule, Span
-from tieout.read.pdf.spans import span_of
-from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, YEAR
-from tieout.read.pdf.tracks import Track, covered, nearest
+
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE
+from tieout.read.pdf.tracks import Track, covered, nearest, parts_of
 
 _DURATION = re.compile(r"\b(?:ended|ending|as of|as at)\b", re.I)
 
@@ -24,17 +25,17 @@ class Entry:
 def header_rows(lines: list[Line], tracks: list[Track]) -> list[list[Entry]]:
     """Working upwards, a line either continues the header under it or starts a tier above."""
     rows: list[list[Entry]] = []
-    for line in reversed(lines):
-        below = [entry for row in rows for entry in row]
-        spans = [part for span in line.spans for part in _parts(span, line, tracks)]
+    for index, line in reversed(list(enumerate(lines))):
+        under = _tops([entry for row in rows for entry in row])
+        spans = [part for span in line.spans for part in parts_of(span, tracks)]
         row = []
         for span in spans:
-            rule = _own_rule(span, spans, line)
-            under = _tops(below)
-            if rule is None and (entry := _continued(span, spans, under, line, tracks)):
+            rule = _rule_under(span, lines[index:])
+            if rule is None and (entry := _continued(span, spans, under, tracks)):
                 entry.spans.insert(0, span)
-            else:
-                row.append(Entry([span], _columns(span, spans, rule, under, tracks), line.frame))
+                continue
+            shared = rule is not None and sum(rule.left < other.centre < rule.right for other in spans) > 1
+            row.append(Entry([span], _columns(span, spans, None if shared else rule, under, tracks), line.frame))
         if row:
             rows.append(row)
     return rows[::-1]
@@ -46,37 +47,20 @@ def _tops(below: list[Entry]) -> list[Entry]:
     return list(dict.fromkeys(tops[column] for column in sorted(tops)))
 
 
-def _parts(span: Span, line: Line, tracks: list[Track]) -> list[Span]:
-    """Cut headers that were set too close to tell apart: where the rule under them breaks, or a word repeats."""
-    columns = covered(tracks, span)
-    if len(columns) < 2 or len(span.words) < 2:
-        return [span]
-    rules = [rule for rule in line.rules if rule.drawn and rule.left < span.right - 2 and rule.right > span.left + 2]
-    texts = [word.text for word in span.words]
-    share = len(texts) // len(columns)
-    cuts = [
-        index
-        for index in range(1, len(texts))
-        if any(span.words[index - 1].right - 1 < rule.left < span.words[index].left + 1 for rule in rules)
-    ]
-    if not cuts and share and (texts == texts[:share] * len(columns) or all(map(YEAR.fullmatch, texts))):
-        cuts = list(range(share, len(texts), share))
-    return [span_of(span.words[start:end]) for start, end in zip([0, *cuts], [*cuts, len(texts)], strict=True)]
+def _rule_under(span: Span, lines: list[Line]) -> Rule | None:
+    """The first rule below a span, if it comes before any more text does."""
+    for line in lines:
+        if line is not lines[0] and any(other.left < span.right and other.right > span.left for other in line.spans):
+            break
+        if rule := next((rule for rule in line.rules if rule.drawn and rule.left < span.centre < rule.right), None):
+            return rule
+    return None
 
 
-def _rule_under(span: Span, line: Line) -> Rule | None:
-    return next((rule for rule in line.rules if rule.drawn and rule.left < span.centre < rule.right), None)
-
-
-def _own_rule(span: Span, spans: list[Span], line: Line) -> Rule | None:
-    rule = _rule_under(span, line)
-    return None if rule is None or sum(rule.left < other.centre < rule.right for other in spans) > 1 else rule
-
-
-def _continued(span: Span, spans: list[Span], under: list[Entry], line: Line, tracks: list[Track]) -> Entry | None:
+def _continued(span: Span, spans: list[Span], under: list[Entry], tracks: list[Track]) -> Entry | None:
     """The header of which this span is an earlier line."""
     met = [e for e in under if e.spans[0].left < span.right and e.spans[0].right > span.left]
-    if len(met) != 1 or _rule_under(span, line):
+    if len(met) != 1:
         return None
     entry, top = met[0], met[0].spans[0]
     aligned = min(abs(top.centre - span.centre), abs(top.right - span.right), abs(top.left - span.left)) < span.size
@@ -113,22 +97,21 @@ def _room(span: Span, spans: list[Span], tracks: list[Track]) -> range:
 def _centred(span: Span, least: range, free: set[int], tracks: list[Track]) -> range | None:
     """The widest run of free columns, around the least that it must cover, over which a span is centred."""
     fits = []
-    for first in range(least[0], -1, -1):
-        if first not in free:
-            break
-        for last in range(least[-1], len(tracks)):
-            if last not in free:
-                break
-            # A column's cell starts somewhere between the figures before it and its own.
-            inner, outer = (
-                tracks[first].left,
-                tracks[first - 1].right if first > 1 else tracks[first].left - 3 * span.size,
-            )
+    for first in takewhile(free.__contains__, range(least[0], -1, -1)):
+        for last in takewhile(free.__contains__, range(least[-1], len(tracks))):
             start = 2 * span.centre - tracks[last].right
-            error = max(outer - start, start - inner, 0)
-            if error < 2 * span.size:
-                fits.append((error < span.size, last - first, range(first, last + 1)))
+            error = max(_earliest_start(tracks, first) - start, start - tracks[first].left, 0)
+            if error < 2.5 * span.size:
+                fits.append((error < 1.2 * span.size, last - first, range(first, last + 1)))
     return max(fits, key=lambda fit: fit[:2])[2] if fits else None
+
+
+def _earliest_start(tracks: list[Track], index: int) -> float:
+    """A column starts after the figures before it. The first is taken to be as wide as the second."""
+    if index > 1:
+        return tracks[index - 1].right
+    width = tracks[index + 1].right - tracks[index].right if index + 1 < len(tracks) else 0
+    return min(tracks[index].left, tracks[index].right - width)
 
 
 def _columns(span: Span, spans: list[Span], rule: Rule | None, under: list[Entry], tracks: list[Track]) -> range:
@@ -136,18 +119,25 @@ def _columns(span: Span, spans: list[Span], rule: Rule | None, under: list[Entry
     if own == 0 and span is spans[0] and span.left < tracks[0].centre:
         return range(1)
     room = _room(span, spans, tracks)
-    if rule and rule.right - rule.left > span.right - span.left + 2:
+    if (
+        rule
+        and rule.left < span.left + 1
+        and rule.right > span.right - 1
+        and rule.right - rule.left > span.right - span.left + 2
+    ):
         ruled = [index for index in room if rule.left - 2 < tracks[index].centre < rule.right + 2]
         if ruled:
             return range(ruled[0], ruled[-1] + 1)
     met = covered(tracks, span)
     least = range(max(met.start, room.start), min(met.stop, room.stop))
-    is_tier = len(spans) < len(under) or (len(spans) == 1 and bool(SCALE_NOTE.search(span.text)))
-    if not is_tier and len(spans) >= len(tracks) - 1:
+    peers = sum(nearest(tracks, other) > 0 for other in spans)
+    lower = sum(entry.columns[0] > 0 for entry in under)
+    is_tier = peers < lower or (peers == 1 and bool(SCALE_NOTE.search(span.text)))
+    if not is_tier and (peers >= len(tracks) - 1 or (not lower and peers > (len(tracks) - 1) / 2)):
         return range(own, own + 1)
-    if not is_tier and not under and len(spans) > (len(tracks) - 1) / 2:
-        return range(own, own + 1)
-    return _centred(span, least, set(room), tracks) or _flush(span, least, room, under, tracks)
+    flush = _flush(span, least, room, under, tracks)
+    centred = _centred(span, least, set(room), tracks)
+    return flush if centred is None or (flush is not least and len(centred) == 1) else centred
 
 
 def _flush(span: Span, least: range, room: range, under: list[Entry], tracks: list[Track]) -> range:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from tieout.read.pdf.sheet import Frame, Rule, Sheet, Span
-from tieout.read.pdf.spans import span_of
+from tieout.read.pdf.spans import span_of, starts_figure
 from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, HEADING_NUMBER, LIST_MARK, MARK, is_amount
 
 
@@ -94,7 +94,7 @@ def _with_symbols(group: list[Span]) -> list[Span]:
                 word.raised = True
             spans[-1] = _joined([last, span])
         elif (
-            -0.3 < gap < 0.3
+            (-0.3 < gap < 0.3 and not starts_figure(last.text, span.words[0].text))
             or (CURRENCY.fullmatch(last.text) and AMOUNT.fullmatch(span.text) and not CURRENCY.match(span.text, 0, 1))
             or (CURRENCY.fullmatch(last.text) and span.text[0] == "(" and AMOUNT.fullmatch(span.text))
             or (gap < 2.5 and CLOSER.fullmatch(span.text) and is_amount(last.text))

@@ -117,10 +117,17 @@ def _cut(band: list[Word]) -> list[Span]:
     for index in range(1, len(band)):
         last, word = band[index - 1], band[index]
         gap = word.left - last.right
-        if gap > 0.3 * word.size and _is_apart(last, word, gap, leads=index - start == 1):
+        if (gap > 0.3 * word.size or not word.space) and _is_apart(last, word, gap, leads=index - start == 1):
             spans.append(span_of(band[start:index]))
             start = index
     return [*spans, span_of(band[start:])] if band else []
+
+
+def starts_figure(last: str, text: str) -> bool:
+    """Whether a text opens the next column's figure, however close it is to the last."""
+    if text[0] not in "$£€¥(" or not AMOUNT.fullmatch(last):
+        return False
+    return bool(CURRENCY.fullmatch(text) or ("," in text and last[-1] != "," and AMOUNT.fullmatch(text)))
 
 
 def _is_apart(last: Word, word: Word, gap: float, leads: bool) -> bool:
@@ -130,6 +137,10 @@ def _is_apart(last: Word, word: Word, gap: float, leads: bool) -> bool:
     if last.raised and leads:
         return gap > 4 * em
     if gap < 1.15 * word.space:
+        return False
+    if starts_figure(last.text, word.text):
+        return not word.space or gap > 0.35 * em
+    if gap < 0.3 * em:
         return False
     if CLOSER.fullmatch(word.text) or CURRENCY.fullmatch(last.text):
         return gap > em

@@ -6,7 +6,7 @@ from tieout.read.outline import is_statement_title
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE
 
-_MOST_BETWEEN = 6  # lines of block headings and wrapped labels between two rows
+_MOST_BETWEEN = 14  # lines of block headings and wrapped labels between two rows
 _WIDEST_GAP = 5  # ems between baselines
 _RECALL = 40  # lines whose figures show where a table's columns are
 
@@ -97,6 +97,8 @@ def _is_centred(line: Line) -> bool:
 def _is_prose(stubs: list[Line], edge: float, row: Line) -> bool:
     """Whether the lines between two rows are text of their own, rather than block headings and wrapped labels."""
     wide = [line for line in stubs if line.right > edge + 2 * line.size and line.text.count(" ") > 5]
+    if len(stubs) > 5 and any(line.right > edge or (line.pitch or 0) > 2.5 for line in stubs):
+        return True
     if len(wide) > 2 or any(line.listed and line.size < row.size for line in stubs):
         return True
     if any(
@@ -125,9 +127,9 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
     table = lines[first:end]
     edge, left = _figures_edge(table), min(line.left for line in table)
     start = first
-    for index in range(first - 1, max(floor, first - 8) - 1, -1):
+    for index in range(first - 1, max(floor, first - _MOST_BETWEEN) - 1, -1):
         line, pitch = lines[index], lines[index + 1].pitch
-        if _is_row(line) or (pitch or 0) > 2.8 or is_statement_title(line.text):
+        if _is_row(line) or (pitch or 0) > 2.8 or (is_statement_title(line.text) and line.left < edge):
             break
         if _is_over_columns(line, edge, left):
             start = index

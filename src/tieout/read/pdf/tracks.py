@@ -1,9 +1,12 @@
 """A table's columns, from how its rows line up. They are called tracks here, as a page has columns too."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Span
+from tieout.read.pdf.spans import span_of
+from tieout.read.pdf.tokens import YEAR
 
 
 @dataclass(slots=True)
@@ -82,6 +85,27 @@ def nearest(tracks: list[Track], span: Span) -> int:
     overlaps = [track.overlap(span.left, span.right) for track in tracks]
     reach = [o if o > 0 or track.left > span.left else 2 * o for o, track in zip(overlaps, tracks, strict=True)]
     return reach.index(max(reach))
+
+
+def parts_of(span: Span, tracks: list[Track]) -> list[Span]:
+    """Cut texts that were set too close to tell apart: at a gap that is no typed space, or where the words repeat."""
+    columns, words = covered(tracks, span), span.words
+    if len(columns) < 2:
+        return [span]
+    cuts = [
+        index
+        for index, (last, word) in enumerate(pairwise(words), 1)
+        if not (word.space or word.raised or last.raised)
+        and word.left - last.right > 0.33 * word.size
+        and any(
+            tracks[column].right - word.size < word.left and last.right < tracks[column + 1].left + word.size
+            for column in columns[:-1]
+        )
+    ]
+    texts, share = [word.text for word in words], len(words) // len(columns)
+    if not cuts and share and (texts == texts[:share] * len(columns) or all(map(YEAR.fullmatch, texts))):
+        cuts = list(range(share, len(words), share))
+    return [span_of(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])] if cuts else [span]
 
 
 def covered(tracks: list[Track], span: Span) -> range:

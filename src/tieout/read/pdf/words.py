@@ -17,6 +17,7 @@ Indices = NDArray[np.intp]
 _BLANKS = [0xA0, *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF]
 _LINE_END_HYPHEN = 2  # PDFium's code for one
 _OVERHANGING = [ord(letter) for letter in "fjﬀ"]  # their ink can reach across a real space
+_SIGNS, _FIGURE_ENDS = ([ord(letter) for letter in letters] for letters in ("$£€¥", "0123456789)—"))
 _SPELLINGS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
@@ -90,7 +91,8 @@ def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32]) -> In
     overhang = np.isin(codes, _OVERHANGING)
     spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | overhang[1:] | overhang[:-1])
     moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
-    return np.flatnonzero(np.append(True, spaced | moved | (gap > 0.3)))
+    next_cell = np.isin(codes[1:], _SIGNS) & np.isin(codes[:-1], _FIGURE_ENDS)
+    return np.flatnonzero(np.append(True, spaced | moved | next_cell | (gap > 0.3)))
 
 
 def _sizes(text: int, chars: list[int], heights: Floats) -> Floats:
