@@ -12,12 +12,14 @@ MAX_HEADING_CHARS = 160
 
 _PART = re.compile(r"part\s+(?:iv|i{1,3})\b(?!\s*,)", re.I)
 _ITEM = re.compile(r"items?\s+\d{1,2}(?:\.\d\d)?\s?[a-k]?\b(?!\s*(?:,|of\b))", re.I)
+_LAST_ITEM = re.compile(r"item\W*16\W+form 10\WK summary", re.I)  # the statements often follow it, unannounced
 _NOTE = re.compile(r"note\s+(?:\d{1,2}[a-z]?|[a-z])\b(?!\.\d|\s*(?:,|of\b|to\b))", re.I)
 _NUMBERED = re.compile(r"\(?\d{1,2}[.)]?\s*[-–—:]?\s*[A-Z]")
 _SCOPE = r"(?:(?:the|unaudited|condensed|consolidated|combined|interim|group|parent|company|and)\s+){0,5}"
 _NOTES = re.compile(rf"{_SCOPE}notes\s+(?:to|forming part of)\s+{_SCOPE}(?:financial statements|accounts)", re.I)
 _STATEMENT = re.compile(
-    rf"{_SCOPE}(?:balance sheets?|(?:income|cash flows?) statements?|profit and loss account"
+    rf"(?:.{{3,60}} (?:subsidiaries|companies|inc\.|corporation|plc) )?{_SCOPE}"
+    r"(?:balance sheets?|(?:income|cash flows?) statements?|profit and loss account"
     r"|statements?\s+of\s+[a-z(][a-z’'(),/& -]{3,90})\s*(?:[-–—(].{0,60})?$",
     re.I,
 )
@@ -27,7 +29,8 @@ _FINANCIAL = re.compile(
 _REPORT = re.compile(r"reports? of independent|independent auditor\S* report|signatures?$|schedule [iv]+\b", re.I)
 # Lines that stand under a title and qualify it: its scale, its dates, its audit status.
 _SUBTITLE = re.compile(
-    r"\(.*\)$|\(?(?:[a-z$€£.]+ ){0,4}in (?:\S+ )?(?:thousands|millions|billions)\b|unaudited$|see (?:accompanying|notes)"
+    r"\(.*\)$|\(?(?:[a-z$€£.]+ ){0,4}in (?:\S+ )?(?:thousands|millions|billions)\b"
+    r"|unaudited$|see (?:accompanying|notes)"
     r"|the accompanying|(?:as (?:of|at)|at|for the|(?:fiscal )?years? ended|\w+ (?:months|weeks) ended)\b.*\b\d{4}\W*$"
     r"|[a-z]+ \d{1,2}, \d{4}(?:,? and .*\d{4})?$|/s/|table of contents$",
     re.I,
@@ -37,6 +40,7 @@ _COMPANY = re.compile(
     re.I,
 )
 _CONTINUED = re.compile(r"[\s(–—-]\(?(?:continued|cont['’]?d\.?)\)?$", re.I)
+_TICK_BOXES = frozenset("☐☒☑")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -77,6 +81,7 @@ class _Heading:
     text: str
     tier: _Tier
     look: Look
+    is_umbrella: bool = False  # the next line is a heading that is set just like it
 
     @property
     def prominence(self) -> tuple[float, ...]:
@@ -91,7 +96,9 @@ class _Heading:
         if other.tier == _Tier.FREE and self.tier in (_Tier.STATEMENT, _Tier.NOTE, _Tier.FREE):
             if self.tier == _Tier.NOTE or _NOTES.match(self.text):
                 return other.look.size < self.look.size + 2
-            return self.prominence > other.prominence
+            return (self.prominence, self.is_umbrella) > (other.prominence, other.is_umbrella)
+        if other.tier == _Tier.STATEMENT and _LAST_ITEM.match(self.text):
+            return False
         if (self.tier, other.tier) == (_Tier.STATEMENT, _Tier.NOTE):
             return bool(_NOTES.match(self.text))
         return self.tier < other.tier
@@ -107,6 +114,7 @@ def outline(drafts: Sequence[Draft]) -> tuple[Block, ...]:
         block = draft.block
         heading = _heading(draft, body, stack)
         if heading and not _is_letterhead(block.text, drafts[index + 1 : index + 2]) and not _repeats(heading, stack):
+            heading = replace(heading, is_umbrella=_is_umbrella(heading, drafts[index + 1 : index + 2], body, stack))
             while stack and not stack[-1].holds(heading):
                 stack.pop()
             stack.append(heading)
@@ -156,9 +164,21 @@ def _heading(draft: Draft, body: Look, stack: Sequence[_Heading]) -> _Heading | 
     return _Heading(title, _Tier.RUN_IN, look) if title else None
 
 
+def _is_umbrella(heading: _Heading, following: Sequence[Draft], body: Look, stack: Sequence[_Heading]) -> bool:
+    """Two headings in a row are on two levels even where they look alike; on a cover they are just lines."""
+    is_inside = any(entry.tier in (_Tier.ITEM, _Tier.NOTE) for entry in stack)
+    inner = _heading(following[0], body, stack) if following and is_inside else None
+    return inner is not None and inner.tier == heading.tier == _Tier.FREE and inner.prominence == heading.prominence
+
+
 def _stands_out(text: str, look: Look, body: Look) -> bool:
     words = len(text.split())
-    if text[0] in "•●▪◦·*☐☒" or text.endswith((",", ";")) or (text.endswith((".", ":")) and words > 9):
+    if (
+        text[0] in "•●▪◦·*"
+        or not _TICK_BOXES.isdisjoint(text)
+        or text.endswith((",", ";"))
+        or (text.endswith((".", ":")) and words > 9)
+    ):
         return False
     if text[0].islower() and text.split()[0].islower():
         return False
@@ -202,12 +222,15 @@ def _number(text: str) -> int:
 
 
 def _run_in(lead: str, text: str) -> str:
-    """The title in "Goodwill. We test ...", where the emphasis ends at the punctuation."""
+    """The title in "Goodwill. We test ...", where the emphasis ends before a new sentence."""
     title = lead.rstrip(" .:—–-")
     rest = text[len(title) :].lstrip()
-    if not (2 < len(title) <= 90 and title[0].isupper() and len(rest) > 20 and rest[0] in ".:—–-"):
+    if not (2 < len(title) <= 90 and title[0].isupper() and len(rest) > 20):
         return ""
-    return "" if rest[0] == "-" and rest[1].islower() else title
+    is_punctuated = rest[0] in ".:—–" or (rest[0] == "-" and not rest[1].islower())
+    return (
+        title if is_punctuated or (rest[0].isupper() and text[len(title)] == " " and rest.endswith((".", ":"))) else ""
+    )
 
 
 def _is_letterhead(text: str, following: Sequence[Draft]) -> bool:

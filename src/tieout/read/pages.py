@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from tieout.read.outline import Draft, is_statement_title, is_subtitle
+from tieout.core.document import Block, Place
+from tieout.read.outline import Draft, is_statement_title
 
 EDGE_BLOCKS = 5  # how many blocks at the top or foot of a page may be furniture
 MIN_REPEATS = 3
@@ -14,6 +15,7 @@ MAX_FURNITURE_CHARS = 200
 
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?(?:[a-z]{1,2} ?- ?)?(?:\d{1,3}|[ivx]{1,5})(?: of \d+)?[-–—. ]*", re.I)
 _CONTENTS_LINK = re.compile(r"(?:(?:back|return) to )?(?:(?:financial )?table of contents|contents|index)", re.I)
+_SCALE = re.compile(r"thousands|millions|billions", re.I)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -46,6 +48,20 @@ def rejoined(drafts: Sequence[Draft]) -> list[Draft]:
         else:
             joined.append(draft)
     return joined
+
+
+def unpaged(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """The blocks without page numbers, if no page break comes between them."""
+    if any(block.place.page != 1 for block in blocks):
+        return tuple(blocks)
+    return tuple(
+        replace(
+            block,
+            place=Place(block.place.anchor),
+            rows=tuple(tuple(replace(cell, place=Place(cell.place.anchor)) for cell in row) for row in block.rows),
+        )
+        for block in blocks
+    )
 
 
 def _line(draft: Draft) -> str:
@@ -83,12 +99,8 @@ def _furniture(edge: Sequence[Draft], page: int, seen: dict[str, set[int]], *, k
             return
         # A running header's first appearance is often the section's real title, and a scale is needed on every page.
         is_first = pages.isdisjoint((page - 2, page - 1))
-        if not (keep_first and (is_first or (is_subtitle(line) and not _is_wedged(line)))):
+        if not (keep_first and (is_first or _SCALE.search(line))):
             yield draft
-
-
-def _is_wedged(line: str) -> bool:
-    return line.casefold().strip("()") in ("unaudited", "continued")
 
 
 def _runs_on(first: Draft, rest: Draft) -> bool:
@@ -99,8 +111,6 @@ def _runs_on(first: Draft, rest: Draft) -> bool:
         return False
     is_plain = rest.look is not None and not (rest.lead or rest.look.bold or rest.look.italic or rest.look.underline)
     is_sentence = after.text.endswith((".", ":")) and (after.text[0].isalnum() or after.text[0] in "$€£“")
-    return (
-        after.text.split()[0].islower()
-        and after.text[0].isalpha()
-        or (is_plain and is_sentence and len(before.text) > 120)
+    return (after.text.split()[0].islower() and after.text[0].isalpha()) or (
+        is_plain and is_sentence and len(before.text) > 120
     )

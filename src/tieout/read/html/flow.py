@@ -13,6 +13,8 @@ from tieout.read.html.grid import Piece, Slot, pieces_of_table
 from tieout.read.html.passage import Run, passage_of
 from tieout.read.html.style import Layout, Style, Stylesheet
 from tieout.read.html.xbrl import Instance
+from tieout.read.outline import Draft
+from tieout.read.text.reader import text_drafts
 
 _WRAPS = re.compile(r"(?:\b(?:of|and|in|to|the|for|on)|[,&–—-])\s*$", re.I)
 _SPAN = re.compile(r"\s*(\d{1,9})")
@@ -41,13 +43,18 @@ class Walker:
             self._page_is_blank = True
             limits.require_within(self.page, limits.MAX_PAGES, "pages")
 
+    def preformatted(self, element: Element) -> list[Draft]:
+        drafts = text_drafts("".join(map(str, element.itertext())), self.place(element).anchor, self.page)
+        self.page = max((draft.block.place.page or self.page for draft in drafts), default=self.page)
+        return drafts
+
     def table(self, table: Element, style: Style) -> list[Piece]:
         self._table_depth += 1
         limits.require_within(self._table_depth, limits.MAX_TABLE_DEPTH, "tables inside one another")
         place = self.place(table)
         style = style._replace(margin=0, first_line=0, centered=False)
         outside: list[Piece] = []
-        rows = []
+        rows: list[list[Slot]] = []
         covered: dict[int, tuple[int, int]] = {}  # a rowspan's left column -> its right column and its last row
         for element, inherited in self._parts(table, style):
             layout = self.styles.layout(element, inherited)
@@ -138,6 +145,9 @@ class Flow:
             self._walker.turn_page()
         if tag == "table":
             self._pieces += self._walker.table(element, layout.style)
+            return False
+        if tag == "pre":
+            self._pieces += self._walker.preformatted(element)
             return False
         if tag in ("img", "svg"):
             if figure := figure_of(element, self._walker.place(element)):

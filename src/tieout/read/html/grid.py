@@ -13,7 +13,8 @@ TITLE_ROWS = 4  # how far down a table its own title may stand
 
 # What hangs in the margin of a list item, a footnote or a numbered heading.
 _HANGER = re.compile(
-    r"[^\w\s$€£¥%(—–-]{1,3}|[o—–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,2}\]|(?:item|note|part) \w{1,3}[.:]? ?[-–—]?",
+    r"[^\w\s$€£¥%(—–-]{1,3}|[o—–-]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|\[\w{1,2}\]"
+    r"|(?:item|note|part) \w{1,3}[.:]? ?[-–—]?",
     re.I,
 )
 _WORDS = re.compile(r"[^\W\d_]{3}")

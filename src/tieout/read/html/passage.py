@@ -11,7 +11,7 @@ from lxml.etree import _Element as Element
 from tieout.core.document import Block, Place, Tag
 from tieout.read.html.style import Style
 from tieout.read.html.xbrl import Instance
-from tieout.read.outline import Draft, Look
+from tieout.read.outline import MAX_HEADING_CHARS, Draft, Look
 
 SPACE_POINTS = 2.5  # the width of a no-break space that indents a line
 
@@ -40,10 +40,8 @@ class Passage(NamedTuple):
 
     def draft(self) -> Draft:
         style = self.style
-        kind = "heading" if style and style.level and len(self.text) < 300 else "paragraph"
-        block = Block(
-            "heading" if kind == "heading" else "paragraph", self.text, self.place, marks=self.marks, tags=self.tags
-        )
+        is_heading = style and style.level and len(self.text) < 2 * MAX_HEADING_CHARS
+        block = Block("heading" if is_heading else "paragraph", self.text, self.place, marks=self.marks, tags=self.tags)
         if style is None or (style.link and not style.level):
             return Draft(block)
         look = Look(style.size, style.bold, style.italic, style.underline, style.centered, style.level)
@@ -51,7 +49,9 @@ class Passage(NamedTuple):
 
 
 def passage_of(runs: Sequence[Run], place: Place, instance: Instance) -> Passage | None:
-    text, marks, tags = "", [], []
+    text = ""
+    marks: list[str] = []
+    tags: list[Tag] = []
     printed: list[tuple[Style, int]] = []  # each run with words, and where it ends
     for raised, group in groupby(runs, lambda run: run.style.raised and not run.facts):
         members = list(group)

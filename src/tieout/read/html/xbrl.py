@@ -10,7 +10,10 @@ from lxml.etree import _Element as Element
 from tieout.core.document import Tag
 from tieout.core.period import Period
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = {
     **dict.fromkeys(("no", "none", "nil", "and"), 0),

@@ -1,0 +1,34 @@
+"""Write a file whole or not at all, with text that a spreadsheet will not run."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+
+from tieout.core.errors import InputError
+
+_HARMLESS = re.compile(r"[-+]?[\d.,]*%?|-+")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write beside `path`, which takes its place only if the writing succeeds."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{token_hex(8)}{target.suffix}")
+    try:
+        draft.touch()
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror or error}): choose another place for it.") from error
+
+
+def inert(text: str) -> str:
+    """A CSV field that a spreadsheet shows as text, even where it starts as a formula does."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _HARMLESS.fullmatch(text)
+    return f"'{text}" if is_formula else text
