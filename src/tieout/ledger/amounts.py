@@ -38,12 +38,15 @@ _OF_A_SHARE = re.compile(
     r"(?:\bper[- ](?:\w+ )?share|\bEPS|par value|(?:exercise|share|stock) price)\b[^$£€%;]{0,70}$", re.IGNORECASE
 )
 _SHARES = re.compile(r" (?:of (?:its|our|the) )?(?:(?!per |of |a )[\w’'-]++ ){0,3}shares\b", re.IGNORECASE)
-_SHARE_COUNT = re.compile(r"number of (?:\w+ ){0,3}shares\b[^$%;]*$|shares outstanding\b[^$%;]*$", re.IGNORECASE)
+_SHARE_COUNT = re.compile(
+    r"number of (?:\w+ ){0,3}shares\b[^$%;]{0,120}$|shares (?:of \w+ stock )?outstanding\b[^$%;]*$", re.IGNORECASE
+)
 _NEXT_WORD = re.compile(r" ([A-Za-z][\w-]*+)")
 _LAST_WORD = re.compile(r"([\w.®™]++),? $")
 _ATTACHED_BEFORE = re.compile(r"(?:[\w#§/]|[A-Za-z)][-–‑]|\d[-‑:/.]|[§#] )$")
 _ATTACHED_AFTER = re.compile(r"\w|[-‑/:]\w|\(\w\)|\.\d|\) ?\d{3}-| [ap]\.m\.")
 _PART_OF_A_DATE = re.compile(r"(?: \w+)? (?:periods? )?end(?:ed|ing)\b", re.IGNORECASE)
+_LISTED = re.compile(r",? and |, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
 
@@ -67,7 +70,10 @@ def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
             read.append(_read(text, number, currency))
     for index in reversed(range(len(read) - 1)):
         read[index] = _share_ending(text, read[index], read[index + 1])
-    return [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
+    amounts = [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
+    for index in reversed(range(len(amounts) - 1)):
+        amounts[index] = _share_noun(text, amounts[index], amounts[index + 1])
+    return amounts
 
 
 def _read(text: str, number: re.Match[str], currency: str | None) -> Amount:
@@ -121,6 +127,12 @@ def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
     value = first.value.scaleb(second.scale)
     comparable = second.value / 20 <= value <= second.value * 20 or not second.scale
     return replace(first, value=value, unit=second.unit, scale=second.scale) if comparable else first
+
+
+def _share_noun(text: str, first: Amount, second: Amount) -> Amount:
+    """In "900 and 850 employees" both count employees."""
+    listed = first.unit is None and _LISTED.fullmatch(text, first.end, second.start)
+    return replace(first, unit=second.unit) if listed and not currency_of(second.unit) else first
 
 
 def _is_year(text: str, amount: Amount) -> bool:

@@ -9,7 +9,8 @@ from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
 from tieout.ledger.lines.choose import choose_rows
 from tieout.ledger.lines.rows import Row, rows_of
-from tieout.ledger.lines.signs import canonical_value, is_negated
+from tieout.ledger.lines.signs import canonical_value, is_negated, is_stated_negated
+from tieout.ledger.lines.stated import stated_facts
 
 # Tables that print a statement's labels over some other figures.
 _ANOTHER_SUBJECT = re.compile(
@@ -22,13 +23,14 @@ _ANOTHER_SUBJECT = re.compile(
 _MOVEMENT = re.compile(r"change|increase|decrease|operating|investing|financing")
 # The lines that one label may stand for outside the statements, where only the figures can tell them apart.
 _NAMESAKES = {"net_income": "net_income_total", "equity": "total_equity", "operating_expenses": "total_costs"}
+_DILUTED = {"eps_diluted": "eps_basic", "shares_diluted": "shares_basic"}
 SAME_DATE_DAYS = 7
 
 Known = dict[str, list[Fact]]  # the facts of each line
 
 
 def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
-    """The same facts in the same order, with `line` and `negated` set on those of tables that are a standard line."""
+    """The same facts in the same order, with `line` and `negated` set on those that are a standard line."""
     by_table = defaultdict(list)
     for fact in facts:
         by_table[fact.source].append(fact)
@@ -38,10 +40,16 @@ def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
         for name, found in _read_table(rows[table], _lines_of(table.statement)).items():
             if _compare(found, known[name]) is not False:
                 known[name] += found
-    _add_missing_lines(known, rows)
+    printed = {LINES[name].statement for name, found in known.items() if found}
+    _add_from_tables(known, _missing_lines(known, printed), rows)
+    _add_from_sentences(known, _missing_lines(known, printed), [f for f in facts if _is_prose_or_cover(f)])
     repeats = [fact for table_rows in rows.values() for fact in _repeats(table_rows, known)]
     assigned = {fact.id: fact for found in (repeats, *known.values()) for fact in found}
     return [assigned.get(fact.id, fact) for fact in facts]
+
+
+def _is_prose_or_cover(fact: Fact) -> bool:
+    return fact.origin == "text" or fact.unit == "shares"
 
 
 def _lines_of(statement: Statement | None) -> list[Line]:
@@ -62,12 +70,19 @@ def _read_table(rows: Sequence[Row], lines: Sequence[Line]) -> Known:
     }
 
 
-def _add_missing_lines(known: Known, rows: Mapping[Table, Sequence[Row]]) -> None:
-    """Take from notes, summaries and untitled statements the lines that no primary statement gave."""
-    printed = {LINES[name].statement for name, found in known.items() if found}
-    missing = [
-        line for line in LINES.values() if not known[line.name] and (line.in_notes or line.statement not in printed)
+def _missing_lines(known: Known, printed: set[Statement]) -> list[Line]:
+    """What notes and sentences may supply. A "basic and diluted" row, marked as diluted, leaves no basic one missing."""
+    combined = {fact.line for name in _DILUTED for fact in known[name] if "basic" in fact.label.lower()}
+    taken = {_DILUTED[name] for name in combined if name}
+    return [
+        line
+        for line in LINES.values()
+        if not known[line.name] and line.name not in taken and (line.in_notes or line.statement not in printed)
     ]
+
+
+def _add_from_tables(known: Known, missing: Sequence[Line], rows: Mapping[Table, Sequence[Row]]) -> None:
+    """Notes, summaries and statements with no title."""
     offers: dict[str, list[list[Fact]]] = defaultdict(list)
     for table, table_rows in rows.items():
         if not any(row.ranks for row in table_rows) or not _is_about_the_company(table, table_rows, known):
@@ -76,8 +91,26 @@ def _add_missing_lines(known: Known, rows: Mapping[Table, Sequence[Row]]) -> Non
             if found and not found[0].members and _is_level(LINES[name], table, table_rows, found[0]):
                 offers[name].append(found)
     for name, offered in offers.items():
-        if all(_compare(one, other) is not False for one in offered for other in offered):
-            known[name] = [fact for found in offered for fact in found]
+        known[name] = _if_unanimous(offered)
+
+
+def _add_from_sentences(known: Known, missing: Sequence[Line], facts: Sequence[Fact]) -> None:
+    """A filing's own count of its staff and shares is in its text, whatever a table may add."""
+    general = [fact for fact in facts if not _ANOTHER_SUBJECT.search(" ".join(fact.section[-2:]))]
+    for line in {*missing, LINES["employees"], LINES["shares_outstanding"]}:
+        if stated := _if_unanimous(stated_facts(line, general)):
+            own = [replace(fact, line=line.name, negated=is_stated_negated(line, fact)) for fact in stated]
+            known[line.name] = own + (known[line.name] if _compare(own, known[line.name]) is not False else [])
+
+
+def _if_unanimous(offers: Sequence[Sequence[Fact]]) -> list[Fact]:
+    """Where two places disagree, at least one is about something else."""
+    accepted: list[Fact] = []
+    for found in offers:
+        if _compare(found, accepted) is False:
+            return []
+        accepted += found
+    return accepted
 
 
 def _is_about_the_company(table: Table, rows: Sequence[Row], known: Known) -> bool:

@@ -16,6 +16,7 @@ def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     _settle_net_income(chosen, rows)
     _settle_equity(chosen, rows)
     _settle_costs(chosen, rows)
+    _settle_property(chosen, rows)
     return chosen
 
 
@@ -79,6 +80,16 @@ def _settle_costs(chosen: Chosen, rows: Sequence[Row]) -> None:
         unnamed = [row for row in rows[cost.index + 1 :][:1] if re.fullmatch(r"(total.*)?", row.label)]
         if gross := _row_of_difference(unnamed, revenue, cost):
             chosen["gross_profit"] = gross
+
+
+def _settle_property(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """Property with its depreciation on the next row is gross: the net figure is the row after that, if any."""
+    gross = chosen.get("ppe")
+    below = rows[gross.index + 1 :][:2] if gross else []
+    if gross and below and re.match(r"(accumulated|allowance for) (depreciation|amortization)", below[0].label):
+        del chosen["ppe"]
+        if net := _row_of_difference(below[1:], gross, below[0]):
+            chosen["ppe"] = net
 
 
 def _row_of_difference(rows: Sequence[Row], whole: Row, part: Row) -> Row | None:

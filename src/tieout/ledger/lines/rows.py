@@ -66,7 +66,7 @@ def rows_of(facts: Sequence[Fact]) -> list[Row]:
     wordings = [_wording(group[0]) for group in groups]
     rows = []
     for index, (group, (label, headings), part) in enumerate(zip(groups, wordings, _parts(wordings), strict=True)):
-        headings = (*headings, part) if part else headings
+        headings = (*(heading for heading in headings if not _PART_HEADING.search(heading)), part)
         ranks = _concept_ranks(group[0]) | ranks_of(label, headings)
         ranks = {name: rank for name, rank in ranks.items() if any(fits_unit(LINES[name], f.unit) for f in group)}
         rows.append(Row(index, label, headings, tuple(group), ranks))
@@ -93,7 +93,7 @@ def _wording(fact: Fact) -> tuple[str, tuple[str, ...]]:
 
 
 def _parts(wordings: Sequence[tuple[str, tuple[str, ...]]]) -> list[str]:
-    """The part of the statement that each row is in, by its headings or else by the next total below it."""
+    """The part of the statement that each row is in, by the next total below it or by its headings."""
     closings = [next((n for n in ranks_of(*wording) if n in _CLOSING_ROWS), None) for wording in wordings]
     classified = "current_assets" in closings or "current_liabilities" in closings
     parts, below = [], ""
@@ -101,7 +101,8 @@ def _parts(wordings: Sequence[tuple[str, tuple[str, ...]]]) -> list[str]:
         if closing and (classified or not LINES[closing].balance):
             below = _CLOSING_ROWS[closing]
         named = _PART_HEADING.search(" ".join(reversed(headings)))
-        parts.append(named[1] if named else below)
+        in_cash_flow = below in ("operating", "investing", "financing")
+        parts.append(named[1] if named and not in_cash_flow else below)
     return parts[::-1]
 
 

@@ -36,6 +36,14 @@ def is_negated(line: Line, fact: Fact, row: Row, rows: Sequence[Row]) -> bool:
     return False
 
 
+def is_stated_negated(line: Line, fact: Fact) -> bool:
+    """A sentence has no brackets: "a net loss of $5 million" and "a tax benefit of $5 million" are negative."""
+    words = fact.label.lower()
+    if line.sign == "tax":
+        return fact.value > 0 and bool(_BENEFIT.search(words)) and not _CHARGE.search(words)
+    return line.sign == "worded" and fact.value > 0 and bool(_DOWN.search(words)) and not _UP.search(words)
+
+
 def _says_only_loss(row: Row) -> bool:
     """A row such as "Net loss" whose figures have no brackets."""
     first = row.facts[0]

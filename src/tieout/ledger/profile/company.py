@@ -9,7 +9,7 @@ from tieout.ledger.wordlists import any_of, word_set
 _WORD = r"(?:[A-Z\d][\w&’'.-]*+|[a-z]+[A-Z]\w*+)"
 _LEGAL_FORM = rf"(?i:{any_of('legal_forms')})(?![\w-])\.?"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|&|of|de)){{0,6}}"
-LEGAL_NAME = re.compile(rf"(?<![\w&’'.-]){_NAME},? {_LEGAL_FORM}")
+LEGAL_NAME = re.compile(rf"(?<![\w&’'.-]){_NAME}(?:,? {_LEGAL_FORM})+")
 _ENDING = re.compile(rf"(?:,? (?:& |and )?{_LEGAL_FORM})+$")
 _EXCHANGE = r"(?i:NYSE|Nasdaq|AMEX|TSXV?|LSE|AIM|ASX|OTC\w*|CSE|Euronext|New York Stock Exchange)[\w ]{0,25}"
 _SYMBOL = r"([A-Z]{1,5}(?:[.-][A-Z])?)(?![\w-])"
@@ -21,6 +21,7 @@ _UNDER_SYMBOL = re.compile(
 _TITLED = re.compile(rf"({_NAME}?),? (?i:reports|announces|(?:\d{{4}} )?annual report)\b")
 _REGISTRANT = re.compile(r"\(?(?:exact )?name of (?:the )?registrant", re.IGNORECASE)
 _COVER_NOISE = re.compile(r"(?i)^.*(?:file (?:number|no\.?):? ?[\d-]++|\d{4} (?=\D))|[/\\][a-z]{2,3}[/\\]?$|_+")
+_COVER_WORDS = re.compile(r"(?i)pursuant to|transition|commission|period|exchange act|^or$|^form ")
 _QUOTED = re.compile(r"[“\"]([^“”\"]{2,40}?)[,.]?[”\"]")
 
 
@@ -31,23 +32,27 @@ def company_of(source: Source, form: str | None) -> str | None:
 
 def _as_written(name: str, text: str) -> str:
     """A cover has the name in capitals, or cut short as in EDGAR's index, so prefer the spelling of the sentences."""
-    words = r"[\W_]{1,3}".join(map(re.escape, re.findall(r"\w+", short_name(name))))
-    if words and _ENDING.search(name) and (name.isupper() or name.endswith(("Co", "Corp"))):
-        spellings = Counter(re.findall(rf"(?:The )?(?i:{words}),? (?:& )?{_LEGAL_FORM}", text))
-        if written := next((form for form, _ in spellings.most_common() if not form.isupper()), None):
-            return re.sub(r"(?<=[a-z]{5})\.$", "", written)
+    if name.isupper() or name.endswith((" Co", " Corp")):
+        short = short_name(name)
+        letters = r"[ &.,’'-]{0,3}".join(map(re.escape, re.findall(r"\w", short)))
+        ending = rf"(?:,? (?:& )?{_LEGAL_FORM})+" if _ENDING.search(name) else r"\b"
+        spellings = Counter(re.findall(rf"\b(?:The )?(?i:{letters}){ending}", text))
+        for written, _ in spellings.most_common():
+            if not written.isupper() and not written.islower():
+                return re.sub(r"(?<=[a-z]{5})\.$", "", written)
     if not short_name(name).isupper():
         return name
     return re.sub(r"[A-Za-z][A-Za-z’']*", lambda word: _spelling(word, text), name)
 
 
 def _registrant(source: Source) -> str | None:
-    """The name above "Exact name of registrant", which in a table of the cover may be a few cells back."""
-    for index, line in enumerate(source.front):
+    """The name above "Exact name of registrant". A designed report may have that cover many pages in."""
+    for index, line in enumerate(source.lines[:1500]):
         if caption := _REGISTRANT.search(line):
-            above = [line[: caption.start()], *reversed(source.front[max(0, index - 4) : index])]
+            above = [line[: caption.start()], *reversed(source.lines[max(0, index - 4) : index])]
             names = [name for text in above if re.search(r"[A-Za-z]", name := _COVER_NOISE.sub("", text).strip())]
-            return next((name for name in names[:3] if _ENDING.search(name)), names[0] if names else None)
+            names = [name for name in names[:3] if not _COVER_WORDS.search(name)]
+            return next((name for name in names if _ENDING.search(name)), names[0] if names else None)
     return None
 
 
@@ -59,13 +64,13 @@ def _named(source: Source, form: str | None) -> str | None:
     for line in source.front:
         if listed := _NAME_BEFORE_LISTING.search(line[:400]):
             return listed[1]
-    counts = Counter(match[0] for match in LEGAL_NAME.finditer(source.text[:400_000]) if is_proper(match[0]))
+    names = (match[0] for match in LEGAL_NAME.finditer(source.text[:400_000]))
+    counts = Counter(name for name in names if is_proper(name) and not name.endswith("LLP"))
+    usual = [name for name, count in counts.most_common(10) if 5 * count >= max(counts.values())]
     front = "\n".join(source.front).lower()
-    for name, _ in counts.most_common(10):
-        if short_name(name).lower() in front and not name.endswith("LLP"):
-            return name
-    titled = next((match[1] for line in source.front if (match := _TITLED.match(line))), None)
-    return titled if titled and not titled.isdigit() else next((name for name, _ in counts.most_common(1)), None)
+    on_cover = next((name for name in usual if short_name(name).lower() in front), None)
+    titled = next((match[1] for line in source.front if (match := _TITLED.match(line)) and is_proper(match[1])), None)
+    return on_cover or titled or next(iter(usual), None)
 
 
 def _is_title(name: re.Match[str]) -> bool:
@@ -74,8 +79,9 @@ def _is_title(name: re.Match[str]) -> bool:
 
 
 def is_proper(name: str) -> bool:
-    """Not "The Company" or "Parent Company"."""
-    return short_name(name).lower().split()[-1] not in {*word_set("phrase_ends"), "parent", "holding", "public"}
+    """Not "The Company", "Parent Company" or "Group Inc."."""
+    common = word_set("phrase_ends") | word_set("generic_names") | word_set("name_endings") | {"this", "public"}
+    return any(word not in common and not word.isdigit() for word in short_name(name).lower().split())
 
 
 def short_name(name: str) -> str:

@@ -13,6 +13,7 @@ from tieout.ledger.profile.source import Source
 _ANNUAL_FORMS = ("10-K", "20-F", "40-F", "11-K", "annual report")
 _COVER_PERIOD = re.compile(r"for the (?:fiscal |quarterly )?(?:year|period|quarter) ended:?\s(.{6,30})", re.I | re.S)
 _DATED = re.compile(r"(?:ended|as of|as at|[ \n]at)\s(.{6,24})", re.IGNORECASE)
+_ENDED = re.compile(r"ended\s(.{6,24})", re.IGNORECASE)
 _YEAR_END = re.compile(r"(?:years?|5[23][- ]weeks?(?: period)?) end(?:ed|s|ing)\s(?:on )?(.{5,50})", re.IGNORECASE)
 _LENGTH_ENDED = re.compile(r"[\w-]++[- ](?:months?|weeks?)(?: fiscal)?(?: periods?)?\send(?:ed)\b", re.IGNORECASE)
 _QUARTER_NAMED = re.compile(r"\b(first|second|third|fourth)[- ](?:fiscal )?quarter|\bq([1-4])\b", re.IGNORECASE)
@@ -41,11 +42,29 @@ def period_end_of(source: Source, form: str | None) -> date | None:
         return declared[0]
     if form and (cover := _COVER_PERIOD.search("\n".join(source.front))) and (dates := _dates(cover[1])):
         return dates[0]
-    counts = Counter(day for text in _DATED.findall(source.text)[:600] for day in _dates(text)[:1])
-    counts.update(_column_dates(source))
+    counts = Counter(_column_dates(source))
+    # A current report is about an event, and has a period only where it carries results.
+    if form != "8-K" or counts:
+        phrases = (_ENDED if form == "earnings release" else _DATED).findall(source.text)[:600]
+        counts.update(day for text in phrases for day in _dates(text)[:1])
+    if form == "earnings release" and (issued := _dateline(source)):
+        recent = [day for day in counts if 5 < (issued - day).days < 120]
+        return max(recent, key=lambda day: counts[day], default=None) or _titled_period_end(source)
     # Later events and maturities are dated too, but far less often than the report's own period.
     usual = [day for day, count in counts.items() if count >= 0.4 * max(counts.values())]
     return max(usual, default=None)
+
+
+def _dateline(source: Source) -> date | None:
+    opening = (_ENDED.sub("", line[:150]) for line in source.front)
+    return next((day for text in opening for day in _dates(text)), None)
+
+
+def _titled_period_end(source: Source) -> date | None:
+    """For a release that names its quarter but prints no date for it."""
+    calendar = Calendar(_stated_year_end(source) or 12)
+    mentions = (mention for line in source.front for mention in find_periods(line[:200], calendar))
+    return next((mention.period.end for mention in mentions if mention.kind == "span"), None)
 
 
 def _column_dates(source: Source) -> Iterator[date]:
@@ -69,8 +88,8 @@ def filing_date(source: Source, form: str | None, period_end: date | None) -> da
     signed = [day for text in _SIGNED.findall(source.text) for day in _dates(text)[:1]]
     signatures = source.text.rfind("duly caused this")
     signed += _dates(source.text[signatures : signatures + 600]) if signatures >= 0 else []
-    if form in ("earnings release", "8-K"):
-        signed = [day for line in source.front for day in _dates(line[:150])][:1] if not signed else signed[:1]
+    if form in ("earnings release", "8-K") and (issued := _dateline(source)):
+        signed = [issued]
     if period_end is None:
         return max(signed, default=None)
     return max((day for day in signed if 0 < (day - period_end).days < 366), default=None)
@@ -88,8 +107,8 @@ def _last_month(source: Source, form: str | None, period_end: date | None) -> in
         return _nearest_month(int(declared[1]), int(declared[2]))
     if period_end and (year_to_date := _year_to_date(source, period_end)):
         return nearest_month_end(period_end - timedelta(year_to_date.days)).month
-    if stated := Counter(filter(None, map(_month_in, _YEAR_END.findall(source.text)[:200]))):
-        return stated.most_common(1)[0][0]
+    if stated := _stated_year_end(source):
+        return stated
     if period_end is None:
         return _month_in(" ".join(_DATED.findall(source.text)[:3])) or 12
     month = nearest_month_end(period_end).month
@@ -102,6 +121,11 @@ def _last_month(source: Source, form: str | None, period_end: date | None) -> in
         quarter = int(named[2]) if named[2] else _ORDINALS.index(named[1].lower()) + 1
         return (month - 3 * quarter - 1) % 12 + 1
     return 12 if month % 3 == 0 else (month - 4) % 12 + 1
+
+
+def _stated_year_end(source: Source) -> int | None:
+    months = Counter(filter(None, map(_month_in, _YEAR_END.findall(source.text)[:200])))
+    return months.most_common(1)[0][0] if months else None
 
 
 def _nearest_month(month: int, day: int | None) -> int:

@@ -1,0 +1,62 @@
+"""Standard lines that sentences and the cover state."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.core.ledger import Fact
+from tieout.ledger.lines.catalog import Line
+from tieout.ledger.lines.labels import plain, ranks_of
+from tieout.ledger.lines.rows import fits_unit
+
+COVER_PAGES = 3
+_STAFF = r"(employee|people|person|associate|team member|colleague|individual|staff)"
+_HEADCOUNT = re.compile(
+    r"((?!.*\b(union|part time|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ) )?"
+    rf"((total|global|full|part|time|equivalent|regular|permanent|active) )*{_STAFF}"
+    r"( (worldwide|globally|around (world|globe)|in total|located|engaged|across|in( \w+)? country)\b.*)?"
+    r"|(\w+ ){0,2}(total |global )(workforce|headcount)( level)?|workforce|headcount|employed full time"
+)
+_COMMON_SHARES = re.compile(r"outstanding|common (stock|share)|ordinary share")
+_OTHER_SHARES = re.compile(r"held|affiliate|treasury|authori[sz]ed|preferred|market value|option|warrant")
+
+
+def stated_facts(line: Line, facts: Sequence[Fact]) -> list[list[Fact]]:
+    """The facts that say they are the line, a list for each sentence."""
+    if line.name == "employees":
+        return _headcount(facts)
+    if line.name == "shares_outstanding":
+        return _cover_shares(facts)
+    return [
+        [fact]
+        for fact in facts
+        if fact.origin == "text" and fact.unit and fact.end and line.balance == (fact.start is None)
+        if not (fact.qualifier or fact.column or fact.path or fact.members or fact.notes)
+        if fits_unit(line, fact.unit) and line.name in ranks_of(plain(fact.label), ())
+    ]
+
+
+def _headcount(facts: Sequence[Fact]) -> list[list[Fact]]:
+    """The largest count of staff is the whole company's; the others are of a region or a kind."""
+    counts = [
+        fact
+        for fact in facts
+        if fact.origin == "text" and fact.unit in ("count", None) and fact.end and not fact.qualifier
+        if _HEADCOUNT.fullmatch(label := plain(fact.label)) and not label.startswith("part time")
+    ]
+    if not counts:
+        return []
+    largest = max(counts, key=lambda fact: fact.value)
+    by_date = {fact.end: fact for fact in reversed(counts) if fact.source == largest.source}
+    return [list(by_date.values())]
+
+
+def _cover_shares(facts: Sequence[Fact]) -> list[list[Fact]]:
+    """Several classes of stock give several counts for one date, which then rule each other out."""
+    return [
+        [fact]
+        for fact in facts
+        if fact.unit == "shares" and fact.company and fact.page and fact.page <= COVER_PAGES and not fact.start
+        if not any(heading.lower().startswith(("item", "part")) for heading in fact.section)
+        if _COMMON_SHARES.search(words := f"{plain(fact.label)} {fact.column.lower()}")
+        if not _OTHER_SHARES.search(words) and not re.search("average|basic|diluted", words)
+    ]
