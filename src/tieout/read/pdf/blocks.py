@@ -1,6 +1,7 @@
 """Sheets to blocks in reading order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from tieout.core.document import Block
@@ -8,7 +9,7 @@ from tieout.read.outline import Draft
 from tieout.read.pdf.columns import columns_of
 from tieout.read.pdf.continued import join_continued
 from tieout.read.pdf.figures import Figure, take_figures
-from tieout.read.pdf.grids import grid_of
+from tieout.read.pdf.grids import grid_of, without_cut_column
 from tieout.read.pdf.lines import Line, lines_of
 from tieout.read.pdf.paragraphs import leading_of, paragraphs_of
 from tieout.read.pdf.sheet import Sheet, place_of
@@ -44,6 +45,9 @@ def _text_drafts(lines: list[Line], notices: list[str]) -> Iterator[tuple[int, D
             page = lines[table.start].frame.page
             notices.append(f"A table on page {page} could not be laid out, so it was read as plain text.")
             continue
+        if (whole := without_cut_column(block.rows)) != block.rows:
+            notices.append(f"A table runs off the edge of page {block.place.page}, so its last column was left out.")
+            block = replace(block, rows=whole)
         yield from paragraphs_of(lines, range(done, table.start), leading)
         yield table.start, Draft(block)
         done = table.stop

@@ -26,12 +26,16 @@ def _first_part(drafts: list[Draft], table: Block) -> int | None:
     """The table that ended the page before, if only a repeat of its titles has come since."""
     recent = range(len(drafts) - 1, max(len(drafts) - _MOST_TITLES - 2, -1), -1)
     index = next((index for index in recent if drafts[index].block.rows), None)
-    if index is None or (drafts[index].block.rows[-1][0].place.page or 0) + 1 != table.place.page:
+    if index is None or _last_page(drafts[index].block) + 1 != table.place.page:
         return None
     titles = {draft.block.text for draft in drafts[max(index - _MOST_TITLES, 0) : index]}
     between = [draft.block.text for draft in drafts[index + 1 :]]
     repeats = all(CONTINUED.sub("", text) in {*titles, ""} for text in between)
     return index if repeats and not (between and all(map(is_subtitle, between)) and len(titles) > 2) else None
+
+
+def _last_page(table: Block) -> int:
+    return max(row[0].place.page or 0 for row in table.rows if row)
 
 
 def _new_rows(first: tuple[Row, ...], second: tuple[Row, ...]) -> tuple[Row, ...] | None:

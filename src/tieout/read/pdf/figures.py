@@ -69,7 +69,12 @@ def _labels(spans: list[Span], picture: Box, rows: set[Span]) -> list[Span]:
 
 
 def _is_tick(span: Span) -> bool:
-    return len(span.words) < 3 and not span.text.endswith(".") and (not span.bold or is_amount(span.text))
+    return (
+        len(span.words) < 3
+        and span.size < 13
+        and not span.text.endswith(".")
+        and (not span.bold or is_amount(span.text))
+    )
 
 
 def _caption(spans: list[Span], box: Box) -> str:

@@ -16,6 +16,8 @@ _CONTENTS_LINK = re.compile(r"(?:(?:return|back) to )?table of contents", re.I)
 _DEPTH = 4  # lines from the edge
 _REPEATS, _WITHIN = 3, 6  # a running line is on so many pages out of so many in a row
 
+_EVERYWHERE = 0.12  # or on this share of all the pages
+
 Edge = list[list[Span]]  # lines, from the edge of the page inwards
 
 
@@ -44,6 +46,8 @@ def _key(line: list[Span]) -> str:
 
 
 def _is_running(seen: list[int], pages: int) -> bool:
+    if len(seen) >= _EVERYWHERE * pages > _REPEATS:
+        return True
     if pages == 2:
         return len(set(seen)) == 2
     return any(last - first < _WITHIN for first, last in zip(seen, seen[_REPEATS - 1 :], strict=False))
@@ -54,7 +58,8 @@ def _furniture(edge: Edge, sheet: Sheet, running: dict[str, list[int]], at_top: 
         text = _text(line)
         inner = edge[index + 1][0] if index + 1 < len(edge) else None
         gap = abs(inner.baseline - line[0].baseline) / line[0].size if inner else float("inf")
-        heads_table = at_top and gap < 2.2 and line[0].left > sheet.frame.size[0] / 3 and len(edge[index + 1]) > 1
+        set_in = line[0].left > sheet.frame.size[0] / 3 and abs(line[0].centre - sheet.frame.size[0] / 2) > 15
+        heads_table = at_top and gap < 2.2 and set_in and any(len(below) > 2 for below in edge[index + 1 :])
         if _PAGE_NUMBER.fullmatch(text) and len(line) == 1:
             if not _is_page_number(line[0], gap, sheet):
                 return
@@ -63,7 +68,7 @@ def _furniture(edge: Edge, sheet: Sheet, running: dict[str, list[int]], at_top: 
             yield from line
         elif (pages := running.get(_key(line))) is None or heads_table or _is_content(line, gap, at_top):
             return
-        elif not (at_top and _opens_section(text, pages, sheet.frame.page)):
+        elif not ((at_top or SCALE_NOTE.search(text)) and _opens_section(text, pages, sheet.frame.page)):
             yield from line
 
 

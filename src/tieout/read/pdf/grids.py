@@ -1,20 +1,26 @@
 """A table's lines as rows of cells, with wrapped text rejoined."""
 
+import re
 from collections.abc import Iterator
 from functools import reduce
 from itertools import groupby, pairwise
 from statistics import median
 
 from tieout.core.document import Cell, Row
+from tieout.read import limits
 from tieout.read.pdf.headers import Entry, header_rows
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import place_of
 from tieout.read.pdf.tables import is_header
-from tieout.read.pdf.tokens import LOOSE_END, is_amount, run_together
+from tieout.read.pdf.tokens import LOOSE_END, PERIOD, SCALE_NOTE, is_amount, run_together
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of, tracks_of
+
+_CUT_FIGURE = re.compile(r"[$£€ ]{0,2}\([$£€]?\d{1,3}(?:,\d{3}){0,4},\d{0,2}")
 
 
 def grid_of(lines: list[Line]) -> tuple[Row, ...]:
+    if max(len(line.spans) for line in lines) > limits.MAX_COLUMNS:
+        raise ValueError("too many columns")
     heads = _header_lines(lines)
     body = [line for line in lines if line not in heads]
     tracks = tracks_of(body, [line for line in lines if line in heads])
@@ -26,17 +32,29 @@ def grid_of(lines: list[Line]) -> tuple[Row, ...]:
     return tuple(tuple(_cells(row, tracks)) for row in rows)
 
 
+def without_cut_column(rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """Drop the last column if the paper's edge took its final digits: "(283,88" must not pass for a figure."""
+    last = max(row[-1].left for row in rows if row)
+    cut = [row for row in rows if row and row[-1].left == last and _CUT_FIGURE.fullmatch(row[-1].text)]
+    return tuple(tuple(cell for cell in row if cell.left < last) for row in rows) if last and len(cut) > 1 else rows
+
+
 def _header_lines(lines: list[Line]) -> set[Line]:
     """The lines of column headers: those before the first figures, and those that head a later panel."""
     data = [line for line in lines if line.amounts]
     if not data:
         return set()
     left = min(line.left for line in lines)
-    stub = left + max(0.4 * (min(line.amounts[0].left for line in data) - left), 1)
+    edge = min(line.amounts[0].left for line in data)
+    stub = left + max(0.4 * (edge - left), 1)
     heads: set[Line] = set()
     for has_amounts, group in groupby(lines, key=lambda line: bool(line.amounts)):
         run = list(group)
-        over = [index for index, line in enumerate(run) if line.spans[-1].left > stub and not _is_banner(line, data)]
+        over = [
+            index
+            for index, line in enumerate(run)
+            if line.spans[-1].left > stub and not _is_banner(line) and line.right > edge - 4 * line.size
+        ]
         if has_amounts or not over:
             continue
         if run[0] is lines[0]:
@@ -56,9 +74,15 @@ def _last_header(run: list[Line], over: list[int], stub: float) -> int:
     return over[-1]
 
 
-def _is_banner(line: Line, data: list[Line]) -> bool:
-    """A block heading centred over the labels, such as "Assets"."""
-    return len(line.spans) == 1 and line.right < min(row.amounts[0].left for row in data) - 4 * line.size
+def _is_banner(line: Line) -> bool:
+    """A block heading centred on the page, such as "Assets"."""
+    return (
+        len(line.spans) == 1
+        and line.is_centred
+        and not line.is_ruled
+        and not PERIOD.search(line.text)
+        and not SCALE_NOTE.search(line.text)
+    )
 
 
 def _row_pitch(body: list[Line]) -> float:
@@ -87,7 +111,12 @@ def _entries(line: Line, tracks: list[Track]) -> list[Entry]:
             column = min(columns, key=lambda index: abs(tracks[index].right - span.right))
         else:
             column = columns[0] if columns[0] == 0 or len(line.spans) == 1 else nearest(tracks, span)
-        if len(line.spans) == 1 and not line.amounts and len(tracks) > 1 and span.centre < tracks[1].left - span.size:
+        if (
+            len(line.spans) == 1
+            and not line.amounts
+            and len(tracks) > 1
+            and (span.centre < tracks[1].left - span.size or _is_banner(line))
+        ):
             column = 0
         _extend(entries, [Entry([span], range(column, column + 1), line.frame)])
     return entries
@@ -126,10 +155,12 @@ def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, trac
     if divided or last.bold != first.bold or last.italic != first.italic:
         return False
     limit = tracks[0].right if tracks[0].lines else last.right
-    full = last.right + first.words[0].right - first.left + first.size > limit and last.text.count(" ") > 1
+    reach = last.right + first.words[0].right - first.left + first.size  # had the next word stayed on the line
+    full = reach > limit and last.text.count(" ") > 1
     if figures[0] or len(row) > 1:
         return tight and full and len(entries) == 1
-    return tight or (full and last.right - last.left > 0.7 * (tracks[min(1, len(tracks) - 1)].left - last.left))
+    room = tracks[min(1, len(tracks) - 1)].left - last.left
+    return (tight and reach - last.left > 0.7 * (limit - last.left)) or (full and last.right - last.left > 0.7 * room)
 
 
 def _runs_on(last: str, first: str) -> bool:

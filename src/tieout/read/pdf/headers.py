@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Frame, Rule, Span
-
 from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of
 
@@ -63,8 +62,9 @@ def _continued(span: Span, spans: list[Span], under: list[Entry], tracks: list[T
     if len(met) != 1:
         return None
     entry, top = met[0], met[0].spans[0]
-    aligned = min(abs(top.centre - span.centre), abs(top.right - span.right), abs(top.left - span.left)) < span.size
-    if not aligned or not 0 < top.baseline - span.baseline < 1.65 * span.size:
+    lefts, rights = top.left - span.left, top.words[-1].right - span.words[-1].right
+    aligned = min(abs(lefts), abs(rights), abs(lefts + rights) / 2, abs(top.centre - span.centre)) < span.size
+    if not aligned or not 0 < top.baseline - span.baseline < 2 * span.size:
         return None
     if not set(covered(tracks, span)) <= {*entry.columns} and span.right - span.left > 1.5 * _width(tracks, entry):
         return None

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from tieout.read.pdf.sheet import Frame, Rule, Sheet, Span
 from tieout.read.pdf.spans import span_of, starts_figure
-from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, HEADING_NUMBER, LIST_MARK, MARK, is_amount
+from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, DAY, HEADING_NUMBER, LIST_MARK, MARK, MONTH_END, is_amount
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +30,20 @@ class Line:
     @property
     def right(self) -> float:
         return self.spans[-1].right
+
+    @property
+    def is_centred(self) -> bool:
+        """In its column, and not merely because it fills it."""
+        left, right = self.margins
+        return self.left > left + 3 * self.size and abs(self.left + self.right - left - right) < 3 * self.size
+
+    @property
+    def is_ruled(self) -> bool:
+        """Whether a rule of its own runs under it, as under a header that spans columns."""
+        return any(
+            rule.drawn and self.margins[0] + 3 * self.size < rule.left < self.left - 1 and rule.right > self.right + 1
+            for rule in self.rules
+        )
 
     @property
     def bold(self) -> bool:
@@ -55,14 +69,38 @@ def level_groups(spans: list[Span]) -> list[list[Span]]:
 
 def lines_of(spans: list[Span], sheet: Sheet) -> list[Line]:
     margins = min(span.left for span in spans), max(span.right for span in spans)
-    lines = [_line(group, sheet.frame, margins) for group in level_groups(spans)]
+    lines = [_line(group, sheet.frame, margins) for group in _with_stray_marks(level_groups(spans))]
     for above, line in pairwise(lines):
         line.pitch = (line.baseline - above.baseline) / max(line.size, above.size)
+        line.amounts = [span for span in line.amounts if not _ends_date(span, above)]
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         floor = below.baseline - 0.4 * below.size if below else line.baseline + 1.5 * line.size
         between = sheet.rules[bisect_left(sheet.rules, (line.baseline,)) : bisect_left(sheet.rules, (floor,))]
         line.rules = [rule for rule in between if rule.right > margins[0] and rule.left < margins[1]]
     return lines
+
+
+def _with_stray_marks(groups: list[list[Span]]) -> list[list[Span]]:
+    """Footnote marks in cells of their own may stand well above their row."""
+    for group, below in pairwise(groups):
+        if all(
+            _is_small_mark(span, below[0]) and below[0].baseline - span.baseline < 1.5 * below[0].size for span in group
+        ):
+            below[:] = sorted(group + below, key=attrgetter("left"))
+            group.clear()
+    return [group for group in groups if group]
+
+
+def _is_small_mark(span: Span, beside: Span) -> bool:
+    is_raised = span.baseline < beside.baseline - 0.1 * beside.size or not span.text[0].isalnum()
+    return span.size < 0.85 * beside.size and is_raised and bool(MARK.fullmatch(span.text))
+
+
+def _ends_date(span: Span, above: Line) -> bool:
+    """Whether a number is the day of a date that wrapped after its month."""
+    return bool(DAY.fullmatch(span.text)) and any(
+        other.left - 1 < span.centre < other.right + 1 and MONTH_END.search(other.text) for other in above.spans
+    )
 
 
 def _line(group: list[Span], frame: Frame, margins: tuple[float, float]) -> Line:
@@ -89,7 +127,7 @@ def _with_symbols(group: list[Span]) -> list[Span]:
     for span in group[1:]:
         last = spans[-1]
         gap = (span.left - last.right) / max(span.size, last.size)
-        if span.size < 0.85 * last.size and gap < 2 and MARK.fullmatch(span.text) and span.text[0] in "(*†":
+        if _is_small_mark(span, last):
             for word in span.words:
                 word.raised = True
             spans[-1] = _joined([last, span])
@@ -97,7 +135,7 @@ def _with_symbols(group: list[Span]) -> list[Span]:
             (-0.3 < gap < 0.3 and not starts_figure(last.text, span.words[0].text))
             or (CURRENCY.fullmatch(last.text) and AMOUNT.fullmatch(span.text) and not CURRENCY.match(span.text, 0, 1))
             or (CURRENCY.fullmatch(last.text) and span.text[0] == "(" and AMOUNT.fullmatch(span.text))
-            or (gap < 2.5 and CLOSER.fullmatch(span.text) and is_amount(last.text))
+            or (gap < 4 and CLOSER.fullmatch(span.text) and is_amount(last.text))
         ):
             spans[-1] = _joined([last, span])
         else:

@@ -1,14 +1,26 @@
 """Words from a picture of a page, with the `ocr` extra."""
 
+from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from tieout.read.pdf.native import Floats
 from tieout.read.pdf.sheet import Frame, Word
 
 _LONGEST_SIDE = 2000  # pixels; about 180 to the inch on a letter page
+_SURE = 0.9  # the mean confidence below which the page may be upside down
+_EM = 0.72  # of the height of a box that the detector draws round a line
+
+
+class _Text(NamedTuple):
+    """A run of text as the engine finds it. Corners go clockwise from the top left, in points."""
+
+    corners: Floats
+    confidence: float
+    words: list[tuple[str, Floats]]
 
 
 def is_installed() -> bool:
@@ -19,14 +31,70 @@ def is_installed() -> bool:
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(params={"Global.log_level": "error"})
+    return RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
 
 
 def recognise(page: Any, shown: Frame) -> tuple[Frame, list[Word]]:
+    """The page's words, and the frame in which they are upright."""
+    turns, texts = 0, _texts(page, shown, 0)
+    if _is_sideways(texts):
+        turns, texts = 1, _texts(page, shown, 1)
+    if texts and _confidence(texts) < _SURE:
+        flipped = _texts(page, shown, turns + 2)
+        if _confidence(flipped) > _confidence(texts):
+            turns, texts = turns + 2, flipped
+    return replace(shown, turns=(shown.turns + turns) % 4), _words(texts) if texts else []
+
+
+def _texts(page: Any, shown: Frame, turns: int) -> list[_Text]:
     scale = _LONGEST_SIDE / max(shown.size)
-    result = _engine()(np.asarray(page.render(scale=scale).to_pil().convert("RGB")), use_cls=False)
+    image = page.render(scale=scale, rotation=90 * turns).to_pil().convert("RGB")
+    found = _engine()(image, return_word_box=True)
+    if not getattr(found, "txts", None):
+        return []
+    return [
+        _Text(np.array(corners) / scale, score, [(text, np.array(box) / scale) for text, _, box in words if box])
+        for corners, score, words in zip(found.boxes, found.scores, found.word_results, strict=False)
+    ]
+
+
+def _is_sideways(texts: list[_Text]) -> bool:
+    sides = [np.ptp(text.corners, axis=0) for text in texts]
+    return bool(sum(height for _, height in sides) > sum(width for width, _ in sides))
+
+
+def _confidence(texts: list[_Text]) -> float:
+    return sum(text.confidence for text in texts) / max(len(texts), 1)
+
+
+def _words(texts: list[_Text]) -> list[Word]:
+    """Straighten the scan, and even out the sizes: a box's height varies with the letters in it."""
+    level = _levelling(texts)
+    heights = [float(np.hypot(*(text.corners[3] - text.corners[0]))) for text in texts]
+    usual = float(np.median(heights))
     words = []
-    for corners, text in zip(result.boxes if result.txts else (), result.txts or (), strict=True):
-        (left, top), (right, bottom) = corners.min(axis=0) / scale, corners.max(axis=0) / scale
-        words.append(Word(text, float(left), float(right), float(bottom - 0.25 * (bottom - top)), 10))
-    return shown, words
+    for text, height in zip(texts, heights, strict=True):
+        size = _EM * (height if height > 1.5 * usual else usual)
+        baseline = float((text.corners @ level)[:, 1].mean()) + 0.3 * size
+        line = [Word(letters, *_sides(box @ level), baseline, size, space=0.7 * size) for letters, box in text.words]
+        if line:
+            line[0].space = 0
+        words += line
+    return words
+
+
+def _sides(corners: Floats) -> tuple[float, float]:
+    return float(corners[:, 0].min()), float(corners[:, 0].max())
+
+
+def _levelling(texts: list[_Text]) -> Floats:
+    """The slight turn that stacks the texts into the fewest, fullest lines."""
+    centres = np.array([text.corners.mean(axis=0) for text in texts])
+    turns = [np.array([[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]) for a in np.radians(np.linspace(-3, 3, 121))]
+    tops = np.array([text.corners[1] - text.corners[0] for text in texts])
+
+    def fit(turn: Floats) -> float:
+        y, slopes = (centres @ turn)[:, 1], (tops @ turn)[:, 1]
+        return float(np.exp(-((y[:, None] - y) ** 2) / 4).sum() - np.abs(slopes).sum() / 4)
+
+    return max(turns, key=fit)

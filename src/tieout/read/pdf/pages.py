@@ -66,12 +66,15 @@ def _sheets(page: Any, number: int, pages: Pages) -> list[Sheet]:
     words = [word for found in directions.values() for word in found]
     is_pictured = len(drawings.curved) > _MANY_OUTLINES or _image_share(shown, drawings.images) > 0.5
     if (is_pictured and len(words) < _FEW_WORDS) or _is_garbled(words):
-        if ocr.is_installed():
-            pages.recognised.append(number)
-            frame, words = ocr.recognise(page, shown)
-            return [Sheet(frame, spans_of(words))]
-        pages.scanned.append(number)
-        directions = {} if _is_garbled(words) else directions
+        if _is_garbled(words):
+            directions, words = {}, []
+        if not ocr.is_installed():
+            pages.scanned.append(number)
+        else:
+            frame, seen = ocr.recognise(page, shown)
+            if len(seen) > len(words) + _FEW_WORDS // 5:
+                pages.recognised.append(number)
+                return [Sheet(frame, spans_of(seen))]
     sheets = []
     for turns in sorted(directions, key=lambda turns: -len(directions[turns])) or [rotation]:
         frame = Frame(number, shown.crop, rotation, turns)

@@ -50,7 +50,12 @@ def _continues(above: Line, line: Line, opens: bool, leading: float) -> bool:
         return False
     if ended and not opens and line.left > above.left + line.size:
         return False
-    return _is_full(above, line)
+    # Text in a box or a ragged column is narrower than the margins say.
+    mid_sentence = not (ended or emphasised) and above.text.count(" ") > 3 and abs(above.left - line.left) < 1
+    return _is_full(above, line) or (
+        mid_sentence
+        and (not opens or (above.right > line.right - 3 * line.size and above.text.rpartition(" ")[2].islower()))
+    )
 
 
 def _is_full(above: Line, line: Line) -> bool:
@@ -67,13 +72,12 @@ def _draft(lines: list[Line]) -> Draft:
     place = place_of([span for line in shown for span in line.spans], first.frame)
     text = reduce(run_together, (line.text for line in lines))
     marks = tuple(mark for line in lines for span in line.spans for mark in span.marks)
-    left, right = first.margins
     look = Look(
         size=round(first.size * 2) / 2,
         bold=all(line.bold for line in lines),
         italic=all(line.italic for line in lines),
         underline=all(map(_is_underlined, lines)),
-        centered=first.left > left + 3 * first.size and abs(first.left + first.right - left - right) < 3 * first.size,
+        centered=first.is_centred,
     )
     lead = list(takewhile(lambda word: word.bold or word.italic, first.spans[0].words))
     return Draft(Block("paragraph", text, place, marks=marks), look, span_of(lead).text if lead else "")

@@ -31,7 +31,9 @@ def span_of(words: list[Word]) -> Span:
                 parts += [f"({mark}) " if mark.isalnum() else f"{mark} " for mark in marks]
                 marks.clear()
         else:
-            apart = word.space or word.left - right > 0.09 * word.size
+            # A word's last letter is sometimes nudged away from it, as by a link's anchor.
+            is_tail = len(word.text) == 1 and "b" <= word.text <= "z"
+            apart = word.space or word.left - right > (0.21 if is_tail else 0.09) * word.size
             parts.append(f" {word.text}" if apart and parts and parts[-1][-1] != " " else word.text)
         right = word.right
     return Span(words, "".join(parts).strip(), tuple(marks))

@@ -64,10 +64,10 @@ def _goes_on(table: list[Line], lines: list[Line], end: int, following: int) -> 
     data = [line for line in table if line.amounts]
     pitches = [line.pitch for line in (*between, row)]
     edge = _figures_edge(table)
-    stubs = [line for line in between if line.left < edge - 4 * line.size or _is_centred(line)]
+    stubs = [line for line in between if line.left < edge - 4 * line.size or (line.is_centred and not line.is_ruled)]
     if any(pitch and pitch > _WIDEST_GAP for pitch in pitches) or _is_prose(stubs, edge, row):
         return False
-    if any(is_statement_title(line.text) and not line.text.endswith(":") and (line.pitch or 9) > 2 for line in stubs):
+    if any(_is_title(line) for line in stubs):
         return False
     upcoming = [line for line in lines[following : following + 10] if line.amounts][:3]
     if not data:
@@ -80,7 +80,16 @@ def _goes_on(table: list[Line], lines: list[Line], end: int, following: int) -> 
     apart = (pitches[0] or 0) > 1.9
     if headed:
         return not (apart and (stubs or not _line_up(data, upcoming)))
-    return not apart or _line_up(data, [row] if row.amounts else upcoming) or not (stubs or (pitches[0] or 0) > 3)
+    return (
+        not apart
+        or _line_up(data, [row] if row.amounts else upcoming, slack=2.5)
+        or not (stubs or (pitches[0] or 0) > 3)
+    )
+
+
+def _is_title(line: Line) -> bool:
+    set_off = line.is_centred or (line.pitch or _WIDEST_GAP) > 2
+    return set_off and not line.text.endswith(":") and is_statement_title(line.text)
 
 
 def _figures_edge(table: list[Line]) -> float:
@@ -88,10 +97,6 @@ def _figures_edge(table: list[Line]) -> float:
     figures = [line.amounts[0].left for line in table if line.amounts]
     others = [line.spans[1].left for line in table if len(line.spans) > 1 and (line.amounts or not figures)]
     return min([*figures, *others], default=table[0].left)
-
-
-def _is_centred(line: Line) -> bool:
-    return abs(line.left + line.right - sum(line.margins)) < 3 * line.size
 
 
 def _is_prose(stubs: list[Line], edge: float, row: Line) -> bool:
@@ -108,12 +113,12 @@ def _is_prose(stubs: list[Line], edge: float, row: Line) -> bool:
     return bool(wide) and (not row.amounts or ((wide[0].pitch or 9) > 1.9 and (row.pitch or 9) > 1.9))
 
 
-def _line_up(earlier: list[Line], later: list[Line]) -> bool:
-    """Whether the later figures stand under the earlier ones."""
+def _line_up(earlier: list[Line], later: list[Line], slack: float = 1.2) -> bool:
+    """Whether the later figures stand under the earlier ones, to within so many ems."""
     known = {(round(span.left), round(span.right)) for line in earlier for span in line.amounts}
     fits = [
         any(
-            abs(right - span.right) < 1.2 * span.size or abs(left + right - 2 * span.centre) < 4
+            abs(right - span.right) < slack * span.size or abs(left + right - 2 * span.centre) < 4
             for left, right in known
         )
         for line in later
@@ -143,5 +148,4 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
 def _is_over_columns(line: Line, edge: float, left: float) -> bool:
     if line.left < left + 0.4 * (edge - left) or (line.left + line.right) / 2 < edge - 3 * line.size:
         return False
-    ruled = any(rule.left > left + line.size and rule.right - rule.left > line.right - line.left for rule in line.rules)
-    return ruled or not _is_centred(line) or (line.left > edge and not SCALE_NOTE.search(line.text))
+    return line.is_ruled or not line.is_centred or (line.left > edge and not SCALE_NOTE.search(line.text))

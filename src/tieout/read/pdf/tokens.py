@@ -5,7 +5,7 @@ import re
 _CURRENCY = r"(?:[A-Z]{0,3}[$£€¥₹₩])"
 _UNIT = r"(?:%|[pxc¢]|bps?|pts?\.?|pp|bn|m|k|million|billion|percent|points?)"
 _BLANK = r"(?:[-–—−‒]{1,3}|N/?[AM]|n/?[am]|N\.[AM]\.?|n\.[am]\.?|nil|\*{1,3})"
-_NUMBER = r"\.?\d[\d,.'’ ]{0,24}"
+_NUMBER = r"\.?\d(?:[,.'’ ]?\d){0,24}\.?"
 
 CURRENCY = re.compile(rf"\(?{_CURRENCY}\(?|\(")
 CLOSER = re.compile(r"\)? ?%\)?|\)|pts?\.?|bps")
@@ -23,6 +23,8 @@ PERIOD = re.compile(
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d)",
     re.I,
 )
+MONTH_END = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?$", re.I)
+DAY = re.compile(r"[123]?\d,?(?: (?:19|20)\d\d)?")
 SCALE_NOTE = re.compile(
     r"\b(?:thousands|millions|billions|000s?|unaudited|per share)\b|[$£€] ?[’']?(?:000|m|bn)\b", re.I
 )

@@ -92,11 +92,12 @@ def parts_of(span: Span, tracks: list[Track]) -> list[Span]:
     columns, words = covered(tracks, span), span.words
     if len(columns) < 2:
         return [span]
+    least = 0.05 if any(word.space for word in words[1:]) else 0.33
     cuts = [
         index
         for index, (last, word) in enumerate(pairwise(words), 1)
         if not (word.space or word.raised or last.raised)
-        and word.left - last.right > 0.33 * word.size
+        and word.left - last.right > least * word.size
         and any(
             tracks[column].right - word.size < word.left and last.right < tracks[column + 1].left + word.size
             for column in columns[:-1]

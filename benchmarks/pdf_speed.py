@@ -1,0 +1,90 @@
+"""Time a PDF's way to a ledger beside pdfplumber's extraction of its text and tables, on one core.
+
+    python benchmarks/pdf_speed.py REPORT.pdf... [--pages 40]
+
+Both tools get the same pages, taken evenly from each file. The first file is also cut or repeated to 30 and 300 pages,
+to show how time grows and how much memory a long report needs. Times are CPU seconds.
+"""
+
+import argparse
+import io
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pypdfium2
+
+from tieout.ledger.build import build_ledger
+from tieout.read.pdf import read_pdf
+
+SHORT, LONG = 30, 300
+
+
+def sample(path: Path, count: int, repeats: int = 1) -> bytes:
+    source, target, content = pypdfium2.PdfDocument(path), pypdfium2.PdfDocument.new(), io.BytesIO()
+    target.import_pages(source, [index * len(source) // count for index in range(count)] * repeats)
+    target.save(content)
+    return content.getvalue()
+
+
+def with_tieout(content: bytes) -> None:
+    build_ledger(read_pdf(content), "report", "0" * 64)
+
+
+def with_pdfplumber(content: bytes) -> None:
+    import pdfplumber  # here, to keep it out of the process whose memory is measured
+
+    with pdfplumber.open(io.BytesIO(content)) as pdf:
+        for page in pdf.pages:
+            page.extract_text()
+            page.extract_tables()
+            page.close()
+
+
+def seconds(work: Callable[[bytes], object], content: bytes) -> float:
+    start = time.process_time()
+    work(content)
+    return time.process_time() - start
+
+
+def compare(paths: list[Path], count: int) -> None:
+    works = (read_pdf, with_tieout, with_pdfplumber)
+    for work in works:  # imports and word lists load once
+        work(sample(paths[0], 3))
+    print(f"{'pages a second':32}{'reader':>8}{'+ ledger':>10}{'pdfplumber':>12}{'ratio':>7}")
+    timings = []
+    for path in paths:
+        content = sample(path, count)
+        timings.append([seconds(work, content) for work in works])
+        report(path.stem, count, *timings[-1])
+    report("all", count * len(paths), *map(sum, zip(*timings, strict=True)))
+
+
+def report(name: str, pages: int, reader: float, ours: float, theirs: float) -> None:
+    print(f"{name[:30]:32}{pages / reader:8.1f}{pages / ours:10.1f}{pages / theirs:12.1f}{theirs / ours:7.1f}")
+
+
+def growth(short: bytes, long: bytes) -> tuple[float, float]:
+    """The ratio of the two times, and the process's peak memory in megabytes."""
+    with_tieout(short)
+    ratio = seconds(with_tieout, long) / (sum(seconds(with_tieout, short) for _ in range(3)) / 3)
+    return ratio, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--pages", type=int, default=40, help="how many pages of each file to compare on")
+    options = parser.parse_args()
+    reports = sample(options.paths[0], SHORT), sample(options.paths[0], SHORT, LONG // SHORT)
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        ratio, megabytes = fresh.apply(growth, reports)
+    print(f"{LONG} pages take {ratio:.1f} times as long as {SHORT}, and {megabytes:.0f} MB at the peak\n")
+    compare(options.paths, options.pages)
+
+
+if __name__ == "__main__":
+    main()
