@@ -13,7 +13,7 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     profile = profile_of(document)
     read = interpret_tables(document, profile, name, digest)
     sentences = sentences_of(document, digest)
-    facts = [*read.facts, *prose_facts(document, sentences, profile, name, digest)]
+    facts = [*read.facts, *prose_facts(document, sentences, read.facts, profile, name, digest)]
     return Ledger(
         name=name,
         digest=digest,

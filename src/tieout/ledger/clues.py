@@ -32,11 +32,12 @@ _PATTERNS = {
     "dashed": rf"(?:{_DAY}-)?{_MONTH}-(?:{_YEAR}|\d\d)(?!\d)",
     "day": rf"{_DAY}(?:st|nd|rd|th|\.)? ?(?:of )?{_MONTH}\.?(?! {_DAY}\b)"
     rf"|{_MONTH} ?\.? ?{_DAY}(?:st|nd|rd|th)?(?:(?!\d)|(?={_YEAR}\b))",
-    "month": rf"{_MONTH}\.?(?=,? (?:of )?{_YEAR})",
+    "month": rf"{_MONTH}\.?(?=,? (?:of )?{_YEAR})|(?:(?<=ended )|(?<=as of )){_MONTH}",
     "quarter": rf"(?:q[1-4]|[1-4]q|h[12]|[12]h|9m(?= ?(?:fy|{_YEAR})))(?: ?['’]\d\d|-?\d\d)?(?:\b|(?=fy|{_YEAR}))"
     rf"|(?:{_ORDINAL}{_AND}){{0,3}}{_ORDINAL}[- ](?:fiscal )?(?:quarters?|qtr\.?|half(?:[- ]year)?)(?![a-z])"
     r"|quarter [1-4]\b",
-    "opening": r"first (?:fiscal )?(?:two|three|six|nine|[369]) (?:fiscal )?(?:months|quarters)",
+    "opening": r"first (?:fiscal )?(?:two|three|six|nine|[369]) (?:fiscal )?(?:months|quarters)"
+    rf"|(?<!last )(?<!final )(?<!remaining )(?:six|nine) months(?= (?:of |in )?(?:fiscal |fy ?)?{_YEAR})",
     "length": rf"(?:{_COUNT}-?(?: months?| weeks?)?{_AND}){{0,2}}"
     rf"{_COUNT}[- ]{{0,2}}(?:fiscal )?(?:months?|weeks?|mos|quarters(?= end))\b",
     "named": rf"(?:(?:fiscal|financial|full|half)[- ])?(?:years?|quarters?|months?){_ENDED}"
@@ -67,17 +68,18 @@ class Clue(NamedTuple):
     weeks: int | None = None
     quarter: int | None = None  # the fiscal quarter that it ends with
     to_date: bool = False  # it runs from the start of the fiscal year
+    since: tuple[int, int] | None = None  # the month and day that it starts on
 
     @property
     def has_length(self) -> bool:
-        return bool(self.months or self.weeks or self.to_date)
+        return bool(self.months or self.weeks or self.to_date or self.since)
 
     def over(self, other: "Clue") -> "Clue":
         """This clue, with whatever it leaves open taken from another."""
-        day = self if self.month else other
+        day = self if self.month or (self.quarter and other.months == 12) else other
         length = self if self.has_length else other
         quarter = self.quarter or (None if self.month else other.quarter)
-        return Clue(self.year or other.year, day.month, day.day, length.months, length.weeks, quarter, length.to_date)
+        return length._replace(year=self.year or other.year, month=day.month, day=day.day, quarter=quarter)
 
     def end(self, calendar: Calendar) -> date | None:
         if self.year is None:
@@ -93,6 +95,10 @@ class Clue(NamedTuple):
         return self.ending(end, calendar) if end else None
 
     def ending(self, end: date, calendar: Calendar) -> Period:
+        if self.since:
+            month, day = self.since
+            year = end.year - ((month, day) > (end.month, end.day))
+            return Period(date(year, month, min(day, month_end(year, month).day)), end)
         if self.weeks:
             return Period.of_weeks(self.weeks, end)
         if self.months:

@@ -41,6 +41,7 @@ _NUMBER = re.compile(
     r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡]{1,3})){0,3})"
 )
 _DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
+_REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, or the number of an item in a list
 _POINT_DECIMAL = re.compile(r"(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+)|\d*)(?:\.\d*)?")
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _ONLY_COMMA_DECIMAL = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?![\d,])")
@@ -64,7 +65,7 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
         return Number(Decimal(0), CURRENCIES.get(dash["currency"]), dash["suffix"] and "percent", is_dash=True)
     match = _NUMBER.fullmatch(text)
     digits = match and _decimal(match["digits"], decimal_comma)
-    if not match or digits is None:
+    if not match or digits is None or _REFERENCE.fullmatch(text):
         return None
     if digits and (match["before"] + match["between"]).strip(" +~"):
         digits = digits.copy_negate()

@@ -51,7 +51,11 @@ class _Phrase:
             follows_its_year = clue.quarter and not self.shapes and len(self.ends) == 1 and not self.ends[0].month
             if clue.year or (self.ends and not (follows_its_year and gap in (" ", "-", ""))):
                 return False
-            self.shapes += piece.clues
+            if self.shapes and gap == " " and (clue.quarter or clue.to_date):  # "six months Q2", "Q2 YTD"
+                first = self.shapes.pop()
+                self.shapes.append(clue.over(first) if clue.to_date else first._replace(quarter=clue.quarter))
+            else:
+                self.shapes += piece.clues
         elif closed and not (listed and (self.shapes or self.ends[-1].month)):
             return False
         elif clue.month:
@@ -93,6 +97,8 @@ def _phrases(text: str, pieces: Sequence[Piece]) -> Iterator[_Phrase]:
 
 
 def _latest(clue: Clue, calendar: Calendar, report_end: date | None) -> Period | None:
+    if report_end and clue.to_date and not (clue.month or clue.quarter):
+        return clue.ending(report_end, calendar)
     if report_end is None or not (clue.month or clue.quarter):
         return None
     periods = (clue._replace(year=report_end.year + step).period(calendar) for step in (1, 0, -1, -2))

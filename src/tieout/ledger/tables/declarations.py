@@ -1,97 +1,110 @@
 """Statements of scale and currency, such as "(in millions, except per share amounts)" and "£'000"."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from tieout.ledger.money import NAME, currency_named
 from tieout.ledger.numbers import CURRENCIES, CURRENCY, SCALES
 
+_NAME = NAME.lower()
 _WORD = r"thousand|million|billion|trillion|lakh|crore"
 _SCALE = re.compile(
-    rf"(?<![\d.] )(?<!\d)(?:(?:\bin|\(|^|(?:{CURRENCY})|(?<=\d{{4}})|dollars|shares|euros?|,) ?(?P<word>{_WORD})s?\b"
-    r"(?! of (?!(?:\w+\.? ?){0,2}(?:dollars|euros?|pounds|yen|rupees|shares|units|francs|kron|renminbi|won|reais|pesos"
-    rf"|{CURRENCY}))))"
+    rf"(?:\bin|\(|^|{CURRENCY}|(?<=\d{{4}})|{_NAME}|shares|nearest|,) ?(?<![\d.] )(?<!\d)(?P<word>{_WORD})s?\b"
+    rf"(?! of (?!(?:\w+\.? ?){{0,2}}(?:{_NAME}|pounds|shares|units|square|{CURRENCY})))"
     rf"|(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:in )?(?P<short>mm|mn|mio|mln|mil|bn|m|k|b)\b"
-    r"|(?<![\d.,])(?<!\d )(?P<zeros>000(?:,000)?)(?![\d,.])|(?<=\d{4} )(?P<after_year>000)\b"
-    rf"|\b(?P<first>[mkt])(?:eur|usd|sek|nok|dkk|chf)\b|(?<!\d )\b(?P<plural>thousands|millions|billions)\b(?! of)"
+    r"|(?:(?<![\d.,])(?<!\d )|(?<=\d{4} ))(?P<zeros>000(?:,000)?)(?![\d,.])"
+    r"|\b(?P<first>[mkt])(?:eur|usd|sek|nok|dkk|chf)\b"
+    rf"|(?<![\d.] )\b(?P<plural>thousands|millions|billions)\b(?! of)|(?<=\d{{4}} )(?P<late>{_WORD})s?$"
 )
-_CURRENCY = re.compile(
-    rf"(?<![a-z])(?:[mkt](?=[a-z]{{3}}\b))?({CURRENCY})(?:(?<![a-z])|(?=m\b|bn\b|k\b)|(?![a-z]))(?! ?[1-9])"
-)
-_CURRENCY_NAMES = {
-    **{"canadian dollars": "CAD", "australian dollars": "AUD", "u.s. dollars": "USD", "us dollars": "USD"},
-    **{"dollars": "$", "euros": "EUR", "of euro": "EUR", "sterling": "GBP", "yen": "JPY", "renminbi": "CNY"},
-    **{"rupees": "INR", "swiss francs": "CHF", "pence": "GBP"},
-}
-_CURRENCY_NAME = re.compile(rf"\b(?:{'|'.join(map(re.escape, _CURRENCY_NAMES))})\b")
+_MAY_DECLARE = re.compile(rf"ion|usand|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
+_CURRENCY = re.compile(rf"(?<![a-z])[mkt]?({CURRENCY})(?:(?<![a-z])|(?=(?:m|bn|k)?\b))(?! ?\.?0?\.?0*[1-9])")
+_CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
-_SHARES = re.compile(r"\b(?:shares?|options|rsus|awards|units?)\b(?![- ](?:based|price|repurchase|capital))")
-_MONEY = re.compile(rf"dollar|amounts|euro|value|income|[$£€¥]")
-_IN_FULL = re.compile(r"\bin (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(\$\)|\bactual (?:amounts|number)")
-_CLAUSE_END = re.compile(r"[;(]|\. ")
+_SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
+_MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
+_IN_FULL = re.compile(r"\bin (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(\$\)|\bactual amounts")
+_MINOR_UNITS = re.compile(r"\bpence\b|\bcents\b|\((?:p|c|¢)\)|(?:^|\d )p$")
+_REACH = 70  # how many characters before a scale can say what it is the scale of
 
 
 class Declared(NamedTuple):
-    """Powers of ten; None where nothing is said."""
+    """Powers of ten, or None where nothing is said."""
 
     money: int | None = None
     shares: int | None = None
-    counts: int | None = None
+    counts: int | None = None  # only a scale that names neither money nor shares can be that of other things
     currency: str | None = None
-    kind: str | None = None  # where the whole table is of shares or percentages
-
-    @property
-    def any(self) -> int | None:
-        return self.money if self.money is not None else self.shares
+    exceptions: str = ""  # the words after "except"
+    in_minor_units: bool = False  # amounts per share are in pence or cents
 
     def over(self, other: "Declared") -> "Declared":
         """This declaration, with whatever it leaves open taken from a wider one."""
-        if self == _NOTHING:
-            return other
+        if self is NOTHING or other is NOTHING:
+            return other if self is NOTHING else self
         return Declared(
             other.money if self.money is None else self.money,
             other.shares if self.shares is None else self.shares,
             other.counts if self.counts is None else self.counts,
             self.currency or other.currency,
-            self.kind or other.kind,
+            self.exceptions or other.exceptions,
+            self.in_minor_units or other.in_minor_units,
         )
 
 
-_NOTHING = Declared()
+NOTHING = Declared()
+
+
+def declared_by(texts: Iterable[str]) -> Declared:
+    """What several texts declare together. The first to speak decides."""
+    declared = NOTHING
+    for text in texts:
+        declared = declared.over(declared_in(text))
+    return declared
 
 
 @lru_cache(maxsize=8192)
 def declared_in(text: str) -> Declared:
     text = text.lower()
-    money = shares = None
+    in_minor_units = len(text) < 200 and bool(_MINOR_UNITS.search(text))
+    if not in_minor_units and not _MAY_DECLARE.search(text):
+        return NOTHING
+    scales: dict[str, int] = {}
     start = 0
     for match in _SCALE.finditer(text):
-        subject = _PER_SHARE.sub("", _CLAUSE_END.split(text[start : match.end()])[-1][-70:])
-        of_shares = _SHARES.search(subject) or re.match(r" of (?:shares|units)", text[match.end() :])
-        is_aside = money is not None or "(" in text[max(0, match.start() - 70) : match.end()] or len(text) < 70
-        if of_shares and is_aside and shares is None:
-            shares = _scale_of(match)
-        if money is None and (not (of_shares and is_aside) or _MONEY.search(subject)):
-            money = _scale_of(match)
+        word = match[match.lastgroup or 0]
+        for subject in _subjects(text, match, start):
+            scales.setdefault(subject, word.count("0") or SCALES.get(word.rstrip("s"), 3))
         start = match.end()
-    exceptions = re.search(r"(?:except|other than)\b[^.)]*", text)
-    if money and shares is None and exceptions and _SHARES.search(_PER_SHARE.sub("", exceptions[0])):
-        shares = 0
-    if money is None and _IN_FULL.search(text):
-        money = 0
-    return Declared(money, shares, None, _currency_in(text))
+    clause = re.search(r"(?:except|other than)\b[^.)]*", text)
+    exceptions = _PER_SHARE.sub("", clause[0]) if clause and scales else ""
+    if _IN_FULL.search(text):
+        scales.setdefault("money", 0)
+    shares = scales.get("shares", 0 if _SHARES.search(exceptions) else scales.get("counts"))
+    declared = Declared(scales.get("money"), shares, scales.get("counts"), _currency(text), exceptions, in_minor_units)
+    return NOTHING if declared == NOTHING else declared
 
 
-def _scale_of(match: re.Match[str]) -> int:
-    word = match[match.lastgroup or 0]
-    return word.count("0") or SCALES.get(word.rstrip("s"), 3)
+def _subjects(text: str, scale: re.Match[str], start: int) -> tuple[str, ...]:
+    """What a scale is declared for. Only the clause that it stands in can say."""
+    before = text[max(start, scale.start() - _REACH) : scale.end()]
+    clause = _PER_SHARE.sub("", re.split(r"[;(]|\. ", before)[-1]) + re.split(r"[,;)]| ex", text[scale.end() :])[0][:20]
+    is_aside = start > 0 or "(" in before or len(text) < _REACH
+    if is_aside and _SHARES.search(clause):
+        return ("money", "shares") if _MONEY.search(clause) or re.search("amounts and|income", clause) else ("shares",)
+    return ("money",) if _MONEY.search(clause) or scale["short"] or scale["first"] else ("money", "counts")
 
 
-def _currency_in(text: str) -> str | None:
-    if (sign := _CURRENCY.search(text)) and sign[1] != "$" and len(text) < 120:
+def _currency(text: str) -> str | None:
+    sign = _CURRENCY.search(text) if len(text) < 120 else None
+    if sign and sign[1] != "$":
         return CURRENCIES[sign[1]]
-    if (name := _CURRENCY_NAME.search(text)) and (
-        len(text) < 12 or re.search(rf"\bin\b.{{0,24}}{name[0]}|\({name[0]}", text)
+    name = _CURRENCY_NAME.search(text)
+    if (
+        name
+        and name[1] != "dollars"
+        and (len(text) < 20 or re.search(rf"{_WORD}|expressed|stated|presented|\(in", text))
     ):
-        return _CURRENCY_NAMES[name[0]]
-    return "$" if sign and sign[1] == "$" else None
+        return currency_named(name[1])
+    return "$" if sign else None

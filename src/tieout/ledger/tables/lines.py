@@ -18,7 +18,7 @@ _NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\
 _ENUMERATOR = re.compile(r"[•·▪●]|\(?(?:[a-z]|[ivx]+)[.)]|\d\d?\.", re.IGNORECASE)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Entry:
     """A cell, with the signs and brackets that are printed in cells of their own on either side."""
 
@@ -28,14 +28,24 @@ class Entry:
     right: int
     number: Number | None = None
     marks: tuple[str, ...] = ()
-    column: int = 0  # which column of figures it is in
 
     @property
     def is_year(self) -> bool:
-        return bool(_YEAR.fullmatch(self.text))
+        return len(self.text) >= 4 and bool(_YEAR.fullmatch(self.text))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
+class Figure:
+    entry: Entry
+    number: Number
+    column: int = 0  # which column of figures it is in
+
+    @property
+    def places(self) -> int:
+        return -int(self.number.digits.as_tuple().exponent)
+
+
+@dataclass(slots=True, eq=False)
 class Line:
     """A row: what stands in the stub, and what stands beside it."""
 
@@ -47,10 +57,7 @@ class Line:
     entries: list[Entry] = field(default_factory=list)
     after_gap: bool = False  # a blank row stands above it
     path: tuple[str, ...] = ()
-
-    @property
-    def figures(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.number]
+    figures: list[Figure] = field(default_factory=list)  # those of its entries that are in columns of figures
 
 
 def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
@@ -63,6 +70,7 @@ def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
         line = Line(index, after_gap=index > 0 and not rows[index - 1])
         stub = [entry for entry in entries if entry.left < stub_end]
         line.entries = [entry for entry in entries[len(stub) :] if entry.number or not _NO_FIGURE.fullmatch(entry.text)]
+        line.figures = [Figure(entry, entry.number) for entry in line.entries if entry.number]
         if stub:
             named = [entry for entry in stub if not _ENUMERATOR.fullmatch(entry.text)] or stub
             line.label = " ".join(entry.text for entry in named)

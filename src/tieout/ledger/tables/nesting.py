@@ -4,15 +4,20 @@ import re
 from dataclasses import dataclass
 
 from tieout.ledger.tables.lines import Line
+from tieout.ledger.tables.wording import is_only_period
 
 _INDENT_SLACK = 2  # points
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|net cash\b|cash (?:generated|provided|used)\b.*activities|.*\btotal$", re.I)
 _RESULT = re.compile(
-    r"(?:gross (?:profit|margin)|operating (?:\(loss\) )?(?:income|profit|loss|earnings)|net (?:\(loss\) )?(?:income|earnings|loss)"
-    r"|\(?(?:income|earnings|loss|profit)\b.{0,40}\b(?:before|from operations))",
+    r"gross (?:profit|margin)|(?:operating|net) (?:\(loss\) )?(?:income|profit|loss|earnings)"
+    r"|\(?(?:income|earnings|loss|profit)\b.{0,40}\b(?:before|from operations)",
     re.IGNORECASE,
 )
-_LEDGER_SIDE = re.compile(r"\b(?:expenses?|costs?|revenues?|sales)\b", re.IGNORECASE)
+_PART_OF_A_RESULT = re.compile(r"\b(?:expenses?|costs?|revenues?|sales)\b", re.IGNORECASE)
+_ACTIVITIES = re.compile(r"(?!.*(?:adjust|reconcil)).*\bactivities", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"(?:commitments|contingencies)(?: and (?:commitments|contingen\w+)\b.*|\W*(?:\(|note|$).*)", re.I
+)
 _SMALL_WORDS = {"total", "subtotal", "and", "of", "the", "net", "from", "in", "by", "for", "to", "other"}
 
 
@@ -32,61 +37,75 @@ class _Block:
         return self.child_indent is not None and self.child_indent > self.line.indent + _INDENT_SLACK
 
 
-def is_total(label: str) -> bool:
-    return not label or bool(_TOTAL.match(label))
-
-
 def nest(lines: list[Line]) -> None:
-    """Give each line its path, and each unlabelled subtotal a label."""
+    """Give each line its path and its headings' footnote marks, and each unlabelled subtotal a label."""
     blocks: list[_Block] = []
-    has_labels = any(line.label for line in lines if line.entries)
+    has_labels = any(line.label for line in lines if line.figures)
     for index, line in enumerate(lines):
-        following = lines[index + 1 : index + 3]
+        above, below = lines[max(0, index - 2) : index], lines[index + 1 : index + 3]
         if not line.entries:
-            _open(blocks, line, is_outer=bool(following) and not following[0].entries)
+            if not _is_blank_item(line, blocks, below):
+                _open(blocks, line, is_outer=bool(below) and not below[0].entries)
             continue
-        closed = _closed_by(blocks, line)
+        closed = _closed_by(blocks, line, below)
         if closed is None:
             _leave(blocks, line)
         else:
             del blocks[closed + 1 :]
-        line.path = tuple(block.name for block in blocks)
-        for block in blocks:
-            block.has_figures = True
-        if blocks and blocks[-1].child_indent is None:
-            blocks[-1].child_indent = line.indent
-        if not line.label and has_labels and not _continues_row(lines[index - 1] if index else None, line):
-            line.label = f"Total {_uncapitalised(blocks[-1].name)}" if blocks and closed is not None else "Total"
-        elif not line.label and index:
-            line.label = lines[index - 1].label
+        _enter(blocks, line)
+        if not line.label and has_labels:
+            line.label = _missing_label(line, above, blocks[-1].name if closed is not None else "")
         if closed is not None:
             del blocks[closed:]
-        elif _is_parent(line, following):
-            blocks.append(_Block(line, following[0].indent, has_figures=True))
+        elif _is_parent(line, below):
+            blocks.append(_Block(line, below[0].indent, has_figures=True))
 
 
-def _open(blocks: list[_Block], line: Line, is_outer: bool) -> None:
-    twins = [i for i, block in enumerate(blocks) if block.has_figures and block.line.label == line.label]
+def _is_total(label: str) -> bool:
+    return not label or bool(_TOTAL.match(label))
+
+
+def _is_deeper(line: Line, than: Line) -> bool:
+    return line.indent > than.indent + _INDENT_SLACK
+
+
+def _is_blank_item(line: Line, blocks: list[_Block], below: list[Line]) -> bool:
+    """Whether a row without figures is one of a block's items, and no heading."""
+    if _PLACEHOLDER.fullmatch(line.label) and not line.label.endswith(":"):
+        return True
+    if not below or line.label.endswith(":") or _rank(line) or _is_deeper(below[0], line) or is_only_period(line.label):
+        return False
+    is_among_items = bool(blocks) and blocks[-1].has_figures and blocks[-1].is_indented
+    return (is_among_items and _is_deeper(line, blocks[-1].line)) or _is_deeper(line, below[0])
+
+
+def _open(blocks: list[_Block], heading: Line, is_outer: bool) -> None:
+    twins = [i for i, block in enumerate(blocks) if block.has_figures and _is_twin(block.line, heading)]
     del blocks[twins[0] if twins else len(blocks) :]
-    while blocks and blocks[-1].has_figures and not _holds(blocks[-1], line, is_outer):
+    while blocks and blocks[-1].has_figures and not _holds(blocks[-1], heading, is_outer):
         blocks.pop()
     if blocks and blocks[-1].child_indent is None:
-        blocks[-1].child_indent = line.indent
-    line.path = tuple(block.name for block in blocks)
-    blocks.append(_Block(line, is_outer=is_outer))
+        blocks[-1].child_indent = heading.indent
+    blocks.append(_Block(heading, is_outer=is_outer or is_only_period(heading.label)))
+
+
+def _is_twin(one: Line, other: Line) -> bool:
+    """Whether two headings must stand side by side."""
+    if _ACTIVITIES.match(one.label) and _ACTIVITIES.match(other.label):
+        return True
+    return one.label == other.label or (is_only_period(one.label) and is_only_period(other.label))
 
 
 def _holds(block: _Block, heading: Line, is_outer: bool) -> bool:
     """Whether a new heading stands inside a block that already has figures."""
-    if _rank(block.line) > _rank(heading) and not block.line.entries:
+    if block.line.entries:
+        return _is_deeper(heading, block.line)
+    if _rank(block.line) > _rank(heading) or _is_deeper(heading, block.line):
         return True
-    if abs(heading.indent - block.line.indent) > _INDENT_SLACK:
-        return heading.indent > block.line.indent
-    if _rank(block.line) < _rank(heading) or block.line.entries:
+    if _rank(block.line) < _rank(heading) or _is_deeper(block.line, heading) or block.is_indented:
         return False
-    return (block.is_outer and not is_outer) or (
-        "activities" in block.name.lower() and "activities" not in heading.label.lower()
-    )
+    is_supplement = re.match(r"supplement|non-?cash|cash paid|reconciliation", heading.label, re.IGNORECASE)
+    return (block.is_outer and not is_outer) or bool(_ACTIVITIES.match(block.name) and not is_supplement)
 
 
 def _rank(heading: Line) -> int:
@@ -97,56 +116,64 @@ def _leave(blocks: list[_Block], line: Line) -> None:
     """Close the blocks that a row of figures has stepped out of."""
     while blocks and blocks[-1].has_figures:
         block = blocks[-1]
-        outdented = block.is_indented and line.indent <= block.line.indent + _INDENT_SLACK
-        if not (outdented or (_RESULT.match(line.label) and _LEDGER_SIDE.search(block.name))):
+        is_outdented = block.is_indented and bool(line.label) and not _is_deeper(line, block.line)
+        if not (is_outdented or (_RESULT.match(line.label) and _PART_OF_A_RESULT.search(block.name))):
             return
         blocks.pop()
 
 
-def _closed_by(blocks: list[_Block], line: Line) -> int | None:
+def _enter(blocks: list[_Block], line: Line) -> None:
+    line.path = tuple(block.name for block in blocks)
+    line.marks += tuple(mark for block in blocks if not block.line.entries for mark in block.line.marks)
+    for block in blocks:
+        block.has_figures = True
+    if blocks and blocks[-1].child_indent is None:
+        blocks[-1].child_indent = line.indent
+
+
+def _closed_by(blocks: list[_Block], line: Line, below: list[Line]) -> int | None:
     """The block of which a row is the total."""
-    words = _words(line.label)
-    if not blocks or not blocks[-1].has_figures:
+    if not blocks or not blocks[-1].has_figures or _gives_percentages(line):
         return None
-    names = [_words(block.name) for block in blocks]
-    if not is_total(line.label):
+    words, names = _words(line.label), [_words(block.name) for block in blocks]
+    if not _is_total(line.label):
         return len(blocks) - 1 if words == names[-1] and not blocks[-1].line.entries else None
-    if not words:
-        return len(blocks) - 1
-    likeness = [len(words & name) / len(words | name) for name in names]
+    likeness = [len(words & name) / len(words | name) if words else 1 for name in names]
     best = max(range(len(blocks)), key=lambda index: (likeness[index], index))
-    is_part = words > names[best] and not line.label.lower().startswith(("net cash", "cash")) and len(names[best]) == 1
-    is_side = words < names[best] and "equity" in names[best] and "liabilitie" in names[best]
+    block, name = blocks[best], names[best]
+    goes_on = block.is_indented and below and below[0].entries and _is_deeper(below[0], block.line)
+    if words and words != name and goes_on and not _is_total(below[0].label) and not _RESULT.match(below[0].label):
+        return None
+    # "Total current assets" does not close "Assets", nor "Total liabilities" "Liabilities and equity".
+    is_part = words > name and len(name) == 1 and not _ACTIVITIES.match(line.label)
+    is_side = words < name and {"equity", "liabilitie"} <= name and bool(words)
     return best if likeness[best] >= 0.3 and not is_part and not is_side else None
 
 
-def _is_parent(line: Line, following: list[Line]) -> bool:
+def _is_parent(line: Line, below: list[Line]) -> bool:
     """Whether the rows under a row of figures break it down. One indented row alone is more often a subtotal."""
-    children = [
-        below for below in following if below.indent > line.indent + _INDENT_SLACK and not is_total(below.label)
-    ]
-    if not children or children[0] is not following[0] or not children[0].entries:
+    children = [row for row in below if _is_deeper(row, line) and not _is_total(row.label)]
+    if not children or children[0] is not below[0] or not children[0].entries:
         return False
     if children[0].label.lower().startswith("of which"):
         return True
-    is_balance = re.search(r"balance|beginning|\b(?:19|20)\d\d\b", line.label, re.IGNORECASE)
-    return (
-        len(children) == 2 and not is_balance and not _RESULT.match(line.label) and not _RESULT.match(children[0].label)
-    )
+    is_balance = re.search(r"balance|beginning|\b(?:19|20)\d\d\b|january 1", line.label, re.IGNORECASE)
+    return len(children) == 2 and not is_balance and not any(_RESULT.match(row.label) for row in (line, children[0]))
 
 
-def _continues_row(above: Line | None, line: Line) -> bool:
-    """Whether an unlabelled row gives the percentages of the row above it."""
+def _gives_percentages(line: Line) -> bool:
+    return not line.label and all(figure.number.unit == "percent" for figure in line.figures)
 
-    def are_percentages(row: Line) -> bool:
-        return all(entry.text.rstrip(")").endswith("%") for entry in row.figures)
 
-    return above is not None and are_percentages(line) and not are_percentages(above)
+def _missing_label(line: Line, above: list[Line], block: str) -> str:
+    if above and _gives_percentages(line) and not all(figure.number.unit for figure in above[-1].figures):
+        return f"{above[-1].label} %"
+    if block and not is_only_period(block):
+        return f"Total {block[0].lower() + block[1:] if block[1:].islower() else block}"
+    if len(above) == 2 and re.match(r"less\b|accumulated|allowance", above[1].label, re.IGNORECASE):
+        return f"{above[0].label}, net"
+    return "Total"
 
 
 def _words(label: str) -> set[str]:
     return {word.rstrip("s") for word in re.findall(r"[a-z]{2,}", label.lower()) if word not in _SMALL_WORDS}
-
-
-def _uncapitalised(name: str) -> str:
-    return name[0].lower() + name[1:] if name[1:].islower() else name

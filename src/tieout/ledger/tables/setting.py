@@ -2,89 +2,88 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tieout.core.document import Block
 from tieout.core.ledger import Profile, Statement
 from tieout.ledger.periods import Mention, find_periods
-from tieout.ledger.tables.declarations import Declared, declared_in
+from tieout.ledger.sentences import split_sentences
+from tieout.ledger.tables.declarations import Declared, declared_by
 from tieout.ledger.tables.panels import Panel
-from tieout.ledger.tables.statements import is_parent_only, statement_named
+from tieout.ledger.tables.statements import is_parent_only, statement_named, statement_of
 from tieout.ledger.tables.wording import without_period_and_unit
 
-_LOOK_BACK = 6  # blocks
+_LOOK_BACK = 7  # blocks
 _TITLE_LENGTH = 130
-_SENTENCE_END = re.compile(r"(?<=[a-z\d)%]{2}\.) +(?=[A-Z(])|(?<= \.) ")
 _FOOTNOTE = re.compile(r"[(\[](?:\d\d?|[a-z])[)\]]|[*†‡]")
-_FOR_A_PERIOD = re.compile(
-    r"\b(?:ended|during|for (?:the )?(?:fiscal|years?|\d{4})|activity|changes in)\b", re.IGNORECASE
-)
-_AT_A_DATE = re.compile(
-    r"\b(?:as of|as at|at (?:the end|year|fiscal|\d|jan|feb|mar|apr|may|ju|aug|sep|oct|nov|dec))", re.I
-)
+_VERB = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are|consists?|consisted|see)\b", re.IGNORECASE)
+_POINTS = re.compile(r"following|\btables?\b|follows|below|summar|:$|\(in [tmb]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Setting:
     title: str
     introduction: str
-    captions: tuple[str, ...]  # the short lines between its title and the table
+    captions: tuple[str, ...]  # the short lines just above the table, nearest first
     declared: Declared
-    periods: Sequence[Mention]
+    periods: Sequence[Mention]  # those that the captions and the introduction name
     statement: Statement | None
     parent_only: bool
 
-    @property
-    def lean(self) -> int:
-        """Above zero where the words speak of a period, below it where they speak of a date."""
-        words = " ".join((self.introduction, *self.captions))
-        return bool(_FOR_A_PERIOD.search(words)) - bool(_AT_A_DATE.search(words))
 
-    @property
-    def last_year(self) -> int | None:
-        return max((mention.period.end.year for mention in self.periods if mention.kind == "date"), default=None)
+def follows_directly(blocks: Sequence[Block], earlier: int, index: int) -> bool:
+    """Whether only footnotes, captions and page furniture stand between two tables."""
+    between = [block for block in blocks[earlier + 1 : index] if not _FOOTNOTE.match(block.text)]
+    return len(between) < 5 and all(_is_caption(block.text) for block in between)
 
 
 def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profile, before: Setting | None) -> Setting:
-    """`before` is the setting of the table above, where only captions or footnotes stand between the two."""
-    captions, introduction, paragraph = [], "", ""
-    for block in _blocks_above(blocks, index):
-        if block.kind == "heading" or _is_caption(block.text):
-            if not introduction:
-                captions.append(block.text)
-        elif not introduction and not any(statement_named(caption) for caption in captions):
-            paragraph = block.text
-            introduction = _lead_in(paragraph)
-            if captions and not re.search(r"follow|below|:$", introduction):
-                introduction = paragraph = ""
-                break
-        else:
-            break
-    titles = [text for text in (*panel.corner, *captions) if without_period_and_unit(text)]
-    named = [text for text in (*titles, *panel.captions) if statement_named(text)]
+    """`before` is the setting of the table that this one follows directly."""
+    captions, paragraph = _words_above(blocks, index)
+    introduction = _lead_in(paragraph)
     section = blocks[index].section
-    continues = before if not titles and not introduction else None
-    title = next(iter(named or titles), continues.title if continues else section[-1] if section else "")
-    declared = Declared()
-    for text in (*captions, introduction, *re.findall(r"\([^()]*\)", paragraph)):
-        declared = declared.over(declared_in(text))
-    periods = [mention for text in (*captions, introduction) for mention in find_periods(text, profile.calendar)]
-    statement = statement_named(title) if named and not introduction else None
-    if before and not introduction and not statement:
-        introduction, declared, periods = (
-            before.introduction,
-            declared.over(before.declared),
-            periods or [*before.periods],
-        )
-    return Setting(
+    titles = [text for text in (*captions, *(line.label for line in panel.corner)) if without_period_and_unit(text)]
+    named = [text for text in (*panel.captions, *titles) if statement_named(text)]
+    title = next(iter(named or titles), section[-1] if section else "")
+    is_relevant = profile.period_end is None or _POINTS.search(introduction)
+    dated = (*captions, introduction) if is_relevant else captions
+    setting = Setting(
         title=title,
         introduction=introduction,
-        captions=tuple(captions),
-        declared=declared,
-        periods=periods,
-        statement=continues.statement if continues else statement,
-        parent_only=continues.parent_only if continues else is_parent_only((title, *captions), section, introduction),
+        captions=captions,
+        declared=declared_by((*captions, introduction, *re.findall(r"\([^()]*\)", paragraph))),
+        periods=[mention for text in dated for mention in find_periods(text, profile.calendar)],
+        statement=statement_of(title, [line.label for line in panel.lines]) if named and not introduction else None,
+        parent_only=is_parent_only((title, *captions), section),
     )
+    if before is None or introduction or setting.statement:
+        return setting
+    has_title = any(without_period_and_unit(text) for text in captions)
+    return replace(
+        setting if has_title else before,
+        introduction=before.introduction,
+        declared=setting.declared.over(before.declared),
+        periods=setting.periods or before.periods,
+    )
+
+
+def _words_above(blocks: Sequence[Block], index: int) -> tuple[tuple[str, ...], str]:
+    """The captions above a table, and the paragraph that leads into it."""
+    captions: list[str] = []
+    paragraph, has_heading = "", False
+    for block in _blocks_above(blocks, index):
+        if block.kind == "heading" or _is_caption(block.text):
+            captions.append(block.text)
+            has_heading = has_heading or block.kind == "heading"
+            if paragraph:
+                break
+        elif paragraph or any(map(statement_named, captions)):
+            break
+        elif not has_heading or re.search(r"follow|below|:$", block.text[-200:]):
+            paragraph = block.text
+        else:
+            break
+    return tuple(captions), paragraph
 
 
 def _blocks_above(blocks: Sequence[Block], index: int) -> Iterator[Block]:
@@ -101,18 +100,14 @@ def _blocks_above(blocks: Sequence[Block], index: int) -> Iterator[Block]:
 
 
 def _is_caption(text: str) -> bool:
-    if not without_period_and_unit(text[:300]):
-        return True
-    is_sentence = (
-        re.search(r"\b(?:follow(?:s|ing)|below|were|was|is|are|consists?|consisted)\b", text)
-        or text.endswith(".")
-        and len(text) > 60
-    )
-    return len(text) <= _TITLE_LENGTH and not is_sentence
+    if len(text) > 2 * _TITLE_LENGTH:
+        return False
+    words = without_period_and_unit(text)
+    is_sentence = _VERB.search(words) or (words.endswith((".", ":")) and len(words) > 60)
+    return bool(statement_named(text)) or (len(words) <= _TITLE_LENGTH and not is_sentence)
 
 
 def _lead_in(paragraph: str) -> str:
     """The sentence of a paragraph that points to the table, or else its last."""
-    sentences = _SENTENCE_END.split(paragraph)
-    pointing = [sentence for sentence in sentences if re.search(r"following|\btables?\b|as follows|:$", sentence)]
-    return (pointing or sentences)[-1]
+    sentences = [sentence for _, sentence in split_sentences(paragraph)] or [""]
+    return ([sentence for sentence in sentences if _POINTS.search(sentence)] or sentences)[-1]

@@ -1,38 +1,38 @@
 """Recognising the primary statements, and whose they are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
-from tieout.core.ledger import Statement
+from tieout.core.ledger import Statement, Table
 from tieout.ledger.tables.wording import without_period_and_unit
 
-_INCOME = r"(?:\(loss\) )?(?:income|earnings|operations|loss|profit (?:or|and) loss|income and expenses?)(?: ?/? ?\((?:loss|income)\))?"
+_RESULT = r"(?:\((?:loss|income)\) ?/? ?)?(?:net )?(?:income|earnings|operations|loss|profit (?:or|and) loss)"
+_INCOME = rf"{_RESULT}(?: ?/? ?\((?:loss|income|deficit)\)|/loss| and expenses?)?"
 _COMPREHENSIVE = rf"(?:other |total )?comprehensive {_INCOME}"
-_EQUITY = r"(?:changes in )?(?:[\w’' -]{0,50} and )?(?:common |total )?(?:(?:share|stock)(?:holder|owner)s?[’']?s? |partners[’']? |members[’']? )?(?:\(deficit\) )?(?:equity|deficit|capital|investment)(?: \(deficit\))?(?: and [\w -]{0,50})?"
+_EQUITY = r"[\w’',()/ -]{0,110}\b(?:equity|deficit|capital|investment|net assets)\b[\w’',()/ -]{0,70}"
 _NAMES: dict[Statement, str] = {
-    "cash_flow": r"statements? of cash flows?|cash ?flows? statements?",
+    "cash_flow": r"statements? of cash ?flows?|cash ?flows? statements?",
     "balance_sheet": r"balance sheets?|statements? of (?:financial )?(?:position|condition|assets and liabilities)",
     "comprehensive_income": rf"statements? of {_COMPREHENSIVE}|{_COMPREHENSIVE} statements?",
-    "income": rf"statements? of {_INCOME}(?:,? and (?:{_COMPREHENSIVE}|retained earnings))?|(?:income|earnings) statements?"
-    r"|profit and loss account",
+    "income": rf"statements? of {_INCOME}(?:,? and (?:{_COMPREHENSIVE}|retained earnings))?"
+    rf"|{_INCOME} statements?|profit and loss account",
     "equity": rf"statements? of {_EQUITY}|equity statements?",
 }
 _SCOPE = re.compile(
     r"\b(?:condensed|consolidated|combined|interim|group|parent|company|only|separate|standalone|continued)\b"
 )
-_TITLES = {
-    statement: re.compile(
-        rf"(?:.{{0,80}}(?:inc\.?|corporation|corp\.?|plc|ltd\.?|limited|subsidiaries|companies|co\.),? )?(?:and )?(?:{name})"
-    )
-    for statement, name in _NAMES.items()
-}
+_OWNER = r"(?:.{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: -]+|[\d.]+ )?"
+_TITLES = {statement: re.compile(rf"{_OWNER}(?:and )?(?:{name})") for statement, name in _NAMES.items()}
 _PARENT = re.compile(
     r"\bparent[- ](?:company|only|entity)|\(parent\)|^company (?:balance|statement|cash|income|financial)|company[- ]only"
-    r"|\bstand-?alone (?:balance|statement|financial)|\bunconsolidated (?:balance|statement)|information of (?:the )?registrant"
-    r"|notes to the company\b|\bseparate financial statements",
+    r"|\b(?:stand-?alone|unconsolidated|separate) (?:balance|statement|financial)|information of (?:the )?registrant"
+    r"|notes to the company\b",
     re.IGNORECASE,
 )
+_BOTH = re.compile(r"\b(?:consolidated|group) (?:and|&) ", re.IGNORECASE)
+_NEARBY = 14  # blocks from one page of a statement to the next
 
 
 @lru_cache(maxsize=4096)
@@ -45,12 +45,37 @@ def statement_named(title: str) -> Statement | None:
     return next((statement for statement, pattern in _TITLES.items() if pattern.fullmatch(words)), None)
 
 
-def is_parent_only(titles: Sequence[str], section: Sequence[str], introduction: str) -> bool:
-    if any(re.search(r"\b(?:consolidated|group) (?:and|&) ", title, re.IGNORECASE) for title in titles):
+def statement_of(title: str, labels: Sequence[str]) -> Statement | None:
+    """A single statement of comprehensive income that starts from revenue is the income statement."""
+    statement = statement_named(title)
+    starts_from_revenue = any(re.search(r"revenue|sales|turnover", label, re.IGNORECASE) for label in labels[:3])
+    return "income" if statement == "comprehensive_income" and starts_from_revenue else statement
+
+
+def is_parent_only(titles: Sequence[str], section: Sequence[str]) -> bool:
+    if any(_BOTH.search(text) for text in titles):
         return False
-    if any(_PARENT.search(title) for title in titles):
+    if any(_PARENT.search(text) for text in titles):
         return True
-    is_group = any(re.match(r"consolidated|group", title, re.IGNORECASE) for title in titles)
-    return not is_group and any(
-        _PARENT.search(text) and not re.search(r"(?i)consolidated and|group and", text) for text in section
-    )
+    is_group = re.match(r"consolidated|group", titles[0], re.IGNORECASE)
+    return not is_group and any(_PARENT.search(text) and not _BOTH.search(text) for text in section)
+
+
+def keep_primary(tables: Sequence[Table], sizes: Mapping[str, int]) -> list[Table]:
+    """Of the tables under a statement's title, the fullest run is the statement; the rest summarise it."""
+    runs: dict[tuple[Statement, bool], list[list[Table]]] = {}
+    for table in tables:
+        if table.statement:
+            kin = runs.setdefault((table.statement, table.parent_only), [])
+            if kin and table.block - kin[-1][-1].block <= _NEARBY:
+                kin[-1].append(table)
+            else:
+                kin.append([table])
+    primary = set()
+    for kin in runs.values():
+        weights = [
+            max(sizes[table.id] for table in run) * (1 + ("consolidated" in run[0].title.lower())) for run in kin
+        ]
+        best = next(run for run, weight in zip(kin, weights, strict=True) if weight >= 0.8 * max(weights))
+        primary |= {table.id for table in best}
+    return [table if table.id in primary else replace(table, statement=None) for table in tables]

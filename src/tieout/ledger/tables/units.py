@@ -1,179 +1,195 @@
 """The unit and scale of each figure."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from tieout.ledger.numbers import Number
-from tieout.ledger.tables.declarations import Declared, declared_in
-from tieout.ledger.tables.lines import Entry, Line
+from tieout.ledger.money import currency_named
+from tieout.ledger.tables.columns import Column
+from tieout.ledger.tables.declarations import Declared, declared_by, declared_in
+from tieout.ledger.tables.kinds import kind_of, subject_of
+from tieout.ledger.tables.lines import Figure, Line
 from tieout.ledger.tables.panels import Panel
+from tieout.ledger.tables.setting import Setting
+from tieout.ledger.tables.wording import is_change, without_period_and_unit
 
-T = TypeVar("T")
-
-_ASIDE = re.compile(r"\([^()]*(?:\d|except|[mb]illions|thousands)[^()]*\)?|,? except .*|[$£€]\s?[\d.]+ per .*")
-_PER_SHARE = r"per[- ](?:[\w-]+ ){0,4}(?:share|unit|ads|adr)\b|\b[ed]ps\b"
-# The first that matches decides.
-_KINDS = {
-    "money": r"par value[,;.]|\d.{0,12}par value|no par\b|shares (?:authorized|issued).*\d|\d (?:\w+ )?shares|at cost"
-    r"|^(?:net )?(?:income|earnings|loss|profit|numerator)\b.*\b(?:for|used (?:in|to)) .*(?:per share|eps)"
-    r"|dollar value|aggregate intrinsic|^amounts?$",
-    "shares": r"^(?:(?:basic|diluted|total|and|common|ordinary|average|weighted|adjusted|number|of)\W+)*shares?\b.*"
-    r"\b(?:used|outstanding|for (?:basic|diluted))\b(?!.*price)|^denominator",
-    "per_share": rf"{_PER_SHARE}|(?:exercise|share|stock|market|closing|grant|strike|purchase) price\b(?! alloc)"
-    r"|price paid|average.{0,20}(?:price|grant.date|fair value)|grant.date fair value",
-    "percent": r"%(?! (?:[a-z-]+ ){0,4}(?:notes?|debentures?|bonds?|due|owned)\b)(?<![\d.]%)(?<!\d %)|\bper ?cent(?:ages?)?\b",
-    "years": r"\((?:in )?years\)|\bin years\b|(?:life|lives|term)\b.*\byears\b",
-    "days": r"\((?:in )?days\)|\bin days\b|^days (?:sales|payable|inventory|of|in)\b",
-    "shares ": r"^(?:(?:basic|diluted|total|and|common|ordinary|average|weighted|potential\w*|dilutive|treasury|stock)\W+)*shares\b(?!.based)"
-    r"|(?:number|no\.) of (?:[\w-]+ ){0,3}(?:shares|options|rsus|psus|awards|warrants|securities)|\bshares$"
-    r"|\bshares (?:outstanding|in issue)|weighted.average.*\b(?:shares|units)\b|\b(?:anti-?)?dilutive\b|effect of dilution",
-    "count": r"\bnumber\b(?! of (?:\w+ )?units)|^no\.|headcount|^(?:[\w-]+ ){0,2}(?:employees|stores|restaurants|locations|branches|"
-    r"subscribers|members|memberships|units|clubs|warehouses)(?: (?:at|open|opened|closed|sold|shipped|delivered)\b.*)?$"
-    r"|square f(?:ee|oo)t|\bstore count|\bstaff$",
-    "ratio": r"\bratio\b|\(times\)|\(x\)",
-    "rate": r"\b(?:rates?|margin|yield|volatility|return on [\w ]+)$",
-}
-_PATTERNS = [(kind.strip(), re.compile(pattern)) for kind, pattern in _KINDS.items()]
-_MONEY_WORDS = re.compile(r"\b(?:income|earnings|loss|profit|sales|revenues?|expenses?|costs?|assets|cash|interest)\b")
-_MINOR_UNITS = re.compile(r"\bpence\b|\bcents\b|\((?:p|c|¢)\)|(?<=\d )p$|^p$")
+_MONEY_WORDS = re.compile(r"\b(?:income|earnings|loss|profit|sales|revenues?|expenses?|costs?|assets|cash)\b", re.I)
 _MOST_SHARES = 6e10  # more than any company has, so a larger count was printed in full
+_FEWEST_SHARES = 1e6  # fewer than a listed company has, so a smaller total was printed to the table's scale
+_UNITS = {"share_count": "shares", "maybe_shares": "shares", "maybe_count": "count", "rate": "percent"}
 
 
 class Measure(NamedTuple):
     unit: str | None
     scale: int
-    is_declared: bool = True  # False for an amount whose scale nothing near it states
+    is_known: bool = True  # False for an amount of money whose scale nothing has declared
 
 
-@lru_cache(maxsize=8192)
-def kind_of(text: str) -> str | None:
-    """What a label or header says that its figures are."""
-    text = " ".join(_ASIDE.sub(" ", text.lower()).split()).rstrip(":")
-    return next((kind for kind, pattern in _PATTERNS if pattern.search(text)), None)
+class _Column:
+    """What a column's headers and signs say about all its figures."""
+
+    def __init__(self, column: Column, banners: list[str]) -> None:
+        own = [header.text for header in column.headers if header.text not in banners]
+        texts = (without_period_and_unit(" ".join(own)), *reversed(own))
+        self.kind = next(filter(None, map(kind_of, texts)), None)
+        self.declared = declared_by(reversed(own))
+        self.is_plain = not texts[0]  # it is a period's, so each row can be of another kind
+        self.is_change = is_change(column.text)
+        self.signed = [line.row for line, figure in column.cells if figure.number.currency]
+        self.signed_totals = [line.row for line, figure in column.cells if figure.number.currency and figure.places < 2]
+        self.is_money = bool(self.signed or self.declared.currency or self.kind == "amount")
+        self.largest = max(abs(figure.number.digits) for _, figure in column.cells)
+        is_dated = len(column.cells) > 2 or re.search(r"year|matur|expir|date", texts[0], re.IGNORECASE)
+        self.holds_years = bool(is_dated and texts[0]) and all(figure.entry.is_year for _, figure in column.cells)
 
 
 class Units:
     """Reads the measures of one panel."""
 
-    def __init__(self, panel: Panel, declared: Declared, currency: str | None) -> None:
-        self._panel = panel
-        self._declared = declared
-        self._home = currency
-        signs = [entry.number.currency for line in panel.lines for entry in line.entries if entry.number]
-        self._sign = next((sign for sign in signs if sign), None)
-        self._carried = dict(self._carried_signs())
-        self._columns = [
-            (_first(kind_of(text) for text in (column.text, *(h.text for h in reversed(column.headers)))), column.text)
-            for column in panel.columns
-        ]
-        self._corner_kind = _first(kind_of(text) for text in panel.corner if len(text) < 60)
+    def __init__(self, panel: Panel, setting: Setting, declared: Declared, currency: str | None) -> None:
+        self._declared, self._home, self._statement = declared, currency, setting.statement
+        banners = panel.banners
+        self._columns = [_Column(column, banners) for column in panel.columns]
+        figures = [figure for line in panel.lines for figure in line.figures]
+        self._sign = next((figure.number.currency for figure in figures if figure.number.currency), None)
+        places = Counter(figure.places for figure in figures if not figure.number.unit and not figure.number.is_dash)
+        self._usual_places = max(places, key=places.__getitem__, default=0)
+        self._in_percent = set(_carried_percent(panel))
+        corner = [line.label for line in panel.corner if len(line.label) < 80]
+        self._kinds = [kind_of(text) for text in (*reversed(banners), *corner)]
+        is_of_shares = (
+            declared.shares is not None
+            and declared_by(panel.captions).money is None
+            and declared_by(panel.captions).shares is not None
+        )
+        self._subject = "shares" if is_of_shares else subject_of(setting.introduction) or subject_of(setting.title)
 
-    def measure(self, line: Line, entry: Entry, number: Number) -> Measure:
-        header = self._columns[entry.column][1]
-        near = [declared_in(text) for text in (line.label, header, *reversed(line.path))]
-        stated = Declared()
-        for declared in near:
-            stated = stated.over(declared)
+    def measure(self, line: Line, figure: Figure) -> Measure:
+        number, column = figure.number, self._columns[figure.column]
+        row = declared_in(line.label)
+        stated = row.over(column.declared).over(declared_by(reversed(line.path)))
         declared = stated.over(self._declared)
         money = self._currency(number.currency or stated.currency or self._sign or declared.currency)
         if number.unit:
             return Measure(number.unit.replace("$", money or "USD"), number.scale or 0)
-        kind = self._kind(line, entry, number)
-        own = number.scale if number.scale is not None else near[0].any
-        if kind == "per_share":
-            minor = _MINOR_UNITS.search(" ".join((*line.path, line.label, header)).lower())
-            return Measure(f"{money}/share" if money else None, -2 if minor else 0)
-        if kind == "shares":
-            scale = _first((own, declared.shares, declared.money)) or 0
-            return Measure("shares", scale if abs(number.digits.scaleb(scale)) < _MOST_SHARES else 0)
-        if kind == "count":
-            return Measure("count", _first((own, stated.any, self._declared.counts)) or 0)
-        if kind != "money":
-            return Measure(kind, 0)
-        scale_ = _first((own, declared.money))
-        return Measure(money, scale_ or 0, scale_ is not None)
+        own = number.scale if number.scale is not None else row.money if row.money is not None else row.shares
+        kind = self._kind(line, figure, column)
+        match kind:
+            case "per_share":
+                is_minor = declared.in_minor_units and not number.currency
+                return Measure(f"{money}/share" if money else None, -2 if is_minor else 0)
+            case "shares" | "share_count" | "maybe_shares":
+                return Measure("shares", own if own is not None else _share_scale(kind, figure, column, declared))
+            case "count" | "maybe_count":
+                return Measure("count", own or stated.money or self._count_scale(kind, line, figure, declared))
+            case "price":
+                return Measure(money, own or 0)
+            case "money" if own is not None:
+                return Measure(money, own)
+            case "money" if declared.money and figure.places > max(1, self._usual_places) and abs(number.digits) < 1000:
+                # Among whole thousands or millions, a small figure with cents is an amount per share or a rate.
+                return Measure(f"{money}/share" if money and number.currency else None, 0)
+            case "money":
+                return Measure(money, declared.money or 0, declared.money is not None)
+        return Measure(_UNITS.get(kind or "", kind), 0)
 
     def _currency(self, sign: str | None) -> str | None:
         if sign != "$":
             return sign or self._home
-        named = (code for code in (self._declared.currency, self._home) if code and code in _DOLLARS)
-        return next(named, "USD")
+        return currency_named(
+            "$", self._declared.currency if self._declared.currency not in (None, "$") else self._home
+        )
 
-    def _kind(self, line: Line, entry: Entry, number: Number) -> str:
-        carried = self._carried.get(id(entry))
-        places = -int(number.digits.as_tuple().exponent)
-        heading = kind_of(line.path[-1]) if line.path else None
-        if (
-            heading
-            and heading != "percent"
-            and not kind_of(line.label)
-            and not places
-            and _MONEY_WORDS.search(line.label.lower())
-        ):
-            heading = None
-        column = self._columns[entry.column][0]
-        outer = (kind_of(name) for name in reversed(line.path[:-1]))
-        for kind in (column, kind_of(line.label), heading, *outer, carried, self._corner_kind, self._declared.kind):
-            if kind is None or (number.currency and kind not in ("money", "per_share")):
-                continue
-            if kind == "per_share" and not _could_be_per_share(line, number, places):
-                continue
-            if (
-                kind in ("rate", "ratio", "percent")
-                and kind is not column
-                and not _could_be_a_rate(line, number, kind, carried)
-            ):
-                continue
-            return "percent" if kind == "rate" or (kind == "ratio" and carried) else kind
-        return "money"
+    def _kind(self, line: Line, figure: Figure, column: _Column) -> str | None:
+        """The nearest words that the figure could answer to decide."""
+        if column.holds_years:
+            return None
+        row = kind_of(line.label)
+        if column.kind and self._fits(column.kind, line, figure, column, is_own=True):
+            is_overruled = row == "per_share" and figure.places >= 2 and column.kind not in ("percent", "rate", "years")
+            return "per_share" if is_overruled else column.kind
+        if figure in self._in_percent and column.is_change:
+            return "percent"
+        if row and self._fits(row, line, figure, column, is_own=True):
+            return "percent" if row == "ratio" and figure in self._in_percent else row
+        for kind in (*map(kind_of, reversed(line.path)), *self._kinds):
+            if kind and self._fits(kind, line, figure, column, is_own=False):
+                return kind
+        if figure in self._in_percent:
+            return "percent"
+        has_no_money = not column.is_money and not (self._sign and (column.is_plain or self._subject != "shares"))
+        return self._subject if self._subject and has_no_money and not self._statement else "money"
 
-    def _carried_signs(self) -> Iterable[tuple[int, str]]:
-        """A percent sign is often printed only on the first figure of a column, a block or a row."""
-        in_percent: dict[int, bool] = {}
-        for line in self._panel.lines:
-            if not line.entries:
-                in_percent = {column: True for column, is_on in in_percent.items() if is_on and self._no_money(column)}
-            figures = line.figures
-            for entry in figures:
-                assert entry.number
-                is_percent = entry.number.unit == "percent"
-                if entry.number.currency or not (entry.number.is_dash or entry.column in in_percent):
-                    in_percent[entry.column] = is_percent
-                if in_percent.get(entry.column) or (figures[0].text.endswith("%") and is_like(entry, figures[0])):
-                    yield id(entry), "percent"
+    def _fits(self, kind: str, line: Line, figure: Figure, column: _Column, is_own: bool) -> bool:
+        """`is_own` where the kind is that of the figure's own label or column, and not of something above them."""
+        size, is_in_row = abs(figure.number.digits), kind != column.kind
+        names_money = is_in_row and bool(_MONEY_WORDS.search(line.label))
+        if kind in ("per_share", "price"):
+            return (
+                figure.places >= 2
+                or figure.number.is_dash
+                or (is_own and (size < 1000 or kind == "price" or not self._sign))
+                or (
+                    size < 1000
+                    and not names_money
+                    and (
+                        figure.places > self._usual_places or not self._declared.money or self._declared.in_minor_units
+                    )
+                )
+            )
+        if kind in ("money", "amount") or figure.number.currency:
+            return kind == "money"
+        if kind == "rate":
+            return size < 200 and (
+                figure in self._in_percent
+                or figure.places > self._usual_places
+                or (not is_in_row and not column.is_money)
+            )
+        if kind in ("percent", "ratio", "years", "days"):
+            has_money = is_in_row and bool(line.figures[0].number.currency) and figure not in self._in_percent
+            return not has_money and (size < 1000 or not is_in_row)
+        if not is_in_row:
+            return not (kind.startswith("maybe") and column.is_money)
+        if column.is_money and not column.is_plain and not column.is_change:
+            return False
+        if not kind.startswith("maybe"):
+            return is_own or not names_money
+        is_summed = any(row > line.row for row in column.signed_totals) and any(row < line.row for row in column.signed)
+        return (
+            not is_summed and not names_money and not column.declared.currency and self._statement in (None, "income")
+        )
 
-    def _no_money(self, column: int) -> bool:
-        entries = (entry for line in self._panel.lines for entry in line.entries if entry.column == column)
-        return not any(entry.number and entry.number.currency for entry in entries)
-
-
-_DOLLARS = ("USD", "CAD", "AUD", "NZD", "HKD", "SGD", "TWD", "MXN")
-
-
-def is_like(entry: Entry, first: Entry) -> bool:
-    """Whether a bare figure is printed to the same decimal places as the percentage that starts its row."""
-    assert entry.number and first.number
-    exponent = first.number.digits.as_tuple().exponent
-    return exponent != 0 and entry.number.digits.as_tuple().exponent == exponent and abs(entry.number.digits) <= 100
-
-
-def _could_be_per_share(line: Line, number: Number, places: int) -> bool:
-    """Amounts per share have decimals, unless they are in pence, cents or a currency such as the yen."""
-    if places >= 2 or number.is_dash:
-        return True
-    is_own = bool(re.search(_PER_SHARE, line.label.lower()))
-    return is_own or (abs(number.digits) < 1000 and not _MONEY_WORDS.search(line.label.lower()))
-
-
-def _could_be_a_rate(line: Line, number: Number, kind: str, carried: str | None) -> bool:
-    if abs(number.digits) >= 1000:
-        return False
-    if kind == "rate":
-        return bool(carried) or any(entry.text.endswith("%") for entry in line.figures[:1])
-    return not any(entry.number and entry.number.currency for entry in line.entries[:1]) or bool(carried)
+    def _count_scale(self, kind: str, line: Line, figure: Figure, declared: Declared) -> int:
+        """Employees and stores are counted in full, unless the table counts nothing else."""
+        nouns = set(re.findall(r"[a-z]{5}", declared.exceptions)) & set(re.findall(r"\b[a-z]{5}", line.label.lower()))
+        is_scaled = figure.places > 0 or not (self._sign or any(column.is_money for column in self._columns))
+        is_bulk = kind == "maybe_count" and bool(re.search(r"subscri|member|users", line.label, re.IGNORECASE))
+        return (declared.counts or 0) if is_bulk or (is_scaled and not nouns) else 0
 
 
-def _first(values: Iterable[T | None]) -> T | None:
-    return next((value for value in values if value is not None), None)
+def _share_scale(kind: str, figure: Figure, column: _Column, declared: Declared) -> int:
+    size = column.largest if column.kind == kind or not column.is_money else abs(figure.number.digits)
+    scale = declared.shares
+    if scale is None:  # only money has a declared scale, which shares often take as well
+        is_total = kind == "share_count" or (column.is_plain and column.is_money) or bool(column.kind and size < 1e4)
+        scale = declared.money if figure.places or (is_total and size < _FEWEST_SHARES) else 0
+    return scale if scale and min(size, 1000 * abs(figure.number.digits) or size).scaleb(scale) < _MOST_SHARES else 0
+
+
+def _carried_percent(panel: Panel) -> Iterator[Figure]:
+    """A percent sign is often printed only on the first figure of a column, a block or a row."""
+    headings = [line.row for line in panel.lines if not line.entries]
+    for column in panel.columns:
+        has_money = any(figure.number.currency for _, figure in column.cells)
+        in_percent, last_row = None, -1
+        for line, figure in column.cells:
+            number, first = figure.number, line.figures[0]
+            if (has_money or not in_percent) and any(last_row < row < line.row for row in headings):
+                in_percent = None
+            if number.currency or (in_percent is None and not number.is_dash):
+                in_percent = number.unit == "percent"
+            is_like_first = first.number.unit == "percent" and figure.places == first.places and not has_money
+            if (in_percent and abs(number.digits) < 1000) or (is_like_first and figure.places):
+                yield figure
+            last_row = line.row

@@ -4,67 +4,72 @@ import re
 from functools import lru_cache
 
 from tieout.ledger.clues import Piece, find_pieces
+from tieout.ledger.money import NAME
 from tieout.ledger.numbers import CURRENCY
 
 _SCALE = r"(?:thousands?|millions?|billions?|lakhs?|crores?)"
-_MONEY = r"(?:(?:u\.?s\.? |canadian |australian )?dollars|euros?|pounds(?: sterling)?|yen|rupees)"
+_ASIDE_WORD = rf"(?:{_SCALE}|(?:un)?audited|in (?:{NAME}|shares|years|percent\w*)|notes? \d+|000s?)"
 _UNIT = re.compile(
-    rf"\([^()]{{0,80}}\b(?:{_SCALE}|unaudited|audited|in (?:dollars|shares|years|percent\w*))\b[^()]{{0,160}}(?:\)|$)"
-    rf"|(?:\b(?:all |dollar )?(?:amounts|dollars|figures) )?(?:\bin )?(?:(?:{CURRENCY}) ?)?(?:in )?\b{_SCALE}\b"
-    rf"(?: of (?:{_MONEY}|{CURRENCY}))?(?:,? (?:except|unless) .*)?"
-    rf"|(?:\bin )?(?<![a-z])(?:{CURRENCY}) ?(?:['’‘]?000['’]?s?|mm|mn|bn|m|k|b)?(?![a-z])"
-    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b|\bin {_MONEY}|^pence$|^cents$",
+    rf"\([^()]{{0,80}}\b{_ASIDE_WORD}\b[^()]{{0,160}}(?:\)|$)"
+    rf"|(?:\b(?:all |dollar )?(?:amounts|dollars|figures) (?:expressed )?)?(?:\bin )?(?:(?:{CURRENCY}) ?)?(?:in )?"
+    rf"(?<![\d.] )\b{_SCALE}\b(?: of (?:{NAME}|{CURRENCY}))?(?:,? (?:except|unless) .*)?"
+    rf"|(?:\bin )?(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:000['’]?s?|mm|mn|bn|m|k|b)?(?![a-z\d])"
+    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b|\b(?:(?:expressed|stated) )?in {NAME}|\bpence$|\bcents$",
     re.IGNORECASE,
 )
+_MAY_HAVE_UNIT = re.compile(rf"[(\d]|ion|usand|audited|in |pence|cents|lakh|crore|{CURRENCY}")
+_LINK = r"(?:as (?:of|at)|at|for|during|in|and|or|the|fiscal|financial|years?|periods?|ended|ending|end|to|of|on|from)"
+# A period is cut out and its place held by NUL, so that the words which only lead to it or from it can follow it.
 _LEADS_IN = re.compile(
-    r"\b(?:(?:as (?:of|at)|at|for|during|in|and|or|the|fiscal|financial|years?|periods?|ended|ending|end|to|of|on)\W*+)++\0"
-    r"|\0(?:[\s,]*+\b(?:periods?|ended|ending|to|and|of)\b)++",
-    re.IGNORECASE,
+    rf"\b(?:{_LINK}\b[^\w\0]*+)++\0|\0(?:[\s,]*+\b(?:periods?|ended|ending|to|through|and|of)\b)++", re.IGNORECASE
 )
+_PERIOD_FILLER = re.compile(rf"(?:\W|\b(?:{_LINK}|as|quarters?|months|fy)\b)*+", re.IGNORECASE)
 _CHANGE = re.compile(
-    r"\b(?:change|chg|variance|var|growth|inc(?:r|rease)?|decr(?:ease)?|vs|versus|better|fav(?:ou?rable)?|yoy|y/y)\b"
-    r"(?! in [a-z]{4})",
+    r"\b(?:change|chg|variance|var|growth|inc(?:r|rease)|decr(?:ease)?|inc(?=\W+dec)|vs|versus|better|fav(?:ou?rable)?"
+    r"|yoy|y/y)\b(?! in [a-z]{4})",
     re.IGNORECASE,
 )
-_PERIOD_FILLER = re.compile(
-    r"(?:\W|\b(?:as|of|at|for|the|and|fiscal|financial|years?|quarters?|months|periods?|ended|ending|end|fy)\b)*+", re.I
-)
+_BEFORE_TERM = re.compile(r"(?:than|within|over|under|after|next|\d ?-|\w to|[<>≤≥]) ?$", re.IGNORECASE)
+_AFTER_TERM = re.compile(r" (?:or|and) (?:more|less|greater|longer|over)| (?:to|-) (?:\d\d?|one) [my]", re.IGNORECASE)
+
+
+@lru_cache(maxsize=8192)
+def period_pieces(text: str) -> tuple[Piece, ...]:
+    """The pieces of periods in a text, without ages and terms such as "Less than 12 months"."""
+    return tuple(piece for piece in find_pieces(text) if not _is_term(text, piece))
 
 
 @lru_cache(maxsize=8192)
 def without_period_and_unit(text: str) -> str:
-    for piece in reversed(period_pieces(text)):
-        text = f"{text[: piece.start]}\0{text[piece.end :]}"
-    text = without_unit(_LEADS_IN.sub(" ", _LEADS_IN.sub("\0", text)).replace("\0", " "))
+    if pieces := period_pieces(text):
+        for piece in reversed(pieces):
+            text = f"{text[: piece.start]}\0{text[piece.end :]}"
+        text = _LEADS_IN.sub(" ", _LEADS_IN.sub("\0", text)).replace("\0", " ")
+    text = without_unit(text)
     return "" if "%" not in text and _PERIOD_FILLER.fullmatch(text) else text
 
 
 @lru_cache(maxsize=8192)
 def without_unit(text: str) -> str:
-    text = re.sub(r"\([\s,;]*+\)", " ", _UNIT.sub(" ", text))
+    if _MAY_HAVE_UNIT.search(text.lower()):
+        text = re.sub(r"\([\s,;]*+\)", " ", _UNIT.sub(" ", text))
     return " ".join(text.replace(" ,", " ").split()).strip(" ,;:-–—/")
 
 
 def is_only_period(text: str) -> bool:
-    return bool(find_pieces(text)) and not without_period_and_unit(text)
+    """Also true of a part of one, such as "Year ended"."""
+    return bool(period_pieces(text)) and not without_period_and_unit(text)
 
 
 def is_only_unit(text: str) -> bool:
-    return bool(text) and not without_unit(text) and not re.fullmatch(r"\W*[-–—]\W*", text)
-
-
-def _is_term(text: str, start: int, end: int) -> bool:
-    """Whether a length is an age or a term, as in "Less than 12 months", and not a reporting period."""
-    if not text[start:end].lower().endswith(("month", "months", "weeks")):
-        return False
-    before = re.search(r"(?:than|within|over|under|after|next|up to|\d ?-|\w to|[<>≤≥]) ?$", text[:start], re.I)
-    return bool(before or re.match(r" (?:or|and) (?:more|less|greater|longer|over)", text[end:], re.IGNORECASE))
-
-
-@lru_cache(maxsize=8192)
-def period_pieces(text: str) -> tuple[Piece, ...]:
-    return tuple(piece for piece in find_pieces(text) if not _is_term(text, piece.start, piece.end))
+    return bool(text.strip(" -–—")) and not without_unit(text)
 
 
 def is_change(header: str) -> bool:
     return bool(_CHANGE.search(header))
+
+
+def _is_term(text: str, piece: Piece) -> bool:
+    if not text[piece.start : piece.end].lower().endswith(("month", "months", "weeks")):
+        return False
+    return bool(_BEFORE_TERM.search(text, max(0, piece.start - 8), piece.start) or _AFTER_TERM.match(text, piece.end))

@@ -1,0 +1,132 @@
+"""The columns that figures line up in, and the headers over each."""
+
+import re
+from dataclasses import dataclass, field
+
+from tieout.ledger.tables.lines import Entry, Figure, Line
+from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces
+
+_REFERENCES = re.compile(r"\(?(?:notes?(?: no\.?| ref\.?|\(s\))?|refs?\.?|reference|pages?|schedule)\)?", re.IGNORECASE)
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    left: int
+    right: int
+    headers: list[Entry] = field(default_factory=list)  # from top to bottom
+    cells: list[tuple[Line, Figure]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(header.text for header in self.headers)
+
+
+def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
+    """Also tells each figure its column, and takes from the lines those numbers that are no figures."""
+    found = _line_up(body)
+    words = [entry for line in body for entry in line.entries if not entry.number]
+    for row in reversed(header):
+        for entry, under in _place(row, found, words):
+            for column in under:
+                column.headers.insert(0, entry)
+    columns: list[Column] = []
+    for column in found:
+        if _holds_references(column):
+            _withdraw(column, as_marks=False)
+        elif columns and _holds_marks(column, columns[-1]):
+            _withdraw(column, as_marks=True)
+        elif columns and _is_staggered(columns[-1], column):
+            columns[-1].cells = sorted(columns[-1].cells + column.cells, key=lambda cell: cell[0].row)
+        else:
+            columns.append(column)
+    for index, column in enumerate(columns):
+        for _, figure in column.cells:
+            figure.column = index
+    return columns
+
+
+def _overlap(one: Entry | Column, other: Entry | Column) -> int:
+    """How many grid columns two things share; below zero, how far apart they are."""
+    return min(one.right, other.right) - max(one.left, other.left)
+
+
+def _line_up(body: list[Line]) -> list[Column]:
+    """The narrowest figures mark out the columns, so that one wide cell cannot join two."""
+    entries = {(figure.entry.left, figure.entry.right): figure.entry for line in body for figure in line.figures}
+    columns: list[Column] = []
+    for left, right in sorted(entries, key=lambda span: (span[1] - span[0], span)):
+        if all(_overlap(entries[left, right], column) <= 0 for column in columns):
+            columns.append(Column(left, right))
+    columns.sort(key=lambda column: column.left)
+    homes = {span: max(columns, key=lambda c: (_overlap(entry, c), c.left)) for span, entry in entries.items()}
+    for line in body:
+        for figure in line.figures:
+            homes[figure.entry.left, figure.entry.right].cells.append((line, figure))
+    return columns
+
+
+def _place(row: list[Entry], columns: list[Column], words: list[Entry]) -> list[tuple[Entry, list[Column]]]:
+    """The columns under each entry of a header row."""
+    placed = [(entry, [column for column in columns if _overlap(entry, column) > 0]) for entry in row]
+    named = [entry for entry in row if not is_only_unit(entry.text)]
+    if all(len(under) <= 1 for _, under in placed) and (groups := _spread(named, columns)):
+        return list(zip(named, groups, strict=True)) + [pair for pair in placed if pair[0] not in named]
+    taken = [column for _, under in placed for column in under]
+    for entry, under in placed:
+        if not under and not any(_overlap(entry, word) > 0 for word in words):
+            # A header may stand over the column of currency signs, beside its figures.
+            under += [column for column in columns if column not in taken and column.left == entry.right]
+    return placed
+
+
+def _spread(row: list[Entry], columns: list[Column]) -> list[list[Column]] | None:
+    """Where a format has lost its spans, give each header its share of the columns."""
+    if not 0 < len(row) < len(columns):
+        return None
+    below = [column.text for column in columns]
+    are_periods = all(is_only_period(entry.text) for entry in row)
+    if len(row) == 1:
+        is_dated = all(period_pieces(text) for text in below)
+        return [columns] if is_dated and not any(piece.clues[0].year for piece in period_pieces(row[0].text)) else None
+    starts = [index for index, text in enumerate(below) if text and text == below[0]]
+    if len(starts) == len(row):
+        return [columns[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    size, extra = divmod(len(columns), len(row))
+    if extra or not are_periods:
+        return None
+    shape = [column.cells[0][1].number.unit for column in columns]
+    repeats = len(set(shape)) > 1 and shape == shape[:size] * len(row)
+    if (all(below) and not any(map(period_pieces, below))) or (not any(below) and repeats):
+        return [columns[start : start + size] for start in range(0, len(columns), size)]
+    return None
+
+
+def _holds_references(column: Column) -> bool:
+    """Whether it is a column of note or page numbers."""
+    is_named = bool(column.headers) and bool(_REFERENCES.fullmatch(column.headers[-1].text))
+    return is_named and all(
+        re.fullmatch(r"\(?\d\d?\d?(?:[.,] ?\d\d?)*\)?[a-z]?", f.entry.text) for _, f in column.cells
+    )
+
+
+def _holds_marks(column: Column, before: Column) -> bool:
+    """Whether it is a column of footnote marks such as "(1)", with no header of its own."""
+    return (
+        column.headers == before.headers[: len(column.headers)]
+        and len(column.cells) < len(before.cells)
+        and all(re.fullmatch(r"\(\d\)", f.entry.text) and not f.entry.cell.tags for _, f in column.cells)
+    )
+
+
+def _withdraw(column: Column, as_marks: bool) -> None:
+    for line, figure in column.cells:
+        index = line.figures.index(figure)
+        del line.figures[index]
+        if as_marks and index:
+            line.figures[index - 1].entry.marks += (figure.entry.text.strip("()"),)
+
+
+def _is_staggered(before: Column, column: Column) -> bool:
+    """Whether two columns are one: items in the inner and their subtotals in the outer, under the same headers."""
+    rows = {line.row for line, _ in before.cells}
+    return column.headers == before.headers and not any(line.row in rows for line, _ in column.cells)
