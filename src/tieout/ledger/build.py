@@ -2,6 +2,8 @@
 
 from tieout.core.document import Document
 from tieout.core.ledger import Ledger
+from tieout.ledger.entities import entities_of
+from tieout.ledger.graph import graph_of
 from tieout.ledger.lines import assign_lines
 from tieout.ledger.profile import profile_of
 from tieout.ledger.prose import prose_facts
@@ -13,13 +15,18 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     profile = profile_of(document)
     read = interpret_tables(document, profile, name, digest)
     sentences = sentences_of(document, digest)
-    facts = [*read.facts, *prose_facts(document, sentences, read.facts, profile, name, digest)]
+    stated = prose_facts(document, sentences, read.facts, profile, name, digest)
+    facts = assign_lines([*read.facts, *stated], read.tables)
+    nodes, links = graph_of(document, read.tables, facts, digest)
     return Ledger(
         name=name,
         digest=digest,
         profile=profile,
-        facts=tuple(assign_lines(facts, read.tables)),
+        facts=tuple(facts),
         tables=tuple(read.tables),
         sentences=tuple(sentences),
+        nodes=tuple(nodes),
+        links=tuple(links),
+        entities=tuple(entities_of(sentences, profile)),
         notices=(*document.notices, *read.notices),
     )

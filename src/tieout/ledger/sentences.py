@@ -13,6 +13,7 @@ _STOP = re.compile(r"[.!?][\"”’')\]]*+\s++|\s*+(?=[•●▪■◦]\s*+\S)")
 _LAST_WORD = re.compile(r"[\w.&]*$")
 _OPENS_SENTENCE = re.compile(r"(?:The|We|Our|In|As|It|Its|This|These|On|For|At|During|If|However|Under|A|An)\b")
 _FIGURE = re.compile(r"[^A-Za-z]*+[a-z]{0,3}\)?")
+_STATES_AN_AMOUNT = re.compile(r"[A-Za-z]{3}.*(?:[$£€] ?\d*\.?\d|\d,\d{3})")
 _BULLET = re.compile(r"[^\w☒☐]{1,2}|\(?\w{1,3}[.)]")
 _NODE_KINDS = {"heading": "h", "paragraph": "p", "table": "t", "figure": "g"}
 
@@ -86,7 +87,9 @@ def _pieces(block: Block) -> Iterator[tuple[Place, int, str]]:
 
 
 def _row_pieces(rows: Sequence[Row]) -> Iterator[tuple[Place, int, str]]:
-    """Every row of a table of words, each cell under its header; of a table of figures, only its rows of prose."""
+    """Every row of a table of words, each cell under its header; of a table of figures, only prose and the
+    labels that state an amount, as in "Dividends ($0.80 per share)".
+    """
     values = [cell.text for row in rows for cell in row[1:] if any(map(str.isalnum, cell.text))]
     of_words = sum(bool(_FIGURE.fullmatch(text)) and not _is_rating(text) for text in values) <= 0.6 * len(values)
     header = _header(rows) if of_words else ()
@@ -96,6 +99,8 @@ def _row_pieces(rows: Sequence[Row]) -> Iterator[tuple[Place, int, str]]:
             yield from ((cells[0].place, offset, text) for offset, text in split_sentences(cells[0].text))
         elif of_words and row is not header:
             yield row[0].place, 0, CELL_JOINT.join(_under_header(cell, header) for cell in row)
+        elif not of_words and _STATES_AN_AMOUNT.search(row[0].text):
+            yield row[0].place, 0, row[0].text
 
 
 def _is_rating(text: str) -> bool:

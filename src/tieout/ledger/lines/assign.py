@@ -88,7 +88,8 @@ def _add_from_tables(known: Known, missing: Sequence[Line], rows: Mapping[Table,
         if not any(row.ranks for row in table_rows) or not _is_about_the_company(table, table_rows, known):
             continue
         for name, found in _read_table(table_rows, missing).items():
-            if found and not found[0].members and _is_level(LINES[name], table, table_rows, found[0]):
+            plain = found and not found[0].members and not _repeats_a_period(found)
+            if plain and _is_level(LINES[name], table, table_rows, found[0]):
                 offers[name].append(found)
     for name, offered in offers.items():
         known[name] = _if_unanimous(offered)
@@ -152,7 +153,8 @@ def _repeats(rows: Iterable[Row], known: Known) -> Iterator[Fact]:
 
 def _repeats_a_period(facts: Sequence[Fact]) -> bool:
     """Two figures for one period: the columns differ in some way that was not read."""
-    return len({(fact.period, fact.value) for fact in facts}) > len({fact.period for fact in facts})
+    periods = [fact.period for fact in facts if fact.period]
+    return len(set(periods)) < len(periods)
 
 
 def _pairs(facts: Sequence[Fact], others: Sequence[Fact]) -> Iterator[tuple[Fact, Fact]]:

@@ -51,6 +51,10 @@ def _settle_net_income(chosen: Chosen, rows: Sequence[Row]) -> None:
 
 def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:
     """The total just below the noncontrolling interests includes them, whatever it is called."""
+    totals = [row for row in rows if "equity" in row.ranks]
+    if totals and "equity" not in chosen:
+        # Of two totals with one name, the first is a subtotal before treasury stock.
+        chosen["equity"] = totals[-1]
     minority = chosen.get("noncontrolling_interest")
     if minority is None:
         return

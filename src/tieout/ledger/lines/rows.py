@@ -93,16 +93,15 @@ def _wording(fact: Fact) -> tuple[str, tuple[str, ...]]:
 
 
 def _parts(wordings: Sequence[tuple[str, tuple[str, ...]]]) -> list[str]:
-    """The part of the statement that each row is in, by the next total below it or by its headings."""
+    """The part of the statement that each row is in, by its headings or else by the next total below it."""
     closings = [next((n for n in ranks_of(*wording) if n in _CLOSING_ROWS), None) for wording in wordings]
     classified = "current_assets" in closings or "current_liabilities" in closings
     parts, below = [], ""
     for (_, headings), closing in zip(reversed(wordings), reversed(closings), strict=True):
         if closing and (classified or not LINES[closing].balance):
             below = _CLOSING_ROWS[closing]
-        named = _PART_HEADING.search(" ".join(reversed(headings)))
-        in_cash_flow = below in ("operating", "investing", "financing")
-        parts.append(named[1] if named and not in_cash_flow else below)
+        named = _PART_HEADING.search(" ".join(h for h in reversed(headings) if not h.startswith(("net ", "total "))))
+        parts.append(named[1] if named else below)
     return parts[::-1]
 
 

@@ -11,7 +11,7 @@ from tieout.ledger.lines.rows import fits_unit
 COVER_PAGES = 3
 _STAFF = r"(employee|people|person|associate|team member|colleague|individual|staff)"
 _HEADCOUNT = re.compile(
-    r"((?!.*\b(union|part time|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ) )?"
+    r"((?!.*\b(union|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ) )?"
     rf"((total|global|full|part|time|equivalent|regular|permanent|active) )*{_STAFF}"
     r"( (worldwide|globally|around (world|globe)|in total|located|engaged|across|in( \w+)? country)\b.*)?"
     r"|(\w+ ){0,2}(total |global )(workforce|headcount)( level)?|workforce|headcount|employed full time"
@@ -31,8 +31,14 @@ def stated_facts(line: Line, facts: Sequence[Fact]) -> list[list[Fact]]:
         for fact in facts
         if fact.origin == "text" and fact.unit and fact.end and line.balance == (fact.start is None)
         if not (fact.qualifier or fact.column or fact.path or fact.members or fact.notes)
-        if fits_unit(line, fact.unit) and line.name in ranks_of(plain(fact.label), ())
+        if fits_unit(line, fact.unit) and line.name in ranks_of(_label_of(fact), ())
     ]
+
+
+def _label_of(fact: Fact) -> str:
+    """In "dividends of $1 per share" the last words belong to the amount."""
+    label = plain(fact.label)
+    return f"{label} per share" if str(fact.unit).endswith("/share") and "per share" not in label else label
 
 
 def _headcount(facts: Sequence[Fact]) -> list[list[Fact]]:

@@ -21,7 +21,7 @@ _UNDER_SYMBOL = re.compile(
 _TITLED = re.compile(rf"({_NAME}?),? (?i:reports|announces|(?:\d{{4}} )?annual report)\b")
 _REGISTRANT = re.compile(r"\(?(?:exact )?name of (?:the )?registrant", re.IGNORECASE)
 _COVER_NOISE = re.compile(r"(?i)^.*(?:file (?:number|no\.?):? ?[\d-]++|\d{4} (?=\D))|[/\\][a-z]{2,3}[/\\]?$|_+")
-_COVER_WORDS = re.compile(r"(?i)pursuant to|transition|commission|period|exchange act|^or$|^form ")
+_COVER_WORDS = re.compile(r"(?i)pursuant to|transition|commission|period|fiscal year|exchange act|^or$|^form ")
 _QUOTED = re.compile(r"[“\"]([^“”\"]{2,40}?)[,.]?[”\"]")
 
 

@@ -83,6 +83,8 @@ def _column_dates(source: Source) -> Iterator[date]:
 
 def filing_date(source: Source, form: str | None, period_end: date | None) -> date | None:
     """The latest date of a signature, or a release's dateline."""
+    if declared := source.document.cover.get("FilingDate"):
+        return next(iter(_dates(declared)), None)
     if form is None:
         return None
     signed = [day for text in _SIGNED.findall(source.text) for day in _dates(text)[:1]]

@@ -1,7 +1,7 @@
 """One fact for each amount in a document's sentences."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -22,10 +22,11 @@ _NOTED = re.compile(r"\b(?:unaudited|restated|non-GAAP|pro forma|adjusted)\b", r
 
 
 def prose_facts(
-    document: Document, sentences: Sequence[Sentence], profile: Profile, name: str, digest: str
+    document: Document, sentences: Sequence[Sentence], cells: Sequence[Fact], profile: Profile, name: str, digest: str
 ) -> list[Fact]:
-    """The facts of `sentences`, in order. `name` is the document's."""
+    """The facts of `sentences`, in order. `cells` are the tables' facts, and `name` is the document's."""
     scales = declared_scales(document)
+    by_anchor = {fact.id.partition("_")[2]: fact for fact in cells}
     facts: list[Fact] = []
     context: Sequence[Period] = ()
     for index, group in groupby(sentences, lambda sentence: sentence.block):
@@ -33,6 +34,8 @@ def prose_facts(
         # A list item carries on from the sentence that leads into it; any other block starts afresh.
         context = context if _carries_on(block) else _heading_periods(block, profile)
         for sentence in group:
+            if block.rows:
+                context = _row_periods(block, sentence, by_anchor)
             found, subject = _sentence_facts(sentence, profile, name, context, scales[index])
             facts += _placed(found, sentence, block, digest)
             context = subject or context
@@ -42,6 +45,20 @@ def prose_facts(
 def _carries_on(block: Block) -> bool:
     first = block.text[:1]
     return first in tuple("•●▪◦") or (first.islower() and block.place.page is None)
+
+
+def _row_periods(block: Block, sentence: Sentence, by_anchor: Mapping[str, Fact]) -> list[Period]:
+    """An amount in a row's label is for the periods of that row's figures."""
+    anchor, _ = _place_of(sentence)
+    row = next((row for row in block.rows if row and row[0].place.anchor == anchor), ())
+    figures = (by_anchor.get(cell.place.anchor) for cell in row)
+    return list(dict.fromkeys(fact.period for fact in figures if fact and fact.value and fact.period))
+
+
+def _place_of(sentence: Sentence) -> tuple[str, int]:
+    """The anchor of its block or cell, and its offset there."""
+    anchor, _, offset = sentence.id.partition("_")[2].rpartition("c")
+    return anchor, int(offset)
 
 
 def _heading_periods(block: Block, profile: Profile) -> list[Period]:
@@ -114,11 +131,11 @@ def _placed(facts: Sequence[Fact], sentence: Sentence, block: Block, digest: str
     """The facts with their ids, and with what their XBRL tags say."""
     if not facts:
         return
-    anchor, _, offset = sentence.id.partition("_")[2].rpartition("c")
+    anchor, offset = _place_of(sentence)
     cells = (cell for row in block.rows for cell in row if cell.place.anchor == anchor)
     tags = block.tags or (next((cell.tags for cell in cells), ()) if CELL_JOINT not in sentence.text else ())
     for fact in facts:
-        start = int(offset) + fact.position[1]
+        start = offset + fact.position[1]
         fact = replace(fact, id=node_id("f", digest, Place(anchor), start))
         own = [tag for tag in tags if start <= tag.offset < start + len(fact.text)]
         yield _tagged(fact, next((tag for tag in own if tag.period == fact.period), own[0])) if own else fact
