@@ -21,12 +21,15 @@ class StaticVectors:
     """A text's vector is the sum of its tokens'. A token's length is how much it says."""
 
     def __init__(self, vocabulary: Sequence[str], table: Vectors) -> None:
-        from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+        from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers
 
         self.vocabulary, self.table = vocabulary, table
+        phrases = [token for token in vocabulary if len(token) > 1 and token[0].isalnum() and not token.isalnum()]
         tokenizer = Tokenizer(models.WordPiece({token: row for row, token in enumerate(vocabulary)}))
         tokenizer.normalizer = normalizers.BertNormalizer()
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+        # Set phrases such as "top line" and "r&d" are tokens too, as they are not the sum of their parts.
+        tokenizer.add_tokens([AddedToken(token, single_word=True, normalized=True) for token in phrases])
         self._tokenizer = tokenizer.compile()
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:

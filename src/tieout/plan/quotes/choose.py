@@ -1,0 +1,124 @@
+"""Choose the sentences that answer a question, and say how likely they are to be right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tieout.core.ledger import Ledger
+from tieout.core.period import Span
+from tieout.models.trees import Features, Trees, load_trees
+from tieout.plan.intent import CueModel, load_cue_model
+from tieout.plan.quotes.candidates import RELATIVE, Candidate, candidates, period_fit
+from tieout.plan.quotes.general import general_quotation
+from tieout.plan.quotes.passages import drafted
+from tieout.plan.quotes.prose import Prose, prose_of, reporting_period
+from tieout.plan.quotes.quotation import Quotation
+from tieout.plan.quotes.request import Request, request_of
+from tieout.plan.quotes.verdict import verdict
+
+MOST_FILINGS = 3
+BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
+DOUBTFUL = 0.15  # the most confidence in words that are about another time, or that leave a yes or no open
+Ranked = list[tuple[float, Candidate]]
+
+
+def quote(question: str, ledgers: Sequence[Ledger], span: Span | None = None) -> Quotation | None:
+    """The answer in one company's filings to a question without its name, or None if nothing in them bears on it."""
+    request = request_of(question, span)
+    filings = filings_for(request, ledgers)
+    if general := general_answer(request, filings):
+        return general
+    if not (filings and request.concepts):
+        return None
+    ranked = rank(candidates(request, filings), load_trees("quote_ranker"))
+    quotation = quotation_of(request, ranked)
+    fit = confidence(evidence(request, ranked, quotation), load_trees("quote_confidence"))
+    return replace(quotation, confidence=fit * wants_words(request, load_cue_model("wants_words")))
+
+
+def filings_for(request: Request, ledgers: Sequence[Ledger]) -> list[Prose]:
+    """The few likeliest to hold the answer: those of the period asked, or else the newest, and an annual report."""
+
+    def newness(ledger: Ledger) -> tuple[float, int]:
+        period = reporting_period(ledger)
+        if period is None:
+            return 0, 0
+        if request.span is None:
+            return 1, period.last
+        # Next best is the report a year later, which has the period as its comparative.
+        return max(period_fit(request.span, period), 0.1 * (period.last == request.span.last + 4)), period.last
+
+    ordered = sorted((ledger for ledger in ledgers if ledger.sentences), key=newness, reverse=True)
+    annual = [ledger for ledger in ordered if (period := reporting_period(ledger)) and period.quarters == 4]
+    chosen = ordered[:MOST_FILINGS]
+    if annual and not any(ledger is annual[0] for ledger in chosen):
+        chosen[-1] = annual[0]
+    return [prose_of(ledger) for ledger in chosen]
+
+
+def general_answer(request: Request, filings: Sequence[Prose]) -> Quotation | None:
+    if request.topic is None or not request.is_general:
+        return None
+    if not request.topic.latest and (request.span is None or request.span.quarters == 4):
+        filings = sorted(filings, key=lambda prose: prose.period is None or prose.period.quarters != 4)
+    quotation = general_quotation(request.topic, filings)
+    if quotation is None:
+        return None
+    years = {prose.period.year for prose in filings if prose.period}
+    if request.span and years and not min(years) - 2 <= request.span.year <= max(years) + 1:
+        quotation = replace(quotation, confidence=DOUBTFUL)
+    return replace(quotation, verdict=verdict(request, quotation.sentences[0].text))
+
+
+def ranking_rows(found: Sequence[Candidate]) -> list[Features]:
+    """Each candidate's features, and how far it is behind the best on the main ones."""
+    best = {name: max(candidate.features[name] for candidate in found) for name in RELATIVE}
+    return [
+        candidate.features | {f"{name}_behind": candidate.features[name] - best[name] for name in RELATIVE}
+        for candidate in found
+    ]
+
+
+def rank(found: Sequence[Candidate], ranker: Trees | None) -> Ranked:
+    """Each candidate with its probability of being the best, likeliest first."""
+    scores = BASE_WEIGHT * np.array([candidate.features["base"] for candidate in found])
+    if ranker:
+        scores += ranker.scores(ranking_rows(found))
+    odds = np.exp(scores - scores.max())
+    scored = [
+        replace(each, features=each.features | {"score": score}) for each, score in zip(found, scores, strict=True)
+    ]
+    return sorted(zip((odds / odds.sum()).tolist(), scored, strict=True), key=lambda pair: -pair[0])
+
+
+def quotation_of(request: Request, ranked: Ranked, *, filled: bool = True) -> Quotation:
+    best = ranked[0][1]
+    draft = drafted(request, ranked, filled=filled)
+    return replace(draft.finished(), verdict=verdict(request, best.prose.text(best.position)))
+
+
+def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features:
+    """What the confidence is judged by."""
+    ids, best = {sentence.id for sentence in quotation.sentences}, ranked[0][1].features
+    quoted = [(p, each) for p, each in ranked if each.prose.sentences[each.position].id in ids]
+    return best | {
+        "probability": ranked[0][0],
+        "probability_quoted": sum(probability for probability, _ in quoted),
+        "cover_quoted": max((each.features["cover"] for _, each in quoted), default=0),
+        "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
+        "unsettled": request.form == "yes_no" and quotation.verdict is None,
+        "says_no": quotation.verdict == "no",
+    }
+
+
+def confidence(features: Features, model: Trees) -> float:
+    """The probability that the quotation is right, given that the question asks for words."""
+    probability = float(1 / (1 + np.exp(-model.scores([features])[0])))
+    other_year = features["asks_why"] and (features["period_fits"] or features["filing_fits"]) == -1
+    return min(probability, DOUBTFUL) if features["unsettled"] or other_year else probability
+
+
+def wants_words(request: Request, model: CueModel) -> float:
+    """The probability that sentences would answer it, as against a figure or a comparison of figures."""
+    return 1.0 if request.form == "why" else model.probabilities(request.text)[1]

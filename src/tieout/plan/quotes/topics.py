@@ -1,0 +1,68 @@
+"""The topics of topics.toml: what everyone asks of a company, and where filings say it."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tieout.models.words import terms
+from tieout.plan.quotes.wording import FILLER, pattern
+
+_DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_PARTS = _DATA.pop("parts")
+LONGEST_MATCHED = 700  # characters of a sentence that cues look at
+
+
+@cache
+def _compiled(text: str) -> re.Pattern[str]:
+    return pattern(re.sub(r"<(\w+)>", lambda part: f"(?:{_PARTS[part[1]]})", text))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cue:
+    text: str
+    confidence: float
+    section: str = ""
+    never: str = ""
+    before: int = 0
+    after: int = 0
+    limit: int = 1
+    headings: bool = False
+
+    def fits_section(self, section: Sequence[str]) -> bool:
+        return not self.section or any(map(_compiled(self.section).search, section))
+
+    def fits(self, text: str) -> bool:
+        text = text[:LONGEST_MATCHED]
+        return bool(_compiled(self.text).search(text)) and not (self.never and _compiled(self.never).search(text))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Topic:
+    name: str
+    about: frozenset[str]
+    cues: tuple[Cue, ...]
+    take: int
+    latest: bool
+
+    def covers(self, phrase: Sequence[str]) -> bool:
+        return all(term in self.about or term in FILLER for term in phrase)
+
+
+def topic_of(question: str) -> Topic | None:
+    return next(
+        (_topic(name, entry) for name, entry in _DATA.items() if _compiled(entry["asks"]).search(question)), None
+    )
+
+
+def _topic(name: str, entry: Mapping[str, Any]) -> Topic:
+    return Topic(
+        name=name,
+        about=frozenset(terms(entry["about"])),
+        cues=tuple(Cue(**cue) for cue in entry["cues"]),
+        take=entry.get("take", 1),
+        latest=entry.get("latest", False),
+    )

@@ -1,0 +1,77 @@
+"""A ledger's graph as arrays."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.models.vectors import Vectors, static_vectors, unit_rows
+
+NODE_KINDS = ("section", "paragraph", "table", "figure", "cells")
+LINK_KINDS = ("structural", "reference", "semantic", "temporal", "accounting")
+# Each link is an edge both ways, as a row needs its table as much as the table its rows. Each node also sees itself.
+EDGE_KINDS = 2 * len(LINK_KINDS) + 1
+SELF = EDGE_KINDS - 1
+Indices = NDArray[np.intp]
+Row = Sequence[Fact]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The cells of a row have the same words, so they share a node. Edges are in the order of their targets."""
+
+    nodes: Mapping[str, int]  # by id; a sentence, and a fact in one, has the node of its paragraph
+    vectors: Vectors  # of each node's own words
+    kinds: Indices
+    sources: Indices
+    targets: Indices
+    edge_kinds: Indices
+
+    @property
+    def first_edges(self) -> Indices:
+        return np.searchsorted(self.targets, np.arange(len(self.kinds)))
+
+    def pooled(self) -> Vectors:
+        """Each node's own vector with the mean of its neighbours': the graph's use with no model."""
+        around = np.add.reduceat(self.vectors.T.take(self.sources, axis=1), self.first_edges, axis=1)
+        return unit_rows(self.vectors + unit_rows(around.T))
+
+
+def rows_of(ledger: Ledger) -> list[Row]:
+    rows: dict[tuple[str, int], list[Fact]] = defaultdict(list)
+    for fact in ledger.facts:
+        if fact.origin == "table":
+            rows[fact.source, fact.position[0]].append(fact)
+    return list(rows.values())
+
+
+def row_words(row: Row) -> str:
+    return " ".join((*row[0].path, row[0].label))
+
+
+def graph_of(ledger: Ledger) -> Graph:
+    rows = rows_of(ledger)
+    nodes = {node.id: number for number, node in enumerate(ledger.nodes)}
+    nodes |= {cell.id: number for number, row in enumerate(rows, len(ledger.nodes)) for cell in row}
+    parts: list[Fact | Sentence] = [*ledger.sentences, *ledger.facts]
+    for part in parts:
+        if part.source in nodes:
+            nodes.setdefault(part.id, nodes[part.source])
+    kinds = [NODE_KINDS.index(node.kind) for node in ledger.nodes] + [NODE_KINDS.index("cells")] * len(rows)
+    edges = {(number, number, SELF) for number in range(len(kinds))}
+    for link in ledger.links:
+        source, target, kind = nodes[link.source], nodes[link.target], 2 * LINK_KINDS.index(link.kind)
+        edges.update(((target, source, kind), (source, target, kind + 1)))
+    targets, sources, edge_kinds = np.array(sorted(edges), np.intp).reshape(-1, 3).T.copy()
+    vectors = static_vectors().embed([*_node_texts(ledger), *map(row_words, rows)])
+    return Graph(nodes, vectors, np.array(kinds, np.intp), sources, targets, edge_kinds)
+
+
+def _node_texts(ledger: Ledger) -> list[str]:
+    texts = defaultdict(list, {table.id: [table.title, table.introduction] for table in ledger.tables})
+    for sentence in ledger.sentences:
+        texts[sentence.source].append(sentence.text)
+    return [" ".join(texts.get(node.id, [node.title])) for node in ledger.nodes]

@@ -1,0 +1,132 @@
+"""What a ledger is searched by, at three levels. Each part is built when it is first used, and then kept."""
+
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+
+from tieout.core.errors import InputError
+from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.models.vectors import Vectors, static_vectors, unit_rows
+from tieout.models.words import terms
+from tieout.search.graph import Graph, Indices, Row, graph_of, row_words, rows_of
+from tieout.search.texts import Texts
+from tieout.search.ttgnn import shipped_weights, ttgnn
+
+Key = TypeVar("Key", bound=Hashable)
+KEPT_INDEXES = 24
+GRAPH_MODELS = ("pooling", "ttgnn")  # the default first
+
+
+@dataclass(frozen=True)
+class Level:
+    """The sections, the blocks, or the units themselves."""
+
+    texts: Texts
+    vectors: Vectors
+    of_unit: Indices  # which of them each unit is in
+
+
+class Index:
+    """A ledger's units are its sentences, then the rows of its tables."""
+
+    def __init__(self, ledger: Ledger, graph_model: str) -> None:
+        self.ledger, self._graph_model = ledger, graph_model
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return rows_of(self.ledger)
+
+    @cached_property
+    def units(self) -> list[Sentence | Fact]:
+        """A row's first cell stands for it."""
+        return [*self.ledger.sentences, *(row[0] for row in self.rows)]
+
+    @cached_property
+    def unit_texts(self) -> Texts:
+        columns = (" ".join(dict.fromkeys(cell.qualifier for cell in row)) for row in self.rows)
+        rows = (f"{row_words(row)} {headers}" for row, headers in zip(self.rows, columns, strict=True))
+        return Texts([terms(text) for text in chain((sentence.text for sentence in self.ledger.sentences), rows)])
+
+    @cached_property
+    def label_terms(self) -> list[frozenset[str]]:
+        return [frozenset(terms(row[0].label)) for row in self.rows]
+
+    @cached_property
+    def row_ends(self) -> list[set[int]]:
+        """The fiscal quarters that each row's periods end in, as in `Span.last`."""
+        days = {fact.end for fact in self.ledger.facts if fact.end}
+        quarters = {day: self.ledger.profile.calendar.nearest_quarter_end(day).last for day in days}
+        return [{quarters[cell.end] for cell in row if cell.end} for row in self.rows]
+
+    @cached_property
+    def sentence_vectors(self) -> Vectors:
+        return static_vectors().embed([sentence.text for sentence in self.ledger.sentences])
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.ledger)
+
+    @cached_property
+    def unit_nodes(self) -> Indices:
+        return np.array([self.graph.nodes[unit.id] for unit in self.units], np.intp)
+
+    @cached_property
+    def levels(self) -> tuple[Level, Level, Level]:
+        nodes = ttgnn(self.graph, shipped_weights()) if self._graph_model == "ttgnn" else self.graph.pooled()
+        vectors = nodes[self.unit_nodes]
+        sentences = slice(len(self.ledger.sentences))
+        vectors[sentences] = unit_rows(vectors[sentences] + self.sentence_vectors)
+        units = Level(self.unit_texts, vectors, np.arange(len(self.units)))
+
+        captions = {table.id: f"{table.title} {table.introduction}" for table in self.ledger.tables}
+        sources, of_unit = grouped([unit.source for unit in self.units])
+        headings = {unit.source: " ".join(unit.section[-1:]) for unit in self.units}
+        texts = self._joined([f"{headings[source]} {captions.get(source, '')}" for source in sources], of_unit)
+        blocks = Level(texts, nodes[[self.graph.nodes[source] for source in sources]], of_unit)
+
+        paths, of_unit = grouped([unit.section for unit in self.units])
+        titles = [" ".join(path[-3:]) for path in paths]
+        contents = np.zeros((len(paths), vectors.shape[1]), np.float32)
+        for section, vector in zip(of_unit, vectors, strict=True):
+            contents[section] += vector
+        vectors = unit_rows(static_vectors().embed(titles) + unit_rows(contents))
+        return Level(self._joined(titles, of_unit), vectors, of_unit), blocks, units
+
+    def _joined(self, titles: Sequence[str], of_unit: Indices) -> Texts:
+        texts = [terms(title) for title in titles]
+        for group, unit in zip(of_unit, self.unit_texts.terms, strict=True):
+            texts[group] += unit
+        return Texts(texts)
+
+
+def grouped(keys: Sequence[Key]) -> tuple[list[Key], Indices]:
+    """The distinct keys, and which of them each one is."""
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return list(numbers), np.array([numbers[key] for key in keys], np.intp)
+
+
+def graph_model() -> str:
+    name = os.environ.get("TIEOUT_GRAPH_MODEL") or GRAPH_MODELS[0]
+    if name not in GRAPH_MODELS:
+        raise InputError(f"TIEOUT_GRAPH_MODEL cannot be {name!r}: set it to {' or '.join(GRAPH_MODELS)}.")
+    return name
+
+
+_indexes: OrderedDict[tuple[str, str, str], Index] = OrderedDict()
+_lock = threading.Lock()
+
+
+def index_of(ledger: Ledger) -> Index:
+    key = ledger.digest, ledger.name, graph_model()
+    with _lock:
+        _indexes[key] = index = _indexes.pop(key, None) or Index(ledger, key[2])
+        if len(_indexes) > KEPT_INDEXES:
+            _indexes.popitem(last=False)
+    return index

@@ -1,0 +1,29 @@
+"""A labelled question as the planner passes it on: without its company's name, and with the period that it asks about."""
+
+from collections.abc import Mapping, Sequence
+
+from tieout.core.ledger import Entry, Ledger
+from tieout.core.period import Span
+from tieout.plan.companies import Directory
+from tieout.plan.periods import complete, find_whens
+from tieout.plan.quotes.prose import reporting_period
+from training import corpus
+
+
+def as_asked(question: str, ledgers: Sequence[Ledger]) -> tuple[str, Span | None]:
+    entries = [Entry(name=each.name, digest=each.digest, profile=each.profile, pages=None, facts=0) for each in ledgers]
+    for mention in reversed(Directory(entries).mentions(question)):
+        question = question[: mention.start] + question[mention.end :]
+    latest = max(filter(None, map(reporting_period, ledgers)), default=None)
+    whens = complete([when for _, _, when in find_whens(question)])
+    spans = [span for when in whens for span in when.spans(ledgers[0].profile.calendar, latest)[:1]]
+    return question, max(spans, default=None)
+
+
+def ledgers_by_company(ledgers: Sequence[Ledger]) -> Mapping[str, list[Ledger]]:
+    """Under the names of the files of model-labelled questions: the filings that most of their evidence is in."""
+    companies = {}
+    for company, questions in corpus.written_questions().items():
+        cited = [evidence["doc"] for question in questions for evidence in question.get("evidence", [])]
+        companies[company] = [ledger for ledger in ledgers if cited.count(ledger.name) > len(cited) / 10]
+    return companies
