@@ -35,7 +35,7 @@ def test_parts_items_notes_and_type_styles_nest():
 
 def test_a_letterhead_scale_and_date_are_not_levels():
     def statement(title):
-        return bold("WRENFIELD TOOLS, INC.", title, "(In millions)", "For the year ended June 30, 2024") + TEXT
+        return bold("WRENFIELD TOOLS, INC.", title, "(In millions)", "Years ended June 30,", "At June 30, 2024") + TEXT
 
     titles = ["Statements of Income", "Balance Sheets"]
     assert sections(*map(statement, titles)) == [(title,) for title in titles]

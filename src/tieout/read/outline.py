@@ -32,6 +32,8 @@ _SUBTITLE = re.compile(
     r"\(.*\)$|\(?(?:[a-z$€£.]+ ){0,4}in (?:\S+ )?(?:thousands|millions|billions)\b"
     r"|unaudited$|see (?:accompanying|notes)"
     r"|the accompanying|(?:as (?:of|at)|at|for the|(?:fiscal )?years? ended|\w+ (?:months|weeks) ended)\b.*\b\d{4}\W*$"
+    r"|(?:as (?:of|at)|at|(?:for the )?(?:\w+ )?(?:years?|months|weeks|quarters?) end(?:ed|ing))"
+    r"(?: [a-z]+ \d{1,2}| \d{1,2} [a-z]+)?,?$"
     r"|[a-z]+ \d{1,2}, \d{4}(?:,? and .*\d{4})?$|/s/|table of contents$",
     re.I,
 )
@@ -113,7 +115,11 @@ def outline(drafts: Sequence[Draft]) -> tuple[Block, ...]:
     for index, draft in enumerate(drafts):
         block = draft.block
         heading = _heading(draft, body, stack)
-        if heading and not _is_letterhead(block.text, drafts[index + 1 : index + 2]) and not _repeats(heading, stack):
+        if (
+            heading
+            and not _is_letterhead(block.text, drafts[max(index - 1, 0) : index + 2])
+            and not _repeats(heading, stack)
+        ):
             heading = replace(heading, is_umbrella=_is_umbrella(heading, drafts[index + 1 : index + 2], body, stack))
             while stack and not stack[-1].holds(heading):
                 stack.pop()
@@ -233,9 +239,9 @@ def _run_in(lead: str, text: str) -> str:
     )
 
 
-def _is_letterhead(text: str, following: Sequence[Draft]) -> bool:
-    """Whether a line is the company's name over a statement's title."""
-    titles = [draft.block.text for draft in following]
+def _is_letterhead(text: str, around: Sequence[Draft]) -> bool:
+    """Whether a line is the company's name over or under a statement's title."""
+    titles = [draft.block.text for draft in around if draft.block.text != text]
     return any(is_statement_title(title) or _NOTES.match(title) for title in titles) and bool(
         _COMPANY.search(text) and not re.search(r"\bparent\b", text, re.I) and not _NOTE.match(text)
     )

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.core.document import Cell, Place, Row
 from tieout.read.sheet import SPACE_POINTS
@@ -51,7 +52,7 @@ def is_header(line: Line, columns: Sequence[Extent]) -> bool:
 
 def aligned_rows(header: Sequence[Line], body: Sequence[Line], columns: Sequence[Extent], place: Place) -> list[Row]:
     rows = []
-    for line, below in zip(header, [*header[1:], *body[:1]], strict=True):
+    for line, below in pairwise([*header, *body[:1]]):
         if not is_rule(line.raw):
             rules = [match.span() for match in _RULE.finditer(below.raw)] if is_rule(below.raw) else []
             rows.append(_row(line, columns, place, rules))
