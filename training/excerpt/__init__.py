@@ -1,0 +1,1 @@
+"""Train the excerpt planner on FinQA, ConvFinQA and TAT-QA."""
