@@ -51,7 +51,7 @@ def _within(span: Span, box: Box, reach: float) -> bool:
 
 
 def _is_table_row(line: list[Span]) -> bool:
-    return len(line) > 2 and len(line[0].text) > 8 and not is_amount(line[0].text) and is_amount(line[-1].text)
+    return len(line[0].text) > 8 and not is_amount(line[0].text) and sum(is_amount(span.text) for span in line) > 1
 
 
 def _is_body_text(inside: list[Span], rows: list[list[Span]]) -> bool:
@@ -64,17 +64,16 @@ def _labels(spans: list[Span], picture: Box, rows: set[Span]) -> list[Span]:
     return [
         span
         for span in spans
-        if _within(span, picture, 0) or (_within(span, picture, _LABEL_REACH) and _is_tick(span) and span not in rows)
+        if _within(span, picture, 0)
+        or (_within(span, picture, _LABEL_REACH) and _is_tick(span, picture) and span not in rows)
     ]
 
 
-def _is_tick(span: Span) -> bool:
-    return (
-        len(span.words) < 3
-        and span.size < 13
-        and not span.text.endswith(".")
-        and (not span.bold or is_amount(span.text))
-    )
+def _is_tick(span: Span, picture: Box) -> bool:
+    """An axis label or a legend's entry, as against a title."""
+    is_title = span.bold and span.baseline < picture[1] and not is_amount(span.text)
+    is_short = len(span.words) < (6 if span.size < 7 else 3) and not span.text.endswith(".")
+    return is_short and not is_title and span.size < (8 if span.bold else 13)
 
 
 def _caption(spans: list[Span], box: Box) -> str:

@@ -10,7 +10,7 @@ from tieout.read.pdf.tokens import CONTINUED, PERIOD, SCALE_NOTE, is_amount
 
 _FOLIO = r"(?:page )?(?:[a-z]{1,2} ?- ?)?\d{1,3}(?: of \d{1,3}|/\d{1,3})?"
 _PAGE_NUMBER = re.compile(rf"[-–— ]{{0,2}}(?:{_FOLIO}|[ivx]{{1,5}})\.?[-–— ]{{0,2}}", re.I)
-_END_NUMBER = re.compile(rf"^{_FOLIO}(?= )|(?<= ){_FOLIO}$", re.I)
+_END_NUMBER = re.compile(rf"^\(?{_FOLIO}\)?(?= )|(?<= ){_FOLIO}$", re.I)
 _STATEMENT = re.compile(r"statements? of|balance sheets?|(?:income|flows?) statements?", re.I)
 _CONTENTS_LINK = re.compile(r"(?:(?:return|back) to )?table of contents", re.I)
 _DEPTH = 4  # lines from the edge

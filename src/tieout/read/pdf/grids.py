@@ -11,8 +11,8 @@ from tieout.read import limits
 from tieout.read.pdf.headers import Entry, header_rows
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import place_of
-from tieout.read.pdf.tables import is_header
-from tieout.read.pdf.tokens import LOOSE_END, PERIOD, SCALE_NOTE, is_amount, run_together
+from tieout.read.pdf.tables import is_header, leads_into
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, is_amount, run_together, runs_on
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of, tracks_of
 
 _CUT_FIGURE = re.compile(r"[$£€ ]{0,2}\([$£€]?\d{1,3}(?:,\d{3}){0,4},\d{0,2}")
@@ -60,7 +60,8 @@ def _header_lines(lines: list[Line]) -> set[Line]:
         if run[0] is lines[0]:
             heads.update(run[: _last_header(run, over, stub) + 1])
         elif titled := [index for index in over if is_header(run[index]) and run[-1] is not lines[-1]]:
-            heads.update(run[titled[0] : titled[-1] + 1])
+            wrapped = titled[0] > 0 and leads_into(run[titled[0] - 1], run[titled[0]])
+            heads.update(run[titled[0] - wrapped : titled[-1] + 1])
     return heads
 
 
@@ -150,7 +151,9 @@ def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, trac
     last, first = label.spans[-1], more.spans[0]
     if last.text.endswith(":") or line.listed or abs(last.size - first.size) > 0.6:
         return False
-    if _runs_on(last.text, first.text) and not (divided and first.text[0].isdigit()):
+    if runs_on(last.text, first.text) and not (divided and first.text[0].isdigit()):
+        return True
+    if first.text[0] == "(" and first.text[-1] == ")" and len(row) == 1 and not divided:
         return True
     if divided or last.bold != first.bold or last.italic != first.italic:
         return False
@@ -161,12 +164,6 @@ def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, trac
         return tight and full and len(entries) == 1
     room = tracks[min(1, len(tracks) - 1)].left - last.left
     return (tight and reach - last.left > 0.7 * (limit - last.left)) or (full and last.right - last.left > 0.7 * room)
-
-
-def _runs_on(last: str, first: str) -> bool:
-    word = first.partition(" ")[0]
-    lower = word.lstrip("(").islower() and not (word[0] == "(" and len(word) < 5)
-    return lower or bool(LOOSE_END.search(last[-12:])) or last.count("(") > last.count(")")
 
 
 def _cells(row: list[Entry], tracks: list[Track]) -> Iterator[Cell]:

@@ -1,15 +1,12 @@
 """Which columns each header stands over: by the rule under it where there is one, else by how it is centred."""
 
-import re
 from dataclasses import dataclass
 from itertools import takewhile
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Frame, Rule, Span
-from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, YEAR
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of
-
-_DURATION = re.compile(r"\b(?:ended|ending|as of|as at)\b", re.I)
 
 
 @dataclass(slots=True, eq=False)
@@ -79,9 +76,11 @@ def _width(tracks: list[Track], entry: Entry) -> float:
 def _over_dates(span: Span, spans: list[Span], under: list[Entry], tracks: list[Track]) -> range:
     """The widest run of like headers that "Year ended" could be centred over, when the others have no such line."""
     columns = covered(tracks, span)
-    if not (_DURATION.search(span.text) or PERIOD.search(span.text)):
+    if not PERIOD.search(span.text):
         return range(0)
-    dated = [entry for entry in under if PERIOD.match(entry.spans[0].text) and entry.columns[0]]
+    heads = [(entry, entry.spans[0].text) for entry in under if entry.columns[0]]
+    years = any(YEAR.match(text) for entry, text in heads if nearest(tracks, span) in entry.columns)
+    dated = [entry for entry, text in heads if (YEAR if years else PERIOD).match(text)]
     free = {column for entry in dated for column in entry.columns} & set(_room(span, spans, tracks))
     return _centred(span, columns, free, tracks) or range(0)
 

@@ -7,7 +7,18 @@ from operator import attrgetter
 
 from tieout.read.pdf.sheet import Frame, Rule, Sheet, Span
 from tieout.read.pdf.spans import span_of, starts_figure
-from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, DAY, HEADING_NUMBER, LIST_MARK, MARK, MONTH_END, is_amount
+from tieout.read.pdf.tokens import (
+    AMOUNT,
+    CLAUSE_NUMBER,
+    CLOSER,
+    CURRENCY,
+    DAY,
+    HEADING_NUMBER,
+    LIST_MARK,
+    MARK,
+    MONTH_END,
+    is_amount,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -105,7 +116,7 @@ def _ends_date(span: Span, above: Line) -> bool:
 
 def _line(group: list[Span], frame: Frame, margins: tuple[float, float]) -> Line:
     spans = _with_symbols(group)
-    listed = len(spans) > 1 and _is_list_mark(spans[0], spans[1])
+    listed = len(spans) > 1 and (_is_list_mark(spans[0], spans[1]) or _is_clause(spans))
     if listed:
         spans[:2] = [_joined(spans[:2])]
     if len(spans) > 1 and _is_justified(spans, margins):
@@ -127,12 +138,16 @@ def _with_symbols(group: list[Span]) -> list[Span]:
     for span in group[1:]:
         last = spans[-1]
         gap = (span.left - last.right) / max(span.size, last.size)
-        if _is_small_mark(span, last):
+        if _is_small_mark(span, last) and (gap < 2.5 or (is_amount(last.text) and gap < 5)):
             for word in span.words:
                 word.raised = True
             spans[-1] = _joined([last, span])
         elif (
-            (-0.3 < gap < 0.3 and not starts_figure(last.text, span.words[0].text))
+            (
+                -0.3 < gap < 0.3
+                and not CURRENCY.fullmatch(span.text)
+                and not starts_figure(last.text, span.words[0].text)
+            )
             or (CURRENCY.fullmatch(last.text) and AMOUNT.fullmatch(span.text) and not CURRENCY.match(span.text, 0, 1))
             or (CURRENCY.fullmatch(last.text) and span.text[0] == "(" and AMOUNT.fullmatch(span.text))
             or (gap < 4 and CLOSER.fullmatch(span.text) and is_amount(last.text))
@@ -150,6 +165,14 @@ def _is_list_mark(mark: Span, text: Span) -> bool:
     return bool((gap < 5 and LIST_MARK.fullmatch(mark.text)) or (gap < 14 and HEADING_NUMBER.fullmatch(mark.text)))
 
 
+def _is_clause(spans: list[Span]) -> bool:
+    """A numbered clause, footnote or exhibit."""
+    number, text = spans[:2]
+    is_near = text.left - number.right < 6 * text.size
+    is_sentence = len(text.words) > 5 and not (text.text[0].islower() and is_amount(number.text))
+    return len(spans) == 2 and is_near and is_sentence and bool(CLAUSE_NUMBER.fullmatch(number.text))
+
+
 def _is_justified(spans: list[Span], margins: tuple[float, float]) -> bool:
     """A line of prose whose spaces were stretched to fill the column, or doubled after a sentence."""
     em = spans[0].size
@@ -159,4 +182,7 @@ def _is_justified(spans: list[Span], margins: tuple[float, float]) -> bool:
     if all(span.text[-1] in ".:?”" for span in spans[:-1]) and max(gaps) < 1.6 * em:
         return True
     full = spans[0].left < margins[0] + 3 * em and spans[-1].right > margins[1] - em
-    return full and max(gaps) - min(gaps) < 0.4 * em and any(span.text[0].islower() for span in spans[1:])
+    spread = (max(gaps) - min(gaps)) / em
+    return full and (
+        (spread < 0.1 and len(gaps) > 2) or (spread < 0.4 and any(span.text[0].islower() for span in spans[1:]))
+    )

@@ -19,6 +19,7 @@ from tieout.read.pdf.words import words_of
 
 _PDFIUM = threading.RLock()  # it may only be used by one thread at a time
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_OPEN_PAGES = 4
 _FEW_WORDS = 25  # a scan may carry a typed header or stamp
 _MANY_OUTLINES = 300  # curves on a page with no text: its letters were drawn as shapes
 
@@ -48,10 +49,13 @@ def opened(content: bytes) -> Iterator[Any]:
 def read_pages(content: bytes) -> Pages:
     pages = Pages()
     with opened(content) as document:
+        recent: list[Any] = []  # PDFium loads a font again unless an open page still uses it
         for number in range(1, len(document) + 1):
+            if len(recent) > _OPEN_PAGES:
+                recent.pop(0).close()
             try:
-                with closing(document[number - 1]) as page:
-                    pages.sheets += _sheets(page, number, pages)
+                recent.append(document[number - 1])
+                pages.sheets += _sheets(recent[-1], number, pages)
             except (pypdfium2.PdfiumError, ArithmeticError, ValueError, LookupError):
                 pages.damaged.append(number)
     return pages
@@ -75,7 +79,7 @@ def _sheets(page: Any, number: int, pages: Pages) -> list[Sheet]:
             if len(seen) > len(words) + _FEW_WORDS // 5:
                 pages.recognised.append(number)
                 return [Sheet(frame, spans_of(seen))]
-    sheets = []
+    sheets: list[Sheet] = []
     for turns in sorted(directions, key=lambda turns: -len(directions[turns])) or [rotation]:
         frame = Frame(number, shown.crop, rotation, turns)
         pictures = [] if sheets else pictures_of(drawings, frame)

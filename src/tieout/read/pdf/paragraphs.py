@@ -8,8 +8,7 @@ from tieout.core.document import Block
 from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import place_of
-from tieout.read.pdf.spans import span_of
-from tieout.read.pdf.tokens import HEADING_NUMBER, LIST_MARK, LOOSE_END, run_together
+from tieout.read.pdf.tokens import HEADING_NUMBER, LIST_MARK, run_together, runs_on
 
 _SENTENCE_ENDS = (".", ":", "?", "!", ".”", '."', ".)")
 
@@ -32,16 +31,19 @@ def paragraphs_of(lines: list[Line], stretch: range, leading: float) -> Iterator
 def _continues(above: Line, line: Line, opens: bool, leading: float) -> bool:
     if line.listed or abs(line.size - above.size) > 0.08 * line.size or (HEADING_NUMBER.match(line.text) and line.bold):
         return False
+    if opens and HEADING_NUMBER.fullmatch(above.text) and above.text[0] not in "Pp" and above.bold and line.bold:
+        return (line.pitch or 0) < 3  # "Note 1." over its title
     ended = above.text.endswith(_SENTENCE_ENDS)
     first = line.text.partition(" ")[0]
     if LIST_MARK.fullmatch(first) and (ended or line.spans[0].words[0].raised or not first[-2:-1].isalnum()):
         return False
-    runs_on = not ended and ((first.islower() and first[0] != "(") or bool(LOOSE_END.search(above.text[-12:])))
+    goes_on = not ended and runs_on(above.text, line.text) and not is_subtitle(line.text)
     if line.pitch is None:
-        return not ended and above.bold == line.bold and (runs_on or (_is_full(above, line) and not opens))
-    if line.pitch > (1.5 if runs_on else 1.22) * leading:
+        is_cut = above.text.count(" ") > (11 if opens else 4) and not (line.is_centred or line.italic or above.bold)
+        return not ended and above.bold == line.bold and (goes_on or (is_cut and _is_full(above, line)))
+    if line.pitch > (1.5 if goes_on else 1.22) * leading:
         return False
-    if runs_on:
+    if goes_on:
         return not (opens and above.bold and not line.bold and not _is_full(above, line))
     emphasised = above.bold or above.italic
     if opens and emphasised and (is_subtitle(line.text) or is_statement_title(line.text)):
@@ -79,8 +81,9 @@ def _draft(lines: list[Line]) -> Draft:
         underline=all(map(_is_underlined, lines)),
         centered=first.is_centred,
     )
-    lead = list(takewhile(lambda word: word.bold or word.italic, first.spans[0].words))
-    return Draft(Block("paragraph", text, place, marks=marks), look, span_of(lead).text if lead else "")
+    words = (word for line in lines for span in line.spans for word in span.words)
+    lead = list(takewhile(lambda word: word.bold or word.italic, words))
+    return Draft(Block("paragraph", text, place, marks=marks), look, " ".join(text.split()[: len(lead)]))
 
 
 def _is_underlined(line: Line) -> bool:

@@ -21,22 +21,31 @@ def spans_of(words: list[Word]) -> list[Span]:
 
 def span_of(words: list[Word]) -> Span:
     """The span of some words, with their raised marks set aside. A mark that leads the text stays, in brackets."""
-    parts: list[str] = []
+    text = ""
     marks: list[str] = []
-    right = words[0].left
+    last = words[0]
     for word in words:
         if word.raised and (MARK.fullmatch(word.text) or word.text in ",()"):
-            marks += _MARK_NAME.findall(word.text)
-            if not parts:
-                parts += [f"({mark}) " if mark.isalnum() else f"{mark} " for mark in marks]
-                marks.clear()
+            names = _MARK_NAME.findall(word.text)
+            if text:
+                marks += names
+            else:
+                text = " ".join(f"({name})" if name.isalnum() else name for name in names)
+        elif text and (word.space or word.left - last.right > 0.21 * word.size or _is_new_word(last, word)):
+            text += f" {word.text}"
         else:
-            # A word's last letter is sometimes nudged away from it, as by a link's anchor.
-            is_tail = len(word.text) == 1 and "b" <= word.text <= "z"
-            apart = word.space or word.left - right > (0.21 if is_tail else 0.09) * word.size
-            parts.append(f" {word.text}" if apart and parts and parts[-1][-1] != " " else word.text)
-        right = word.right
-    return Span(words, "".join(parts).strip(), tuple(marks))
+            text += word.text
+        last = word
+    return Span(words, text or words[0].text, tuple(marks))
+
+
+def _is_new_word(last: Word, word: Word) -> bool:
+    """Across a gap that is narrow for a space."""
+    if len(word.text) == 1 and "b" <= word.text <= "z":  # a word's last letter, nudged away as by a link's anchor
+        return False
+    if last.text in ("of", "if") or (last.raised and word.text[0].isalnum()):
+        return True
+    return word.left - last.right > (0.12 if last.text.endswith("-") or word.raised else 0.05) * word.size
 
 
 def _bands(words: list[Word]) -> list[list[Word]]:
@@ -61,21 +70,23 @@ def _attach_raised(bands: list[list[Word]]) -> None:
                 break
             size = max(word.size for word in lower)
             for word in [word for word in band if word.size < 0.93 * size]:
-                if (MARK.fullmatch(word.text) or _RAISED_TEXT.fullmatch(word.text)) and _has_host(word, lower):
+                if (MARK.fullmatch(word.text) or _RAISED_TEXT.fullmatch(word.text)) and _has_host(
+                    word, lower, len(band) == 1
+                ):
                     word.raised = True
                     band.remove(word)
                     lower.append(word)
             lower.sort(key=_LEFT)
 
 
-def _has_host(word: Word, band: list[Word]) -> bool:
+def _has_host(word: Word, band: list[Word], alone: bool) -> bool:
     for other in band:
         before, after = word.left - other.right, other.left - word.right
         if other.raised:
             if -1 < before < other.size:
                 return True
         elif word.size < 0.93 * other.size and 0.1 < (other.baseline - word.baseline) / other.size < 0.7:
-            leads = other is band[0] and -0.3 < after / other.size < 4
+            leads = alone and other is band[0] and -0.3 < after / other.size < 4
             if -0.3 < before / other.size < 1.2 or -0.3 < after / other.size < 0.6 or leads:
                 return True
     return False
@@ -120,6 +131,9 @@ def _cut(band: list[Word]) -> list[Span]:
         last, word = band[index - 1], band[index]
         gap = word.left - last.right
         if (gap > 0.3 * word.size or not word.space) and _is_apart(last, word, gap, leads=index - start == 1):
+            if index - start > 1 and last.text in ("$", "£", "€") and AMOUNT.fullmatch(word.text):
+                spans.append(span_of(band[start : index - 1]))  # a long label ran up to the next cell's sign
+                start = index - 1
             spans.append(span_of(band[start:index]))
             start = index
     return [*spans, span_of(band[start:])] if band else []

@@ -1,11 +1,13 @@
 """Where each table starts and ends in a document's lines. No borders are needed, and a page break is no end."""
 
+import re
 from collections.abc import Iterator
 
 from tieout.read.outline import is_statement_title
 from tieout.read.pdf.lines import Line
-from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, runs_on
 
+_POINTER = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|comprised?s?)\b")
 _MOST_BETWEEN = 14  # lines of block headings and wrapped labels between two rows
 _WIDEST_GAP = 5  # ems between baselines
 _RECALL = 40  # lines whose figures show where a table's columns are
@@ -29,8 +31,17 @@ def is_header(line: Line) -> bool:
     """Whether a line amid a table's rows looks like column headers, rather than a row of words."""
     if line.amounts:
         return False
+    left, right = line.margins
+    if len(line.spans) > 1 and line.left > left + (right - left) / 4 and any(rule.drawn for rule in line.rules):
+        return True
     cells = line.spans[1:] or line.spans
     return all(span.bold for span in cells) or 2 * sum(bool(PERIOD.search(span.text)) for span in cells) > len(cells)
+
+
+def leads_into(line: Line, row: Line) -> bool:
+    """Whether a lone line is the start of the first cell of the row under it."""
+    is_near = (row.pitch or _WIDEST_GAP) < 1.4 and abs(line.left - row.left) < 2 * row.size
+    return is_near and len(row.spans) > 1 and line.right < row.spans[1].left and runs_on(line.text, row.text)
 
 
 def _is_row(line: Line) -> bool:
@@ -67,7 +78,7 @@ def _goes_on(table: list[Line], lines: list[Line], end: int, following: int) -> 
     stubs = [line for line in between if line.left < edge - 4 * line.size or (line.is_centred and not line.is_ruled)]
     if any(pitch and pitch > _WIDEST_GAP for pitch in pitches) or _is_prose(stubs, edge, row):
         return False
-    if any(_is_title(line) for line in stubs):
+    if any(_is_title(line) for line in stubs) or any(line.size > 1.4 * table[-1].size for line in between):
         return False
     upcoming = [line for line in lines[following : following + 10] if line.amounts][:3]
     if not data:
@@ -79,7 +90,8 @@ def _goes_on(table: list[Line], lines: list[Line], end: int, following: int) -> 
         return not headed and _line_up(data, upcoming) and (bool(row.amounts) or not stubs)
     apart = (pitches[0] or 0) > 1.9
     if headed:
-        return not (apart and (stubs or not _line_up(data, upcoming)))
+        titled = len(stubs) > (bool(stubs) and leads_into(stubs[-1], row))
+        return not (apart and (titled or not _line_up(data, upcoming)))
     return (
         not apart
         or _line_up(data, [row] if row.amounts else upcoming, slack=2.5)
@@ -110,7 +122,13 @@ def _is_prose(stubs: list[Line], edge: float, row: Line) -> bool:
         line.text.endswith(".") and line.text.count(" ") > 5 and line.text.split()[-1][0].islower() for line in stubs
     ):
         return True
+    if not row.amounts and any(_introduces(line) for line in stubs):
+        return True
     return bool(wide) and (not row.amounts or ((wide[0].pitch or 9) > 1.9 and (row.pitch or 9) > 1.9))
+
+
+def _introduces(line: Line) -> bool:
+    return line.text.endswith(":") and bool(_POINTER.search(line.text))
 
 
 def _line_up(earlier: list[Line], later: list[Line], slack: float = 1.2) -> bool:
@@ -136,7 +154,7 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
         line, pitch = lines[index], lines[index + 1].pitch
         if _is_row(line) or (pitch or 0) > 2.8 or (is_statement_title(line.text) and line.left < edge):
             break
-        if _is_over_columns(line, edge, left):
+        if _is_over_columns(line, edge, left) or (start == index + 1 and leads_into(line, lines[start])):
             start = index
         elif line.right > edge or pitch is None or start - index > 2:
             break

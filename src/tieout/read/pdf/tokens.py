@@ -13,7 +13,9 @@ AMOUNT = re.compile(
     rf"[-–−+~<>( ]{{0,3}}{_CURRENCY}?[-–−+( ]{{0,3}}(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?\*{{0,3}}"
 )
 YEAR = re.compile(r"(?:19|20)\d\d\*{0,3}")
-MARK = re.compile(r"(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\),?|\d{1,2},?|[a-z],?|[*†‡§#]{1,3},?){1,5}")
+_ONE_MARK = r"(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z])(?![\da-z])|[*†‡§#]{1,3})"
+MARK = re.compile(rf"(?:{_ONE_MARK},?){{1,5}}")
+CLAUSE_NUMBER = re.compile(r"\(\w{1,4}\)|\d{1,2}(?:\.\d{1,2}){0,3}\.?[*†+]{0,2}")
 LIST_MARK = re.compile(
     r"[•●◦▪■□○·‣➢►▶✓☐☒☑o§*†‡\ue000-\uf8ff]{1,3}|[-–—]|\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]"
 )
@@ -43,8 +45,19 @@ def is_wordy(text: str) -> bool:
     return text.count(" ") >= 3 and not is_amount(text)
 
 
+def runs_on(first: str, second: str) -> bool:
+    """Whether the words alone show that the second line carries on from the first."""
+    word = second.partition(" ")[0]
+    if word.lstrip("(").islower() and not LIST_MARK.fullmatch(word):
+        return True
+    ending = first[-12:]
+    return bool(LOOSE_END.search(ending) or (word[:1].isdigit() and MONTH_END.search(ending))) or first.count(
+        "("
+    ) > first.count(")")
+
+
 def run_together(first: str, second: str) -> str:
     """Two lines of one text. A hyphen at the break stays, since filings seldom hyphenate and often compound."""
-    if first.endswith(("-", "/")) and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to ")):
+    if first.endswith(("-", "–", "/")) and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to ")):
         return first + second
     return f"{first} {second}".strip()

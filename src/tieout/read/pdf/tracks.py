@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_low
 
 from tieout.read.pdf.lines import Line
-from tieout.read.pdf.sheet import Span
+from tieout.read.pdf.sheet import Span, Word
 from tieout.read.pdf.spans import span_of
-from tieout.read.pdf.tokens import YEAR
+from tieout.read.pdf.tokens import YEAR, is_amount
 
 
 @dataclass(slots=True)
@@ -88,25 +89,27 @@ def nearest(tracks: list[Track], span: Span) -> int:
 
 
 def parts_of(span: Span, tracks: list[Track]) -> list[Span]:
-    """Cut texts that were set too close to tell apart: at a gap that is no typed space, or where the words repeat."""
+    """Cut texts that were set too close to tell apart: at an odd gap between two tracks, or where the words repeat."""
     columns, words = covered(tracks, span), span.words
-    if len(columns) < 2:
+    if len(columns) < 2 or len(words) < 2 or is_amount(span.text):
         return [span]
-    least = 0.05 if any(word.space for word in words[1:]) else 0.33
+    gaps = [word.left - last.right for last, word in pairwise(words)]
+    space = min(0.28 * span.size, median_low(gaps))
     cuts = [
         index
         for index, (last, word) in enumerate(pairwise(words), 1)
-        if not (word.space or word.raised or last.raised)
-        and word.left - last.right > least * word.size
-        and any(
-            tracks[column].right - word.size < word.left and last.right < tracks[column + 1].left + word.size
-            for column in columns[:-1]
-        )
+        if gaps[index - 1] > max(1.2 * space, 0.28 * span.size)
+        and not (word.space or word.raised or last.raised)
+        and any(_lies_between(last, word, tracks[column], tracks[column + 1]) for column in columns[:-1])
     ]
     texts, share = [word.text for word in words], len(words) // len(columns)
     if not cuts and share and (texts == texts[:share] * len(columns) or all(map(YEAR.fullmatch, texts))):
         cuts = list(range(share, len(words), share))
     return [span_of(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])] if cuts else [span]
+
+
+def _lies_between(last: Word, word: Word, one: Track, other: Track) -> bool:
+    return one.right - word.size < word.left and last.right < other.left + word.size
 
 
 def covered(tracks: list[Track], span: Span) -> range:

@@ -16,6 +16,7 @@ from tieout.read.pdf.sheet import Frame, Word
 Indices = NDArray[np.intp]
 _BLANKS = [0xA0, *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF]
 _LINE_END_HYPHEN = 2  # PDFium's code for one
+_KERNED = [ord(letter) for letter in "ATVWY"]
 _OVERHANGING = [ord(letter) for letter in "fjﬀ"]  # their ink can reach across a real space
 _SIGNS, _FIGURE_ENDS = ([ord(letter) for letter in letters] for letters in ("$£€¥", "0123456789)—"))
 _SPELLINGS = str.maketrans(
@@ -25,6 +26,7 @@ _SPELLINGS = str.maketrans(
 )
 _BOLD = re.compile(r"bold|black|heavy|demi|semib|[-,]bd|-medi", re.I)
 _ITALIC = re.compile(r"ital|obli|(?-i:It)$", re.I)
+_ANONYMOUS = re.compile(r"(?:^|\+)(?:F\d+|TT[0-9A-Fa-ft]+|Font\d*)?$")
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 _SLANT = 0.3  # of a quarter turn: text further from the level is a watermark or a chart's label
 
@@ -92,7 +94,11 @@ def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32]) -> In
     spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | overhang[1:] | overhang[:-1])
     moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
     next_cell = np.isin(codes[1:], _SIGNS) & np.isin(codes[:-1], _FIGURE_ENDS)
-    return np.flatnonzero(np.append(True, spaced | moved | next_cell | (gap > 0.3)))
+    # Kerning narrows the gap before some capitals so much that PDFium sees no space there.
+    after_capital = (codes[:-1] >= ord("A")) & (codes[:-1] <= ord("Z"))
+    letter_spacing = np.maximum(np.roll(gap, 1), 0)
+    kerned = np.isin(codes[1:], _KERNED) & (gap - letter_spacing > np.where(after_capital, 0.1, 0.06))
+    return np.flatnonzero(np.append(True, spaced | moved | next_cell | kerned | (gap > 0.3)))
 
 
 def _sizes(text: int, chars: list[int], heights: Floats) -> Floats:
@@ -115,7 +121,23 @@ def _style(address: int | None) -> tuple[bool, bool]:
     font, buffer = ctypes.cast(address, pdfium.FPDF_FONT), ctypes.create_string_buffer(256)
     pdfium.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
     name, flags = buffer.value.decode("latin-1"), max(pdfium.FPDFFont_GetFlags(font), 0)
+    if _ANONYMOUS.search(name) and (style := _embedded_style(font)):
+        return bool(style & 1), bool(style & 2)
     return bool(_BOLD.search(name) or flags & _BOLD_FLAG), bool(_ITALIC.search(name) or flags & _ITALIC_FLAG)
+
+
+def _embedded_style(font: Any) -> int:
+    """The style bits in an embedded TrueType font's `head` table, for print drivers that hide the font's name."""
+    length = ctypes.c_size_t()
+    pdfium.FPDFFont_GetFontData(font, None, 0, length)
+    buffer = (ctypes.c_uint8 * length.value)()
+    pdfium.FPDFFont_GetFontData(font, buffer, length.value, length)
+    data = bytes(buffer)
+    entry = data.find(b"head", 12, 512)
+    if entry < 0:
+        return 0
+    table = int.from_bytes(data[entry + 8 : entry + 12])
+    return int.from_bytes(data[table + 44 : table + 46])
 
 
 def _spaces(text: int, codes: NDArray[np.uint32], firsts: Indices, frame: Frame) -> Floats:
