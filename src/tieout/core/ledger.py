@@ -34,6 +34,7 @@ class Profile:
     filed: date | None = None
     calendar: Calendar = field(default_factory=Calendar)
     currency: str | None = None  # the reporting currency, which also says what "$" means
+    names: tuple[str, ...] = ()  # its own segments, brands and products
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

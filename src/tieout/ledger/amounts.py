@@ -15,7 +15,7 @@ _WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | 
 _SCALES = {"hundred": 2, "thousand": 3, "k": 3, "lakh": 5, "million": 6, "mil": 6, "m": 6, "mm": 6, "mn": 6, "crore": 7}
 _SCALES |= {"billion": 9, "b": 9, "bn": 9, "trillion": 12, "t": 12, "tn": 12}
 _NUMBER = re.compile(
-    r"(?<![\d,])(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
+    r"(?<!\d)(?<!\d,)(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
     rf"|\b(?=[ZzOoTtFfSsEeNn])(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
 )
 _BEFORE = re.compile(
@@ -44,8 +44,10 @@ _SHARE_COUNT = re.compile(
 _NEXT_WORD = re.compile(r" ([A-Za-z][\w-]*+)")
 _LAST_WORD = re.compile(r"([\w.®™]++),? $")
 _ATTACHED_BEFORE = re.compile(r"(?:[\w#§/]|[A-Za-z)][-–‑]|\d[-‑:/.]|[§#] )$")
-_ATTACHED_AFTER = re.compile(r"\w|[-‑/:]\w|\(\w\)|\.\d|\) ?\d{3}-| [ap]\.m\.")
+_ATTACHED_AFTER = re.compile(r"[\w*+]|[-‑/:]\w|\(\w\)|\.\d|\) ?\d{3}-| [ap]\.m\.")
 _PART_OF_A_DATE = re.compile(r"(?: \w+)? (?:periods? )?end(?:ed|ing)\b", re.IGNORECASE)
+_AWAITS_AMOUNT = re.compile(r"(?:\b(?:of|and|was|were|to|from)|[\d)],) $")
+_MODEL = re.compile(r"[Tt]he \d{3} [a-z]*[a-rt-z]\b")  # "the 500 series", but not "the 500 stores"
 _LISTED = re.compile(r",? and |, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
@@ -83,7 +85,9 @@ def _read(text: str, number: re.Match[str], currency: str | None) -> Amount:
     scale = _SCALES.get((after["scale"] or after["short"] or "").strip().lower(), 0) + shift
     # Brackets round a whole amount are an aside, as in "($5 million)"; round its digits alone they are a minus.
     opened = before["inner"] or before["outer"] or ""
-    bracketed = opened.startswith("(") and bool(after["closed"]) and bool(before["inner"] or after[0].strip(" )"))
+    awaited = before["symbol"] and _AWAITS_AMOUNT.search(text, max(0, before.start() - 8), before.start())
+    signed = before["inner"] or after[0].strip(" )") or awaited
+    bracketed = opened.startswith("(") and bool(after["closed"]) and bool(signed)
     negative = bracketed or (bool(opened) and not opened.startswith("("))
     start = before.start() if negative or not before["outer"] else before.end("outer")
     end = after.end()
@@ -122,7 +126,7 @@ def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
     joint = text[first.end : second.start]
     if first.scale or not _RANGE.fullmatch(joint) or _is_year(text, first) or first.unit not in (None, second.unit):
         return first
-    if joint == " and " and not text.endswith("between ", 0, first.start):
+    if joint == " and " and first.unit and not text.endswith("between ", 0, first.start) and first.value % 1 == 0:
         return first
     value = first.value.scaleb(second.scale)
     comparable = second.value / 20 <= value <= second.value * 20 or not second.scale
@@ -130,9 +134,12 @@ def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
 
 
 def _share_noun(text: str, first: Amount, second: Amount) -> Amount:
-    """In "900 and 850 employees" both count employees."""
-    listed = first.unit is None and _LISTED.fullmatch(text, first.end, second.start)
-    return replace(first, unit=second.unit) if listed and not currency_of(second.unit) else first
+    """In "900 and 850 employees" both count employees, and in "$1.10 and $1.05 per share" both are per share."""
+    if not _LISTED.fullmatch(text, first.end, second.start):
+        return first
+    counted = first.unit is None and not currency_of(second.unit)
+    per_share = second.unit == f"{first.unit}/share" and not first.scale
+    return replace(first, unit=second.unit) if counted or per_share else first
 
 
 def _is_year(text: str, amount: Amount) -> bool:
@@ -155,7 +162,12 @@ def _is_amount(text: str, amount: Amount) -> bool:
 
 def _is_bare_amount(text: str, amount: Amount) -> bool:
     printed = text[amount.start : amount.end]
-    if _ATTACHED_AFTER.match(text, amount.end) or _is_year(text, amount) or re.match(r"0\d", printed):
+    if (
+        _ATTACHED_AFTER.match(text, amount.end)
+        or _MODEL.match(text, max(0, amount.start - 4))
+        or _is_year(text, amount)
+        or re.match(r"0\d", printed)
+    ):
         return False
     previous = _LAST_WORD.search(text, max(0, amount.start - 20), amount.start)
     word = previous[1] if previous and "," not in previous[0] else ""
@@ -163,7 +175,7 @@ def _is_bare_amount(text: str, amount: Amount) -> bool:
         return False
     if printed[0].isalpha():
         counts = printed.lower() == "nil" or _counted_noun(text, amount.end)
-        return bool(counts) and word.lower() not in ("first", "no", "any") and not _in_date(text, amount)
+        return bool(counts) and word.lower() not in ("first", "fiscal", "no", "any") and not _in_date(text, amount)
     if "," in printed:
         return True
     listed = len(printed) <= 2 and (text[amount.end : amount.end + 1] == ")" or amount.start == 0)

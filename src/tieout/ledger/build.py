@@ -1,10 +1,13 @@
 """From a document to its ledger."""
 
+from dataclasses import replace
+
 from tieout.core.document import Document
 from tieout.core.ledger import Ledger
 from tieout.ledger.entities import entities_of
 from tieout.ledger.graph import graph_of
 from tieout.ledger.lines import assign_lines
+from tieout.ledger.names import own_names
 from tieout.ledger.profile import profile_of
 from tieout.ledger.prose import prose_facts
 from tieout.ledger.sentences import sentences_of
@@ -21,7 +24,7 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     return Ledger(
         name=name,
         digest=digest,
-        profile=profile,
+        profile=replace(profile, names=own_names(facts, sentences)),
         facts=tuple(facts),
         tables=tuple(read.tables),
         sentences=tuple(sentences),

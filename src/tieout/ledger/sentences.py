@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.core.document import Block, Cell, Document, Place, Row
 from tieout.core.ledger import Sentence, node_id
+from tieout.ledger.numbers import parse_number
 from tieout.ledger.wordlists import word_set
 
 CELL_JOINT = " | "
@@ -12,7 +13,6 @@ LONGEST_HEADER = 70
 _STOP = re.compile(r"[.!?][\"”’')\]]*+\s++|\s*+(?=[•●▪■◦]\s*+\S)")
 _LAST_WORD = re.compile(r"[\w.&]*$")
 _OPENS_SENTENCE = re.compile(r"(?:The|We|Our|In|As|It|Its|This|These|On|For|At|During|If|However|Under|A|An)\b")
-_FIGURE = re.compile(r"[^A-Za-z]*+[a-z]{0,3}\)?")
 _STATES_AN_AMOUNT = re.compile(r"[A-Za-z]{3}.*(?:[$£€] ?\d*\.?\d|\d,\d{3})")
 _BULLET = re.compile(r"[^\w☒☐]{1,2}|\(?\w{1,3}[.)]")
 _NODE_KINDS = {"heading": "h", "paragraph": "p", "table": "t", "figure": "g"}
@@ -90,8 +90,9 @@ def _row_pieces(rows: Sequence[Row]) -> Iterator[tuple[Place, int, str]]:
     """Every row of a table of words, each cell under its header; of a table of figures, only prose and the
     labels that state an amount, as in "Dividends ($0.80 per share)".
     """
-    values = [cell.text for row in rows for cell in row[1:] if any(map(str.isalnum, cell.text))]
-    of_words = sum(bool(_FIGURE.fullmatch(text)) and not _is_rating(text) for text in values) <= 0.6 * len(values)
+    body = rows[1:] or rows
+    values = [cell.text for row in body for cell in row[1:] if cell.text.strip("$£€%() ")]
+    of_words = sum(parse_number(text) is not None for text in values) <= 0.6 * len(values)
     header = _header(rows) if of_words else ()
     for row in rows:
         cells = row[1:] if len(row) > 1 and _BULLET.fullmatch(row[0].text) else row
@@ -101,10 +102,6 @@ def _row_pieces(rows: Sequence[Row]) -> Iterator[tuple[Place, int, str]]:
             yield row[0].place, 0, CELL_JOINT.join(_under_header(cell, header) for cell in row)
         elif not of_words and _STATES_AN_AMOUNT.search(row[0].text):
             yield row[0].place, 0, row[0].text
-
-
-def _is_rating(text: str) -> bool:
-    return text[0].isalpha()
 
 
 def _header(rows: Sequence[Row]) -> Row:

@@ -1,4 +1,4 @@
-"""Standard lines: revenue, capital expenditure and the rest, whatever a company calls them and however it signs them."""
+"""Standard lines: revenue, capital expenditure and the rest, however a company names and signs them."""
 
 from tieout.ledger.lines.assign import assign_lines
 from tieout.ledger.lines.catalog import LINES, Line

@@ -71,7 +71,7 @@ def _read_table(rows: Sequence[Row], lines: Sequence[Line]) -> Known:
 
 
 def _missing_lines(known: Known, printed: set[Statement]) -> list[Line]:
-    """What notes and sentences may supply. A "basic and diluted" row, marked as diluted, leaves no basic one missing."""
+    """What notes and sentences may supply. A "basic and diluted" row leaves no basic one missing."""
     combined = {fact.line for name in _DILUTED for fact in known[name] if "basic" in fact.label.lower()}
     taken = {_DILUTED[name] for name in combined if name}
     return [

@@ -13,7 +13,9 @@ from tieout.ledger.wordlists import any_of
 
 _AGAINST = r"(?:compared (?:to|with)|comparison (?:to|with)|versus|vs\.?|against|from|than|over|relative to|since)"
 _BASELINE = re.compile(
-    rf"\b{_AGAINST} (?:(?:the|that|those|in|of|at|as|for|same|comparable|corresponding|period|end|prior|year|levels?) )*$",
+    rf"\b{_AGAINST} "
+    r"(?:(?:the|that|those|in|of|at|as|for|same|comparable|corresponding|period|end|prior|year|levels?) )*$"
+    r"|\b(?:compared (?:to|with)|versus|than) (?:[a-z-]++ ){1,8}$|\bprior[- ]year $",
     re.I,
 )
 _COMPARATIVE = re.compile(
@@ -27,8 +29,19 @@ _YEAR_AGO = re.compile(
 _NEW_CLAUSE = re.compile(r";|, (?:and|but|while)\b|\(")
 _BETWEEN_DATES = re.compile(r"(?:[ ,]|\b(?:and|the|in|for|at|as|of|during)\b)*+", re.IGNORECASE)
 _PRESENT = re.compile(r"\b(?:have|has|is|are|employs?|operates?|owns?|maintains?|holds?)\b(?! (?:been|\w+ed)\b)")
+_PAST = re.compile(r"\b(?:was|were|had)\b")
 _THIS_YEAR = re.compile(rf"\b(?:(?:the|this|current) (?:financial |fiscal )?year|{any_of('rises', 'falls')})\b", re.I)
+_YEAR_NAMES = re.compile(
+    r" (?:[A-Z][\w-]++ ){0,4}(?:Plan|Program|Notes?|Act|Agreement|Facility|Loan)\b|(?:[-–]| through )\d{4}"
+)
+_RANGE_END = re.compile(r"\d{4}(?:[-–]| through )$")
+_SAME_COMPARISON = re.compile(r",? ?\(?(?:or )?|(?: (?!to |and |in )[\w-]++){0,4} (?:(?:in|on|at|of) )?")
+_FORECAST = re.compile(r"\b(?:expects?|expected to|anticipates?|forecasts?|guidance|plans? to|intends? to)\b", re.I)
+_FAR = 70  # characters; a period this far after a number is likely to date something else
 _FUTURE_DAYS = 180
+
+
+Run = list[Mention]  # periods that are listed together
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,30 +53,41 @@ class When:
 class Dater:
     """Dates the numbers of one sentence. `context` is the periods that the text before it was about."""
 
-    def __init__(self, text: str, mentions: Sequence[Mention], profile: Profile, context: Sequence[Period]) -> None:
-        self._text, self._profile, self._context = text, profile, context
+    def __init__(
+        self,
+        text: str,
+        mentions: Sequence[Mention],
+        sentence: Sequence[Series],
+        profile: Profile,
+        context: Sequence[Period],
+    ) -> None:
+        self._text, self._sentence, self._profile, self._context = text, sentence, profile, context
+        self.looks_ahead = bool(_FORECAST.search(text))
+        mentions = [mention for mention in mentions if not _is_a_name(text, mention)]
         self._future = [mention for mention in mentions if self._is_future(mention)]
         self._runs = self._runs_of([self._as_meant(mention) for mention in mentions if mention not in self._future])
-        self.subject = next((_periods(run) for run in self._runs if not self._is_baseline(run)), [])
+        self._comparative = _comparatives(sentence)
+        self._own = [self._own_run(series) for series in sentence]
+        for index in range(1, len(sentence)):
+            if self._own[index] is self._own[index - 1]:
+                self._own[index - 1] = None
+        compared = [run for run, is_so in zip(self._own, self._comparative, strict=True) if is_so]
+        self._main_runs = [run for run in self._runs if run not in compared and not self._is_baseline(run)]
+        self.subject = _periods(self._main_runs[0]) if self._main_runs else []
 
-    def dates(self, sentence: Sequence[Series]) -> Iterator[list[When]]:
+    def dates(self) -> Iterator[list[When]]:
         """For each series, the period of each of its amounts."""
-        own = [self._own_run(series) for series in sentence]
-        for index in range(1, len(own)):
-            if own[index] is own[index - 1]:
-                own[index] = None
-        for index, series in enumerate(sentence):
+        for index, (series, own) in enumerate(zip(self._sentence, self._own, strict=True)):
             count = len(series.amounts)
-            periods = _periods(own[index] or []) or self._borrowed(sentence, own, index)
+            if not own and (due := self._due_words(series)):
+                yield [When(self._report_date(), due[min(n, len(due) - 1)]) for n in range(count)]
+                continue
+            periods = _periods(own) if own else self._borrowed(index)
             if count > 1 and len(periods) != count:
                 periods = self._listed(series) or periods
             if len(periods) != count:
                 periods = periods[:1] * count
-            due = self._due_words(series)
-            if due and not own[index]:
-                yield [When(self._report_date(), due[min(n, len(due) - 1)]) for n in range(count)]
-            else:
-                yield [When(period) for period in periods] or [When(None)] * count
+            yield [When(self._so_far(period)) for period in periods] or [When(None)] * count
 
     def _is_future(self, mention: Mention) -> bool:
         end = self._profile.period_end
@@ -77,9 +101,8 @@ class Dater:
             return replace(mention, period=Period(None, mention.period.end))
         return mention
 
-    def _runs_of(self, mentions: Sequence[Mention]) -> list[list[Mention]]:
-        """Periods that are listed together."""
-        runs: list[list[Mention]] = []
+    def _runs_of(self, mentions: Sequence[Mention]) -> list[Run]:
+        runs: list[Run] = []
         for mention in mentions:
             last = runs[-1][-1] if runs else None
             if last and _BETWEEN_DATES.fullmatch(self._text, last.end, max(last.end, mention.start)):
@@ -90,67 +113,58 @@ class Dater:
                 runs.append([mention])
         return runs
 
-    def _is_baseline(self, run: Sequence[Mention]) -> bool:
+    def _is_baseline(self, run: Run) -> bool:
         """The period that a change is measured from, or that labels a comparative in brackets."""
-        labels = self._text.startswith(":", run[-1].end) and self._text.endswith("(", 0, run[0].start)
-        return labels or bool(_BASELINE.search(self._text, max(0, run[0].start - 60), run[0].start))
+        labels = self._text.startswith((":", ","), run[-1].end) and self._text.endswith("(", 0, run[0].start)
+        return labels or bool(_BASELINE.search(self._text, max(0, run[0].start - 90), run[0].start))
 
-    def _own_run(self, series: Series) -> list[Mention] | None:
+    def _own_run(self, series: Series) -> Run | None:
         """The periods that stand hard before the series, as in "(2023: £5m)", or else after it in its clause."""
         for run in self._runs:
-            if 0 <= series.start - run[-1].end <= 3 and self._text[run[-1].end : series.start].strip() in (
-                ":",
-                "-",
-                "–",
-            ):
+            gap = self._text[run[-1].end : series.start].strip() if 0 <= series.start - run[-1].end <= 3 else None
+            if gap == ":" or (gap in (",", "-", "–", "") and self._text.endswith("(", 0, run[0].start)):
                 return run
         for run in self._runs:
             if series.end <= run[0].start < series.end + len(series.after):
                 between = self._text[series.end : run[0].start]
-                return None if self._is_baseline(run) or _NEW_CLAUSE.search(between) else run
+                outranked = len(between) > _FAR and self._runs[0][0].start < series.start
+                compared = self._is_baseline(run) and re.search(rf"(?i)\b{_AGAINST}\b", between)
+                return None if outranked or compared or _NEW_CLAUSE.search(between) else run
         return None
 
-    def _borrowed(self, sentence: Sequence[Series], own: Sequence[list[Mention] | None], index: int) -> list[Period]:
+    def _borrowed(self, index: int) -> list[Period]:
         """For a series with no period after it: that of its clause, its sentence, its paragraph or the report."""
-        series = sentence[index]
-        free = [run for run in self._runs if run not in own and not self._is_baseline(run)]
-        opening = [run for run in free if run[0].start < series.start]
+        series = self._sentence[index]
+        opening = [run for run in self._main_runs if run not in self._own and run[0].start < series.start]
         if opening and opening[-1][0].start >= series.start - len(series.before):
             return _periods(opening[-1])
-        following = [n for n in range(index + 1, len(own)) if own[n]]
-        if self._is_comparative(sentence, index):
-            joined = following and all(
-                len(sentence[n].before) < 9 and "to" not in sentence[n].before
-                for n in range(index + 1, following[0] + 1)
-            )
-            if joined:
-                return _periods(own[following[0]] or [])
-            return [self._year_before(period) for period in self._main(sentence, own)]
+        later = next((n for n in range(index + 1, len(self._own)) if self._own[n]), None)
+        if self._comparative[index]:
+            if later and all(self._comparative[index : later + 1]):
+                return _periods(self._own[later] or [])
+            return self._named_baseline(series) or [self._shift(period, -1) for period in self._main()]
         if opening:
             return _periods(opening[-1])
-        for later in following:
-            if not self._is_comparative(sentence, later) and not self._is_baseline(own[later] or []):
-                return _periods(own[later] or [])
-        return self._main(sentence, own)
+        for run, other in zip(self._own[index + 1 :], self._sentence[index + 1 :], strict=True):
+            if run in self._main_runs and not (self._context and other.start - series.end > _FAR):
+                return _periods(run or [])
+        return self._main()
 
-    def _is_comparative(self, sentence: Sequence[Series], index: int) -> bool:
-        series = sentence[index]
-        if index and re.fullmatch(r",? ?\(?(?:or )?", series.before):
-            return self._is_comparative(sentence, index - 1)
-        year_ago = _YEAR_AGO.search(series.after[:50])
-        if year_ago and not re.search(rf"(?i)\b{_AGAINST}\b", series.after[: year_ago.start()]):
-            return True
-        return bool(_COMPARATIVE.search(series.before[-80:])) and "rang" not in series.before[-16:]
+    def _named_baseline(self, series: Series) -> list[Period]:
+        """In "compared with 2023, when it was $5" the comparative's period comes first."""
+        near = (run for run in self._runs if series.start - len(series.before) <= run[0].start < series.start)
+        return next((_periods(run) for run in near if self._is_baseline(run)), [])
 
-    def _main(self, sentence: Sequence[Series], own: Sequence[list[Mention] | None]) -> list[Period]:
-        compared = [own[n] for n in range(len(own)) if own[n] and self._is_comparative(sentence, n)]
-        runs = [run for run in self._runs if run not in compared and not self._is_baseline(run)]
-        if runs:
-            return _periods(runs[0])
+    def _main(self) -> list[Period]:
+        if self._main_runs:
+            is_remote = self._main_runs[0][0].start > self._sentence[0].end + 2 * _FAR
+            return list(self._context) if is_remote and self._context else self.subject
         if self._runs:
             # Only the period compared with is named, so this one is a year on.
             return [self._shift(self._runs[0][0].period, 1)]
-        return list(self._context) or self._by_tense()
+        # "The plan covers 900 people" is about now, whatever event the sentence before it dated.
+        after_event = len(self._context) == 1 and _PRESENT.search(self._text) and not _PAST.search(self._text)
+        return (self._by_tense() if after_event else []) or list(self._context) or self._by_tense()
 
     def _by_tense(self) -> list[Period]:
         end, calendar = self._profile.period_end, self._profile.calendar
@@ -159,6 +173,13 @@ class Dater:
         if _THIS_YEAR.search(self._text) or _YEAR_AGO.search(self._text):
             return [Period.of_months(12, end)] if calendar.nearest_quarter_end(end).quarter == 4 else []
         return [Period(None, end)] if _PRESENT.search(self._text) else []
+
+    def _so_far(self, period: Period) -> Period:
+        """A figure for a year that is still running is for the part of it that has passed, unless it is a forecast."""
+        end = self._profile.period_end
+        if end is None or self.looks_ahead or (period.end - end).days <= _FUTURE_DAYS // 2:
+            return period
+        return Period(period.start if period.start and period.start < end else None, end)
 
     def _listed(self, series: Series) -> list[Period]:
         """The periods that pair off with the amounts, from the nearest list of the right length."""
@@ -171,15 +192,14 @@ class Dater:
 
     def _due_words(self, series: Series) -> list[str]:
         reach = series.end + len(_NEW_CLAUSE.split(series.after, 1)[0])
-        near = [m for m in self._future if series.end <= m.start < reach or (not self._runs and m.start < series.start)]
+        after = [mention for mention in self._future if series.end <= mention.start < reach]
+        before = [mention for mention in self._future if mention.start < series.start]
+        near = after or (before[-1:] if self.looks_ahead or not self._runs else [])
         return [self._text[mention.start : mention.end] for mention in near]
 
     def _report_date(self) -> Period | None:
         end = self.subject[0].end if self.subject else self._profile.period_end
         return Period(None, end) if end else None
-
-    def _year_before(self, period: Period) -> Period:
-        return self._shift(period, -1)
 
     def _shift(self, period: Period, years: int) -> Period:
         calendar = self._profile.calendar
@@ -187,6 +207,27 @@ class Dater:
             return calendar.period(Span(span.last + 4 * years, span.quarters))
         step = timedelta(365 * years)
         return Period(period.start + step if period.start else None, period.end + step)
+
+
+def _comparatives(sentence: Sequence[Series]) -> list[bool]:
+    """Which series are what the sentence compares with. A comparison runs on to the end of its clause."""
+    flags: list[bool] = []
+    for series in sentence:
+        year_ago = _YEAR_AGO.search(series.after[:50])
+        is_year_ago = year_ago and not re.search(rf"(?i)\b{_AGAINST}\b", series.after[: year_ago.start()])
+        opens = _COMPARATIVE.search(series.before[-80:]) and "rang" not in series.before[-16:]
+        runs_on = flags and flags[-1] and _SAME_COMPARISON.fullmatch(series.before)
+        flags.append(bool(is_year_ago or opens or runs_on))
+    return flags
+
+
+def _is_a_name(text: str, mention: Mention) -> bool:
+    """The year of "the 2019 Notes", or an end of "2016 through 2019", is no figure's period."""
+    if mention.kind != "year":
+        return False
+    return bool(
+        _YEAR_NAMES.match(text, mention.end) or _RANGE_END.search(text, max(0, mention.start - 14), mention.start)
+    )
 
 
 def _periods(run: Sequence[Mention]) -> list[Period]:

@@ -11,13 +11,17 @@ from tieout.core.period import Period
 from tieout.ledger.amounts import Amount, find_amounts
 from tieout.ledger.periods import find_periods
 from tieout.ledger.prose.dating import Dater
-from tieout.ledger.prose.scale import declared_scales, rescaled
+from tieout.ledger.prose.scale import Scales, declared_scales, rescaled, table_scales
 from tieout.ledger.prose.series import series_of, stated_zeros
 from tieout.ledger.prose.wording import item_labels, wordings_of
 from tieout.ledger.sentences import CELL_JOINT
 from tieout.ledger.tags import member_words
 
 LONGEST_SENTENCE = 4000  # beyond this it is a table that lost its grid, and its numbers have no grammar
+_BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous) $")
+_PLURAL = re.compile(
+    r"(?: (?!of |in |to |was |is |has )[\w&’/,-]++){0,5}?(?<=s)\b|.{0,40}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and \d)"
+)
 _NOTED = re.compile(r"\b(?:unaudited|restated|non-GAAP|pro forma|adjusted)\b", re.IGNORECASE)
 
 
@@ -34,25 +38,29 @@ def prose_facts(
         # A list item carries on from the sentence that leads into it; any other block starts afresh.
         context = context if _carries_on(block) else _heading_periods(block, profile)
         for sentence in group:
-            if block.rows:
-                context = _row_periods(block, sentence, by_anchor)
-            found, subject = _sentence_facts(sentence, profile, name, context, scales[index])
+            scale = Scales(money=scales[index])
+            if figures := _row_figures(block, sentence, by_anchor):
+                # An amount in a row's label is for the row's periods, and in the table's scale.
+                context = list(dict.fromkeys(fact.period for fact in figures if fact.value and fact.period))
+                scale = table_scales(document.blocks[max(0, index - 3) : index + 1], figures)
+            found, subject = _sentence_facts(sentence, profile, name, context, scale)
             facts += _placed(found, sentence, block, digest)
             context = subject or context
     return facts
 
 
 def _carries_on(block: Block) -> bool:
-    first = block.text[:1]
+    first = block.text[:1] or next((row[0].text[:1] for row in block.rows if row), "")
     return first in tuple("•●▪◦") or (first.islower() and block.place.page is None)
 
 
-def _row_periods(block: Block, sentence: Sentence, by_anchor: Mapping[str, Fact]) -> list[Period]:
-    """An amount in a row's label is for the periods of that row's figures."""
+def _row_figures(block: Block, sentence: Sentence, by_anchor: Mapping[str, Fact]) -> list[Fact]:
+    """The figures of the row that the sentence is the label of."""
+    if not block.rows or CELL_JOINT in sentence.text:
+        return []
     anchor, _ = _place_of(sentence)
     row = next((row for row in block.rows if row and row[0].place.anchor == anchor), ())
-    figures = (by_anchor.get(cell.place.anchor) for cell in row)
-    return list(dict.fromkeys(fact.period for fact in figures if fact and fact.value and fact.period))
+    return [by_anchor[cell.place.anchor] for cell in row if cell.place.anchor in by_anchor]
 
 
 def _place_of(sentence: Sentence) -> tuple[str, int]:
@@ -71,7 +79,7 @@ def _heading_periods(block: Block, profile: Profile) -> list[Period]:
 
 
 def _sentence_facts(
-    sentence: Sentence, profile: Profile, name: str, context: Sequence[Period], scale: int
+    sentence: Sentence, profile: Profile, name: str, context: Sequence[Period], scale: Scales
 ) -> tuple[list[Fact], Sequence[Period]]:
     """The facts, still without ids, and the periods that the sentence is about."""
     text = sentence.text
@@ -79,16 +87,17 @@ def _sentence_facts(
         return [], ()
     amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
     amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
-    amounts = [amount for amount in amounts if not _fills_a_cell(text, amount)]
+    amounts = [amount for amount in amounts if not _fills_a_cell(text, amount) and not _qualifies(text, amount)]
     mentions = find_periods(text, profile.calendar, profile.period_end)
     mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
     if not amounts and not mentions:
         return [], ()
-    dater = Dater(text, mentions, profile, context)
     parts = series_of(text, amounts, mentions)
+    dater = Dater(text, mentions, parts, profile, context)
     notes = tuple(dict.fromkeys(word.lower().replace("gaap", "GAAP") for word in _NOTED.findall(text)))
+    notes += ("forward-looking",) if dater.looks_ahead else ()
     facts = []
-    for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(parts), strict=True):
+    for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(), strict=True):
         label = wording.label or (sentence.section[-1] if sentence.section else "")
         items = item_labels(label, len(whens)) if len(set(whens)) == 1 else None
         for position, (amount, when) in enumerate(zip(series.amounts, whens, strict=True)):
@@ -117,6 +126,14 @@ def _sentence_facts(
                 )
             )
     return facts, dater.subject
+
+
+def _qualifies(text: str, amount: Amount) -> bool:
+    """The "12" of "payable within 12 months" and the "500" of "the 500 program" are part of another figure's name."""
+    is_time = amount.unit == "years" or text.startswith(" month", amount.end)
+    if is_time:
+        return bool(_BOUND.search(text, max(0, amount.start - 12), amount.start))
+    return amount.unit == "count" and amount.value != 1 and not _PLURAL.match(text, amount.end)
 
 
 def _fills_a_cell(text: str, amount: Amount) -> bool:

@@ -37,6 +37,20 @@ _DATE_PHRASE = re.compile(
     r"(?:\b(?:as of|as at|at|in|for|during|on|of|from|to|since|the|end|each|both|and)\s++)*+\x00++", re.IGNORECASE
 )
 _THE_COMPANY = re.compile(r"^\W*(?:we|the (?:company|group|firm|corporation))\b(?![’'])", re.IGNORECASE)
+_LINKING = re.compile(r"^\)?(?:,? respectively)?(?:,(?= (?:of|in|for|related)\b))?")
+_PAIR = re.compile(any_of("pairs"), re.IGNORECASE)
+_JOINT = re.compile(r",? and |,|\(")
+_PREPOSITION = re.compile(r" (?:for|with|on|at|from|to|into) (?=\w)")
+_OF = re.compile(rf"\w of (?:{HEDGE} )?$")
+_INTRODUCES = re.compile(
+    rf"\b{any_of('introducing_verbs')}\b(?! (?:in|on|as|by|for|from|to|under|within|at|was|were|is|are)\b)"
+)
+_VERB_AFTER_ASIDE = re.compile(r", .*, (?:is|are|was|were|totall?ed|amounted)\b[^,]*$")
+_ANOTHER_FIGURE = re.compile(rf"\b(?:to|from|compared with|versus|vs\.?) (?:{HEDGE} )?$", re.IGNORECASE)
+_ENDS_NOUN = re.compile(r", |\(| (?:primarily|mainly|because) ")
+_ENDS_COMPLEMENT = re.compile(
+    r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that|if|and (?:is|are|was|were|may|will)) "
+)
 _WORDS = re.compile(r"\S+")
 
 
@@ -49,22 +63,31 @@ class Wording:
 
 def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     """One for each series. A series with no words of its own is another figure for the one before it."""
-    first = last = Wording("")
+    if not sentence:
+        return
+    gaps = [_divide(series.after) for series in sentence[:-1]]
+    leads = [_opening(sentence[0].before), *(lead for _, lead in gaps)]
+    tails = [*(tail for tail, _ in gaps), _CLAUSE.split(_LINKING.sub("", sentence[-1].after), 1)[0]]
+    first_clause = _tidy(_CLAUSE.split(_LEAD_IN.sub("", sentence[0].before), 1)[0])
+    subject, last, moved = first_clause, Wording(""), ""
+    by_unit: dict[str | None, Wording] = {}
     for index, series in enumerate(sentence):
-        lead = _lead(series.before, opens=index == 0)
-        tail = _tail(series.after, closes=index == len(sentence) - 1, has_lead=bool(lead))
+        lead = _subject(leads[index])
+        tail = _complement(tails[index], has_lead=bool(lead))
         direction = _direction(series)
+        moved = _named_direction(re.search(_MOVE, series.before, re.IGNORECASE)) or moved
         if index and _RESTATES.fullmatch(series.before):
-            wording = replace(last, direction=direction or (last.direction if _is_rate(series) else ""))
-            wording = replace(wording, label=_join(last.label, tail)) if tail else wording
-            if tail and not sentence[index - 1].after.strip(" ,(or") and not last.label:
-                first = wording
+            is_rate = series.amounts[0].unit == "percent" and not tail
+            inherited = moved if is_rate else last.direction if currency_of(series.amounts[0].unit) else ""
+            wording = Wording(_join(last.label, tail), last.subject, direction or inherited)
         elif lead or (tail and not _adds_nothing(series, tail)):
-            wording = Wording(_join(lead, tail), first.label, direction)
+            wording = Wording(_label(series, lead, tail), subject, direction)
+            last = Wording(_join(lead, tail), subject, direction)
         else:
-            wording = replace(last, direction=direction or _parallel_direction(series, last))
-        first = first if first.label else wording
-        last = wording
+            like = by_unit.get(series.amounts[0].unit, last)
+            last = wording = replace(like, direction=direction or _parallel_direction(series, like))
+        by_unit[series.amounts[0].unit] = last
+        subject = subject or wording.label
         yield wording
 
 
@@ -80,20 +103,26 @@ def item_labels(label: str, count: int) -> list[str] | None:
     ]
 
 
-def _is_rate(series: Series) -> bool:
-    return series.amounts[0].unit == "percent" or bool(currency_of(series.amounts[0].unit))
+def _label(series: Series, lead: str, tail: str) -> str:
+    """A count in the middle of a subject, as in "losses on the five programs", is of its own noun only."""
+    is_within = series.amounts[0].unit == "count" and series.before.endswith(" the ")
+    return tail if is_within and tail else _join(lead, tail)
 
 
 def _adds_nothing(series: Series, tail: str) -> bool:
-    """In "from 90 stores to 95 stores", or "to $5 on higher volume", the subject is still the one before."""
-    return bool(re.search(r"(?i)\b(?:to|from|with|versus) $", series.before)) and (
-        len(tail.split()) == 1 or not series.after.startswith((" of ", " in ", " for "))
-    )
+    """In "to $5 on higher volume" and "from 90 stores" the subject is still the one before."""
+    if not _ANOTHER_FIGURE.search(series.before):
+        return False
+    return len(tail.split()) == 1 or not series.after.startswith((" of ", " in ", " for "))
 
 
 def _direction(series: Series) -> str:
     match = _CHANGE_AFTER.match(series.after) or _CHANGE_BEFORE.search(series.before[-130:])
-    if match is None or series.before.endswith("up to "):
+    return "" if series.before.endswith("up to ") else _named_direction(match)
+
+
+def _named_direction(match: re.Match[str] | None) -> str:
+    if match is None:
         return ""
     return "decrease" if match[match.lastindex or 0].lower() in word_set("falls") else "increase"
 
@@ -103,33 +132,35 @@ def _parallel_direction(series: Series, last: Wording) -> str:
     return last.direction if re.search(r"(?:and|,) $", series.before) else ""
 
 
-def _lead(before: str, opens: bool) -> str:
-    """The subject: the words of the number's own clause that come before it."""
-    clauses = _CLAUSE.split(_LEAD_IN.sub("", before) if opens else before)
-    if not opens:
-        if len(clauses) == 1:
-            # These words began as the previous number's: only those after an "and" or a comma are this one's.
-            clauses = re.split(r",| and |\(", clauses[0])
-        return _tidy(clauses[-1]) if len(clauses) > 1 else ""
-    return next(filter(None, map(_tidy, reversed(clauses))), "")
+def _opening(before: str) -> str:
+    """The last clause before a sentence's first number that says something."""
+    clauses = _CLAUSE.split(_LEAD_IN.sub("", before))
+    return next(filter(_tidy, reversed(clauses)), "")
 
 
-def _tail(after: str, closes: bool, has_lead: bool) -> str:
+def _divide(between: str) -> tuple[str, str]:
+    """The words between two numbers: those that finish the first one's phrase, and those that begin the second's."""
+    clauses = _CLAUSE.split(_LINKING.sub("", between).removesuffix("("))
+    if len(clauses) > 1:
+        return clauses[0], next(filter(_tidy, reversed(clauses[1:])), "")
+    text = clauses[0]
+    unpaired = _PAIR.sub(lambda pair: "_" * len(pair[0]), text)
+    joints = list(_JOINT.finditer(unpaired)) or (list(_PREPOSITION.finditer(text)) if _OF.search(text) else [])
+    return (text[: joints[-1].start()], text[joints[-1].end() :]) if joints else (text, "")
+
+
+def _subject(lead: str) -> str:
+    """In "the sale resulted in a gain of $5" the number is the gain."""
+    if _VERB_AFTER_ASIDE.search(lead):
+        lead = lead.partition(", ")[0]
+    return next(filter(None, map(_tidy, reversed(_INTRODUCES.split(lead)))), "")
+
+
+def _complement(tail: str, has_lead: bool) -> str:
     """What follows the number in its clause: the noun that it counts, or what it is of or for."""
-    text = _CLAUSE.split(re.sub(r"^\)?(?:,? respectively)?(?:,(?= (?:of|in|for|related)\b))?", "", after), 1)[0]
-    if not closes:
-        text = re.sub(r"(?:,| and )(?:(?!,| and ).)*$", "", text) if _has_next_subject(text, after) else text
-    text = (
-        re.split(r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that) ", f"{text} ", maxsplit=1)[0]
-        if has_lead
-        else re.split(r", |\(| (?:primarily|mainly|because) ", text, maxsplit=1)[0]
-    )
-    return _tidy(_CHANGE_AFTER.sub("", text, 1) if _CHANGE_AFTER.match(text) else text, keep_of=has_lead)
-
-
-def _has_next_subject(clause: str, after: str) -> bool:
-    """The clause runs right up to the next number, so its last words are that number's."""
-    return after.endswith(clause)
+    text = (_ENDS_COMPLEMENT if has_lead else _ENDS_NOUN).split(f"{tail} ", 1)[0]
+    change = _CHANGE_AFTER.match(text)
+    return _tidy(text[change.end() :] if change else text, keep_of=has_lead)
 
 
 def _tidy(text: str, keep_of: bool = False) -> str:
@@ -139,9 +170,12 @@ def _tidy(text: str, keep_of: bool = False) -> str:
     if not telling:
         return ""
     start = 0 if keep_of and words[0] == "of" else telling[0]
-    if start and words[start - 1].lower() in ("current", "per"):
+    if start and words[start - 1].lower() in ("current", "per", "comparable"):
         start -= 1
-    label = " ".join(words[start : telling[-1] + 1][-LONGEST_LABEL_WORDS:]).strip(" ,.:;")
+    kept = words[start : telling[-1] + 1]
+    if len(kept) > LONGEST_LABEL_WORDS:
+        kept = [*kept[: LONGEST_LABEL_WORDS // 2], "…", *kept[-LONGEST_LABEL_WORDS // 2 :]]
+    label = " ".join(kept).replace(" ,", ",").strip(" ,.:;•*")
     return label if label.count("(") == label.count(")") else label.replace("(", "").replace(")", "")
 
 
@@ -152,4 +186,6 @@ def _says_something(word: str) -> bool:
 
 
 def _join(lead: str, tail: str) -> str:
+    if lead.endswith(("ed", "sold", "paid")):
+        tail = tail.removeprefix("of ")
     return lead if tail.lower() in lead.lower() else f"{lead} {tail}".strip()
