@@ -83,3 +83,15 @@ def test_a_workbook():
     assert headers_over(document, "4") == ["Year ended", "June 30, 2023"]
     assert (table.section, table.rows[2][0].indent > table.rows[3][0].indent) == (("Results",), True)
     assert "no saved value (B4)" in document.notices[0] and "'Workings' is hidden" in document.notices[1]
+
+
+def test_what_a_spreadsheet_did_to_the_values_is_undone():
+    document = read("Item,45657,45291\nCafe\u0301,1.25E+03,#DIV/0!\nCosts,１２０,7".encode(), "a.csv")
+    assert grids(document) == [
+        [["Item", "December 31, 2024", "December 31, 2023"], ["Café", "1250"], ["Costs", "120", "7"]]
+    ]
+    assert "#DIV/0!" in document.notices[0] and "45657" in document.notices[1]
+
+
+def test_amounts_are_not_taken_for_serial_dates():
+    assert grids(read(b"Sales,45650,45291\nCosts,5,7", "a.csv"))[0][0] == ["Sales", "45650", "45291"]

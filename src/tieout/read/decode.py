@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from tieout.core.errors import InputError
 
@@ -18,12 +19,12 @@ SAMPLE = 4096
 
 
 def decode(content: bytes) -> str:
-    """The text, with Unix line ends."""
+    """The text, with Unix line ends and each accent joined to its letter."""
     text = content.decode(_encoding(content), errors="replace")
     sample = text[:SAMPLE]
     if len(_CONTROLS.findall(sample)) > max(2, len(sample) // 50):
         raise InputError("The file is binary, not a document: give HTML, PDF, text, Markdown, CSV or XLSX.")
-    return _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _encoding(content: bytes) -> str:

@@ -9,6 +9,7 @@ from itertools import islice
 from tieout.core.document import Document
 from tieout.core.errors import InputError
 from tieout.read import limits
+from tieout.read.artefacts import without_artefacts
 from tieout.read.outline import outline
 from tieout.read.sheet import row_of, sheet_drafts
 
@@ -32,8 +33,8 @@ def read_delimited(text: str) -> Document:
         raise InputError(
             f"Line {reader.line_num} has a stray or unclosed quote: save the file again as CSV."
         ) from error
-    rows = [row_of(record, f"r{number}") for number, record in enumerate(records, 1)]
-    return Document(outline(sheet_drafts(rows)))
+    rows, notices = without_artefacts([row_of(record, f"r{number}") for number, record in enumerate(records, 1)])
+    return Document(outline(sheet_drafts(rows)), notices=tuple(notices))
 
 
 def _regularity(text: str, separator: str) -> int:

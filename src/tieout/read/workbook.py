@@ -17,6 +17,7 @@ from openpyxl.utils.exceptions import InvalidFileException
 from tieout.core.document import Block, Cell, Document, Place, Row
 from tieout.core.errors import InputError
 from tieout.read import limits
+from tieout.read.artefacts import without_artefacts
 from tieout.read.number_format import displayed
 from tieout.read.outline import Draft, Look, outline
 from tieout.read.sheet import SPACE_POINTS, sheet_drafts
@@ -101,6 +102,8 @@ class _SheetReader:
                 f"Sheet '{sheet.title}' has formulas with no saved value ({named}{more}): "
                 "open and save it in a spreadsheet program."
             )
+        rows, notices = without_artefacts(rows)
+        self.notices += [f"Sheet '{sheet.title}': {notice}" for notice in notices]
         return rows
 
     def _merged(self, sheet: Any) -> dict[tuple[int, int], int]:

@@ -64,7 +64,9 @@ def pasted_table(above: Sequence[Line], body: Sequence[Line], place: Place) -> P
         rows[-1] = (_cell(corner, 0, place, f"l{above[start].number}h"), *rows[-1])
     strays = []
     for entry in _entries([*above[end:], *body]):
-        if 0 < len(entry.figures) < width:
+        if width > 1 and entry.figures in (["–"], ["—"], ["-"]):  # it ends a heading, as a colon would
+            rows += _rows(entry._replace(figures=[]), width, place)
+        elif 0 < len(entry.figures) < width:
             strays.append(entry)
         else:
             rows += _rows(entry, width, place)
@@ -129,10 +131,13 @@ def _dated_header(lines: Sequence[Line], width: int) -> tuple[int, int, list[lis
     while end < len(lines) and _CHANGE.fullmatch(lines[end].label):
         end += 1
     start, leaves = end, list[str]()
-    while start and len(leaves) < width and not is_statement_title(lines[start - 1].label):
-        start -= 1
-        leaves[:0] = _leaves(lines[start].label)
-    if len(leaves) != width:
+    for index in range(end - 1, -1, -1):
+        if len(leaves) >= width or is_statement_title(lines[index].label):
+            break
+        if found := _leaves(lines[index].label):
+            start, leaves = index, found + leaves
+    # Each period may head several columns, such as an amount and its share of sales.
+    if len(leaves) != width and (len(leaves) < 2 or width % len(leaves)):
         return None
     while start and _is_upper_header(lines[start - 1]):
         start -= 1
