@@ -50,7 +50,7 @@ def _collect(call: Callable[..., Any], inputs: Iterable[Iterable[int]], table: N
     stride = table.shape[1] * table.itemsize
     pointers = [range(start + field * table.itemsize, stop, stride) for field in range(outputs)]
     sum(map(call, *inputs, *pointers))
-    return np.nan_to_num(table.astype(np.float64), posinf=0, neginf=0)
+    return np.where(np.isfinite(table), table, 0).astype(np.float64)
 
 
 def char_boxes(text: int, chars: list[int]) -> Floats:

@@ -1,5 +1,6 @@
 """Open a PDF and turn its pages into sheets. Everything that touches PDFium's documents is here."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,6 +20,7 @@ from tieout.read.pdf.words import words_of
 
 _PDFIUM = threading.RLock()  # it may only be used by one thread at a time
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+_UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _OPEN_PAGES = 4
 _FEW_WORDS = 25  # a scan may carry a typed header or stamp
 _MANY_OUTLINES = 300  # curves on a page with no text: its letters were drawn as shapes
@@ -95,4 +97,4 @@ def _image_share(frame: Frame, images: Any) -> float:
 def _is_garbled(words: list[Word]) -> bool:
     """Whether the fonts give no way back from their shapes to letters."""
     text = "".join([word.text for word in words[:200]])
-    return len(text) > 100 and sum(not letter.isprintable() or letter == "\ufffd" for letter in text) > 0.3 * len(text)
+    return len(text) > 100 and len(_UNMAPPED.findall(text)) > 0.3 * len(text)

@@ -3,6 +3,7 @@
 import ctypes
 import re
 from itertools import repeat
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,21 @@ from tieout.read.pdf.native import Floats
 from tieout.read.pdf.sheet import Frame, Word
 
 Indices = NDArray[np.intp]
-_BLANKS = [0xA0, *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF]
-_LINE_END_HYPHEN = 2  # PDFium's code for one
-_KERNED = [ord(letter) for letter in "ATVWY"]
-_OVERHANGING = [ord(letter) for letter in "fjﬀ"]  # their ink can reach across a real space
-_SIGNS, _FIGURE_ENDS = ([ord(letter) for letter in letters] for letters in ("$£€¥", "0123456789)—"))
+
+
+def _table(letters: str) -> NDArray[np.bool_]:
+    """For testing a whole array of codes at once. Any code past the table takes its last entry."""
+    table = np.zeros(0x10000, np.bool_)
+    table[[ord(letter) for letter in letters]] = True
+    return table
+
+
+# Code 2 is not blank: it is PDFium's for a hyphen at the end of a line.
+_BLANK = _table("".join(map(chr, (0, 1, *range(3, 33), 0xA0, *range(0x2000, 0x2010), 0x202F, 0x3000, 0xFEFF))))
+_LOWER, _UPPER = _table(ascii_lowercase), _table(ascii_uppercase)
+_KERNED = _table("ATVWY")
+_OVERHANGING = _table("fjﬀ")  # their ink can reach across a real space
+_SIGN, _FIGURE_END = _table("$£€¥"), _table("0123456789)—")
 _SPELLINGS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
@@ -35,7 +46,7 @@ def words_of(textpage: Any, frame: Frame) -> dict[int, list[Word]]:
     """A page's words, under the quarter turns that make them upright."""
     text = native.address_of(textpage.raw)
     codes = _codes(textpage, text)
-    chars = np.flatnonzero(((codes > 32) | (codes == _LINE_END_HYPHEN)) & ~np.isin(codes, _BLANKS))
+    chars = np.flatnonzero(~_BLANK.take(codes, mode="clip"))
     if not len(chars):
         return {}
     directions = _directions(text, chars)
@@ -67,15 +78,17 @@ def _directions(text: int, chars: Indices) -> Indices:
 
 
 def _words(text: int, codes: NDArray[np.uint32], chars: Indices, frame: Frame) -> list[Word]:
-    boxes = frame.boxes(native.char_boxes(text, chars.tolist()))
-    starts = _word_starts(boxes, chars, codes[chars])
+    probes = np.flatnonzero(~_mid_word(codes)[chars])
+    boxes = frame.boxes(native.char_boxes(text, chars[probes].tolist()))
+    leading = _word_starts(boxes, chars[probes], np.minimum(codes[chars[probes]], 0xFFFF), np.diff(probes) == 1)
+    starts = probes[leading]
     ends = np.append(starts[1:], len(chars))
     firsts = chars[starts].tolist()
     letters = codes[chars].astype("<u4").tobytes().decode("utf-32-le")
     joined = "\n".join([letters[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
-    lefts, rights = boxes[starts, 0], np.maximum.reduceat(boxes[:, 2], starts)
+    lefts, rights = boxes[leading, 0], np.maximum.reduceat(boxes[:, 2], leading)
     baselines = frame.points(native.char_origins(text, firsts))[:, 1]
-    sizes = _sizes(text, firsts, boxes[starts, 3] - boxes[starts, 1])
+    sizes = _sizes(text, firsts, boxes[leading, 3] - boxes[leading, 1])
     bolds, italics = _styles(text, firsts)
     spaces = _spaces(text, codes, chars[starts], frame)
     width, height = frame.size
@@ -85,20 +98,26 @@ def _words(text: int, codes: NDArray[np.uint32], chars: Indices, frame: Frame) -
     return [word for word, visible in zip(words, shown.tolist(), strict=True) if visible]
 
 
-def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32]) -> Indices:
+def _mid_word(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    """Small letters between small letters. They are half of a page, and no word starts or ends at them."""
+    lower = np.pad(_LOWER.take(codes, mode="clip"), 1)
+    return lower[:-2] & lower[1:-1] & lower[2:]
+
+
+def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32], adjacent: NDArray[np.bool_]) -> Indices:
+    """Which of some characters start a word. `adjacent` is false between two with unmeasured letters between them."""
     left, top, right, bottom = boxes.T
+    before, after = codes[:-1], codes[1:]
     height = np.maximum(bottom - top, 0.1)
     unit = np.maximum(height[1:], height[:-1])
-    gap = (left[1:] - right[:-1]) / unit
-    overhang = np.isin(codes, _OVERHANGING)
-    spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | overhang[1:] | overhang[:-1])
+    gap = adjacent * (left[1:] - right[:-1]) / unit
+    spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | _OVERHANGING[before] | _OVERHANGING[after])
     moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
-    next_cell = np.isin(codes[1:], _SIGNS) & np.isin(codes[:-1], _FIGURE_ENDS)
+    next_cell = _FIGURE_END[before] & _SIGN[after]
     # Kerning narrows the gap before some capitals so much that PDFium sees no space there.
-    after_capital = (codes[:-1] >= ord("A")) & (codes[:-1] <= ord("Z"))
     letter_spacing = np.maximum(np.roll(gap, 1), 0)
-    kerned = np.isin(codes[1:], _KERNED) & (gap - letter_spacing > np.where(after_capital, 0.1, 0.06))
-    return np.flatnonzero(np.append(True, spaced | moved | next_cell | kerned | (gap > 0.3)))
+    kerned = _KERNED[after] & (gap - letter_spacing > np.where(_UPPER[before], 0.1, 0.06))
+    return np.flatnonzero(np.append(True, adjacent & (spaced | moved | next_cell | kerned | (gap > 0.3))))
 
 
 def _sizes(text: int, chars: list[int], heights: Floats) -> Floats:
