@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.core.ledger import Fact, Ledger, Link, Sentence
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 
 NODE_KINDS = ("section", "paragraph", "table", "figure", "cells")
@@ -62,7 +62,7 @@ def graph_of(ledger: Ledger) -> Graph:
             nodes.setdefault(part.id, nodes[part.source])
     kinds = [NODE_KINDS.index(node.kind) for node in ledger.nodes] + [NODE_KINDS.index("cells")] * len(rows)
     edges = {(number, number, SELF) for number in range(len(kinds))}
-    for link in ledger.links:
+    for link in (*ledger.links, *(Link("structural", row[0].source, row[0].id) for row in rows)):
         source, target, kind = nodes[link.source], nodes[link.target], 2 * LINK_KINDS.index(link.kind)
         edges.update(((target, source, kind), (source, target, kind + 1)))
     targets, sources, edge_kinds = np.array(sorted(edges), np.intp).reshape(-1, 3).T.copy()

@@ -169,6 +169,7 @@ def _manner(request: Request, candidate: Candidate) -> dict[str, float]:
     return {
         **{kind: says(kind, text) for kind in ("hypothetical", "pointer", "definition", "negation", "leaning")},
         **{f"in_{name}": bool(section.search(path)) for name, section in SECTIONS.items()},
+        "in_boilerplate": bool(SECTIONS["boilerplate"].search(" ".join(sentence.section[-1:]))),
         "cause": causal,
         "kind_fits": (1 if wanted[request.form] else -1) if request.form in wanted else 0,
         "direction_fits": request.direction * direction,

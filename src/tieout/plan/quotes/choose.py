@@ -19,7 +19,9 @@ from tieout.plan.quotes.verdict import verdict
 
 MOST_FILINGS = 3
 BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
-DOUBTFUL = 0.15  # the most confidence in words that are about another time, or that leave a yes or no open
+# What is left of the confidence in words that are about another time or leave a yes or no open, and in the answer to
+# a general question when none of its topic's cues was found.
+DOUBTFUL, UNFOUND = 0.15, 0.6
 Ranked = list[tuple[float, Candidate]]
 
 
@@ -108,6 +110,7 @@ def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features
         "cover_quoted": max((each.features["cover"] for _, each in quoted), default=0),
         "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
         "unsettled": request.form == "yes_no" and quotation.verdict is None,
+        "general": request.is_general,
         "says_no": quotation.verdict == "no",
     }
 
@@ -116,7 +119,7 @@ def confidence(features: Features, model: Trees) -> float:
     """The probability that the quotation is right, given that the question asks for words."""
     probability = float(1 / (1 + np.exp(-model.scores([features])[0])))
     other_year = features["asks_why"] and (features["period_fits"] or features["filing_fits"]) == -1
-    return min(probability, DOUBTFUL) if features["unsettled"] or other_year else probability
+    return probability * (DOUBTFUL if features["unsettled"] or other_year else UNFOUND if features["general"] else 1)
 
 
 def wants_words(request: Request, model: CueModel) -> float:

@@ -11,7 +11,8 @@ from tieout.plan.quotes.topics import Cue, Topic
 from tieout.plan.quotes.wording import says
 
 Passage = Sequence[Sentence]
-SHORTEST_SHARE = 170  # characters; one of several passages may take this much, however many there are
+LONG_LIST = 4  # an answer that may have this many passages is a list, and they share its room
+SHORTEST_SHARE = 170  # characters
 
 
 def general_quotation(topic: Topic, filings: Sequence[Prose]) -> Quotation | None:
@@ -19,58 +20,66 @@ def general_quotation(topic: Topic, filings: Sequence[Prose]) -> Quotation | Non
     for first, cue in enumerate(topic.cues):
         for prose in filings:
             if next(_passages(cue, prose), None):
-                found = (passage for cue in topic.cues[first:] for passage in islice(_passages(cue, prose), cue.limit))
-                return _drafted(prose, list(islice(found, topic.take)), share=cue.limit > 1).finished(cue.confidence)
+                cues = topic.cues[first:] if topic.take > 1 else [cue]
+                found = (passage for each in cues for passage in islice(_passages(each, prose), each.limit))
+                return _drafted(topic, prose, list(islice(found, max(topic.take, cue.limit)))).finished(cue.confidence)
     return None
 
 
-def _drafted(prose: Prose, passages: Sequence[Passage], *, share: bool) -> Draft:
+def _drafted(topic: Topic, prose: Prose, passages: Sequence[Passage]) -> Draft:
     draft = Draft()
     for number, passage in enumerate(passages):
         if not repeats(" ".join(sentence.text for sentence in passage), draft.text):
-            fair = max(draft.room // (len(passages) - number), SHORTEST_SHARE)
-            draft.add(prose.ledger.name, passage, room=fair if share and len(passage) == 1 else ROOM)
+            share = max(draft.room // (len(passages) - number), SHORTEST_SHARE)
+            draft.add(prose.ledger.name, passage, room=share if topic.take >= LONG_LIST else ROOM)
     return draft
 
 
 def _passages(cue: Cue, prose: Prose) -> Iterator[Passage]:
-    """In reading order, but each section's first comes before any section's second."""
     fitting = [cue.fits_section(section) for section in prose.sections]
     if cue.headings:
-        yield from _headings(cue, prose, fitting)
-        return
-    seen_sections, seen_blocks, later = set(), set(), []
-    for position, sentence in enumerate(prose.sentences):
-        if fitting[prose.section_of[position]] and sentence.block not in seen_blocks and cue.fits(sentence.text):
-            seen_blocks.add(sentence.block)
-            if sentence.section in seen_sections:
+        return _headings(cue, prose, fitting)
+    return filter(None, (_passage(cue, prose, position) for position in _hits(cue, prose, fitting)))
+
+
+def _hits(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[int]:
+    """In reading order, one to a paragraph, and each section's first before any section's second."""
+    sections, paragraphs, later = set(), set(), []
+    for position in islice((n for n, section in enumerate(prose.section_of) if fitting[section]), cue.within):
+        sentence = prose.sentences[position]
+        if sentence.source not in paragraphs and cue.fits(sentence.text):
+            if sentence.text.endswith("."):  # rows of a table are entries of their own
+                paragraphs.add(sentence.source)
+            if sentence.section in sections:
                 later.append(position)
             else:
-                seen_sections.add(sentence.section)
-                yield _passage(cue, prose, position)
-    yield from (_passage(cue, prose, position) for position in later)
+                sections.add(sentence.section)
+                yield position
+    yield from later
 
 
-def _passage(cue: Cue, prose: Prose, position: int) -> Passage:
-    start, end = position, max([position, *prose.items(position)])
-    while position - start < cue.before and start and not _is_caption(prose.sentences[start - 1].text):
+def _passage(cue: Cue, prose: Prose, position: int) -> Passage | None:
+    sentences, start, end = prose.sentences, position, max([position, *prose.items(position)])
+
+    def is_complete() -> bool:
+        return cue.is_complete(" | ".join(sentence.text for sentence in sentences[start : end + 1]))
+
+    while position - start < cue.before and start and not (is_complete() or _is_caption(sentences[start - 1].text)):
         start -= 1
-    while end - position < cue.after and end + 1 < len(prose.sentences) and _goes_on(prose, position, end):
+    while end - position < cue.after and end + 1 < len(sentences) and _goes_on(sentences[position], sentences[end + 1]):
         end += 1
-    return prose.sentences[start : end + 1]
+        end = max([end, *prose.items(end)])
+    return sentences[start : end + 1] if is_complete() or not cue.needs else None
 
 
 def _is_caption(text: str) -> bool:
     """A form prints what an entry is in brackets below it, so such a line ends the entry before."""
-    return (text.startswith("(") and not text[1:2].isdigit()) or says("pointer", text)
+    return (text.startswith("(") and not text[1:2].isdigit()) or "I.R.S." in text
 
 
-def _goes_on(prose: Prose, position: int, end: int) -> bool:
-    following = prose.sentences[end + 1]
-    ends = says("pointer", following.text) or (
-        following.text[:20] == prose.sentences[position].text[:20] and end > position
-    )
-    return following.section == prose.sentences[position].section and not ends
+def _goes_on(sentence: Sentence, following: Sentence) -> bool:
+    is_next_entry = following.text[:20] == sentence.text[:20]
+    return following.section == sentence.section and not (says("pointer", following.text) or is_next_entry)
 
 
 def _headings(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[Passage]:

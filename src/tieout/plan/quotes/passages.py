@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
+from tieout.core.ledger import Sentence
 from tieout.models.words import terms
 from tieout.plan.quotes.candidates import Candidate
-from tieout.plan.quotes.quotation import ROOM, Draft, repeats
+from tieout.plan.quotes.quotation import GAP, ROOM, Draft, repeats
 from tieout.plan.quotes.request import Request
 from tieout.plan.quotes.wording import says
 
@@ -15,7 +17,6 @@ CERTAIN = 0.8  # a name, date or place that is this likely needs no neighbours
 MOST_RIVALS = 3
 NEIGHBOURS = 3
 LONGEST_HEADING = 60
-JOINT = 3  # characters between sentences, at most
 
 
 @dataclass
@@ -25,7 +26,12 @@ class _Passage:
 
     @property
     def text(self) -> str:
-        return (" " * JOINT).join(map(self.candidate.prose.text, self.positions))
+        return GAP.join(map(self.candidate.prose.text, self.positions))
+
+    def runs(self) -> Iterator[list[Sentence]]:
+        """Its sentences, split wherever some are left out."""
+        for _, run in groupby(enumerate(self.positions), key=lambda pair: pair[1] - pair[0]):
+            yield [self.candidate.prose.sentences[position] for _, position in run]
 
     def adjoins(self, other: "_Passage") -> bool:
         prose = self.candidate.prose
@@ -40,9 +46,9 @@ def drafted(request: Request, ranked: Sequence[tuple[float, Candidate]], *, fill
     passages = [_Passage(best, _core(request, best))]
     heading = _heading(request, passages[0])
     for extra in _extras(request, ranked, passages[0]) if filled else ():
-        said = (" " * JOINT).join([heading, *(passage.text for passage in passages)])
+        said = GAP.join([heading, *(passage.text for passage in passages)])
         extra.positions = [n for n in extra.positions if not repeats(extra.candidate.prose.text(n), said)]
-        if extra.positions and len(said) + JOINT + len(extra.text) <= ROOM:
+        if extra.positions and len(said) + len(GAP) + len(extra.text) <= ROOM:
             home = next((passage for passage in passages if passage.adjoins(extra)), None)
             if home and (extra.positions[0] > home.positions[0] or request.form == "why"):
                 home.positions = sorted({*home.positions, *extra.positions})
@@ -50,7 +56,8 @@ def drafted(request: Request, ranked: Sequence[tuple[float, Candidate]], *, fill
                 passages.append(extra)
     draft = Draft()
     for passage in passages:
-        draft.quote(passage.candidate.prose, passage.positions, heading="" if draft.text else heading)
+        for run in passage.runs():
+            draft.add(passage.candidate.prose.ledger.name, run, opening="" if draft.text else heading)
     return draft
 
 
@@ -87,8 +94,8 @@ def _core(request: Request, candidate: Candidate) -> list[int]:
     positions, antecedent = [position], prose.antecedent(position)
     completes = features["cover_before"] > 0 and features["cover_own"] < min(0.75, features["cover"])
     if antecedent is not None and (features["leaning"] or features["is_item"] or completes):
-        fits = len(prose.text(antecedent)) + len(prose.text(position)) < ROOM
-        positions = [antecedent, position] if fits or features["leaning"] else positions
+        fits = len(prose.text(antecedent)) + len(prose.text(position)) + len(GAP) < ROOM
+        positions = [antecedent, position] if fits else positions
     if items := prose.items(position):
         return positions + items
     unexplained = request.form == "why" and not features["cause"]
@@ -102,4 +109,4 @@ def _heading(request: Request, passage: _Passage) -> str:
     needed = (
         heading for heading in headings if len(heading) <= LONGEST_HEADING and unsaid.intersection(terms(heading))
     )
-    return next(needed, "") if candidate.features["cover_own"] < 0.75 else ""
+    return next((f"{heading}: " for heading in needed), "") if candidate.features["cover_own"] < 0.75 else ""

@@ -7,10 +7,11 @@ from typing import Literal
 from tieout.core.ledger import Sentence
 from tieout.ledger.sentences import CELL_JOINT
 from tieout.models.words import terms
-from tieout.plan.quotes.prose import Prose, unbulleted
+from tieout.plan.quotes.prose import unbulleted
 
 ROOM = 695  # characters
-SHORTEST_CLIP = 110
+GAP = " … "
+SHORTEST_CLIP = 90
 REPEATED = 0.8  # the share of a sentence's terms that an answer already has, at which it adds nothing
 
 
@@ -38,25 +39,13 @@ class Draft:
         documents, sentences = zip(*self.sentences, strict=True)
         return Quotation(text=self.text, sentences=sentences, documents=documents, confidence=confidence)
 
-    def add(self, document: str, sentences: Sequence[Sentence], *, heading: str = "", room: int = ROOM) -> bool:
-        """Add a passage, shortening its longest sentences if need be. False if too little of it would be left."""
+    def add(self, document: str, sentences: Sequence[Sentence], *, opening: str = "", room: int = ROOM) -> None:
+        """Add consecutive sentences. If they are too long, the last are dropped, or a list's items are shortened."""
         sentences = [sentence for sentence in sentences if (document, sentence) not in self.sentences]
-        joint = " " if self._continues(document, sentences) else " … "
-        opening = (joint if self.text else "") + (f"{heading}: " if heading else "")
-        pieces = _fitted(list(_pieces(sentences)), min(room, self.room) - len(opening))
-        if pieces:
+        opening = ("" if not self.text else " " if self.text.endswith("…") else GAP) + opening
+        if pieces := _fitted(list(_pieces(sentences)), min(room, self.room) - len(opening)):
             self.text += opening + " ".join(pieces)
             self.sentences += [(document, sentence) for sentence in sentences[: len(pieces)]]
-        return bool(pieces)
-
-    def quote(self, prose: Prose, positions: Iterable[int], *, heading: str = "", room: int = ROOM) -> bool:
-        return self.add(prose.ledger.name, [prose.sentences[n] for n in positions], heading=heading, room=room)
-
-    def _continues(self, document: str, sentences: Sequence[Sentence]) -> bool:
-        if not (self.sentences and sentences):
-            return False
-        last_document, last = self.sentences[-1]
-        return last_document == document and 0 <= sentences[0].block - last.block <= 1
 
 
 def repeats(text: str, said: str) -> bool:
@@ -73,13 +62,13 @@ def _pieces(sentences: Sequence[Sentence]) -> Iterable[str]:
 
 
 def _fitted(pieces: list[str], room: int) -> list[str]:
-    """Cut the longest pieces to one length; where that would leave only stubs, drop the last pieces."""
+    """A list keeps as many items as it can, cut to one length. Other text keeps as many whole sentences."""
     while pieces:
-        for longest in range(max(map(len, pieces)), 0, -5):
-            if sum(min(len(piece), longest) + 1 for piece in pieces) <= room:
-                return [_clipped(piece, longest) for piece in pieces]
-            if longest < SHORTEST_CLIP:
-                break
+        may_clip = len(pieces) == 1 or any(piece.endswith(":") for piece in pieces[:-1])
+        longest = max(map(len, pieces))
+        for length in [longest, *(range(longest, SHORTEST_CLIP, -5) if may_clip else ())]:
+            if sum(min(len(piece), length) + 1 for piece in pieces) <= room:
+                return [_clipped(piece, length) for piece in pieces]
         pieces = pieces[:-1]
     return []
 

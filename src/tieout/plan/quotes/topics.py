@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tieout.models.words import terms
-from tieout.plan.quotes.wording import FILLER, pattern
+from tieout.plan.quotes.wording import FILLER, SECTIONS, pattern
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _PARTS = _DATA.pop("parts")
@@ -18,7 +18,11 @@ LONGEST_MATCHED = 700  # characters of a sentence that cues look at
 
 @cache
 def _compiled(text: str) -> re.Pattern[str]:
-    return pattern(re.sub(r"<(\w+)>", lambda part: f"(?:{_PARTS[part[1]]})", text))
+    return pattern(_expanded(text))
+
+
+def _expanded(text: str) -> str:
+    return re.sub(r"<(\w+)>", lambda part: f"(?:{_expanded(_PARTS[part[1]])})", text)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,13 +31,23 @@ class Cue:
     confidence: float
     section: str = ""
     never: str = ""
+    needs: str = ""
+    within: int | None = None
+    anywhere: bool = False
     before: int = 0
     after: int = 0
     limit: int = 1
     headings: bool = False
 
     def fits_section(self, section: Sequence[str]) -> bool:
+        if SECTIONS["boilerplate"].search(" ".join(section[-1:])):
+            return False
+        if not self.anywhere and any(map(SECTIONS["risks"].search, section)):
+            return False
         return not self.section or any(map(_compiled(self.section).search, section))
+
+    def is_complete(self, passage: str) -> bool:
+        return bool(self.needs and _compiled(self.needs).search(passage))
 
     def fits(self, text: str) -> bool:
         text = text[:LONGEST_MATCHED]

@@ -5,8 +5,9 @@ from typing import Literal
 
 from tieout.models.words import terms
 from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import direction_of, says
+from tieout.plan.quotes.wording import PATTERNS, direction_of, says
 
+NEAR = 10  # terms
 _CLAUSE_END = re.compile(
     r";|, (?:but|however|although|which|while|and|there|we|the)\b|\b(?:although|because|if|unless)\b"
 )
@@ -14,12 +15,22 @@ _ALTERNATIVES = re.compile(r"\bor (?!more|less|not|higher|lower|greater)", re.I)
 
 
 def verdict(request: Request, sentence: str) -> Literal["yes", "no"] | None:
-    """None where it is no yes-or-no question, or takes arithmetic, or asks which way a thing went and that is unsaid."""
+    """None unless it is a yes-or-no question that takes no arithmetic, and any change that it asks about is told."""
     if request.form != "yes_no" or _ALTERNATIVES.search(request.text) or says("comparison", request.text):
         return None
     clause = max(_CLAUSE_END.split(sentence), key=lambda clause: len(request.terms.intersection(terms(clause))))
     direction = direction_of(clause)
     if request.direction and not direction:
         return None
-    denied = says("negation", clause) != (says("negation", request.text) and not says("negation", request.text[:8]))
-    return "no" if denied != (request.direction * direction < 0) else "yes"
+    # "Isn't it listed?" asks the same as "Is it listed?", unlike "Is it not listed?".
+    asks_negative = says("negation", request.text.partition(" ")[2])
+    flips = _denies(request, clause) + asks_negative + (request.direction * direction < 0)
+    return "no" if flips % 2 else "yes"
+
+
+def _denies(request: Request, clause: str) -> bool:
+    """Whether a negation stands close to something asked."""
+    return any(
+        request.terms.intersection(terms(clause[: found.start()])[-NEAR // 2 :] + terms(clause[found.start() :])[:NEAR])
+        for found in PATTERNS["negation"].finditer(clause)
+    )
