@@ -1,6 +1,6 @@
 """Time reading HTML filings beside edgartools, and at ten times their length, in CPU seconds on one core.
 
-    python benchmarks/html_speed.py FILE... [--repeats N]
+    python benchmarks/html_speed.py WARM_UP FILE... [--repeats N]
 
 tieout reads the file and builds its whole ledger. edgartools parses the same bytes, and finds its tables and sections.
 """
@@ -43,12 +43,12 @@ def lengthened(content, times):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("warm_up", type=Path, help="a filing that is not timed: it pays for imports and patterns")
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--repeats", type=int, default=1, help="more than 1 lets both reuse their caches")
     options = parser.parse_args()
-    warm_up = b"<html><body><p>Sales were $5 in 2024.</p><table><tr><td>Sales</td><td>5</td></tr></table></body></html>"
-    with_tieout(warm_up)
-    with_edgartools(warm_up)
+    with_tieout(options.warm_up.read_bytes())
+    with_edgartools(options.warm_up.read_bytes())
 
     print(f"{'':<32}{'tieout':>8}{'edgartools':>12}{'ratio':>8}")
     totals = [0.0, 0.0]

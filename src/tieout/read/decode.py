@@ -14,7 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARED = re.compile(rb"""<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]{3,20})""", re.I)
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_CONTROLS = [chr(code) for code in range(32) if not 9 <= code <= 13]
 SAMPLE = 4096
 
 
@@ -22,9 +22,11 @@ def decode(content: bytes) -> str:
     """The text, with Unix line ends and each accent joined to its letter."""
     text = content.decode(_encoding(content), errors="replace")
     sample = text[:SAMPLE]
-    if len(_CONTROLS.findall(sample)) > max(2, len(sample) // 50):
+    if sum(map(sample.count, _CONTROLS)) > max(2, len(sample) // 50):
         raise InputError("The file is binary, not a document: give HTML, PDF, text, Markdown, CSV or XLSX.")
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", text).replace("\r\n", "\n").replace("\r", "\n"))
+    for control in _CONTROLS:  # far quicker than a pattern
+        text = text.replace(control, "")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _encoding(content: bytes) -> str:

@@ -43,7 +43,7 @@ def read_text_with_tables(text: str) -> Document:
 
 def parse(markup: str) -> Element:
     """The HTML parser knows only HTML's own entities, and loads nothing that the page refers to."""
-    limits.require_within(markup.count("<") - markup.count("</"), limits.MAX_ELEMENTS, "HTML elements")
+    limits.require_within(markup.count("<"), limits.MAX_TAGS, "HTML tags")
     if "<!ENTITY" in markup[: markup.find("<body")]:
         markup = markup.partition("]>")[2] or markup  # or the end of the declarations would show as text
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
@@ -61,9 +61,9 @@ def drafts_of(root: Element, instance: Instance, prefix: str = "", page: int = 1
 
 def _check_ending(markup: str) -> tuple[str, ...]:
     """Refuse a page that is surely cut short. HTML lets a page leave out its closing tags, so that is only noted."""
-    lower = markup.lower()
-    if "</html" in lower or "</body" in lower:
+    if any(markup.rfind(tag) >= 0 for tag in ("</html", "</HTML", "</body", "</BODY")):
         return ()
+    lower = markup.lower()
     is_inside = lower.rfind("<table") > lower.rfind("</table") or re.match(r"</?[a-z][^>]*$", lower[lower.rfind("<") :])
     if is_inside or "xmlns:ix=" in lower:
         raise InputError("The HTML stops before its end: download or save it again.")

@@ -113,6 +113,7 @@ class Flow:
         self._place: Place | None = None
         self._facts: tuple[Element, ...] = ()
         self._after_line_break = False
+        self._is_bold = False  # of all the text since the last flush
 
     def read(self, root: Element, style: Style) -> list[Piece]:
         open_elements: list[Layout] = []
@@ -178,6 +179,7 @@ class Flow:
         if text.isspace():
             self._runs.append(Run(text, style))
             return
+        self._is_bold = style.bold and (self._is_bold or not self._place)
         self._place = self._place or self._walker.place(element, suffix)
         self._runs.append(Run(text, style, self._facts))
         self._facts = ()
@@ -185,10 +187,7 @@ class Flow:
 
     def _break_line(self, style: Style) -> None:
         """A line break is a space, except after a blank line or a finished line of bold type."""
-        printed = (run for run in self._runs if not run.text.isspace())
-        is_title = (
-            self._place and all(run.style.bold for run in printed) and not _WRAPS.search(self._runs[-1].text[-20:])
-        )
+        is_title = self._is_bold and not _WRAPS.search(self._runs[-1].text[-20:])
         if self._after_line_break or is_title:
             self._flush()
         else:
@@ -198,7 +197,8 @@ class Flow:
     def _flush(self) -> None:
         if self._place and (passage := passage_of(self._runs, self._place, self._walker.instance)):
             self._pieces.append(passage)
-        self._runs, self._place, self._after_line_break = [], None, False
+        self._runs, self._place = [], None
+        self._after_line_break = self._is_bold = False
 
 
 def _span(attribute: str | None) -> int:

@@ -93,8 +93,9 @@ def _row(slots: Sequence[Slot]) -> Row:
     cells: list[Cell] = []
     for slot in slots:
         passages = slot.passages
-        words = [passage for passage in passages if passage.style] if cells or passages[0].style else passages
-        marks = tuple(mark for passage in passages if passage not in words for mark in marks_in(passage.text))
+        is_footnote = not cells and not passages[0].style  # a mark that opens a row is the row's own text
+        words = [passage for passage in passages if passage.style or is_footnote]
+        marks = tuple(mark for part in passages if not (part.style or is_footnote) for mark in marks_in(part.text))
         if not words:
             cells[-1] = replace(cells[-1], marks=cells[-1].marks + marks)
             continue

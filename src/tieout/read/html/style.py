@@ -23,6 +23,7 @@ _POINTS = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "p
 _FONT_SIZES = {"1": 7.5, "2": 10, "3": 12, "4": 13.5, "5": 18, "6": 24, "7": 36}
 _LENGTH = re.compile(r"(-?(?:\d{1,6}(?:\.\d{0,9})?|\.\d{1,9}))(pt|px|in|cm|mm|pc|r?em|%|)(?![\w.])")
 _BOLD = re.compile(r"\b(?:bold|bolder|[6-9]00)\b")
+_STYLING = frozenset(("style", "class", "align", "size", "hidden"))
 _BREAKS = ("always", "page", "left", "right")
 
 
@@ -65,10 +66,11 @@ class Stylesheet:
                     self._rules[selector.strip()] += f";{declarations}"
 
     def layout(self, element: Element, parent: Style) -> Layout:
-        key = (parent, element.tag, *(item for item in element.items() if item[0] in _STYLING))
-        if key not in self._known:
-            self._known[key] = _layout(str(element.tag), self._declarations(element), parent)
-        return self._known[key]
+        key = (parent, element.tag, *[item for item in element.items() if item[0] in _STYLING])
+        layout = self._known.get(key)
+        if layout is None:
+            layout = self._known[key] = _layout(str(element.tag), self._declarations(element), parent)
+        return layout
 
     def _declarations(self, element: Element) -> dict[str, str]:
         tag = str(element.tag)
@@ -87,9 +89,6 @@ class Stylesheet:
             sources.append("display:none")
         pairs = (item.partition(":") for item in ";".join(sources).lower().replace("!important", "").split(";"))
         return {name.strip(): value.strip() for name, _, value in pairs}
-
-
-_STYLING = frozenset(("style", "class", "align", "size", "hidden"))
 
 
 def points(length: str) -> float:
