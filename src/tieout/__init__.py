@@ -1,1 +1,44 @@
-"""Exact, cited answers from company filings."""
+"""Exact, cited answers from company filings.
+
+with tieout.Library() as library:
+    print(library.ask("What was the gross margin in 2024?", "report.pdf"))
+"""
+
+from typing import TYPE_CHECKING
+
+from tieout.core.answer import Answer, Citation, Point, Turn
+from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, TieoutError
+from tieout.core.hit import Hit
+from tieout.core.ledger import Added, Entry, Fact, Profile
+from tieout.core.tie import Tie
+
+if TYPE_CHECKING:
+    from tieout.library import Library
+
+__all__ = [
+    "Added",
+    "Answer",
+    "Citation",
+    "Entry",
+    "Fact",
+    "Hit",
+    "InputError",
+    "Library",
+    "LibraryError",
+    "ModelError",
+    "Point",
+    "Profile",
+    "ProgramError",
+    "Tie",
+    "TieoutError",
+    "Turn",
+]
+
+
+def __getattr__(name: str) -> object:
+    # The database's imports are slow, and a process that only reads files has no need of them.
+    if name == "Library":
+        from tieout.library import Library
+
+        return Library
+    raise AttributeError(f"module 'tieout' has no attribute {name!r}")

@@ -2,16 +2,22 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
 from tieout.core.answer import Answer, Turn
 from tieout.core.errors import InputError
+from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Ledger
+from tieout.core.tie import Tie
 from tieout.store.adding import Progress, add_files
 from tieout.store.database import Database
+
+if TYPE_CHECKING:
+    from tieout.answer.asking import Asker
 
 PathLike = str | os.PathLike[str]
 Documents = PathLike | Iterable[PathLike] | None
@@ -56,6 +62,39 @@ class Library:
     def facts(self, documents: Documents = None) -> Sequence[Fact]:
         """Every printed number, in reading order."""
         return [fact for ledger in self._ledgers(documents) for fact in ledger.facts]
+
+    def ask(
+        self,
+        question: str,
+        documents: Documents = None,
+        *,
+        history: Sequence[Turn] = (),
+        min_confidence: float | None = None,
+    ) -> Answer:
+        """Answer with citations, or decline. `history` holds the earlier turns of a conversation.
+
+        An answer that is less likely to be right than `min_confidence` is withheld. That defaults to
+        TIEOUT_MIN_CONFIDENCE, and then to 0.6.
+        """
+        return self._asker.ask(question, history, self.list(documents), min_confidence)
+
+    def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
+        """The cells, sentences and figures that best fit some words, best first."""
+        from tieout.search.retrieve import search
+
+        return search(self._ledgers(documents), words, limit)
+
+    def ties(self, documents: Documents = None) -> Sequence[Tie]:
+        """Every sum and cross-reference that can be checked, with whether it holds."""
+        from tieout.ledger.ties import check_ties
+
+        return check_ties(self._ledgers(documents))
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from tieout.answer.asking import Asker
+
+        return Asker(self._database)
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

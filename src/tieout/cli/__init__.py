@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tieout.cli import documents
+from tieout.cli import asking, demo, documents, inspecting
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -17,7 +17,12 @@ app = typer.Typer(
 app.command()(documents.add)
 app.command("list")(documents.list_documents)
 app.command()(documents.remove)
-app.command()(documents.facts)
+app.command()(asking.ask)
+app.command()(inspecting.facts)
+app.command()(inspecting.ties)
+app.command()(inspecting.search)
+app.command()(demo.demo)
+app.command(hidden=True)(inspecting.overlay)
 
 
 def main() -> None:

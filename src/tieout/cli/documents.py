@@ -1,14 +1,13 @@
-"""Commands that keep the library and show what was read."""
+"""Commands that keep the library."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tieout.cli.options import AsJson, Location, Scope, open_library
+from tieout.cli.options import AsJson, Location, open_library
 from tieout.cli.terminal import ERROR, complain, notify, progress_bar, show, show_json, show_table
-from tieout.core.ledger import Added, Entry, Fact
-from tieout.export.records import to_record
+from tieout.core.ledger import Added, Entry
 
 
 def add(
@@ -68,20 +67,3 @@ def remove(
     with open_library(location) as library:
         library.remove(document)
     show(f"Removed {document}.")
-
-
-def facts(scope: Scope = None, as_json: AsJson = False, location: Location = None) -> None:
-    """Show every number that was read, with its meaning and its place."""
-    with open_library(location) as library:
-        found = library.facts(scope)
-    if as_json:
-        show_json(found)
-    else:
-        headers = "Document", "Page", "Row", "Column", "Printed", "Value", "Unit", "Period"
-        show_table(headers, map(_fact_row, found), numeric=["Page", "Printed", "Value"])
-
-
-def _fact_row(fact: Fact) -> tuple[object, ...]:
-    period = f"{fact.start} to {fact.end}" if fact.start else fact.end
-    row = " > ".join((*fact.path, fact.label))
-    return fact.document, fact.page, row, fact.column, fact.text, to_record(fact.value), fact.unit, period

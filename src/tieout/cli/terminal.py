@@ -42,14 +42,17 @@ def show_json(results: Iterable[object]) -> None:
         print(json.dumps(to_record(result)), flush=True)
 
 
-def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Sequence[str] = ()) -> None:
+def show_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Sequence[str] = (), indent: int = 0
+) -> None:
+    from rich.padding import Padding
     from rich.table import Column, Table
 
     columns = (Column(name, justify="right" if name in numeric else "left", overflow="fold") for name in headers)
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*("" if cell is None else str(cell).translate(_CONTROLS) for cell in row))
-    _console().print(table)
+    _console().print(Padding(table, (0, 0, 0, indent), expand=False))
 
 
 @contextmanager

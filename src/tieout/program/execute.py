@@ -41,6 +41,18 @@ class Result:
     facts: Mapping[str, Fact]  # its operands by id, in order of use
     values: Mapping[ast.expr, Value]  # of every part of the tree
 
+    @property
+    def parts(self) -> list[Value]:
+        """What the last operation was applied to."""
+        return [self.values[node] for node in ast.iter_child_nodes(self.tree) if node in self.values]
+
+    @property
+    def labelled(self) -> dict[str, Quantity]:
+        """The figures that it lists or chooses among."""
+        table = next((node for node in ast.walk(self.tree) if isinstance(node, ast.Dict)), ast.Dict([], []))
+        pairs = zip(table.keys, map(self.values.get, table.values), strict=True)
+        return {str(k.value): v for k, v in pairs if isinstance(k, ast.Constant) and isinstance(v, Quantity)}
+
 
 def run(program: str, facts: Mapping[str, Fact], literals: Collection[Decimal] = ()) -> Result:
     """`literals` are the numbers that the question gives."""

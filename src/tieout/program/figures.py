@@ -20,7 +20,7 @@ class Style:
     decimals: int | None = None
 
 
-def spell(quantity: Quantity, style: Style = Style()) -> str:  # noqa: B008 - it is immutable
+def spell(quantity: Quantity, style: Style = Style()) -> str:
     """As in "$391,035 million", "46.2%" or "-$0.17 per share"."""
     unit, currency = quantity.unit, currency_of(quantity.unit)
     per_share = bool(currency) and unit != currency

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from itertools import count
@@ -107,6 +108,8 @@ def _read_all(jobs: Sequence[tuple[Path, str]]) -> Iterator[tuple[Path, _Reading
     # Unlike the standard pool, loky's neither forks a process that has threads nor runs the user's script again.
     import loky
 
+    # A worker that has read a long filing looks to loky like one that leaks, and is replaced at no loss.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
     pool = loky.ProcessPoolExecutor(min(loky.cpu_count(), len(jobs)))
     try:
         files = {pool.submit(_read, file, name): file for file, name in jobs}

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test format train-setup
+
+demo: .venv/.runtime
+	$(BIN)/tieout demo
+
+test: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+format: .venv/.development
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# What the scripts in training/ and benchmarks/ need besides.
+train-setup: .venv/.development
+	$(BIN)/pip install -q -c requirements/constraints.txt -r requirements/training.txt
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml requirements/constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c requirements/constraints.txt -e .
+	touch $@
+
+.venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
+	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[ocr]' -r requirements/development.txt
+	touch $@

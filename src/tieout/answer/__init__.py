@@ -1,0 +1,1 @@
+"""Plan a question, run it, and word the reply."""

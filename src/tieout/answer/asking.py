@@ -1,0 +1,139 @@
+"""Route a question to a computed, quoted or mixed answer, or decline it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from tieout.answer import declining
+from tieout.answer.citations import cite_sentence
+from tieout.answer.computed import computed, from_candidate
+from tieout.core.answer import Answer, Turn
+from tieout.core.errors import InputError
+from tieout.core.ledger import Corpus, Entry
+from tieout.core.quantity import Quantity
+from tieout.plan.measures import Measures
+from tieout.plan.planner import Plan, Planner
+from tieout.plan.route import wants_words
+from tieout.program.execute import run
+from tieout.program.figures import Style, spell
+from tieout.program.steps import common_scale
+
+MIN_CONFIDENCE = 0.6
+LONGEST_QUESTION = 2000
+LONGEST_TEXT = 699
+MOST_EXCERPT_FACTS = 2000
+
+
+class Asker:
+    def __init__(self, corpus: Corpus) -> None:
+        self._planner = Planner(corpus)
+
+    def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
+        min_confidence = _threshold(min_confidence)
+        earlier = [turn.question for turn in history if turn.question.strip()]
+        if not text.strip():
+            raise InputError('The question is empty: ask something, such as "What was revenue in 2024?".')
+        if max(map(len, (text, *earlier))) > LONGEST_QUESTION:
+            raise InputError(f"A question is over {LONGEST_QUESTION:,} characters long: shorten it.")
+        plan = self._planner.plan(self._planner.read(text, earlier, entries), entries)
+        if not plan.companies:
+            return declining.no_company(plan.question, self._planner.directory_of(tuple(entries)).companies)
+        value = plan.best.result.value if plan.best and plan.best.result else None
+        if min_confidence and (
+            reason := declining.stranger(plan.companies[0]) or declining.wrong_currency(plan.question, value)
+        ):
+            return declining.declined(reason)
+        in_words = wants_words(text if plan.question.content or not earlier else earlier[-1])
+        answers = [_by_program(plan, in_words), _by_excerpt(plan, earlier, in_words), _by_quotation(plan, in_words)]
+        best = max(filter(None, answers), key=lambda answer: answer.confidence, default=None)
+        if best is None or best.confidence < min_confidence:
+            return declining.unanswered(plan, in_words > 0.5)
+        text = best.text if len(best.text) <= LONGEST_TEXT else f"{best.text[: LONGEST_TEXT - 1]}…"
+        return replace(best, text=text, confidence=round(best.confidence, 3))
+
+
+def _threshold(given: float | None) -> float:
+    setting = given if given is not None else os.environ.get("TIEOUT_MIN_CONFIDENCE") or MIN_CONFIDENCE
+    with suppress(ValueError):
+        if 0 <= float(setting) <= 1:
+            return float(setting)
+    raise InputError(f"The minimum confidence is {setting!r}: set TIEOUT_MIN_CONFIDENCE to a number from 0 to 1.")
+
+
+def _by_program(plan: Plan, in_words: float) -> Answer | None:
+    if plan.best is None or plan.best.result is None:
+        return None
+    is_figure = isinstance(plan.best.result.value, Quantity)
+    trust = min(1, 2 * (1 - in_words)) if is_figure else 1
+    return from_candidate(plan.best.candidate, plan.best.result, plan.confidence * trust)
+
+
+def _by_excerpt(plan: Plan, earlier: Sequence[str], in_words: float) -> Answer | None:
+    """A page with no cover has no statements to lean on, so a planner trained on such pages tries it too."""
+    books = plan.companies[0].books
+    if len(plan.companies) > 1 or books.company or len(books.facts) > MOST_EXCERPT_FACTS:
+        return None
+    from tieout.plan.excerpt import plan_excerpt
+
+    for proposal in plan_excerpt(plan.question.text, earlier, books.ledgers)[:1]:
+        result = run(proposal.program, books.facts, proposal.literals)
+        if isinstance(result.value, Quantity):
+            style = plan.question.style
+            scale = common_scale(result) if style.scale is None else style.scale
+            text = f"{spell(result.value, Style(scale, style.decimals))}."
+        else:
+            text = "Yes." if result.value else "No."
+        return computed(result, [books], text, proposal.confidence)
+    return None
+
+
+def _by_quotation(plan: Plan, in_words: float) -> Answer | None:
+    question = plan.question
+    if len(plan.companies) > 1 or (in_words < 0.3 and not question.is_yes_or_no):
+        return None
+    from tieout.plan.quotes import quote
+
+    measures = plan.companies[0]
+    quotation = quote(
+        _without_company(measures), measures.books.ledgers, max(declining.asked_spans(measures), default=None)
+    )
+    if quotation is None or (question.is_yes_or_no and quotation.verdict is None):
+        return None
+    verdict = quotation.verdict if question.is_yes_or_no else None
+    answer = Answer(
+        status="answered",
+        text=f"{verdict.capitalize()}. {quotation.text}" if verdict else quotation.text,
+        value=verdict,
+        confidence=quotation.confidence,
+        citations=tuple(cite_sentence(*each) for each in zip(quotation.documents, quotation.sentences, strict=True)),
+    )
+    return _with_its_change(answer, plan)
+
+
+def _with_its_change(answer: Answer, plan: Plan) -> Answer:
+    """The mixed route: an account of why a line moved comes with the move itself, computed."""
+    for trial in plan.trials[:10] if answer.value is None else ():
+        candidate, match = trial.candidate, next(iter(trial.candidate.measure.matches), None)
+        is_plain = candidate.measure.kind == "name" and match and min(match.recall, match.precision) > 0.9
+        if trial.result and is_plain and candidate.operation in ("change", "growth"):
+            change = from_candidate(candidate, trial.result, answer.confidence)
+            fits = len(answer.text) + len(change.text) < LONGEST_TEXT
+            return replace(
+                answer,
+                text=f"{answer.text} {change.text}" if fits else answer.text,
+                steps=change.steps,
+                notes=change.notes if fits else (change.text, *change.notes),
+                citations=answer.citations + change.citations,
+            )
+    return answer
+
+
+def _without_company(measures: Measures) -> str:
+    question = measures.question
+    text = question.text
+    for token in question.tokens:
+        if token.kind == "company":
+            text = text.replace(token.text, "its" if token.text.endswith("'s") else "it")
+    carried = [token.text for token in question.tokens if token.kind == "word" and token.text not in question.text]
+    return " ".join([text, *carried])

@@ -1,0 +1,139 @@
+"""Why there is no answer, and what would help."""
+
+from collections.abc import Iterator, Sequence
+
+from tieout.answer.wording import Wording, short_name
+from tieout.core.answer import Answer
+from tieout.core.period import Span
+from tieout.core.quantity import Quantity, currency_of
+from tieout.ledger.money import currency_named
+from tieout.plan.companies import Company
+from tieout.plan.features import missed_places
+from tieout.plan.measures import Measures
+from tieout.plan.planner import Plan
+from tieout.plan.question import Question
+from tieout.program.metrics import parts_of, title_of
+
+MOST_NAMED = 8
+MOST_NEAREST = 3
+
+
+def declined(text: str, notes: Sequence[str] = ()) -> Answer:
+    return Answer(status="abstained", text=text, notes=tuple(notes))
+
+
+def no_company(question: Question, everyone: Sequence[Company]) -> Answer:
+    if not everyone:
+        return declined("The library is empty: add a filing with `tieout add FILE`, or name one with --in.")
+    if unclear := next((each for each in question.companies if len(each) > 1), None):
+        return declined(f"That name fits more than one company ({_names(unclear)}): say which one you mean.")
+    return declined(
+        f"The question names no company that the library has: add its filing, or ask about one of {_names(everyone)}."
+    )
+
+
+def stranger(measures: Measures) -> str | None:
+    """A name in the possessive that the filings never print is another company's, not this one's."""
+    question = measures.question
+    for place in sorted(question.content):
+        token = question.tokens[place]
+        is_owner = any(f"{token.text}{ending}" in question.text for ending in ("'s", "' "))
+        if (
+            is_owner
+            and token.text[0].isupper()
+            and place not in measures.linker.glossed
+            and not measures.index.is_printed(token.text)
+        ):
+            return f"The filings in scope are {short_name(measures.books)}'s, and never mention {token.text}: add that company's filing."
+    return None
+
+
+def wrong_currency(question: Question, value: object) -> str | None:
+    asked = [question.tokens[place].text for place in sorted(question.places_of("money"))]
+    given = currency_of(value.unit) if isinstance(value, Quantity) else None
+    if not (given and asked):
+        return None
+    wanted = (
+        "USD"
+        if question.says("usd", "u.s.", "us") and asked[0].lower().startswith(("dollar", "usd"))
+        else currency_named(asked[0], given)
+    )
+    if wanted and wanted != given:
+        return f"The filing states this in {given} and gives no rate to {wanted}: ask for it in {given}."
+    return None
+
+
+def unanswered(plan: Plan, wants_words: bool) -> Answer:
+    nearest = () if wants_words else tuple(_nearest(plan))
+    if plan.best and plan.best.problem:
+        return declined(
+            f"{plan.best.candidate.measure.title[:200].capitalize()} cannot be worked out as asked. {plan.best.problem}"
+        )
+    for measures in plan.companies:
+        if reason := _missing_filing(measures):
+            return declined(reason, nearest)
+    measures = plan.companies[0]
+    whose = f"{short_name(measures.books)}'s filings do" if measures.books.company else "The document does"
+    missed = plan.question.words(missed_places(plan.best.candidate)[:6]) if plan.best and not wants_words else ""
+    if not wants_words and (reason := _missing_line(measures)):
+        return declined(f"{whose} not state {reason}.", nearest)
+    detail = f' No figure fits the words "{missed}".' if missed else ""
+    return declined(f"{whose} not clearly state this.{detail} `tieout search` shows what comes closest.", nearest)
+
+
+def asked_spans(measures: Measures) -> list[Span]:
+    books = measures.books
+    whens = [when for when in measures.question.whens.values() if when.is_anchored]
+    return [spans[0] for when in whens if (spans := when.spans(books.calendar, books.latest))]
+
+
+def _missing_filing(measures: Measures) -> str | None:
+    books = measures.books
+    covered = [
+        span
+        for name in ("revenue", "net_income", "operating_cash_flow")
+        if name in books.lines
+        for span in books.lines[name].by_span
+    ]
+    if not covered:
+        return None
+    ends = {span.last for span in covered} | {span.last - span.quarters for span in covered if span.quarters == 1}
+    for span in asked_spans(measures):
+        is_inner_quarter = span.quarters < 4 and span.last - span.quarters not in ends | {
+            s.last - s.quarters for s in covered
+        }
+        if span.last not in ends or is_inner_quarter:
+            reach = f"those that it has run from fiscal {min(covered).year} to {max(covered).closing}"
+            return (
+                f"The library has no {short_name(books)} filing that reports {span} ({reach}): add one, if it exists."
+            )
+    return None
+
+
+def _missing_line(measures: Measures) -> str | None:
+    """The line that a metric needs, or the period that a line lacks."""
+    best = next(iter(measures.linker.overall), None)
+    span = max(asked_spans(measures), default=next(iter(measures.usual_spans), None))
+    if not (best and best.target.name and best.recall > 0.9 and span) or measures.named(best.target.name, span):
+        return None
+    name = best.target.name
+    lacking = sorted(
+        title_of(part) for part in parts_of(name) if not parts_of(part) - {name} and not measures.named(part, span)
+    )
+    needs = f", nor all that it is worked out from (not found: {', '.join(lacking)})" if lacking else ""
+    return f"{title_of(name)} for {span}{needs}"
+
+
+def _nearest(plan: Plan) -> Iterator[str]:
+    texts = (
+        Wording(trial.candidate, trial.result).text()
+        for trial in plan.trials[:20]
+        if trial.result and trial.candidate.operation == "level" and not trial.candidate.measure.sides
+    )
+    yield from (f"Nearest figure, not the answer: {text}" for text in list(dict.fromkeys(texts))[:MOST_NEAREST])
+
+
+def _names(companies: Sequence[Company]) -> str:
+    names = [company.name or f"the document {company.entries[0].name}" for company in companies]
+    more = f"; and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    return "; ".join(names[:MOST_NAMED]) + more

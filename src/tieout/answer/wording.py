@@ -1,0 +1,191 @@
+"""A computed answer as a sentence."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tieout.core.period import Span
+from tieout.core.quantity import Quantity
+from tieout.plan.candidate import Candidate
+from tieout.plan.companies import everyday_name
+from tieout.program.books import Books
+from tieout.program.execute import Result
+from tieout.program.figures import Style, spell
+from tieout.program.metrics import METRICS
+from tieout.program.steps import common_scale
+
+LONGEST_TITLE = 200
+_OVER_PERIODS = {
+    "average": "averaged",
+    "total": "totalled",
+    "largest_value": "was at most",
+    "smallest_value": "was at least",
+}
+
+
+class Wording:
+    def __init__(self, candidate: Candidate, result: Result) -> None:
+        self.candidate, self.result = candidate, result
+        self.books = candidate.linkers[0].index.books
+        self.question = candidate.linkers[0].question
+        title = candidate.measure.title
+        self.title = title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE]}…"
+        self.subject = f"{possessive(self.books)} {_in_sentence(self.title)}"
+
+    def text(self) -> str:
+        match self.result.value:
+            case bool() as truth:
+                return f"{'Yes' if truth else 'No'}. {self._grounds()}"
+            case Quantity() as quantity:
+                return self._figure(quantity)
+            case tuple() as labels:
+                return self._choice(labels)
+            case entries:
+                subject = self.title.capitalize() if self.candidate.measure.kind == "peers" else self.subject
+                return f"{subject}: {self._listed(entries)}."
+
+    def spelled(self, quantity: Quantity) -> str:
+        style = self.question.style
+        scale = common_scale(self.result) if style.scale is None else style.scale
+        if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6:
+            scale = 6
+        return spell(quantity, replace(style, scale=scale if quantity.value or style.scale else 0))
+
+    def _figure(self, quantity: Quantity) -> str:
+        candidate, shown = self.candidate, self.spelled(quantity)
+        first, last = self._period(candidate.spans[0]), self._period(candidate.spans[-1])
+        size = self._difference(Quantity(abs(quantity.value), quantity.unit))
+        ends = self._ends()
+        match candidate.operation:
+            case "change" | "growth":
+                size = (
+                    size
+                    if candidate.operation == "change"
+                    else self.spelled(replace(quantity, value=abs(quantity.value)))
+                )
+                moved = f"{'rose' if quantity.value > 0 else 'fell'} by {size}" if quantity.value else "did not change"
+                return f"{self.subject} {moved} from {first} to {last}{ends}."
+            case "cagr":
+                return f"{self.subject} compounded at {shown} a year from {first} to {last}{ends}."
+            case "multiple":
+                return f"{self.subject} for {last} was {shown} times that for {first}."
+            case "run_rate":
+                return f"{self.subject} for {last} is a yearly rate of {shown}."
+            case "count":
+                return f"{shown} of the {candidate.measure.traits['members']:.0f} rows meet the test for {last}."
+            case "peer_gap" | "peer_excess" | "peer_multiple" | "peer_total":
+                return self._between_companies(quantity, size)
+            case operation if operation in _OVER_PERIODS:
+                over = f"from {first} to {last}" if first != last else f"for {last}"
+                return f"{self.subject} {_OVER_PERIODS[operation]} {shown} {over}."
+        shown = self._difference(quantity) if candidate.measure.kind == "versus" else shown
+        return f"{self.subject}{self._when()} was {shown}."
+
+    def _between_companies(self, quantity: Quantity, size: str) -> str:
+        owners = [
+            f"{possessive(linker.index.books)} {_in_sentence(side.title)} for {span}"
+            for linker, side, span in zip(
+                self.candidate.linkers, self.candidate.measure.sides, self.candidate.spans, strict=True
+            )
+        ]
+        match self.candidate.operation:
+            case "peer_total":
+                return f"Together, {' and '.join(owners)} came to {self.spelled(quantity)}."
+            case "peer_multiple":
+                return f"{owners[0]} was {self.spelled(quantity)} times {owners[1]}."
+            case "peer_excess":
+                size = self.spelled(replace(quantity, value=abs(quantity.value)))
+        return f"{owners[0]} was {size} {'above' if quantity.value >= 0 else 'below'} {owners[1]}."
+
+    def _choice(self, labels: tuple[str, ...]) -> str:
+        candidate = self.candidate
+        period = (
+            "" if candidate.operation.endswith(("_period", "_peer")) else f" for {self._period(candidate.spans[-1])}"
+        )
+        basis = next((f"{kind} in " for kind in ("growth", "change") if f"by_{kind}" in candidate.traits), "")
+        if candidate.operation == "which":
+            return f"{', '.join(labels) or 'None of them'}, going by the {basis}{_in_sentence(self.title)}{period}."
+        entries = self.result.labelled
+        shown = f", at {self.spelled(entries[labels[0]])}" if labels[0] in entries else ""
+        extreme = "highest" if self.result.program.startswith("largest") else "lowest"
+        return f"{' and '.join(labels)} had the {extreme} {basis}{_in_sentence(self.title)}{period}{shown}."
+
+    def _grounds(self) -> str:
+        candidate = self.candidate
+        sides = [self.spelled(side) for side in self._sides()]
+        periods = [self._period(span) for span in candidate.spans]
+        match candidate.operation:
+            case "direction":
+                later, earlier = sides[::-1] if "reversed" in candidate.traits else sides
+                return f"{self.subject} was {later} for {periods[-1]}, against {earlier} for {periods[0]}."
+            case "exceeds" | "peer_exceeds":
+                owners = [possessive(linker.index.books) for linker in candidate.linkers]
+                first, second = (_in_sentence(side.title) for side in candidate.measure.sides)
+                return (
+                    f"{owners[0]} {first} for {periods[0]} was {sides[0]}, against {owners[-1]} {second} of {sides[1]}."
+                )
+            case "steady":
+                return f"{self.subject} moved by at most {sides[0]} in a year from {periods[0]} to {periods[-1]}."
+            case "growth_threshold":
+                return f"{self.subject} changed by {sides[0]} from {periods[0]} to {periods[-1]}."
+        judgement = METRICS[candidate.measure.name or ""].judgement if candidate.operation == "judgement" else None
+        rule = f" As a rule of thumb, {judgement.rule}." if judgement else ""
+        return f"{self.subject}{self._when()} was {sides[0]}.{rule}"
+
+    def _sides(self) -> list[Quantity]:
+        """The two figures that the program compares, subtracts or takes a rate between."""
+        return [value for value in self.result.parts if isinstance(value, Quantity)][:2]
+
+    def _ends(self) -> str:
+        new, old = self._sides()
+        return f" ({self.spelled(old)} to {self.spelled(new)})"
+
+    def _listed(self, entries: Mapping[str, Quantity]) -> str:
+        return "; ".join(f"{label}, {self.spelled(quantity)}" for label, quantity in entries.items())
+
+    def _difference(self, quantity: Quantity) -> str:
+        if quantity.unit != "percent":
+            return self.spelled(quantity)
+        if self.question.says("bps", "bp", "basis"):
+            return f"{spell(Quantity(quantity.value * 100), Style(decimals=0))} basis points"
+        return f"{self.spelled(quantity).removesuffix('%')} percentage points"
+
+    def _when(self) -> str:
+        facts = self.result.facts.values()
+        if all(fact.end is None for fact in facts) or "fixed" in self.candidate.measure.traits:
+            return ""
+        return (
+            f" {'at' if all(fact.start is None for fact in facts) else 'for'} {self._period(self.candidate.spans[-1])}"
+        )
+
+    def _period(self, span: Span) -> str:
+        """Balances go by their printed date, and flows by their fiscal name."""
+        facts = [fact for fact in self.result.facts.values() if fact.end]
+        if any(fact.start for fact in facts):
+            own = self.books.span_of(facts[0])
+            return str(own if own and len(facts) == 1 else span)
+        nearest = self.books.calendar.nearest_quarter_end
+        days = [fact.end for fact in facts if fact.end and (len(facts) == 1 or nearest(fact.end).last == span.last)]
+        return f"{days[0]:%B} {days[0].day}, {days[0].year}" if days else str(span)
+
+
+def possessive(books: Books) -> str:
+    name = short_name(books)
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def short_name(books: Books) -> str:
+    return everyday_name(books.company) if books.company else "The document"
+
+
+def _in_sentence(title: str) -> str:
+    """A row's label without its capital, unless it is a name."""
+    first, _, rest = title.partition(" ")
+    if title.isupper() and " " in title:
+        return title.lower()
+    is_plain = (first.istitle() and rest and not rest[0].isupper()) or first in (
+        "Total",
+        "Revenue",
+        "Revenues",
+        "Sales",
+    )
+    return f"{first.lower()} {rest}".strip() if is_plain else title

@@ -1,0 +1,131 @@
+"""The `ask` command: one question, a conversation, or a batch."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+
+from tieout.cli.options import AsJson, Location, Scope, open_library
+from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
+from tieout.core.answer import Answer, Citation, Turn
+from tieout.core.errors import InputError
+from tieout.export.records import to_record
+
+if TYPE_CHECKING:
+    from tieout.library import Library
+
+
+class _Line(msgspec.Struct):
+    question: str
+    history: list[Turn] | None = None
+    documents: list[str] | None = None
+
+
+class _Identified(msgspec.Struct):
+    id: str | int | None = None
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(help="Leave it out for a conversation.")] = None,
+    scope: Scope = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Questions as JSON lines; - is stdin.", readable=False)
+    ] = None,
+    as_json: AsJson = False,
+    location: Location = None,
+) -> None:
+    """Ask a question, and get an exact answer with its working and its sources."""
+    if batch and question is not None:
+        raise InputError("A question and --batch were both given: choose one.")
+    with open_library(location) as library:
+        with progress_bar() as bar:
+            bar.add_task("Reading", total=None)
+            names = [entry.name for entry in library.list(scope)] if scope else None
+        for entry in library.list(names) if names else ():
+            for notice in entry.notices:
+                notify(f"{entry.name}: {notice}", "yellow")
+        if batch:
+            _ask_batch(library, batch, names)
+        elif question is None:
+            _converse(library, names, as_json)
+        elif show_answer(library.ask(question, names), as_json).status != "answered":
+            raise typer.Exit(NEGATIVE)
+
+
+def show_answer(answer: Answer, as_json: bool = False) -> Answer:
+    if as_json:
+        show_json([{"id": None} | to_record(answer)])
+        return answer
+    show(answer.text if answer.status == "answered" else f"No answer. {answer.text}", "bold")
+    for line in answer.steps:
+        show(f"  {line}")
+    if cells := [citation for citation in answer.citations if citation.kind == "cell"]:
+        show()
+        rows = ((cell.text, cell.document, cell.page, cell.row, cell.column) for cell in cells)
+        show_table(("Figure", "Document", "Page", "Row", "Column"), rows, numeric=["Figure", "Page"], indent=2)
+    for place in dict.fromkeys(_quoted(citation, answer) for citation in answer.citations if citation.kind != "cell"):
+        show(f"  {place}", "dim")
+    for note in answer.notes:
+        show(f"  Note: {note}" if answer.status == "answered" else f"  {note}", "yellow")
+    if answer.status == "answered":
+        show(f"  Confidence {min(answer.confidence, 0.99):.0%}", "dim")
+    return answer
+
+
+def _quoted(citation: Citation, answer: Answer) -> str:
+    place = f"{citation.document}, page {citation.page}" if citation.page else citation.document
+    return f'{place}: "{citation.text}"' if answer.program else f"Quoted from {place}"
+
+
+def _converse(library: "Library", names: Sequence[str] | None, as_json: bool) -> None:
+    history: list[Turn] = []
+    for question in _typed():
+        try:
+            history.append(Turn(question, show_answer(library.ask(question, names, history=history), as_json).text))
+        except InputError as error:
+            complain(str(error))
+        if not as_json:
+            show()
+
+
+def _typed() -> Iterator[str]:
+    if sys.stdin.isatty():
+        notify("Ask a question; follow-ups work. Type exit to leave.", "dim")
+    while True:
+        if sys.stdin.isatty():
+            print("> ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line or line.strip().lower() in ("exit", "quit"):
+            return
+        if line.strip():
+            yield line.strip()
+
+
+def _ask_batch(library: "Library", file: Path, names: Sequence[str] | None) -> None:
+    lines = [(number, line) for number, line in enumerate(_text_of(file).split("\n"), 1) if line.strip()]
+    with progress_bar() as bar:
+        for number, line in bar.track(lines, description="Asking"):
+            identity = None
+            try:
+                identity = msgspec.json.decode(line, type=_Identified).id
+                asked = msgspec.json.decode(line, type=_Line)
+                answer = library.ask(asked.question, asked.documents or names, history=asked.history or ())
+            except (msgspec.DecodeError, RecursionError) as error:
+                shape = '{"question": "..."}'
+                answer = Answer(status="error", text=f"Line {number} is not a question ({error}): write it as {shape}.")
+            except InputError as error:
+                answer = Answer(status="error", text=str(error))
+            show_json([{"id": identity} | to_record(answer)])
+
+
+def _text_of(file: Path) -> str:
+    from tieout.read.decode import decode
+
+    try:
+        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
+    except OSError as error:
+        raise InputError(f"The batch file {file} cannot be opened ({error.strerror}): check its path.") from error
+    return decode(content).replace("\r\n", "\n").replace("\r", "\n")

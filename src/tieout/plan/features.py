@@ -1,0 +1,228 @@
+"""What the ranker knows of a candidate. Nothing here names a company or a row, so that it carries to any filing."""
+
+from collections.abc import Iterator, Sequence
+from math import log1p
+
+from tieout.core.ledger import Fact
+from tieout.core.quantity import Quantity, currency_of
+from tieout.ledger.lines import LINES
+from tieout.plan.candidate import Candidate
+from tieout.plan.gravity import Gravity
+from tieout.plan.index import terms_of
+from tieout.plan.lexicon import MODIFIERS
+from tieout.plan.link import Match
+from tieout.plan.measures import merged
+from tieout.plan.propose import Trial
+from tieout.plan.question import Question
+from tieout.program.books import Books
+
+Row = dict[str, float]
+_MATCH_FEATURES = ("score", "recall", "precision", "similarity", "is_verbatim")
+_STATEMENTS = ("income", "balance_sheet", "cash_flow")
+# A cue of these kinds that a program leaves open is a part of the question that it does not answer.
+_BINDING_CUES = frozenset(
+    "rise fall change growth compound average largest smallest midpoint run_rate share minus without plus versus "
+    "sequential points steady".split()
+)
+_RELATIVE = ("coverage", "link", "missed", "guess", "precision", "similarity")
+
+
+def features_of(trials: Sequence[Trial], gravity: Gravity) -> list[Row]:
+    """For the candidates of one question, as some features compare them."""
+    if not trials:
+        return []
+    asked = _of_question(trials[0].candidate)
+    gravities = gravity([token.text.lower() for token in trials[0].candidate.linkers[0].question.tokens])
+    rows = [asked | _of_trial(trial, gravities) for trial in trials]
+    for name in _RELATIVE:
+        best = (min if name == "missed" else max)(row[name] for row in rows)
+        for row in rows:
+            row[f"{name}_behind"] = abs(best - row[name])
+    return rows
+
+
+def missed_places(candidate: Candidate) -> list[int]:
+    """The words that should be accounted for, and are not."""
+    question = candidate.linkers[0].question
+    return sorted(p for p in question.content if p not in candidate.measure.explained and p not in candidate.used)
+
+
+def _of_question(candidate: Candidate) -> Row:
+    linker = candidate.linkers[0]
+    question = linker.question
+    best = linker.overall[:1]
+    row = {f"asks_{cue.kind}": 1.0 for cue in question.cues if not question.tokens[cue.places.start].aside}
+    row |= {f"says_{word}": 1.0 for word in ("which", "why", "who", "much", "many", "will") if question.says(word)}
+    return row | {
+        "words": sum(not question.tokens[place].aside for place in question.content),
+        "is_follow_up": any(token.inherited for token in question.tokens),
+        "is_yes_or_no": question.is_yes_or_no,
+        "periods": len(question.whens),
+        # However well it matches, the best row may lack the period asked.
+        "best_link": best[0].score if best else 0,
+        "best_recall": max((match.recall for match in linker.overall), default=0),
+    }
+
+
+def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
+    candidate = trial.candidate
+    measure = candidate.measure
+    row = {f"is_{measure.kind}": 1.0, f"does_{candidate.operation}": 1.0, **measure.traits, **candidate.traits}
+    row |= _of_matches(measure.matches) | _of_words(candidate, gravities) | dict(_of_cues(candidate))
+    if trial.result:
+        row |= _of_facts(candidate, list(trial.result.facts.values()))
+        row |= _of_value(candidate, trial.result.value)
+    row["link_short"] = max((match.score for match in candidate.linkers[0].overall[:1]), default=0) - row["link"]
+    row["guess"] = (
+        row["coverage"]
+        + 0.5 * row["precision"]
+        - 0.15 * row["unsaid"]
+        - 0.25 * (row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
+        + 0.15 * (measure.kind == "name")
+        - 0.05 * (len(measure.matches) + len(candidate.spans) + row.get("reading", 0))
+    )
+    return row
+
+
+def _of_matches(matches: Sequence[Match]) -> Row:
+    row = {name: min((float(getattr(match, name)) for match in matches), default=0) for name in _MATCH_FEATURES}
+    unsaid = [term for match in matches for term in match.unsaid_terms]
+    return row | {
+        "link": row["score"],
+        "operands": len(matches),
+        "unsaid": max((match.unsaid for match in matches), default=0),
+        "unsaid_label": max((match.unsaid_label for match in matches), default=0),
+        "unsaid_modifiers": len(MODIFIERS.intersection(unsaid)),
+        "label_terms": max((len(match.target.label) for match in matches), default=0),
+        "named_operands": sum(match.target.name is not None for match in matches) / max(1, len(matches)),
+        "is_metric": any(match.target.name and match.target.name not in LINES for match in matches),
+        "is_total": all(match.target.label & terms_of("total consolidated worldwide") for match in matches),
+    }
+
+
+def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
+    linker = candidate.linkers[0]
+    question, index, weights = linker.question, linker.index, linker.weights
+    explained = merged(candidate.measure.explained, dict.fromkeys(candidate.used - question.content, 1.0))
+    firm = [p for p in question.content if not (question.tokens[p].aside or question.tokens[p].inherited)]
+    missed = missed_places(candidate)
+    hard = [place for place in missed if place in firm]
+    stems = {place: question.tokens[place].stem for place in missed}
+    total = sum(weights[place] for place in question.content) or 1
+    return {
+        "coverage": sum(weights[place] * explained.get(place, 0) for place in question.content) / total,
+        "light_coverage": sum(w * explained.get(p, 0) for p, w in weights.items() if p not in question.content),
+        "weakest_word": min((explained.get(place, 0) for place in firm), default=1),
+        "weakest_found": min((explained[place] for place in firm if place in explained), default=0),
+        "loosely_found": sum(weights[place] for place in firm if 0 < explained.get(place, 0) < 0.55),
+        "missed": sum(weights[place] for place in missed),
+        "missed_words": len(hard),
+        "missed_asides": len(missed) - len(hard),
+        "missed_in_labels": max((weights[place] for place in hard if index.label_counts[stems[place]]), default=0),
+        "missed_glossed": sum(place in linker.glossed for place in hard),
+        "missed_unknown": sum(not index.holds(stems[place]) for place in hard),
+        "missed_names": sum(_is_name(question, place) for place in hard),
+        "missed_numbers": sum(question.tokens[place].kind == "number" for place in hard),
+        "missed_modifiers": sum(stems[place] in MODIFIERS for place in hard),
+        "missed_before": sum(explained.get(place + 1, 0) > 0.6 and place + 1 in firm for place in hard),
+        "missed_after": sum(explained.get(place - 1, 0) > 0.6 and place - 1 in firm for place in hard),
+        "missed_objects": sum(question.words(range(max(0, p - 1), p)).lower() in _PREPOSITIONS for p in hard),
+        "missed_gravity": max((gravities[place] for place in hard), default=0),
+        "loose_gravity": max((gravities[p] * (1 - explained.get(p, 0)) for p in firm), default=0),
+        "open_amounts": sum(bool(t.amount) and p not in explained for p, t in enumerate(question.tokens)),
+    }
+
+
+_PREPOSITIONS = frozenset("in from for on to of at by".split())
+
+
+def _is_name(question: Question, place: int) -> bool:
+    return place > 0 and not question.tokens[place].text.islower() and question.tokens[place].kind == "word"
+
+
+def _of_cues(candidate: Candidate) -> Iterator[tuple[str, float]]:
+    question, explained = candidate.linkers[0].question, candidate.measure.explained
+    open_places = set()
+    for cue in question.cues:
+        is_worded = any(explained.get(place, 0) > 0.6 for place in cue.places)
+        if is_worded:
+            yield f"worded_{cue.kind}", 1
+        elif not candidate.used.issuperset(cue.places) and not question.tokens[cue.places.start].aside:
+            yield f"open_{cue.kind}", 1
+            open_places |= {cue.places.start} if cue.kind in _BINDING_CUES else set()
+    yield "open_cues", len(open_places)
+    yield "open_periods", sum(p not in candidate.used and explained.get(p, 0) < 1 for p in question.whens)
+    yield "spans", len(candidate.spans)
+    yield "quarters", candidate.spans[-1].quarters
+
+
+def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
+    linker = candidate.linkers[0]
+    question, books = linker.question, linker.index.books
+    tables = [books.tables.get(fact.source) for fact in facts]
+    statements = {table.statement for table in tables if table}
+    hinted = {cue.kind for cue in question.cued(*_STATEMENTS)}
+    last = candidate.spans[-1]
+    return {
+        "facts": len(facts),
+        "sources": len({fact.source for fact in facts}),
+        "in_sentences": sum(fact.origin != "table" for fact in facts) / max(1, len(facts)),
+        "in_statements": sum(bool(table and table.statement) for table in tables) / max(1, len(facts)),
+        "are_lines": sum(fact.line is not None for fact in facts) / max(1, len(facts)),
+        "in_cash_flow": "cash_flow" in statements,
+        "hint_fits": (1 if statements & hinted else -1) if hinted else 0,
+        "parent_clash": any(table and table.parent_only for table in tables) != bool(question.cued("parent")),
+        "echo": log1p(min((linker.index.echoes[abs(fact.value)] for fact in facts if fact.value), default=0)),
+        "undated": any(fact.end is None for fact in facts),
+        "off_period": any(_is_off(books, fact, candidate) for fact in facts[:1]),
+        "are_balances": all(fact.start is None for fact in facts),
+        "is_stated_change": any("change" in fact.qualifier.lower() for fact in facts),
+        "is_derived": any("derived" in note for note in candidate.bound.notes),
+        "is_tagged": all(fact.concept for fact in facts),
+        "has_members": any(fact.members for fact in facts),
+        "digits": min((len(fact.value.normalize().as_tuple().digits) for fact in facts), default=0),
+        "age": books.latest.last - last.last if books.latest and "no_period" in candidate.traits else 0,
+        "shadows_line": _shadows_line(books, candidate, facts),
+        "has_notes": any(note in ("non-GAAP", "pro forma") for fact in facts for note in fact.notes),
+    }
+
+
+def _is_off(books: Books, fact: Fact, candidate: Candidate) -> bool:
+    span = books.span_of(fact)
+    return len(candidate.spans) == 1 and (span is None or span.last != candidate.spans[0].last)
+
+
+def _shadows_line(books: Books, candidate: Candidate, facts: Sequence[Fact]) -> bool:
+    """The row has a standard line's name but not its figure: it is for a part that the question does not name."""
+    if candidate.measure.kind not in ("row", "sentence"):
+        return False
+    own = candidate.measure.matches[0]
+    for match in candidate.linkers[0].overall:
+        series = books.lines.get(match.target.name or "")
+        if series and match.precision > 0.9 and match.recall >= own.recall - 0.05:
+            return not any(abs(fact.value) == abs(facts[0].value) for fact in series.facts)
+    return False
+
+
+def _of_value(candidate: Candidate, value: object) -> Row:
+    if not isinstance(value, Quantity):
+        return {"gives_nothing": value == (), "gives_several": isinstance(value, tuple) and len(value) > 1}
+    question, explained = candidate.linkers[0].question, candidate.measure.explained
+    unit = value.unit or "unknown"
+    kind = ("per_share" if "/" in unit else "money") if currency_of(unit) else unit
+    wants_percent = question.cued("percent", "points") or question.says("margin", "rate")
+    wants_count = any(not explained.get(cue.places[-1] + 1) or question.says("many") for cue in question.cued("count"))
+    clash = (
+        (bool(question.cued("money")) and kind not in ("money", "per_share"))
+        or (bool(wants_percent) and kind not in ("percent", "ratio") and not question.cued("money"))
+        or (wants_count and kind in ("money", "per_share", "percent") and not question.cued("money", "points"))
+    )
+    return {
+        f"gives_{kind}": 1,
+        "unit_clash": clash,
+        "wants_percent": bool(wants_percent),
+        "is_negative": value.value < 0,
+        "is_zero": not value.value,
+        "against_direction": bool(question.cued("fall" if value.value > 0 else "rise")) and len(candidate.spans) > 1,
+        "is_over_whole": candidate.measure.kind == "share" and not 0 < value.value < 100,
+    }

@@ -1,0 +1,168 @@
+"""Everything in a company's filings that a question could mean, by the terms that describe it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.core.ledger import Fact, Table
+from tieout.models.vectors import Vectors, static_vectors
+from tieout.models.words import STOP_WORDS, stem, terms, words
+from tieout.program.books import Books
+from tieout.program.metrics import NAMES, aliases_of, parts_of
+from tieout.program.series import Series
+
+Terms = frozenset[str]
+NOTHING: Terms = frozenset()
+_DEFINED = re.compile(r"\((?:the )?[\"“]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[\"”]?\)")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NEAR_CHARACTERS = 90
+_SMOOTHING = 200  # so that a word in a short document is not taken for a common one
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Target:
+    """A row, a number in a sentence, or one name of a line or metric. Its fields run from closest to loosest."""
+
+    text: str
+    label: Terms
+    path: Terms = NOTHING
+    qualifier: Terms = NOTHING
+    heading: Terms = NOTHING  # a table's title and tags; the words around a number in its sentence
+    context: Terms = NOTHING
+    series: Series | None = None
+    name: str | None = None
+
+    @property
+    def fact(self) -> Fact | None:
+        return self.series.facts[0] if self.series else None
+
+
+@lru_cache(maxsize=50_000)
+def terms_of(text: str) -> Terms:
+    """Besides its words, "non-current" holds "noncurrent" and "pre-tax" "pretax"."""
+    return frozenset(terms(re.sub(r"\b(non|pre|post|re)[- ](?=[a-z])", r"\1", text, flags=re.I)))
+
+
+class Index:
+    def __init__(self, books: Books) -> None:
+        self.books = books
+        self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
+        self.targets = list(self._named())
+        self.named = len(self.targets)  # the lines and metrics come first
+        self.targets += map(self._target, books.series)
+        self.in_label: dict[str, list[int]] = defaultdict(list)
+        self._close: dict[str, list[int]] = defaultdict(list)
+        self._loose: dict[str, list[int]] = defaultdict(list)
+        self.label_counts: Counter[str] = Counter()
+        for number, target in enumerate(self.targets):
+            own = target.label | target.path | target.qualifier
+            for term in target.label:
+                self.in_label[term].append(number)
+            for term in own:
+                self._close[term].append(number)
+            for term in (target.heading | target.context) - own:
+                self._loose[term].append(number)
+            if (fact := target.fact) and fact.origin == "table":
+                self.label_counts.update(own)
+        self.label_weights = np.array([sum(map(self.weight, target.label)) for target in self.targets], np.float32)
+
+    def weight(self, term: str) -> float:
+        """From 0 for a term that is everywhere to 1 for one that is printed once."""
+        size = len(self.targets) + _SMOOTHING
+        return log(size / (1 + len(self._close.get(term, ())))) / log(size)
+
+    def holds(self, term: str) -> bool:
+        return term in self._close or term in self._loose
+
+    def strengths(self, term: str) -> NDArray[np.float32]:
+        """For each target: 1 where the term is in its name, a half where it is near, else 0."""
+        row = np.zeros(len(self.targets), np.float32)
+        row[self._loose.get(term, [])] = 0.5
+        row[self._close.get(term, [])] = 1
+        return row
+
+    def rows_of(self, table: str) -> list[Target]:
+        return self._by_table.get(table, [])
+
+    def is_printed(self, word: str) -> bool:
+        """Whether the filings use the word anywhere, with or without a number near it."""
+        return self.holds(stem(word.lower())) or re.search(rf"\b{re.escape(word.lower())}", self._text) is not None
+
+    @cached_property
+    def echoes(self) -> Counter[object]:
+        """How often each amount is printed: a figure that matters is repeated."""
+        return Counter(abs(fact.value) for fact in self.books.facts.values())
+
+    @cached_property
+    def abbreviations(self) -> dict[str, Terms]:
+        """Those that the filings define, as in "Global Freight Services (GFS)"."""
+        found = {}
+        for sentence in self.books.sentences.values():
+            for match in _DEFINED.finditer(sentence.text):
+                letters = match[1].lower().replace("&", "")
+                before = [word for word in words(sentence.text[: match.start()])[-10:] if word not in STOP_WORDS]
+                if "".join(word[0] for word in before[-len(letters) :]) == letters:
+                    found[stem(match[1].lower())] = frozenset(map(stem, before[-len(letters) :]))
+        return found
+
+    @cached_property
+    def initials(self) -> dict[str, set[Terms]]:
+        found = defaultdict(set)
+        for text in {target.text for target in self.targets if target.series and 2 < len(target.label) < 6}:
+            found["".join(term[0] for term in terms(text))].add(terms_of(text))
+        return found
+
+    @cached_property
+    def label_words(self) -> tuple[list[str], Vectors]:
+        spelled = sorted({word for text in {t.text for t in self.targets} for word in words(text) if word.isalpha()})
+        return spelled, static_vectors().embed(spelled)
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(sentence.text for sentence in self.books.sentences.values()).lower()
+
+    @cached_property
+    def _by_table(self) -> dict[str, list[Target]]:
+        rows = defaultdict(list)
+        for target in self.targets:
+            for source in dict.fromkeys(fact.source for fact in target.series.facts) if target.series else ():
+                rows[source].append(target)
+        return rows
+
+    def _named(self) -> Iterator[Target]:
+        for name in NAMES:
+            series = self.books.lines.get(name)
+            printed = {fact.label for fact in series.facts if fact.origin == "table"} if series else set()
+            around = NOTHING.union(*map(terms_of, printed))
+            parts = NOTHING.union(*(terms_of(alias) for part in parts_of(name) for alias in aliases_of(part)[:2]))
+            for alias in aliases_of(name):
+                yield Target(alias, terms_of(alias), heading=around, context=NOTHING if series else parts, name=name)
+
+    def _target(self, series: Series) -> Target:
+        fact = series.facts[0]
+        own = terms_of(fact.label), terms_of(" ".join(fact.path)), terms_of(fact.qualifier)
+        if fact.origin == "table":
+            tables = [self.books.tables[source] for source in dict.fromkeys(f.source for f in series.facts)]
+            tags = " ".join((_CAMEL.sub(" ", (fact.concept or "").partition(":")[2]), *fact.members))
+            heading = terms_of(tags).union(*(_table_terms(table)[0] for table in tables))
+            context = terms_of(" ".join(fact.notes)).union(*(_table_terms(table)[1] for table in tables))
+            return Target(fact.label, *own, heading, context, series)
+        text, offset = self.books.sentences[fact.source].text, fact.position[1]
+        near = frozenset(terms(text[max(0, offset - _NEAR_CHARACTERS) : offset + _NEAR_CHARACTERS])) & terms_of(text)
+        before = self.sentence_before.get(fact.source)
+        around = chain(fact.section[-2:], [text, before.text if before else ""], fact.members)
+        return Target(fact.label, *own, near, NOTHING.union(*map(terms_of, around)), series)
+
+
+@lru_cache(maxsize=2000)
+def _table_terms(table: Table) -> tuple[Terms, Terms]:
+    return terms_of(" ".join((table.title, *table.section[-2:]))), terms_of(
+        f"{table.introduction} {table.section[-3:]}"
+    )

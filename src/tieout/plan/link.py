@@ -1,0 +1,216 @@
+"""Link a question's words to the rows, sentences, lines and metrics that they may mean."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.models.vectors import static_vectors
+from tieout.models.words import STOP_WORDS, stem, terms
+from tieout.plan.index import Index, Target, Terms, terms_of
+from tieout.plan.lexicon import MEANINGS, phrases_in
+from tieout.plan.question import Question
+
+SHORTLIST = 50
+# How well each of a target's fields vouches for a word.
+_FIELDS = (("label", 1.0), ("path", 0.95), ("qualifier", 0.95), ("heading", 0.7), ("context", 0.45))
+_SYNONYM, _TYPO, _ALIKE = 0.85, 0.8, 0.6
+# Words that a label may have or lack without becoming another thing.
+LIGHT = terms_of("total net expense expenses amount balance consolidated company loss other end year period segment")
+
+
+@dataclass(frozen=True, slots=True)
+class Bridge:
+    """Some of the question's words, and terms that a filing may print for them."""
+
+    places: tuple[int, ...]
+    terms: Terms
+    strength: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    target: Target
+    explained: Mapping[int, float]  # how well it accounts for the word at each place
+    recall: float  # of the phrase, by weight
+    precision: float  # the part of its label that the question says
+    unsaid: float  # the weight of what its path and qualifier say, and the question does not
+    unsaid_label: float
+    unsaid_terms: Terms
+    is_verbatim: bool
+    similarity: float
+    score: float
+
+
+class Linker:
+    def __init__(self, question: Question, index: Index) -> None:
+        self.question, self.index = question, index
+        self.bridges = [bridge for bridge in self._bridges() if all(map(index.holds, bridge.terms))]
+        self.weights = {place: self._weight(place) for place in range(len(question.tokens))}
+        self._linked: dict[frozenset[int], list[Match]] = {}
+
+    def link(self, places: Iterable[int]) -> list[Match]:
+        """The best targets for the words at some places, best first. The question's other words only break ties."""
+        phrase = frozenset(place for place in places if self.weights[place])
+        if phrase not in self._linked:
+            matches = sorted(self.matches(self._shortlist(phrase), phrase), key=lambda match: match.score)
+            best = {match.target.name or match.target: match for match in matches}
+            self._linked[phrase] = sorted(best.values(), key=lambda match: -match.score)
+        return self._linked[phrase]
+
+    def matches(self, targets: Sequence[Target], places: Iterable[int]) -> list[Match]:
+        phrase = frozenset(places)
+        said = self.question.words(phrase & self.question.content or phrase)
+        vectors = static_vectors().embed([said, *map(_full_text, targets)])
+        similarities = (vectors[1:] @ vectors[0]).tolist()
+        return [self._match(target, phrase, like) for target, like in zip(targets, similarities, strict=True)]
+
+    def explain(self, said: Terms) -> dict[int, float]:
+        """The places that some printed terms account for."""
+        return {place: b.strength for b in self._weakest_first if b.terms <= said for place in b.places}
+
+    @cached_property
+    def overall(self) -> list[Match]:
+        """The best targets for the question as a whole."""
+        return self.link(range(len(self.question.tokens)))
+
+    @cached_property
+    def glossed(self) -> frozenset[int]:
+        """The places of the words that the lexicon knows."""
+        stems = [token.stem for token in self.question.tokens]
+        return frozenset(place for places, _ in phrases_in(stems, MEANINGS) for place in places)
+
+    @cached_property
+    def _weakest_first(self) -> list[Bridge]:
+        return sorted(self.bridges, key=lambda bridge: bridge.strength)
+
+    @cached_property
+    def _label_said(self) -> NDArray[np.float32]:
+        weight = np.zeros(len(self.index.targets), np.float32)
+        for term in sorted({term for bridge in self.bridges for term in bridge.terms}):
+            weight[self.index.in_label.get(term, [])] += self.index.weight(term)
+        return np.minimum(1, weight / np.maximum(self.index.label_weights, 0.1))
+
+    @cached_property
+    def _strengths(self) -> dict[int, NDArray[np.float32]]:
+        rows: dict[int, NDArray[np.float32]] = {}
+        for bridge in self.bridges:
+            row = bridge.strength * np.minimum.reduce([self.index.strengths(term) for term in bridge.terms])
+            for place in bridge.places:
+                rows[place] = np.maximum(rows[place], row) if place in rows else row
+        return rows
+
+    def _shortlist(self, phrase: frozenset[int]) -> list[Target]:
+        rows = self._strengths
+        own = [self.weights[place] * row for place, row in rows.items() if place in phrase]
+        if not own:
+            return []
+        other = sum(self.weights[place] * row for place, row in rows.items() if place not in phrase)
+        recall = np.sum(own, axis=0) / sum(self.weights[place] for place in phrase)
+        scores = (recall + 0.4 * self._label_said + 0.1 * other) * (recall > 0)
+        order = np.argsort(-scores, kind="stable")
+        best = [*order[order < self.index.named][: SHORTLIST // 2], *order[order >= self.index.named][:SHORTLIST]]
+        return [self.index.targets[number] for number in best if scores[number] > 0]
+
+    def _match(self, target: Target, phrase: frozenset[int], similarity: float) -> Match:
+        explained: dict[int, float] = {}
+        said: dict[str, float] = {}
+        name = target.label | target.path | target.qualifier
+        everything = name | target.heading | target.context
+        for bridge in self.bridges:
+            if bridge.terms <= everything:
+                field = next((s for f, s in _FIELDS if bridge.terms <= getattr(target, f)), None)
+                field = field or (0.8 if bridge.terms <= name else 0.3)
+                for place in bridge.places:
+                    explained[place] = max(explained.get(place, 0), field * bridge.strength)
+                is_own = any(place in phrase for place in bridge.places)
+                for term in bridge.terms:
+                    said[term] = max(said.get(term, 0), min(1, bridge.strength + 0.1) * (1 if is_own else 0.7))
+
+        def weight(terms: Iterable[str], unsaid: bool = False) -> float:
+            weights = (
+                (self.index.weight(t) * (0.2 if t in LIGHT or t.isdigit() else 1), said.get(t, 0)) for t in terms
+            )
+            return sum(full * (1 - part * unsaid) for full, part in weights)
+
+        total = sum(self.weights[place] for place in phrase) or 1
+        recall = sum(self.weights[place] * explained.get(place, 0) for place in phrase) / total
+        other = sum(self.weights[place] * part for place, part in explained.items() if place not in phrase)
+        unsaid_label = weight(target.label, unsaid=True)
+        precision = 1 - unsaid_label / weight(target.label) if target.label else 0
+        unsaid = weight(target.qualifier - target.label, unsaid=True) + weight(target.path - target.label, True) / 3
+        is_verbatim = bool(target.label) and f" {' '.join(terms(target.text))} " in self._spoken
+        fact = target.fact
+        standing = 0.12 * (precision > 0.85) if fact is None else -0.05 * (fact.origin != "table")
+        score = recall + 0.45 * precision - 0.15 * min(unsaid, 2) + 0.2 * similarity + 0.06 * min(other, 3) + standing
+        left = (target.label | target.qualifier) - said.keys()
+        return Match(target, explained, recall, precision, unsaid, unsaid_label, left, is_verbatim, similarity, score)
+
+    @cached_property
+    def _spoken(self) -> str:
+        return f" {' '.join(terms(' '.join(token.text for token in self.question.tokens)))} "
+
+    def _weight(self, place: int) -> float:
+        token = self.question.tokens[place]
+        if place not in self.question.content:
+            is_bridged = any(place in bridge.places for bridge in self.bridges)
+            return 0.1 if is_bridged and token.text.lower() not in STOP_WORDS and not token.aside else 0
+        weights = [self.index.weight(token.stem)] if self.index.holds(token.stem) else []
+        weights = weights or [max(map(self.index.weight, b.terms)) for b in self.bridges if place in b.places]
+        return min(weights, default=0.6) * (0.5 if token.inherited else 0.35 if token.aside else 1)
+
+    def _bridges(self) -> Iterator[Bridge]:
+        tokens = self.question.tokens
+        stems = [token.stem for token in tokens]
+        for places, alternatives in phrases_in(stems, MEANINGS):
+            yield from (
+                Bridge(tuple(places), alternative, _SYNONYM) for alternative in sorted(alternatives, key=sorted)
+            )
+        for place, token in enumerate(tokens):
+            if token.when and token.when.clue.year:
+                yield Bridge((place,), frozenset([str(token.when.clue.year)]))
+            if token.kind not in ("word", "number") or token.text.lower() in STOP_WORDS:
+                continue
+            yield Bridge((place,), frozenset([token.stem]))
+            if place + 1 < len(tokens) and tokens[place + 1].kind == "word":
+                yield Bridge((place, place + 1), frozenset([stem((token.text + tokens[place + 1].text).lower())]))
+            if place in self.question.content and token.kind == "word":
+                yield from self._abbreviations(place)
+                if place not in self.glossed:
+                    yield from self._guesses(place)
+        for short, long in self.index.abbreviations.items():
+            if long <= set(stems):
+                yield Bridge(tuple(p for p, each in enumerate(stems) if each in long), frozenset([short]))
+
+    def _abbreviations(self, place: int) -> Iterator[Bridge]:
+        token = self.question.tokens[place]
+        if long := self.index.abbreviations.get(token.stem):
+            yield Bridge((place,), long)
+            yield Bridge((place,), long - terms_of(self.index.books.company or "") or long)
+        elif token.text.isupper() and not self.index.holds(token.stem):
+            spelled = self.index.initials.get(token.text.lower().replace("&", ""), ())
+            yield from (Bridge((place,), long, _TYPO) for long in sorted(spelled, key=sorted))
+
+    def _guesses(self, place: int) -> Iterator[Bridge]:
+        """A word that no row has may be misspelt, cut short, or close in meaning to one that some row has."""
+        token = self.question.tokens[place]
+        word = token.text.lower()
+        if self.index.label_counts[token.stem] or len(word) < 4:
+            return
+        spelled, vectors = self.index.label_words
+        if not self.index.is_printed(word) or not self.index.holds(token.stem):
+            alike = [other for other in spelled if other[0] == word[0]]
+            near = difflib.get_close_matches(word, alike, n=1, cutoff=0.84) + [o for o in alike if o.startswith(word)]
+            yield from (Bridge((place,), frozenset([stem(other)]), _TYPO) for other in near[:3])
+        similarities = vectors @ static_vectors().embed([word])[0]
+        for number in np.argsort(-similarities)[:4]:
+            if similarities[number] > _ALIKE:
+                yield Bridge((place,), frozenset([stem(spelled[number])]), 0.8 * float(similarities[number]))
+
+
+def _full_text(target: Target) -> str:
+    fact = target.fact
+    return " ".join((*fact.path[-1:], fact.label, fact.qualifier)) if fact else target.text

@@ -1,0 +1,178 @@
+"""What a question may be measuring: a row, a number in a sentence, a line or a metric, for any period."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+
+from tieout.core.ledger import Fact
+from tieout.core.period import Span
+from tieout.ledger.lines import LINES
+from tieout.plan.index import Target, Terms
+from tieout.plan.link import Linker, Match
+from tieout.plan.periods import When, covers
+from tieout.plan.segments import segment_line
+from tieout.program.metrics import METRICS, Binder, Binding, parts_of, title_of
+from tieout.program.series import Bound, Series
+
+MOST_SEGMENTS = 3
+_MAY_BE_NEGATIVE = re.compile(r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total|change|gain|equity", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    kind: str
+    title: str
+    bind: Binding
+    matches: tuple[Match, ...]  # one for each operand
+    explained: Mapping[int, float]  # how well it accounts for the token at each place
+    sides: tuple["Measure", ...] = ()
+    traits: Mapping[str, float] = field(default_factory=dict)  # for the ranker
+
+    @property
+    def score(self) -> float:
+        """A first guess at its worth, from its weakest link."""
+        return min((match.score for match in self.matches), default=1.5)
+
+    @property
+    def name(self) -> str | None:
+        """The line or metric that it is."""
+        return self.matches[0].target.name if self.kind in ("name", "segment") else None
+
+    @property
+    def series(self) -> Series | None:
+        return self.matches[0].target.series if self.kind in ("row", "sentence") else None
+
+    def explaining(self, places: Iterable[int], strength: float = 1) -> "Measure":
+        return replace(self, explained=merged(self.explained, dict.fromkeys(places, strength)))
+
+    def unsigned(self) -> "Measure":
+        """A cost that is printed in brackets, as the positive amount that people mean."""
+        series = self.series
+        if not series or any(f.value > 0 for f in series.facts) or _MAY_BE_NEGATIVE.search(series.title):
+            return self
+        return self.through("abs({})")
+
+    def through(self, template: str) -> "Measure":
+        return replace(self, bind=lambda span: (bound := self.bind(span)) and Bound.of(template, bound))
+
+
+def merged(*explained: Mapping[int, float]) -> dict[int, float]:
+    return dict(sorted((item for each in explained for item in each.items()), key=lambda item: item[1]))
+
+
+class Measures:
+    """Makes measures from a question's words."""
+
+    def __init__(self, linker: Linker) -> None:
+        self.linker, self.question, self.index, self.books = linker, linker.question, linker.index, linker.index.books
+        self.definitions: dict[str, Binding] = {}  # of lines and metrics that the question defines its own way
+        self.defined: dict[str, Mapping[int, float]] = {}  # the places that each of those accounts for
+        self.usual_spans = When(latest=True).spans(self.books.calendar, self.books.latest)
+        self._original = bool(self.question.cued("original"))
+        closing = self.question.cued("closing") and not self.question.cued("average")
+        self._binder = Binder(self._line, self.definitions, averages=not closing)
+
+    def simple(self, places: Iterable[int], limit: int) -> list[Measure]:
+        """The best single things that the words at some places may name."""
+        phrase = frozenset(places)
+        matches = self.linker.link(phrase)
+        names = [match for match in matches if match.target.name and match.precision > 0.8][:2]
+        chosen = matches[:limit] + [match for match in names if match not in matches[:limit]]
+        segments = [measure for match in names for measure in self._for_segments(match, phrase)]
+        return sorted([*map(self.of, chosen), *segments], key=lambda measure: -measure.score)
+
+    def of(self, match: Match) -> Measure:
+        target = match.target
+        if target.series is None:
+            name = target.name or ""
+            explained = merged(match.explained, *(self.defined.get(part, {}) for part in (name, *parts_of(name))))
+            return Measure("name", title_of(name), cache(partial(self._binder.bind, name)), (match,), explained)
+        kind = "row" if target.series.facts[0].origin == "table" else "sentence"
+        return Measure(kind, self.title_of(target), partial(self.at, target.series), (match,), match.explained)
+
+    def named(self, name: str, span: Span, segment: Terms | None = None) -> Bound | None:
+        """A line or metric, for the company or for the segment that some terms name."""
+        binder = replace(self._binder, printed=partial(segment_line, self.index, segment)) if segment else self._binder
+        return binder.bind(name, span)
+
+    def title_of(self, target: Target) -> str:
+        fact = target.fact
+        if fact is None:
+            return title_of(target.name or "")
+        above = [part for part in fact.path if part.lower() not in fact.label.lower()][-2:]
+        within = ", ".join(part.rstrip(": ") for part in (*above, fact.qualifier) if part)
+        return f"{fact.label.rstrip(': ')} ({within})" if within else fact.label.rstrip(": ")
+
+    def at(self, series: Series, span: Span) -> Bound | None:
+        """Besides the figure for the span itself, one that is loosely dated and may be meant."""
+        days = {when.day(self.books.calendar) for when in self.question.whens.values()} - {None}
+        on_the_day = (f for f in series.loose if f.end in days and f.end and self._nearest(f).last == span.last)
+        if fact := next(on_the_day, None):
+            return series.operand(fact)
+        if bound := series.at(span, original=self._original):
+            return bound
+        unsure = series.loose if series.facts[0].origin == "table" else series.facts
+        return next((series.operand(fact) for fact in unsure if self._may_be_for(fact, span)), None)
+
+    def own_spans(self, measure: Measure) -> list[Span]:
+        """For a question that names no period: the latest that a row or sentence has."""
+        series = measure.series or self.books.lines.get(measure.name or "")
+        if series is None:
+            return []
+        spans = [*series.by_span, *map(self._nearest, series.loose)]
+        reported = [span for span in spans if not self.books.latest or span.last <= self.books.latest.last]
+        return [max(reported or spans)]
+
+    def _nearest(self, fact: Fact) -> Span:
+        if fact.end:
+            return self.books.calendar.nearest_quarter_end(fact.end)
+        return self.books.reports.get(fact.document, Span(0, 0))
+
+    def _may_be_for(self, fact: Fact, span: Span) -> bool:
+        if fact.period is None:
+            return self._nearest(fact).last == span.last
+        if span == self._nearest(fact):
+            return True
+        return fact.origin != "table" and not self.books.span_of(fact) == span and self._is_event_in(fact, span)
+
+    def _is_event_in(self, fact: Fact, span: Span) -> bool:
+        return fact.period is not None and covers(span, fact.period, self.books.calendar) and fact.period.days < 45
+
+    def _line(self, name: str, span: Span) -> Bound | None:
+        series = self.books.lines.get(name)
+        diluted = self.books.lines.get(name.replace("_basic", "_diluted"))
+        if series is None and diluted and "basic" in " ".join((*diluted.facts[0].path, diluted.facts[0].label)).lower():
+            series = diluted  # one row is "basic and diluted"
+        if series is None:
+            return None
+        # A cover page counts shares, and a report its staff, on a day of their own.
+        return (
+            self.at(series, span)
+            if LINES[name].unit in ("shares", "count")
+            else series.at(span, original=self._original)
+        )
+
+    def _for_segments(self, match: Match, phrase: frozenset[int]) -> Iterator[Measure]:
+        """A metric, where the rest of the phrase names a part of the company."""
+        name = match.target.name or ""
+        rest = frozenset(place for place in phrase & self.question.content if match.explained.get(place, 0) < 0.8)
+        if name not in METRICS or name in LINES or not rest:
+            return
+        segments: dict[Terms, dict[int, float]] = {}
+        for target in (each.target for each in self.linker.link(rest) if each.target.series):
+            printed = target.label | target.path | target.qualifier
+            bridges = [
+                b for b in self.linker.bridges if b.terms <= printed and rest >= set(b.places) & self.question.content
+            ]
+            bridges = [bridge for bridge in bridges if rest & set(bridge.places)]
+            if bridges and len(segments) < MOST_SEGMENTS:
+                segment = frozenset[str]().union(*(bridge.terms for bridge in bridges))
+                segments.setdefault(segment, {place: b.strength for b in bridges for place in b.places})
+        for segment, places in segments.items():
+            explained = merged(match.explained, places)
+            weights = self.linker.weights
+            recall = sum(weights[place] * explained.get(place, 0) for place in phrase) / sum(weights[p] for p in phrase)
+            whole = replace(match, explained=explained, recall=recall, score=match.score + recall - match.recall - 0.15)
+            title = f"{self.question.words(rest & set(places))} {title_of(name)}"
+            yield Measure("segment", title, cache(partial(self.named, name, segment=segment)), (whole,), explained)

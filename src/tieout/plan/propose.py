@@ -1,0 +1,75 @@
+"""Every well-typed program that a question may mean, run and checked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from tieout.core.errors import ProgramError
+from tieout.core.ledger import Fact
+from tieout.plan.candidate import Candidate
+from tieout.plan.formulas import Formulas
+from tieout.plan.measures import Measure, Measures
+from tieout.plan.operations import Operations
+from tieout.plan.peers import across_companies
+from tieout.plan.selections import selections
+from tieout.plan.spreads import spreads
+from tieout.plan.timing import timings
+from tieout.program.constraints import check
+from tieout.program.execute import Result, run
+
+MOST_SIMPLE = 22
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A candidate, with its result or with the reason why it has none."""
+
+    candidate: Candidate
+    result: Result | None
+    problem: str = ""
+
+
+def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Trial]:
+    question = companies[0].question
+    candidates = across_companies(companies) if len(companies) > 1 else _of_one_company(companies[0])
+    outcomes: dict[str, tuple[Result | None, str]] = {}
+    trials = {}
+    for candidate in candidates:
+        program = _unwrapped(candidate.bound.text)
+        if program not in outcomes:
+            try:
+                check(result := run(program, facts, question.literals))
+                outcomes[program] = result, ""
+            except ProgramError as error:
+                outcomes[program] = None, str(error)
+        key = program, candidate.measure.kind, candidate.operation, candidate.used
+        if key not in trials:
+            trials[key] = Trial(candidate, *outcomes[program])
+    return list(trials.values())
+
+
+def measures_of(measures: Measures) -> list[Measure]:
+    formulas = Formulas(measures).all()  # first, as a definition may replace a metric
+    simple = measures.simple(range(len(measures.question.tokens)), MOST_SIMPLE)
+    return [*simple, *spreads(measures, simple), *formulas]
+
+
+def _of_one_company(measures: Measures) -> Iterator[Candidate]:
+    over_time = (
+        candidate
+        for measure in measures_of(measures)
+        for timing in timings(measures, measure)
+        for candidate in Operations(measures, measure, timing).all()
+    )
+    return chain(over_time, selections(measures))
+
+
+def _unwrapped(program: str) -> str:
+    """Without brackets round the whole."""
+    depth = 0
+    for place, letter in enumerate(program):
+        depth += {"(": 1, ")": -1}.get(letter, 0)
+        if not depth:
+            is_wrapped = 0 < place == len(program) - 1 and not program.partition(" ")[2].startswith(":=")
+            return _unwrapped(program[1:-1]) if is_wrapped else program
+    return program

@@ -1,0 +1,68 @@
+"""Measures that take in a figure's neighbours: the two ends of a range, and a run of years in a schedule."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from tieout.core.ledger import Fact
+from tieout.core.period import Span
+from tieout.plan.measures import Measure, Measures
+from tieout.program.series import Bound, Series
+
+_ENDS = {"midpoint": "average", "low_end": "min", "high_end": "max"}
+_BETWEEN = re.compile(r"[^\d;,]{0,14}?(?:\band\b|\bto\b|[-–—])\D{0,4}")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+
+
+def spreads(measures: Measures, simple: Sequence[Measure]) -> Iterator[Measure]:
+    for measure in simple:
+        if measure.series and measure.kind == "sentence":
+            yield from _ranges(measures, measure, measure.series.facts[0])
+        elif measure.series:
+            yield from _schedule(measures, measure, measure.series.facts[0])
+
+
+def _ranges(measures: Measures, measure: Measure, fact: Fact) -> Iterator[Measure]:
+    cues = measures.question.cued(*_ENDS)
+    if not cues:
+        return
+    text = measures.books.sentences[fact.source].text
+    rows = measures.index.rows_of(fact.source)
+    facts = sorted((f for row in rows if row.series for f in row.series.facts), key=lambda each: each.position)
+    for low, high in zip(facts, facts[1:], strict=False):
+        gap = re.sub(r"^\D*[\d.,]+", "", text[low.position[1] : high.position[1]])
+        if fact in (low, high) and low.unit == high.unit and _BETWEEN.fullmatch(gap):
+            bound = Bound(f"{_ENDS[cues[0].kind]}({low.id}, {high.id})")
+            title = f"{cues[0].kind.replace('_', ' ')} of {measure.title}"
+            bind = partial(_if_bound, measure, bound)
+            yield replace(measure, title=title, bind=bind, traits={"range": 1}).explaining(cues[0].places)
+
+
+def _if_bound(measure: Measure, bound: Bound, span: Span) -> Bound | None:
+    return bound if measure.bind(span) else None
+
+
+def _schedule(measures: Measures, measure: Measure, fact: Fact) -> Iterator[Measure]:
+    whens = {p: w for p, w in measures.question.whens.items() if w.clue.year and not (w.clue.month or w.clue.quarter)}
+    whens = {p: w for p, w in whens.items() if fact.end and (w.clue.year or 0) > fact.end.year - (fact.end.month < 12)}
+    years = sorted(when.clue.year or 0 for when in whens.values())
+    if len(years) < 2 or not _YEAR.search(_words(fact)):
+        return
+    if any(when.ends_range for when in whens.values()) or measures.question.says("between"):
+        years = list(range(years[0], years[-1] + 1))
+    by_words = {_words(row.fact): row.series for row in measures.index.rows_of(fact.source) if row.fact}
+    rows = [series for year in years if (series := by_words.get(_YEAR.sub(str(year), _words(fact))))]
+    if len(rows) == len(years):
+        title = f"{_YEAR.sub('', measure.title).strip(' ,()')} for {years[0]} to {years[-1]}".strip()
+        schedule = replace(measure, title=title, bind=partial(_sum, rows), traits={"schedule": 1})
+        yield schedule.explaining([*whens, *measures.question.places_of("sum")])
+
+
+def _sum(rows: Sequence[Series], span: Span) -> Bound | None:
+    bounds = [bound for series in rows if (bound := series.at(span))]
+    return Bound.call("sum", bounds) if len(bounds) == len(rows) else None
+
+
+def _words(fact: Fact) -> str:
+    return "|".join((*fact.path, fact.label, fact.qualifier))

@@ -1,0 +1,72 @@
+"""The periods that a question's program may run over."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from tieout.core.period import Span
+from tieout.plan.measures import Measure, Measures
+from tieout.plan.periods import When
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """One reading of a question's periods."""
+
+    named: Mapping[int, Span]  # by place, in the question's order
+    last: Span
+    years: int = 0  # as in "over three years"
+    is_range: bool = False
+    places: frozenset[int] = frozenset()  # of the periods that are read, named spans or not
+    traits: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def spans(self) -> list[Span]:
+        return sorted(set(self.named.values())) or [self.last]
+
+    def places_of(self, *spans: Span) -> frozenset[int]:
+        return self.places - {place for place, span in self.named.items() if span not in spans}
+
+    def each(self) -> list[Span]:
+        """Every period from the first to the last, or those that are listed."""
+        spans = self.spans
+        if self.years and len(spans) == 1:
+            return [self.last.earlier(4 * back) for back in reversed(range(self.years))]
+        if len(spans) == 2 and spans[0].quarters == spans[1].quarters and (self.is_range or self.years):
+            return [
+                Span(last, self.last.quarters) for last in range(spans[0].last, spans[1].last + 1, self.last.quarters)
+            ]
+        return spans
+
+
+def timings(measures: Measures, measure: Measure | None, whens: Mapping[int, When] | None = None) -> Iterator[Timing]:
+    """A year may be a period, or one of a row's own words, as in a table of debt by year due."""
+    whens = measures.question.whens if whens is None else whens
+    yield from _readings(measures, measure, whens, {})
+    worded = {place for place in whens if measure and measure.explained.get(place) and measure.kind != "name"}
+    if measure and worded:
+        firmness = min(measure.explained[place] for place in worded)
+        rest = {place: when for place, when in whens.items() if place not in worded}
+        yield from _readings(measures, measure, rest, {"year_as_word": firmness}, frozenset(worded))
+
+
+def _readings(
+    measures: Measures,
+    measure: Measure | None,
+    whens: Mapping[int, When],
+    traits: Mapping[str, float],
+    worded: frozenset[int] = frozenset(),
+) -> Iterator[Timing]:
+    books = measures.books
+    dated = {place: when for place, when in whens.items() if when.is_anchored or when.clue.has_length}
+    choices = {place: when.spans(books.calendar, books.latest) for place, when in dated.items()}
+    years = max((when.years for when in whens.values()), default=0)
+    is_range = any(when.ends_range for when in whens.values()) or measures.question.says("between")
+    places = frozenset(whens) | worded
+    if not dated:
+        own = measures.own_spans(measure) if measure and not years else []
+        for rank, span in enumerate(dict.fromkeys([*measures.usual_spans, *own])):
+            yield Timing({}, span, years, places=places, traits={**traits, "no_period": 1, "reading": rank})
+    elif all(choices.values()):
+        for rank in range(max(map(len, choices.values()))):
+            named = {place: spans[min(rank, len(spans) - 1)] for place, spans in choices.items()}
+            yield Timing(named, max(named.values()), years, is_range, places, {**traits, "reading": rank})

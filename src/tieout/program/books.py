@@ -1,0 +1,139 @@
+"""A company's filings as series: the same row is followed from table to table and from filing to filing."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from tieout.core.ledger import Fact, Ledger, Sentence, Table
+from tieout.core.period import Period, Span
+from tieout.ledger.lines import LINES
+from tieout.models.words import terms
+from tieout.program.series import Series, agree
+
+# How alike two tables must be for a row that both hold to be one series, where no shared figure settles it.
+ALIKE_ACROSS_FILINGS = 0.45
+ALIKE_IN_ONE_FILING = 0.9
+_PERIODIC = frozenset(terms("quarter quarterly month months year years three six nine first second third ended fiscal"))
+
+
+@dataclass(slots=True)
+class _Row:
+    facts: list[Fact]
+    headings: frozenset[str]
+    labels: frozenset[str]
+    by_period: dict[tuple[date | None, date | None], Fact] = field(default_factory=dict)
+
+    def likeness(self, other: "_Row") -> float:
+        """Above zero where the two print the same quantity."""
+        shared = [(self.by_period[key], fact) for key, fact in other.by_period.items() if key in self.by_period]
+        if all(agree(*pair) for pair in shared) and any(first.value == second.value != 0 for first, second in shared):
+            return 1
+        alike = (_overlap(self.headings, other.headings) + _overlap(self.labels, other.labels)) / 2
+        if all(fact.document != other.facts[0].document for fact in self.facts):
+            return alike - ALIKE_ACROSS_FILINGS
+        return 0 if shared else alike - ALIKE_IN_ONE_FILING
+
+
+class Books:
+    def __init__(self, ledgers: Sequence[Ledger]) -> None:
+        self.ledgers = sorted(ledgers, key=_recency, reverse=True)
+        self.company = next((ledger.profile.company for ledger in self.ledgers if ledger.profile.company), None)
+        annual = (ledger for ledger in self.ledgers if (ledger.profile.form or "").startswith(("10-K", "20-F", "ann")))
+        self.calendar = next(annual, self.ledgers[0]).profile.calendar
+        self.facts = {fact.id: fact for ledger in self.ledgers for fact in ledger.facts}
+        self.tables = {table.id: table for ledger in self.ledgers for table in ledger.tables}
+        self.sentences: dict[str, Sentence] = {s.id: s for ledger in self.ledgers for s in ledger.sentences}
+
+    @cached_property
+    def reports(self) -> dict[str, Span]:
+        """The end of each document's own period, by its name."""
+        ends = {ledger.name: _period_end(ledger) for ledger in self.ledgers}
+        return {name: self.calendar.nearest_quarter_end(end) for name, end in ends.items() if end}
+
+    @cached_property
+    def latest(self) -> Span | None:
+        """The last quarter's end that the statements reach."""
+        printed = [span.closing for series in self.lines.values() for span in series.by_span]
+        last_report = max(self.reports.values(), default=None)
+        return max((span for span in printed if not last_report or span <= last_report), default=last_report)
+
+    @cached_property
+    def lines(self) -> dict[str, Series]:
+        """The standard lines that the filings print."""
+        order = {ledger.name: rank for rank, ledger in enumerate(self.ledgers)}
+
+        def authority(fact: Fact) -> tuple[bool, int, bool]:
+            table = self.tables.get(fact.source)
+            home = table is not None and table.statement == LINES[fact.line or ""].statement
+            return table is None or table.statement is None, order[fact.document], not home
+
+        printed = defaultdict(list)
+        for fact in sorted((fact for fact in self.facts.values() if fact.line), key=authority):
+            printed[fact.line or ""].append(fact)
+        return {name: Series(facts, self.calendar, LINES[name]) for name, facts in printed.items()}
+
+    @cached_property
+    def series(self) -> list[Series]:
+        """Every fact, in the series of its row or of its sentence."""
+        named: dict[object, list[_Row]] = defaultdict(list)
+        for row in self._rows():
+            first = row.facts[0]
+            own = first.source if first.origin != "table" else None
+            key = own, _plain(" ".join(first.path)), _plain(first.label), _plain(first.qualifier), first.unit
+            likeness, twin = max(((known.likeness(row), known) for known in named[key]), key=_first, default=(0, row))
+            if likeness > 0:
+                twin.facts += row.facts
+                twin.by_period = row.by_period | twin.by_period
+            else:
+                named[key].append(row)
+        return [Series(row.facts, self.calendar) for rows in named.values() for row in rows]
+
+    def span_of(self, fact: Fact) -> Span | None:
+        return self.calendar.span(Period(fact.start, fact.end)) if fact.end else None
+
+    def _rows(self) -> Iterator[_Row]:
+        by_source = defaultdict(list)
+        for fact in self.facts.values():
+            by_source[fact.source].append(fact)
+        for source, facts in by_source.items():
+            table = self.tables.get(source)
+            headings = _heading_terms(table) if table else frozenset()
+            labels = frozenset(fact.label.lower() for fact in facts)
+            rows: dict[object, list[_Row]] = defaultdict(list)
+            for fact in facts:
+                # The same words twice for one period are two quantities, such as current and long-term debt.
+                alike, period = rows[fact.path, fact.label, fact.qualifier, fact.unit], (fact.start, fact.end)
+                if not alike or period in alike[-1].by_period:
+                    alike.append(_Row([], headings, labels))
+                alike[-1].facts.append(fact)
+                alike[-1].by_period[period] = fact
+            yield from (row for alike in rows.values() for row in alike)
+
+
+def _heading_terms(table: Table) -> frozenset[str]:
+    words = terms(" ".join((*table.section[-2:], table.title)))
+    return frozenset(word for word in words if word.isalpha() and word not in _PERIODIC)
+
+
+def _plain(text: str) -> frozenset[str]:
+    """A label's words, less those that change with its sign: "Net loss" and "Net earnings/(loss)" are one row."""
+    return frozenset("incom" if term in ("earn", "loss", "profit") else term for term in terms(text))
+
+
+def _overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    return len(first & second) / len(first | second) if first or second else 1
+
+
+def _first(pair: tuple[float, _Row]) -> float:
+    return pair[0]
+
+
+def _period_end(ledger: Ledger) -> date | None:
+    return ledger.profile.period_end or max((fact.end for fact in ledger.facts if fact.end), default=None)
+
+
+def _recency(ledger: Ledger) -> tuple[date, bool, date]:
+    amended = (ledger.profile.form or "").endswith("/A")
+    return _period_end(ledger) or date.min, amended, ledger.profile.filed or date.min

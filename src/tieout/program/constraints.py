@@ -1,0 +1,42 @@
+"""Checks that an executed program must pass before it can be an answer."""
+
+import ast
+from collections.abc import Iterator
+
+from tieout.core.errors import ProgramError
+from tieout.core.period import DAYS_IN_QUARTER
+from tieout.core.quantity import Quantity
+from tieout.ledger.lines import LINES
+from tieout.program.execute import Result
+
+
+def check(result: Result) -> None:
+    """Raise ProgramError, with the reason, where a result cannot be true to the accounts."""
+    for problem in (*_unequal_periods(result), *_impossible_quarters(result)):
+        raise ProgramError(problem)
+
+
+def _unequal_periods(result: Result) -> Iterator[str]:
+    for node in ast.walk(result.tree):
+        match node:
+            case ast.Call(func=ast.Name(id="growth" | "cagr"), args=[ast.Name(id=new), ast.Name(id=old), *_]):
+                periods = result.facts[new].period, result.facts[old].period
+                lengths = {round(period.days / DAYS_IN_QUARTER) for period in periods if period and period.days}
+                if len(lengths) > 1:
+                    yield "The two figures cover periods of different lengths, so growth between them has no meaning."
+
+
+def _impossible_quarters(result: Result) -> Iterator[str]:
+    """Part of a year's sales or spending cannot exceed the whole, unless the two are on different bases."""
+    for node in ast.walk(result.tree):
+        if isinstance(node, ast.NamedExpr) and isinstance(value := result.values[node], Quantity) and value.value < 0:
+            facts = [
+                result.facts[n.id] for n in ast.walk(node.value) if isinstance(n, ast.Name) and n.id in result.facts
+            ]
+            line = LINES.get(facts[0].line or "") if len({fact.line for fact in facts}) == 1 else None
+            if (
+                line
+                and len({fact.start for fact in facts}) == 1
+                and (line.sign == "positive" or line.name == "revenue")
+            ):
+                yield f"The derived {line.title} is negative, so the filings state it on different bases."

@@ -1,0 +1,127 @@
+"""One quantity over time, and the algebra of its periods."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from tieout.core.ledger import Fact
+from tieout.core.period import Calendar, Span
+from tieout.core.quantity import currency_of
+from tieout.ledger.lines import LINES, Line
+
+MOST_PARTS = 4
+_NOT_ADDITIVE = re.compile(
+    r"\b(average|avg|per|price|rate|balance|beginning|end(ing)? of|outstanding|high|low|change|number of)\b", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """A formula over fact ids. It can stand as an operand without further brackets."""
+
+    text: str
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, template: str, *parts: "Bound") -> "Bound":
+        """Fill each `{}` of the template with a part."""
+        notes = dict.fromkeys(note for part in parts for note in part.notes)
+        return cls(template.format(*(part.text for part in parts)), tuple(notes))
+
+    @classmethod
+    def call(cls, function: str, parts: Sequence["Bound"]) -> "Bound":
+        return cls.of(f"{function}({', '.join(['{}'] * len(parts))})", *parts)
+
+    def named(self, title: str) -> "Bound":
+        """The name shows in the steps. A single fact needs none."""
+        name = re.sub(r"[^A-Za-z0-9]+", "_", title.replace("&", " and ").replace("'", "")).strip("_")
+        if self.text.lstrip("-").isidentifier() or not name:
+            return self
+        return Bound(f"({name if name[0].isalpha() and '_' in name else f'_{name}'} := {self.text})", self.notes)
+
+    def noting(self, note: str) -> "Bound":
+        return Bound(self.text, (*self.notes, note))
+
+
+class Series:
+    """The facts that print one quantity. Those of the latest filing come first, and win."""
+
+    __slots__ = ("by_span", "facts", "line", "loose")
+
+    def __init__(self, facts: Iterable[Fact], calendar: Calendar, line: Line | None = None) -> None:
+        self.facts = list(facts)
+        self.line = line  # a standard line takes its canonical sign, and any other series the printed one
+        self.by_span: dict[Span, list[Fact]] = {}
+        self.loose: list[Fact] = []  # undated, or off the fiscal quarters
+        for fact in self.facts:
+            if fact.period and (span := calendar.span(fact.period)):
+                self.by_span.setdefault(span, []).append(fact)
+            else:
+                self.loose.append(fact)
+
+    @property
+    def title(self) -> str:
+        return self.line.title if self.line else self.facts[0].label
+
+    @property
+    def is_additive(self) -> bool:
+        """Whether its quarters add up to its year."""
+        fact = self.facts[0]
+        if line := self.line or LINES.get(fact.line or ""):
+            return line.additive
+        countable = fact.unit in (None, "count", "shares") or fact.unit == currency_of(fact.unit)
+        return countable and not _NOT_ADDITIVE.search(" ".join((*fact.path, fact.label, fact.qualifier)))
+
+    def at(self, span: Span, *, original: bool = False) -> Bound | None:
+        """The figure for a span: as printed, as the balance at its end, or derived from other periods."""
+        if printed := self.by_span.get(span) or self.by_span.get(span.closing):
+            return self._printed(printed, original)
+        if not span.quarters or len(self.by_span) < 2 or not self.is_additive:
+            return None
+        parts = self._parts(span)
+        if parts is None:
+            return None
+        template = " ".join(f"{sign} {{}}" for sign, _ in parts).removeprefix("+ ")
+        working = " ".join(f"{'plus' if sign == '+' else 'less'} {part}" for sign, part in parts).removeprefix("plus ")
+        bound = Bound.of(f"({template})", *(self._printed(self.by_span[part], original) for _, part in parts))
+        title = f"{self.title} in {span}"
+        return bound.named(title).noting(f"The figures for {span} are derived: {working}.")
+
+    def operand(self, fact: Fact) -> Bound:
+        return Bound(f"-{fact.id}" if self.line and fact.negated else fact.id)
+
+    def _printed(self, facts: Sequence[Fact], original: bool) -> Bound:
+        latest, earliest = facts[0], next(fact for fact in facts if fact.document == facts[-1].document)
+        if agree(latest, earliest):
+            return self.operand(latest)
+        note = f"{latest.label} was {earliest.text} in {earliest.document}, and is {latest.text} in {latest.document}"
+        used = "the earlier figure is used, as asked" if original else "the later figure is used"
+        return self.operand(earliest if original else latest).noting(f"{note}: {used}.")
+
+    def _parts(self, span: Span) -> list[tuple[str, Span]] | None:
+        """The fewest printed periods that lead from the span's start to its end, forwards or back."""
+        start = span.last - span.quarters
+        routes: deque[tuple[int, list[tuple[str, Span]]]] = deque([(start, [])])
+        seen = {start}
+        while routes:
+            here, route = routes.popleft()
+            if here == span.last:
+                return sorted(route, key=lambda step: (step[0], -step[1].quarters, step[1].last))
+            for there, step in self._steps_from(here) if len(route) < MOST_PARTS else ():
+                if there not in seen:
+                    seen.add(there)
+                    routes.append((there, [*route, step]))
+        return None
+
+    def _steps_from(self, here: int) -> Iterator[tuple[int, tuple[str, Span]]]:
+        for span in self.by_span:
+            if span.last - span.quarters == here:
+                yield span.last, ("+", span)
+            elif span.last == here:
+                yield span.last - span.quarters, ("-", span)
+
+
+def agree(first: Fact, second: Fact) -> bool:
+    """Whether two facts print the same size, as far as their digits go."""
+    return abs(abs(first.value) - abs(second.value)) <= max(first.last_digit, second.last_digit) / 2

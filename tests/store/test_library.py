@@ -1,0 +1,94 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import tieout
+from tieout.store import schema
+from tieout.store.connection import Connections
+
+
+def sql(folder, statement):
+    with closing(sqlite3.connect(folder / "library.sqlite")) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_adding_a_file_twice_changes_nothing(library, demo_10k, tmp_path):
+    library.add(demo_10k)
+    before = (tmp_path / "library" / "library.sqlite").read_bytes()
+    copy = shutil.copy(demo_10k, tmp_path / "renamed.html")
+    assert [(o.status, o.entry.name) for o in library.add(demo_10k, copy)] == [("unchanged", demo_10k.stem)] * 2
+    assert (tmp_path / "library" / "library.sqlite").read_bytes() == before
+
+
+def test_copies_in_one_call_are_stored_once(library, demo_10k, tmp_path):
+    copy = shutil.copy(demo_10k, tmp_path / "renamed.html")
+    assert [outcome.status for outcome in library.add(demo_10k, copy)] == ["added", "unchanged"]
+
+
+def test_another_file_with_the_same_stem_gets_a_suffix(library, demo_10k, tmp_path):
+    other = tmp_path / demo_10k.name
+    other.write_bytes(demo_10k.read_bytes().replace(b"4,350", b"4,351"))
+    library.add(demo_10k, other)
+    assert [entry.name for entry in library.list()] == [demo_10k.stem, f"{demo_10k.stem}-2"]
+    assert {fact.document for fact in library.facts(f"{demo_10k.stem}-2")} == {f"{demo_10k.stem}-2"}
+
+
+def test_good_files_are_kept_beside_bad_ones(library, demo_10k, demo_10q, tmp_path):
+    (tmp_path / "cut.pdf").write_bytes(demo_10q.read_bytes()[:900])
+    (tmp_path / "bare").mkdir()
+    outcomes = library.add(tmp_path / "cut.pdf", demo_10k, tmp_path / "absent.pdf", tmp_path / "bare")
+    assert [outcome.status for outcome in outcomes] == ["failed", "added", "failed", "failed"]
+    assert "no file" in outcomes[2].error
+    assert "holds no filings" in outcomes[3].error
+    assert [entry.name for entry in library.list()] == [demo_10k.stem]
+
+
+def test_remove(library, demo_10k):
+    assert library.ask("Net sales in 2024?", demo_10k).status == "answered"
+    with pytest.raises(tieout.InputError, match=f"did you mean {demo_10k.stem}"):
+        library.remove("tarnwick-10k-2024")
+    library.remove(demo_10k.stem)
+    assert library.list() == []
+    assert "library is empty" in library.ask("Net sales in 2024?").text
+
+
+def test_what_an_older_reader_derived_is_rebuilt_with_the_same_ids(library, demo_10k, tmp_path):
+    before = library.facts(demo_10k)
+    sql(tmp_path / "library", "UPDATE ledgers SET version = 0, entry = x'00', ledger = x'00'")
+    with tieout.Library() as reopened:
+        assert reopened.facts() == before
+
+
+def test_migrations_lead_to_the_schema(tmp_path):
+    with Connections(tmp_path).transaction() as connection:
+        context = MigrationContext.configure(connection)
+        assert context.get_current_revision() == schema.REVISION
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_a_newer_library_is_refused_untouched(library, tmp_path):
+    sql(tmp_path / "library", "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(tieout.LibraryError, match="newer tieout"):
+        tieout.Library()
+    assert sql(tmp_path / "library", "SELECT * FROM alembic_version") == [("9999",)]
+
+
+def test_a_damaged_or_misplaced_library_is_named(tmp_path):
+    (tmp_path / "library.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(tieout.LibraryError, match="cannot be read"):
+        tieout.Library(tmp_path)
+    with pytest.raises(tieout.LibraryError, match="cannot be made"):
+        tieout.Library(tmp_path / "library.sqlite")
+
+
+def test_a_script_needs_no_main_guard_to_add_on_every_core(demo_10k, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"import tieout\nprint([o.status for o in tieout.Library().add({str(demo_10k.parent)!r})])")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert done.stdout == "['added', 'added']\n"

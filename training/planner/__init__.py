@@ -1,0 +1,1 @@
+"""Train the planner for whole filings: `python -m training.planner DATA_FOLDER`."""

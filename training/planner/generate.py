@@ -1,0 +1,208 @@
+"""Questions made from a real ledger, with their answers: plain ones, and near misses that it does not answer."""
+
+import random
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from tieout.core.errors import ProgramError
+from tieout.core.period import Span
+from tieout.core.quantity import Quantity
+from tieout.ledger.lines import LINES
+from tieout.models.words import words
+from tieout.plan.index import Index
+from tieout.program.execute import run
+from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
+from tieout.program.series import Bound, Series
+from training.corpus import Record
+
+LEVELS = (
+    "What was {company}'s {what} {when}?",
+    "{company} {what} {when}",
+    "{what} for {company}, {when}?",
+    "How much {what} did {company} report {when}?",
+    "Can you pull {company}'s {what} {when} for me?",
+    "I'm updating a model. What did {company} have in {what} {when}?",
+    "{when}, what was the {what} at {company}? Please state it to one decimal place.",
+    "Pretend you cover the stock for a bank. Tell me {company}'s {what} {when}, going by the audited statements.",
+)
+GROWTHS = (
+    "By what percent did {company}'s {what} change {when}?",
+    "{company} {what} growth {when}",
+    "How fast did {what} grow at {company} {when}?",
+    "Percentage change in {company}'s {what} from {before} to {period}?",
+    "What is the {before} - {period} growth rate of {what} for {company}? Show it as a percent.",
+)
+CHANGES = (
+    "By how much did {company}'s {what} change {when}?",
+    "{company} {what}: change from {before} to {period}",
+    "What is the difference in {company}'s {what} between {period} and {before}?",
+    "How did {company}'s {what} {when} compare with {before}?",
+)
+AVERAGES = (
+    "What was {company}'s average {what} from {first} to {period}?",
+    "{company} {first} - {period} 3 year average {what}",
+    "Three-year average of {what} at {company}, through {period}?",
+)
+SERIES = (
+    "{company} {what} for the last three years",
+    "Show {company}'s {what} from {first} to {period}",
+    "What was {company}'s {what} in each of {first}, {before} and {period}?",
+)
+RISES = ("Did {company}'s {what} increase {when}?", "Is {company}'s {what} improving as of {period}?")
+FORMULAS = (
+    ("{a} / {b}", "What was {company}'s {x} divided by {y} {when}?"),
+    ("{a} / {b}", "What is the {period} {name} for {company}? The {name} is defined as: {period} {x} / {period} {y}."),
+    ("{a} / {b}", "Work out {company}'s {name} {when}. Define {name} as {x} over {y}. Keep two decimals."),
+    ("percent({a} / {b})", "{company} {x} as a % of {y} {when}"),
+    ("percent({a} / {b})", "What share of {company}'s {y} went to {x} {when}?"),
+    ("{a} - {b}", "What was {company}'s {name} {when}? Here {name} is defined as ({x} - {y})."),
+    ("{a} + {b}", "{company} {x} plus {y}, {when}"),
+)
+INVENTED_NAMES = ("cover factor", "house ratio", "screening figure", "burden", "cushion", "yardstick")
+COMMON = "revenue net_income operating_income gross_margin operating_margin free_cash_flow eps_diluted capex".split()
+
+
+class Generator:
+    def __init__(self, index: Index, foreign_words: Sequence[str], seed: int) -> None:
+        """`foreign_words` are from other companies' rows; those that this one never prints make near misses."""
+        self.index, self.books, self.random = index, index.books, random.Random(seed)
+        self.foreign = [word for word in foreign_words if not index.is_printed(word)]
+        self.binder = Binder(lambda name, span: self.books.lines[name].at(span) if name in self.books.lines else None)
+        self.rows = [series for series in self.books.series if self._is_nameable(series)]
+
+    def questions(self, count: int) -> list[Record]:
+        makers = [self._named] * 5 + [self._row] * 2 + [self._formula, self._unanswerable, self._undated]
+        made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
+        return [record for record, _ in zip(made, range(count), strict=False)]
+
+    def _named(self) -> Iterator[Record]:
+        name = self.random.choice(self.random.choice([NAMES, COMMON]))
+        yield from self._about(self._alias(name), lambda span: self.binder.bind(name, span), is_named=True)
+
+    def _row(self) -> Iterator[Record]:
+        if self.rows:
+            series = self.random.choice(self.rows)
+            fact = series.facts[0]
+            parts = [*fact.path[-1:], fact.label, fact.qualifier]
+            self.random.shuffle(parts)
+            yield from self._about(" ".join(filter(None, parts)).lower(), series.at, is_named=False)
+
+    def _about(self, what: str, bind: Binding, is_named: bool) -> Iterator[Record]:
+        span = self._span()
+        now, before, first = (bind(span.earlier(back)) for back in (0, 4, 8))
+        value = self._value("{}", now)
+        shape = self.random.choice([LEVELS] * 5 + [GROWTHS, GROWTHS, CHANGES, AVERAGES, SERIES, RISES])
+        question = self._fill(self.random.choice(shape), span, what=what)
+        is_last_year = self.books.latest and span == Span.of(
+            self.books.latest.earlier(self.books.latest.quarter % 4).year
+        )
+        if value is None or (shape is GROWTHS and value.unit == "percent"):
+            return
+        if shape is LEVELS:
+            yield from _number(question, value)
+        elif shape is GROWTHS:
+            yield from _number(question, self._value("growth({}, {})", now, before))
+        elif shape is CHANGES:
+            yield from _number(question, self._value("{} - {}", now, before))
+        elif shape is RISES and is_named and (change := self._value("{} - {}", now, before)):
+            evidence = [
+                {"text": fact.text} for fact in run(f"{now.text} - {before.text}", self.books.facts).facts.values()
+            ]
+            yield {
+                "question": question,
+                "kind": "yesno",
+                "value": "yes" if change.value > 0 else "no",
+                "evidence": evidence,
+            }
+        elif shape is AVERAGES and is_last_year:
+            yield from _number(question, self._value("average({}, {}, {})", now, before, first))
+        elif shape is SERIES and is_last_year and all(values := [self._value("{}", b) for b in (first, before, now)]):
+            yield {"question": question, "kind": "series", "values": [f"{each.value:.6g}" for each in values]}
+
+    def _formula(self) -> Iterator[Record]:
+        span = self._span()
+        names = [name for name in self.books.lines if LINES[name].unit == "money"]
+        first, second = self.random.sample(names, 2) if len(names) > 1 else ("", "")
+        formula, template = self.random.choice(FORMULAS)
+        name = self.random.choice([*INVENTED_NAMES, METRICS[self.random.choice(list(METRICS))].title])
+        if first and name.split()[-1] in (
+            *"factor ratio figure burden cushion yardstick turnover margin flow".split(),
+        ):
+            question = self._fill(template, span, x=self._alias(first), y=self._alias(second), name=name)
+            operands = self.binder.bind(first, span), self.binder.bind(second, span)
+            yield from _number(question, self._value(formula.format(a="{}", b="{}"), *operands))
+
+    def _undated(self) -> Iterator[Record]:
+        """With no period, a flow is for the latest year and a balance is the latest."""
+        name, latest = (
+            self.random.choice(self.random.choice([list(self.books.lines) or COMMON, COMMON])),
+            self.books.latest,
+        )
+        if latest:
+            is_balance = name in LINES and LINES[name].balance
+            span = latest if is_balance else Span.of(latest.earlier(latest.quarter % 4).year)
+            question = self._fill(self.random.choice(LEVELS[:5]), None, what=self._alias(name))
+            yield from _number(question, self._value("{}", self.binder.bind(name, span)))
+
+    def _unanswerable(self) -> Iterator[Record]:
+        name, span = self.random.choice(self.random.choice([list(LINES), COMMON])), self._span()
+        what, template = self._alias(name), self.random.choice(LEVELS)
+        if self.random.random() < 0.35:
+            span = span.earlier(4 * self.random.choice([-3, -2, 7, 9]))
+        elif self.foreign:
+            word = self.random.choice(self.foreign)
+            what = self.random.choice([f"{word} {what}", f"{what} from {word.title()}", f"{word.title()} {what}"])
+        else:
+            return
+        yield {"question": self._fill(template, span, what=what), "kind": "abstain"}
+
+    def _is_nameable(self, series: Series) -> bool:
+        """A row that its own words tell from every other."""
+        fact = series.facts[0]
+        said = set(words(" ".join((*fact.path[-1:], fact.label, fact.qualifier))))
+        if fact.origin != "table" or fact.line or not 1 < len(said) < 9 or any(word.isdigit() for word in said):
+            return False
+        target = next(row for row in self.index.rows_of(fact.source) if row.series is series)
+        rivals = sum(self.index.strengths(term) == 1 for term in target.label | target.qualifier)
+        return (
+            "change" not in said and bool(target.label) and (rivals == len(target.label | target.qualifier)).sum() < 3
+        )
+
+    def _alias(self, name: str) -> str:
+        aliases = [alias for alias in aliases_of(name) if "intensive" not in alias and "company" not in alias]
+        return self.random.choice([aliases[0], self.random.choice(aliases)])
+
+    def _span(self) -> Span:
+        latest = self.books.latest or Span.of(2000)
+        year = Span.of(latest.earlier(latest.quarter % 4).year)
+        interim = [Span(latest.last, length) for length in (1, 1, latest.quarter, 4)] + [Span(latest.last - 1, 1)]
+        return self.random.choice([year] * 4 + [year.earlier(4)] + interim)
+
+    def _period(self, span: Span) -> str:
+        year, short, quarter = span.year, span.year % 100, span.quarter
+        end = self.books.calendar.period(span).end.strftime("%B %Y")
+        if span.quarters == 4 and quarter == 4:
+            return self.random.choice([f"FY{year}", f"fiscal {year}", f"FY{short}", f"{year}"])
+        if span.quarters == 1:
+            return self.random.choice([f"Q{quarter} {year}", f"{quarter}Q{short}", f"the quarter ended {end}"])
+        return f"the {3 * span.quarters} months ended {end}"
+
+    def _fill(self, template: str, span: Span | None, **parts: str) -> str:
+        names = {"period": 0, "before": 4, "first": 8}
+        periods = {name: self._period(span.earlier(back)) for name, back in names.items()} if span else {}
+        when = f"{self.random.choice(['in', 'for'])} {periods['period']}" if span else ""
+        return template.format(company=self.books.company, when=when, **periods, **parts)
+
+    def _value(self, template: str, *bounds: Bound | None) -> Quantity | None:
+        try:
+            value = run(Bound.of(template, *bounds).text, self.books.facts).value if all(bounds) else None
+        except ProgramError:
+            return None
+        return value if isinstance(value, Quantity) and value.value else None
+
+
+def _number(question: str, quantity: Quantity | None) -> Iterator[Record]:
+    if quantity:
+        tolerance = Decimal("0.05") if quantity.unit == "percent" else abs(quantity.value) / 10_000
+        gold = {"value": str(quantity.value), "unit": quantity.unit, "tolerance": str(tolerance), "signed": False}
+        yield {"question": question, "kind": "number", **gold}

@@ -1,0 +1,50 @@
+"""Which of a question's candidates give its labelled answer."""
+
+from decimal import Decimal
+
+from tieout.core.quantity import Quantity
+from tieout.plan.propose import Trial
+from tieout.program.execute import Result
+from training.corpus import Record
+from training.evidence import figures
+
+DISTINCT_DIGITS = 4  # a value with fewer is easily hit by chance
+
+
+def is_right(trial: Trial, gold: Record) -> bool:
+    if trial.result is None:
+        return False
+    match gold["kind"], trial.result.value:
+        case "number", Quantity() as quantity:
+            is_distinct = len(Decimal(gold["value"]).normalize().as_tuple().digits) >= DISTINCT_DIGITS
+            return _is_near(quantity, gold) and (
+                is_distinct or _rests_on_evidence(trial.result, gold) or trial.candidate.measure.score > 1
+            )
+        case "yesno", bool() as truth:
+            return truth == (gold["value"] == "yes") and _rests_on_evidence(trial.result, gold)
+        case "text", tuple() as labels:
+            text = " ".join(labels).casefold()
+            groups = gold["must_contain"]
+            return len(labels) <= len(groups) and all(
+                any(word.casefold() in text for word in group) for group in groups
+            )
+        case "series", dict() as values:
+            return [f"{each.value:.6g}" for each in values.values()] == gold["values"]
+    return False
+
+
+def _is_near(quantity: Quantity, gold: Record) -> bool:
+    units = gold.get("unit"), quantity.unit
+    if {"percent", "shares", "days"} & set(units) and any(unit and unit[:3].isupper() for unit in units):
+        return False
+    value = quantity.value * {("percent", "ratio"): 100, ("ratio", "percent"): Decimal("0.01")}.get(units, 1)
+    sign = abs if gold.get("signed") is False else Decimal
+    wanted = map(Decimal, [gold["value"], *gold.get("also", [])])
+    return any(abs(sign(value) - sign(each)) <= Decimal(gold["tolerance"]) for each in wanted)
+
+
+def _rests_on_evidence(result: Result, gold: Record) -> bool:
+    evidence = [figures(each["text"]) for each in gold.get("evidence", [])]
+    printed = set().union(*(figures(fact.text) for fact in result.facts.values()))
+    found = sum(bool(each & printed) for each in evidence)
+    return found >= min(2, len(evidence)) if gold["kind"] == "yesno" else bool(found) or not evidence
