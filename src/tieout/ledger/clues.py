@@ -24,8 +24,8 @@ _COUNT = rf"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[- ](?:{_SMALL.replace(' ',
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _AND = r"(?:,? and |, | or |/)"
 _ENDED = r"(?= ?,? ?(?:periods? )?(?:end(?:ed|ing)\b|to \d|to (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)))"
-_NOT_AN_AMOUNT = r"(?!\d|[.,]\d{1,3}(?!\d)| ?%| (?:m|b|tr)illion| thousand)"
-_FIRST_LETTERS = "q h[12a] f y ja ma[ry] ap ju au se oc no de mo on tw th[ir] ten si ei ni el"
+_NOT_AN_AMOUNT = r"(?!\d|[.,]\d{1,3}(?!\d)|%| (?:m|b|tr)illion| thousand)"
+_FIRST_LETTERS = "['’]\\d q h[12a] f y ja ma[ry] ap ju au se oc no de mo on tw th[ir] ten si ei ni el"
 _PATTERNS = {
     "iso": rf"{_YEAR}[-/.]\d\d?[-/.]\d\d?(?!\d)",
     "numeric": rf"(?:\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d)(?![\d/])",
@@ -44,6 +44,7 @@ _PATTERNS = {
     r"|half[- ]year|(?:fiscal )?year[- ]to[- ]date|ytd\b",
     "split": rf"(?:(?:fiscal|financial) (?:year )?|fy ?)?{_YEAR}[-/–]\d\d(?![\d/])",
     "fiscal": rf"(?:(?:(?:fiscal|financial|full)[- ](?:years? )?|fye? ?){_YEAR}|(?:fiscal |fy ?|f)['’]?\d\d)(?!\d)",
+    "short": r"['’]\d\d(?![\w'’])",
     "year": rf"(?<!\$ ){_YEAR}{_NOT_AN_AMOUNT}",
 }
 _PIECE = re.compile(

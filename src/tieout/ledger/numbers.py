@@ -1,6 +1,7 @@
 """One printed number: its digits, sign, currency and whatever is written against it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
@@ -38,10 +39,12 @@ _NUMBER = re.compile(
     r"(?P<digits>\d(?:[\d,.'’]| (?=\d{3}(?!\d))){0,30}+(?<![,'’])|\.\d{1,12})"
     rf"(?: ?\))? ?(?:(?P<suffix>{'|'.join(map(re.escape, sorted(_SUFFIXES, key=len, reverse=True)))})\.?)?"
     rf"(?: ?(?P<after>{CURRENCY}))?(?: ?\))?"
-    r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡]{1,3})){0,3})"
+    r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[iv*%]{1,3}|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡+¹²³⁴⁵⁶⁷⁸⁹]{1,3})){0,3}"
+    r"|(?<=[)%]) ?\d)"
 )
 _DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
-_REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, or the number of an item in a list
+_REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, the "000" of a scale, or the number of an item in a list
+_RANGE = re.compile(r"(.{1,20}?[\d%)]) ?(?:[-–—~]|to\b) ?([^a-z]{1,20}(?:years|days|[mb]illion)?)")
 _POINT_DECIMAL = re.compile(r"(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+)|\d*)(?:\.\d*)?")
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _ONLY_COMMA_DECIMAL = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?![\d,])")
@@ -65,16 +68,26 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
         return Number(Decimal(0), CURRENCIES.get(dash["currency"]), dash["suffix"] and "percent", is_dash=True)
     match = _NUMBER.fullmatch(text)
     digits = match and _decimal(match["digits"], decimal_comma)
-    if not match or digits is None or _REFERENCE.fullmatch(text):
+    if not match or digits is None or _REFERENCE.fullmatch(match["digits"]):
         return None
     if digits and (match["before"] + match["between"]).strip(" +~"):
         digits = digits.copy_negate()
     unit, scale = _SUFFIXES.get(match["suffix"], (None, None))
+    raised = unicodedata.normalize("NFKC", match["marks"])
     # Some converters repeat a figure in brackets, as in "-5 (5)": that is no footnote.
-    marks = tuple(mark for mark in re.findall(r"[*†‡]+|[a-z]|[\d.,]*\d", match["marks"]) if mark != match["digits"])
+    marks = tuple(mark for mark in re.findall(r"[*†‡]+|[a-z]+|[\d.,]*\d", raised) if mark != match["digits"])
     if any(len(mark) > 2 and mark[0].isdigit() for mark in marks):
         return None
     return Number(digits, CURRENCIES.get(match["currency"] or match["after"]), unit, scale, marks)
+
+
+def parse_range(text: str, decimal_comma: bool = False) -> tuple[Number, Number] | None:
+    """The two ends of a cell such as "2.3 - 2.5%", each with what either says of its unit."""
+    match = _RANGE.fullmatch(text.lower())
+    low, high = (parse_number(end, decimal_comma) for end in match.groups()) if match else (None, None)
+    if not low or not high or low.digits > high.digits:
+        return None
+    return low._replace(unit=high.unit, scale=high.scale), high._replace(currency=high.currency or low.currency)
 
 
 def uses_decimal_comma(texts: Iterable[str]) -> bool:

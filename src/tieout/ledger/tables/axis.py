@@ -28,6 +28,7 @@ _NOT_ITS_DATE = re.compile(
     r"\b(?:due|matur\w+|expir\w+|issued|payable|notes?|par value|authorized|adopt\w+|plan|award|program|act)\b", re.I
 )
 _RANGE = re.compile(r" ?(?:to|through|thru|[-–—]) ?", re.IGNORECASE)
+_LAST_DAY = re.compile(r" ?(?:to|through|[-–—]) ?([1-3]\d), \d{4}")
 _ABOUT_A_PERIOD = re.compile(
     r"\(?(?:total|activity|remaining|remainder(?: of)?|restated|actual|charges|balances?)\)?", re.I
 )
@@ -88,6 +89,8 @@ def clue_of(text: str, calendar: Calendar) -> Clue:
 def _with_range(text: str, pieces: Sequence[Piece], clue: Clue) -> Clue:
     """Where two days are joined, as in "July 1 to July 21", the period runs from the first."""
     days = [index for index, piece in enumerate(pieces) if piece.clues[0].day]
+    if len(days) == 1 and (last := _LAST_DAY.match(text, pieces[days[0]].end)) and clue.month and clue.day:
+        return Clue(clue.year, clue.month, int(last[1]), since=(clue.month, clue.day))
     for first, second in pairwise(days):
         start, end = pieces[first].clues[0], pieces[second].clues[0]
         gap = re.sub(r"\([^()]*\)", "", text[pieces[second - 1].end : pieces[second].start])

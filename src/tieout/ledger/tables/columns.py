@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from tieout.ledger.tables.lines import Entry, Figure, Line
-from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces
+from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces, without_period_and_unit
 
 _REFERENCES = re.compile(r"\(?(?:notes?(?: no\.?| ref\.?|\(s\))?|refs?\.?|reference|pages?|schedule)\)?", re.IGNORECASE)
 
@@ -33,6 +33,10 @@ def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
     for column in found:
         if _holds_references(column):
             _withdraw(column, as_marks=False)
+        elif not columns and len(found) > 1 and _holds_periods(column):
+            for line, figure in column.cells:
+                line.when = figure.entry.text
+            _withdraw(column, as_marks=False)
         elif columns and _holds_marks(column, columns[-1]):
             _withdraw(column, as_marks=True)
         elif columns and _is_staggered(columns[-1], column):
@@ -45,7 +49,7 @@ def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
     return columns
 
 
-def _overlap(one: Entry | Column, other: Entry | Column) -> int:
+def overlap(one: Entry | Column, other: Entry | Column) -> int:
     """How many grid columns two things share; below zero, how far apart they are."""
     return min(one.right, other.right) - max(one.left, other.left)
 
@@ -55,10 +59,10 @@ def _line_up(body: list[Line]) -> list[Column]:
     entries = {(figure.entry.left, figure.entry.right): figure.entry for line in body for figure in line.figures}
     columns: list[Column] = []
     for left, right in sorted(entries, key=lambda span: (span[1] - span[0], span)):
-        if all(_overlap(entries[left, right], column) <= 0 for column in columns):
+        if all(overlap(entries[left, right], column) <= 0 for column in columns):
             columns.append(Column(left, right))
     columns.sort(key=lambda column: column.left)
-    homes = {span: max(columns, key=lambda c: (_overlap(entry, c), c.left)) for span, entry in entries.items()}
+    homes = {span: max(columns, key=lambda c: (overlap(entry, c), c.left)) for span, entry in entries.items()}
     for line in body:
         for figure in line.figures:
             homes[figure.entry.left, figure.entry.right].cells.append((line, figure))
@@ -67,13 +71,14 @@ def _line_up(body: list[Line]) -> list[Column]:
 
 def _place(row: list[Entry], columns: list[Column], words: list[Entry]) -> list[tuple[Entry, list[Column]]]:
     """The columns under each entry of a header row."""
-    placed = [(entry, [column for column in columns if _overlap(entry, column) > 0]) for entry in row]
-    named = [entry for entry in row if not is_only_unit(entry.text)]
+    placed = [(entry, [column for column in columns if overlap(entry, column) > 0]) for entry in row]
+    named = [entry for entry in row if not is_only_unit(entry.text) and entry.text != "%"]
+    named = row if len(named) < len(row) and all(len(entry.text) < 9 for entry in row if entry not in named) else named
     if all(len(under) <= 1 for _, under in placed) and (groups := _spread(named, columns)):
         return list(zip(named, groups, strict=True)) + [pair for pair in placed if pair[0] not in named]
     taken = [column for _, under in placed for column in under]
     for entry, under in placed:
-        if not under and not any(_overlap(entry, word) > 0 for word in words):
+        if not under and not any(overlap(entry, word) > 0 for word in words):
             # A header may stand over the column of currency signs, beside its figures.
             under += [column for column in columns if column not in taken and column.left == entry.right]
     return placed
@@ -106,6 +111,18 @@ def _holds_references(column: Column) -> bool:
     is_named = bool(column.headers) and bool(_REFERENCES.fullmatch(column.headers[-1].text))
     return is_named and all(
         re.fullmatch(r"\(?\d\d?\d?(?:[.,] ?\d\d?)*\)?[a-z]?", f.entry.text) for _, f in column.cells
+    )
+
+
+def _holds_periods(column: Column) -> bool:
+    """Whether it gives each row its year, so that a label has a row for each."""
+    years = [figure.entry.text for _, figure in column.cells if figure.entry.is_year]
+    has_no_other_name = not without_period_and_unit(column.headers[-1].text if column.headers else "")
+    return (
+        len(years) == len(column.cells) > 1
+        and len(set(years)) > 1
+        and has_no_other_name
+        and not re.search(r"\d{4}", column.text)
     )
 
 

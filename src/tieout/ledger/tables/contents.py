@@ -1,4 +1,4 @@
-"""Tables whose numbers are not figures: lists of contents, of exhibits and of footnotes."""
+"""Tables whose numbers are not figures: the cover, and lists of contents, of exhibits and of footnotes."""
 
 import re
 
@@ -6,10 +6,15 @@ from tieout.ledger.tables.panels import Panel
 
 _HEADER = re.compile(r"(?:^| )(?:pages?(?: no\.?| number| reference)?|exhibit(?: no\.?| number)?|contents)$", re.I)
 _ENTRY = re.compile(r"(?:item|part|note) +[\divx]+[abc]?\b|signatures?$|.*statements? of\b|report of independent", re.I)
+_COVER = re.compile(r"\((?:state or other|i\.?r\.?s\.? employer|zip code|address of principal)", re.IGNORECASE)
 
 
 def is_a_list(panels: list[Panel]) -> bool:
     lines = [line for panel in panels for line in panel.lines if line.figures]
+    if any(
+        _COVER.search(text) for panel in panels for text in (*panel.captions, *(line.label for line in panel.lines))
+    ):
+        return True
     if any(figure.number.currency or figure.entry.cell.tags for line in lines for figure in line.figures):
         return False
     if any(_HEADER.search(text) or "incorporated by reference" in text.lower() for text in panels[0].captions):

@@ -22,7 +22,7 @@ class Dating:
     def __init__(self, panel: Panel, setting: Setting, timeline: Timeline, before: "Dating | None") -> None:
         self._panel, self._setting, self._timeline = panel, setting, timeline
         calendar, is_forecast = timeline.calendar, bool(_FUTURE.search(setting.introduction))
-        labels, headers = [line.label for line in panel.lines], [column.text for column in panel.columns]
+        labels, headers = [line.when or line.label for line in panel.lines], [column.text for column in panel.columns]
         own = [column_clue([header.text for header in column.headers], calendar) for column in panel.columns]
         self.columns = Axis.of(headers, _with_changes(panel.columns, own), timeline, is_forecast)
         self.rows = Axis.of(labels, [row_clue(label, calendar) for label in labels], timeline, is_forecast)
@@ -34,7 +34,7 @@ class Dating:
 
     def period(self, row: int, column: int) -> Period | None:
         own, header, block = self.rows.clues[row], self.columns.clues[column], self._blocks[row]
-        above = header.over(block) if header.year and not block.year else block.over(header)
+        above = header.over(block) if header.year else block.over(header)
         if row in self.rows.due or column in self.columns.due:
             return self._resolve(above if is_a_date(above) else NO_CLUE, is_flow=False)
         if self._is_headless:
@@ -78,7 +78,7 @@ class Dating:
         """A heading that names a period holds until the next one that does."""
         clues, current = [], NO_CLUE
         for line, clue in zip(self._panel.lines, self.rows.clues, strict=True):
-            if not line.entries and clue != NO_CLUE:
+            if line.is_heading and clue != NO_CLUE:
                 current = clue if clue.year and (clue.has_length or clue.month) else clue.over(current)
             clues.append(current)
         return clues
@@ -132,30 +132,23 @@ def _with_changes(columns: Sequence[Column], clues: Sequence[Clue]) -> list[Clue
         if clues[index].year or not dated:
             continue
         if is_change(column.text):
-            compared = _compared(columns, clues, dated, index)
-            completed[index] = clues[index].over(max((clues[other] for other in compared), key=_lateness))
+            completed[index] = clues[index].over(_later_compared(columns, clues, dated, index))
         elif index - 1 in dated and re.match(r"%|percent|$", without_period_and_unit(column.text), re.IGNORECASE):
             completed[index] = clues[index].over(clues[index - 1])
     return completed
 
 
-def _compared(columns: Sequence[Column], clues: Sequence[Clue], dated: list[int], index: int) -> list[int]:
-    """The dated columns that a column of changes is about."""
-    top = columns[index].headers[0]
-    kin = [other for other in dated if columns[other].headers[0] is top] or dated
-    before, after = [other for other in kin if other < index], [other for other in kin if other > index]
-    if not before:
-        return kin
-    if (
-        after
-        and clues[after[0]][1:] == clues[before[-1]][1:]
-        and all(clues[o].year != clues[after[0]].year for o in before)
-    ):
-        # It stands between years, and is the change to the one on its left or from it.
-        is_falling = _lateness(clues[before[-1]]) > _lateness(clues[after[0]])
-        first_change = next(other for other, column in enumerate(columns) if is_change(column.text))
-        return before[-2:] if is_falling and sum(other < first_change for other in kin) > 1 else before[-1:]
-    return [other for other in before if clues[other].months == clues[before[-1]].months]
+def _later_compared(columns: Sequence[Column], clues: Sequence[Clue], dated: list[int], index: int) -> Clue:
+    """The latest of the periods just before a column of changes; for a second such column, the next latest."""
+    own = clues[index]
+    kin = [other for other in dated if columns[other].headers[0] is columns[index].headers[0]]
+    kin = kin or [other for other in dated if own.months and clues[other].months == own.months] or dated
+    before = [other for other in kin if other < index] or kin
+    changes = [other for other in range(before[-1]) if is_change(columns[other].text)]
+    run = [clues[other] for other in before if other > max(changes, default=-1)]
+    periods = sorted({clue for clue in run if clue.months == run[-1].months}, key=_lateness, reverse=True)
+    rank = sum(column.text == columns[index].text for column in columns[before[-1] : index])
+    return periods[rank if rank < len(periods) - 1 else 0]
 
 
 def _lateness(clue: Clue) -> tuple[int, int, int]:

@@ -24,7 +24,7 @@ _CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
-_IN_FULL = re.compile(r"\bin (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(\$\)|\bactual amounts")
+_IN_FULL = re.compile(r"(?:^|\(|amounts )in (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(actual amounts")
 _MINOR_UNITS = re.compile(r"\bpence\b|\bcents\b|\((?:p|c|¢)\)|(?:^|\d )p$")
 _REACH = 70  # how many characters before a scale can say what it is the scale of
 
@@ -89,7 +89,8 @@ def declared_in(text: str) -> Declared:
 def _subjects(text: str, scale: re.Match[str], start: int) -> tuple[str, ...]:
     """What a scale is declared for. Only the clause that it stands in can say."""
     before = text[max(start, scale.start() - _REACH) : scale.end()]
-    clause = _PER_SHARE.sub("", re.split(r"[;(]|\. ", before)[-1]) + re.split(r"[,;)]| ex", text[scale.end() :])[0][:20]
+    of_what = re.match(r" of [^,;)]{0,20}", text[scale.end() :])
+    clause = _PER_SHARE.sub("", re.split(r"[;(]|\. ", before)[-1] + (of_what[0] if of_what else ""))
     is_aside = start > 0 or "(" in before or len(text) < _REACH
     if is_aside and _SHARES.search(clause):
         return ("money", "shares") if _MONEY.search(clause) or re.search("amounts and|income", clause) else ("shares",)

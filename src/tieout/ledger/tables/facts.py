@@ -1,5 +1,6 @@
 """The facts of one table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -12,13 +13,17 @@ from tieout.ledger.tables.lines import Figure
 from tieout.ledger.tables.nesting import nest
 from tieout.ledger.tables.notes import Notes
 from tieout.ledger.tables.panels import Panel
-from tieout.ledger.tables.qualifiers import as_percentage, qualifiers_of
+from tieout.ledger.tables.qualifiers import qualifier_of, qualifiers_of
 from tieout.ledger.tables.setting import Setting
 from tieout.ledger.tables.statements import statement_named
 from tieout.ledger.tables.timeline import Timeline
 from tieout.ledger.tables.units import Measure, Units
 from tieout.ledger.tables.wording import is_only_period, is_only_unit, without_period_and_unit
 from tieout.ledger.tags import member_words
+
+_SAYS_NOTHING = re.compile(
+    r"consolidated|group|notes?|name|description|items?|type|date|category|.* and subsidiar(?:ies|y companies)", re.I
+)
 
 
 @dataclass(slots=True)
@@ -40,7 +45,7 @@ class FactReader:
             nest(panel.lines)
             declared = _declared_for(panel).over(declared)
             dating = Dating(panel, setting, self.timeline, dating)
-            units = Units(panel, setting, declared.over(standing), self.profile.currency)
+            units = Units(panel, setting, declared, standing, self.profile.currency)
             facts += self._panel_facts(table, panel, _outer_path(panel, table, len(panels) > 1), dating, units, notes)
         return facts
 
@@ -59,7 +64,7 @@ class FactReader:
                 measure, period = units.measure(line, figure), dating.period(row, column)
                 if tag := _tag_of(figure, period):
                     measure, period = _tagged_measure(tag, figure, measure), tag.period
-                fact_id = node_id("f", self.digest, cell.place)
+                fact_id = node_id("f", self.digest, cell.place, 1 if figure.bound == "high" else None)
                 if not measure.is_known:
                     self.unscaled.add(fact_id)
                 marks = (*figure.entry.marks, *line.marks, *header_marks[column], *corner_marks)
@@ -73,14 +78,14 @@ class FactReader:
                     label=line.label.rstrip(":") or table.title or qualifiers[column],
                     path=path,
                     column=headers[column],
-                    notes=notes.of((corner, headers[column], *line.path, line.label), marks),
+                    notes=notes.of((corner, headers[column], *line.path, line.label), marks) + line.remarks,
                     text=figure.entry.text,
                     value=figure.number.digits.scaleb(measure.scale),
                     unit=measure.unit,
                     start=period.start if period else None,
                     end=period.end if period else None,
                     scale=measure.scale,
-                    qualifier=as_percentage(qualifiers[column]) if measure.unit == "percent" else qualifiers[column],
+                    qualifier=qualifier_of(qualifiers[column], measure.unit, figure.bound),
                     source=table.id,
                     position=(line.row, column),
                     box=cell.place.box,
@@ -90,10 +95,18 @@ class FactReader:
 
 
 def _declared_for(panel: Panel) -> Declared:
-    """What the corner and the headers declare for the whole panel, and not for the one column that they stand over."""
-    alone = [row[0].text for row in panel.header if len(row) == 1]
-    asides = [text for text in panel.captions if "except" in text.lower() or (is_only_unit(text) and len(text) > 9)]
-    return declared_by((*(line.label for line in panel.corner), *panel.banners, *alone, *asides))
+    """What the corner and the headers declare for the whole panel.
+
+    An aside over one column may have lost its span, so it serves for the money in the others, but not for shares.
+    """
+    asides = [row[0].text for row in panel.header if len(row) == 1]
+    asides += [text for text in panel.captions if is_only_unit(text) and len(text) > 9]
+    is_plain = all(not without_period_and_unit(column.text) for column in panel.columns)
+    general = [
+        text for text in panel.captions if re.search("(?i)except|shares in", text) or (is_plain and text in asides)
+    ]
+    declared = declared_by((*(line.label for line in panel.corner), *panel.banners, *general))
+    return declared.over(declared_by(asides)._replace(shares=None, counts=None))
 
 
 def _outer_path(panel: Panel, table: Table, has_siblings: bool) -> tuple[str, ...]:
@@ -102,12 +115,14 @@ def _outer_path(panel: Panel, table: Table, has_siblings: bool) -> tuple[str, ..
         line.label for line in panel.corner if has_siblings or (line.label != table.title and not table.statement)
     ]
     names = (without_period_and_unit(text) for text in (*corner, *panel.banners) if not statement_named(text))
-    return tuple(name for name in names if name and name.lower() not in ("consolidated", "group", "note", "notes"))
+    return tuple(name for name in names if name and not _SAYS_NOTHING.fullmatch(name))
 
 
 def _tag_of(figure: Figure, period: Period | None) -> Tag | None:
     """A figure can carry several tags: the one for the period that it is printed under, and the widest scope."""
     tags = figure.entry.cell.tags
+    if figure.bound:
+        tags = tags[:1] if figure.bound == "low" else tags[1:]
     return min(tags, key=lambda tag: (tag.period != period, len(tag.members))) if tags else None
 
 

@@ -23,7 +23,7 @@ _ALWAYS_BALANCE = re.compile(
     re.IGNORECASE,
 )
 # What a header's own words are worth against the model's log-odds.
-_LENGTH_ODDS, _DATE_ODDS, _AS_OF_ODDS, _INTRODUCTION_ODDS = 5.0, -1.5, -5.0, 1.5
+_LENGTH_ODDS, _DATE_ODDS, _AS_OF_ODDS, _INTRODUCTION_ODDS = 5.0, -1.5, -5.0, 2.5
 
 
 class Flows:

@@ -20,7 +20,7 @@ from tieout.ledger.tables.statements import keep_primary
 from tieout.ledger.tables.timeline import Timeline
 
 _FAULTS = (ArithmeticError, LookupError, ValueError)
-_EXCERPT_TABLES = 8  # a document with no cover and no more tables than this is a page or two of a filing
+_EXCERPT_BLOCKS = 80  # a document no longer than this is a page or two of a filing
 
 
 @dataclass(slots=True)
@@ -43,7 +43,7 @@ def interpret_tables(document: Document, profile: Profile, name: str, digest: st
     blocks, read = document.blocks, Interpretation()
     layouts = lay_out(blocks, profile, read.notices)
     reader = FactReader(blocks, profile, name, digest, Timeline(profile, _header_dates(layouts, profile)))
-    standing = standing_declarations(blocks, is_excerpt=profile.form is None and len(layouts) <= _EXCERPT_TABLES)
+    standing = standing_declarations(blocks, is_excerpt=len(blocks) <= _EXCERPT_BLOCKS)
     for layout in layouts:
         with _noticing(blocks[layout.block], read.notices):
             table = _table(blocks[layout.block], layout, digest)

@@ -9,6 +9,7 @@ _WORDS = tomllib.loads((files("tieout.ledger") / "data/table_words.toml").read_t
 _KINDS, _SUBJECTS = (
     {kind: re.compile("|".join(patterns)) for kind, patterns in _WORDS[part].items()} for part in ("kinds", "subjects")
 )
+_MONEY = re.compile(rf"\b(?:{'|'.join(_WORDS['money'])})s?\b")
 # These qualify a label without saying what its figures are, as in "Dividends ($0.24 per share)".
 _ASIDE = re.compile(r"\([^()]*(?:\d|except|[mb]illions|thousands)[^()]*\)?|,? except .*|[$£€]\s?[\d.]+ per .*")
 _LONGEST = 240  # characters
@@ -25,3 +26,8 @@ def subject_of(sentence: str) -> str | None:
     """One of the `subjects` of data/table_words.toml."""
     text = sentence[: 2 * _LONGEST].lower()
     return next((kind for kind, pattern in _SUBJECTS.items() if pattern.search(text)), None)
+
+
+@lru_cache(maxsize=8192)
+def names_money(text: str) -> bool:
+    return bool(_MONEY.search(text.lower()))

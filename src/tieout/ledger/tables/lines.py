@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from tieout.core.document import Cell, Row
-from tieout.ledger.numbers import CURRENCY, Number, parse_number
+from tieout.ledger.numbers import CURRENCY, Number, parse_number, parse_range
+from tieout.ledger.tables.wording import without_period_and_unit
 
 _OPENER = re.compile(rf"\(? ?(?:{CURRENCY}) ?\(?|\(", re.IGNORECASE)
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|ppts?|x|p|¢|years?|days|[mb]illion)? ?\)?(?: ?\([a-z\d]\))*", re.I)
@@ -14,7 +15,8 @@ _TRAILING_MARKS = re.compile(
     r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-z])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
 )
 _LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
-_NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€%)]+) ?%?", re.I)
+_NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€)]*) ?%?", re.I)
+_COLUMN_INDENT = 12  # points that an empty cell before a label stands for
 _ENUMERATOR = re.compile(r"[•·▪●]|\(?(?:[a-z]|[ivx]+)[.)]|\d\d?\.", re.IGNORECASE)
 
 
@@ -38,6 +40,7 @@ class Entry:
 class Figure:
     entry: Entry
     number: Number
+    bound: str = ""  # "low" or "high", where its cell holds a range
     column: int = 0  # which column of figures it is in
 
     @property
@@ -57,29 +60,51 @@ class Line:
     entries: list[Entry] = field(default_factory=list)
     after_gap: bool = False  # a blank row stands above it
     path: tuple[str, ...] = ()
+    when: str = ""  # its period, where that has a column of its own
+    remarks: tuple[str, ...] = ()  # the words among its figures, each after its header
+    is_heading: bool = False
     figures: list[Figure] = field(default_factory=list)  # those of its entries that are in columns of figures
 
 
 def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
     joined = [_join_cells(row, decimal_comma) for row in rows]
     stub_end = _stub_end(joined)
+    is_mirrored = not stub_end and any(entry.number and entry.number.currency for row in joined for entry in row)
     lines = []
     for index, entries in enumerate(joined):
-        if not entries:
-            continue
-        line = Line(index, after_gap=index > 0 and not rows[index - 1])
         stub = [entry for entry in entries if entry.left < stub_end]
-        line.entries = [entry for entry in entries[len(stub) :] if entry.number or not _NO_FIGURE.fullmatch(entry.text)]
-        line.figures = [Figure(entry, entry.number) for entry in line.entries if entry.number]
-        if stub:
-            named = [entry for entry in stub if not _ENUMERATOR.fullmatch(entry.text)] or stub
-            line.label = " ".join(entry.text for entry in named)
-            line.indent = stub[0].cell.indent + 12 * stub[0].left
-            line.bold = named[0].cell.bold
-            line.marks = tuple(mark for entry in stub for mark in entry.marks)
-        if len(entries) == len(stub) or line.entries:
+        if is_mirrored and len(entries) == 2 and entries[0].number and re.search("[a-z]{3}", entries[1].text):
+            stub = entries[1:]  # the label follows its figure
+        line = _labelled(index, stub, after_gap=index > 0 and not rows[index - 1])
+        beside = [entry for entry in entries if entry not in stub]
+        line.entries = [entry for entry in beside if entry.number or not _NO_FIGURE.fullmatch(entry.text)]
+        line.figures = _figures(line, decimal_comma)
+        if not line.figures and not without_period_and_unit(line.label):  # in a header, "$" and "%" are words
+            line.entries = [entry for entry in beside if entry in line.entries or entry.text in ("$", "£", "€", "%")]
+        if line.entries or (stub and not beside):
             lines.append(line)
     return lines
+
+
+def _labelled(row: int, stub: list[Entry], after_gap: bool) -> Line:
+    if not stub:
+        return Line(row, after_gap=after_gap)
+    named = [entry for entry in stub if not _ENUMERATOR.fullmatch(entry.text)] or stub
+    indent = stub[0].cell.indent + _COLUMN_INDENT * stub[0].left
+    marks = tuple(mark for entry in stub for mark in entry.marks)
+    return Line(row, " ".join(entry.text for entry in named), indent, named[0].cell.bold, marks, after_gap=after_gap)
+
+
+def _figures(line: Line, decimal_comma: bool) -> list[Figure]:
+    """A range gives two, unless it is a header such as "1-3 years" or a span of years."""
+    figures = []
+    is_data = bool(line.label) and not any(entry.text[:1].isalpha() for entry in line.entries)
+    for entry in line.entries:
+        if entry.number:
+            figures.append(Figure(entry, entry.number))
+        elif is_data and not _YEAR.match(entry.text) and (ends := parse_range(entry.text, decimal_comma)):
+            figures += [Figure(entry, ends[0], "low"), Figure(entry, ends[1], "high")]
+    return figures if without_period_and_unit(line.label) or any(entry.number for entry in line.entries) else []
 
 
 def _join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
@@ -119,7 +144,11 @@ def _stub_end(rows: list[list[Entry]]) -> int:
     """The first grid column that is not for labels."""
     first_figures, labels = [], []
     for entries in rows:
-        amounts = [entry for entry in entries if entry.number and not entry.is_year]
+        amounts = [
+            e
+            for e in entries
+            if (e.number and not e.is_year) or (e is not entries[0] and e.text[-1:] == "%" and e.text[:1].isdigit())
+        ]
         if amounts and amounts[0] is not entries[0]:
             labels.append(entries[0])
             first_figures.append(amounts[0].left)

@@ -44,7 +44,8 @@ def nest(lines: list[Line]) -> None:
     for index, line in enumerate(lines):
         above, below = lines[max(0, index - 2) : index], lines[index + 1 : index + 3]
         if not line.entries:
-            if not _is_blank_item(line, blocks, below):
+            line.is_heading = not _is_blank_item(line, blocks, lines[index + 1 : index + 5])
+            if line.is_heading:
                 _open(blocks, line, is_outer=bool(below) and not below[0].entries)
             continue
         closed = _closed_by(blocks, line, below)
@@ -76,7 +77,9 @@ def _is_blank_item(line: Line, blocks: list[_Block], below: list[Line]) -> bool:
     if not below or line.label.endswith(":") or _rank(line) or _is_deeper(below[0], line) or is_only_period(line.label):
         return False
     is_among_items = bool(blocks) and blocks[-1].has_figures and blocks[-1].is_indented
-    return (is_among_items and _is_deeper(line, blocks[-1].line)) or _is_deeper(line, below[0])
+    next_figures = next((row for row in below if row.entries), line)
+    is_inset = _is_deeper(line, next_figures) and bool(blocks) and blocks[-1].has_figures
+    return (is_among_items and _is_deeper(line, blocks[-1].line)) or is_inset
 
 
 def _open(blocks: list[_Block], heading: Line, is_outer: bool) -> None:

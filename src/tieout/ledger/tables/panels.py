@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tieout.ledger.tables.columns import Column, find_columns
+from tieout.ledger.tables.columns import Column, find_columns, overlap
 from tieout.ledger.tables.lines import Entry, Line
 from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces, without_period_and_unit
 
@@ -19,6 +19,7 @@ class Panel:
     header: list[list[Entry]]
     lines: list[Line]
     columns: list[Column]
+    is_continued: bool = False  # from the table before it
 
     @property
     def captions(self) -> list[str]:
@@ -43,7 +44,7 @@ def read_panels(lines: list[Line]) -> list[Panel]:
             corner = corner or panels[-1].corner
         body = _unwrapped(body)
         columns = find_columns(header, body)
-        _add_descriptions(body)
+        _add_descriptions(header, body)
         if columns:
             panels.append(Panel(corner, header, body, columns))
     return panels
@@ -52,7 +53,7 @@ def read_panels(lines: list[Line]) -> list[Panel]:
 def continue_headers(panel: Panel, before: Panel) -> None:
     """A table that goes on from the one before it, with no headers of its own, has the same ones."""
     if not panel.header and len(panel.columns) == len(before.columns):
-        panel.header = before.header
+        panel.header, panel.is_continued = before.header, True
         for column, above in zip(panel.columns, before.columns, strict=True):
             column.headers = above.headers
 
@@ -62,8 +63,11 @@ def _runs(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
     heading: list[Line] = []
     body: list[Line] = []
     has_figures = False
+    has_labels = any(line.label and line.figures for line in lines)
     for line in lines:
-        if _is_header(line, has_figures):
+        texts = [entry.text for entry in line.entries]
+        is_repeated = len(texts) > 1 and any(texts == [entry.text for entry in above.entries] for above in heading)
+        if is_repeated or _is_header(line, has_figures, has_labels):
             if has_figures:
                 end = max(index for index, above in enumerate(body) if above.entries) + 1
                 yield heading, body[:end]
@@ -79,26 +83,21 @@ def _runs(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
         yield heading, body
 
 
-def _is_header(line: Line, in_body: bool) -> bool:
+def _is_header(line: Line, in_body: bool, has_labels: bool) -> bool:
     entries = line.entries
     if not entries or any(entry.cell.tags for entry in entries):
         return False
+    is_blank = not line.label or is_only_unit(line.label)
     if any(not figure.entry.is_year for figure in line.figures):
-        return not in_body and not line.label and len(entries) > 2 * len(line.figures)
-    if not line.label or is_only_unit(line.label):
-        return not (
-            in_body
-            and any(re.match(r"\$?\d[\d.,]* ?(?:%|-|–|to|years)", entry.text) for entry in entries[:1])
-            and not line.figures
-            and len(entries) == 1
-        )
-    if line.figures:
-        is_varied = len({entry.text for entry in entries}) > 1
-        return not in_body or (is_varied and len(line.figures) > 1 and not _ABOUT_DATES.search(line.label))
+        # Products and terms can have numbers for names.
+        are_names = all(figure.entry.text.isalnum() for figure in line.figures) and len(entries) > 1 and has_labels
+        return is_blank and not in_body and (are_names or len(entries) > 2 * len(line.figures))
     if not in_body:
-        return not all(
-            re.match(r"\$?\d[\d.,]* ?%? ?(?:-|–|to) ?\$?\d[\d.,]* ?(?:%|years)?$", entry.text) for entry in entries
-        )
+        return True
+    if is_blank:
+        return len(entries) > 1 or bool(line.figures) or not re.match(r"\$?\d[\d.,]* ?(?:%|-|–|to)", entries[0].text)
+    if line.figures:
+        return len({figure.entry.text for figure in line.figures}) > 1 and not _ABOUT_DATES.search(line.label)
     dated = [entry for entry in entries if is_only_period(entry.text) and re.search(r"\d{4}|nded", entry.text)]
     if is_only_period(line.label) or all(entry.cell.bold for entry in entries):
         return not any(re.match(r"[\d$]", entry.text) for entry in entries if entry not in dated)
@@ -137,12 +136,24 @@ def _runs_on(above: Line, line: Line, has_capitals: bool) -> bool:
     return bool(is_open or not line.label or (has_capitals and re.match(r"[a-z]+\b", line.label)))
 
 
-def _add_descriptions(body: list[Line]) -> None:
+def _add_descriptions(header: list[list[Entry]], body: list[Line]) -> None:
     """Words between a label and its figures tell rows of the same label apart. A blank label repeats the last."""
     name = ""
     for line in body:
         name = line.label or name
-        first = line.figures[0].entry.left if line.figures else 0
-        words = [entry.text for entry in line.entries if entry.left < first and _DESCRIPTION.match(entry.text)]
-        if words:
-            line.label = ", ".join(filter(None, (name, *words)))
+        if not line.figures:
+            continue
+        figures = [figure.entry for figure in line.figures]
+        words = [entry for entry in line.entries if not entry.number and entry not in figures]
+        first = figures[0].left
+        naming = [entry for entry in words if entry.left < first and _DESCRIPTION.match(entry.text)]
+        if naming or line.when:
+            line.label = ", ".join(filter(None, (name, *(entry.text for entry in naming))))
+        remarks = (_remark(entry, header) for entry in words if entry not in naming and len(entry.text) < 120)
+        line.remarks = tuple(remark for remark in remarks if not re.match(r"(?i)notes?\b", remark))
+
+
+def _remark(entry: Entry, header: list[list[Entry]]) -> str:
+    """Such as "Maturity: August 2054"."""
+    above = [other.text for row in header if len(row) > 1 for other in row if overlap(other, entry) > 0]
+    return f"{' '.join(above)}: {entry.text}" if above else entry.text

@@ -6,7 +6,10 @@ from tieout.ledger.tables.axis import Axis
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.wording import is_change, without_period_and_unit, without_unit
 
-_COMPARISON = re.compile(r"\b(?:vs|versus|amount|compared (?:to|with)|over)\b\.?", re.IGNORECASE)
+_CHANGE_WORDS = re.compile(
+    r"\b(?:changes?|chg|variance|var|inc(?:r|rease)?|dec(?:r|rease)?|vs|versus|amount|percent(?:age)?|fiscal|in)\b|[%$()/.]",
+    re.IGNORECASE,
+)
 # These only tell columns apart where another column has the same period.
 _VERSION = re.compile(r"\(?\b(?:as )?(?:restated|revised|recast|adjusted|actual)\b\d?\)?", re.IGNORECASE)
 _WHOLE = re.compile(r"amounts?|(?:the )?group", re.IGNORECASE)
@@ -19,16 +22,15 @@ def qualifiers_of(panel: Panel, columns: Axis) -> list[str]:
         text = " ".join(header.text for header in column.headers if header.text not in banners)
         words = without_unit(text) if index in columns.due else without_period_and_unit(text)
         if is_change(text):
-            words = " ".join(_COMPARISON.sub("", words).split())
-            words = words if "change" in words.lower() else f"{words} change".strip()
+            words = " ".join((*_CHANGE_WORDS.sub(" ", words).split(), "change"))
         elif _WHOLE.fullmatch(words) or (_VERSION.fullmatch(words) and columns.clues.count(columns.clues[index]) == 1):
             words = ""
         qualifiers.append(words)
     return qualifiers
 
 
-def as_percentage(qualifier: str) -> str:
-    """Mark a change as a percentage, where only its figure says so."""
-    if "%" in qualifier or not is_change(qualifier):
-        return qualifier
-    return re.sub(r"(?:percent(?:age)? )?change", "% change", qualifier, count=1, flags=re.IGNORECASE)
+def qualifier_of(column_words: str, unit: str | None, bound: str) -> str:
+    """A column's qualifier for one of its figures, which may be a change in percent or one end of a range."""
+    if unit == "percent" and column_words.endswith("change"):
+        column_words = f"{column_words.removesuffix('change')}% change"
+    return f"{column_words} {bound}".strip()

@@ -28,20 +28,20 @@ _PLAUSIBLE = 3  # how many times the statements' largest figure an amount in the
 
 
 def standing_declarations(blocks: Sequence[Block], is_excerpt: bool) -> list[Declared]:
-    """For each block, the scale declared once for all the tables that follow. On a single page, any will do."""
+    """For each block, the scale declared once for all the tables that follow. In an excerpt, the nearest will do."""
     standing, current, anywhere = [], NOTHING, NOTHING
     for index, block in enumerate(blocks):
         if block.kind == "heading" and re.match(r"(?i)item (?:9|1[0-4])\b", block.text):
             current = NOTHING
         for _, sentence in split_sentences(block.text) if _MAY_DECLARE.search(block.text) else ():
             declared = declared_in(sentence)
-            if not declared.money:
+            if not declared.money and not declared.shares:
                 continue
             anywhere = anywhere.over(declared)
             is_titled = any(_PART_TITLE.match(above.text[:120]) for above in blocks[max(0, index - 3) : index + 1])
             is_general = _FOR_ALL_TABLES.search(sentence) and not re.search(r"following|below", sentence)
-            if is_general or (is_titled and (is_only_unit(sentence) or block.kind == "heading")):
-                current = declared
+            if is_excerpt or is_general or (is_titled and (is_only_unit(sentence) or block.kind == "heading")):
+                current = declared.over(current)
         standing.append(current)
     return [declared.over(anywhere) for declared in standing] if is_excerpt else standing
 
@@ -98,7 +98,7 @@ def _of_statements(facts: Sequence[Fact], table: Table, largest: Fact) -> int:
     is_outside = any(_OUTSIDE_THE_ACCOUNTS.search(text) for text in (*table.section, table.title))
     has_cents = all(fact.last_digit < Decimal("0.1") for fact in facts)
     is_plausible = size.scaleb(largest.scale) <= _PLAUSIBLE * abs(largest.value)
-    return largest.scale if is_plausible and not is_outside and not has_cents else 0
+    return largest.scale if is_plausible and facts[0].unit and not is_outside and not has_cents else 0
 
 
 def _rescaled(fact: Fact, scale: int) -> Fact:

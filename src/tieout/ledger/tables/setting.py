@@ -11,12 +11,13 @@ from tieout.ledger.sentences import split_sentences
 from tieout.ledger.tables.declarations import Declared, declared_by
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.statements import is_parent_only, statement_named, statement_of
-from tieout.ledger.tables.wording import without_period_and_unit
+from tieout.ledger.tables.wording import period_pieces, without_period_and_unit
 
 _LOOK_BACK = 7  # blocks
 _TITLE_LENGTH = 130
 _FOOTNOTE = re.compile(r"[(\[](?:\d\d?|[a-z])[)\]]|[*†‡]")
 _VERB = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are|consists?|consisted|see)\b", re.IGNORECASE)
+_CONTINUES = re.compile(r"continued|^liabilities and|^equity and liabilities|ing activities:?$", re.IGNORECASE)
 _POINTS = re.compile(r"following|\btables?\b|follows|below|summar|:$|\(in [tmb]", re.IGNORECASE)
 
 
@@ -45,6 +46,8 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
     titles = [text for text in (*captions, *(line.label for line in panel.corner)) if without_period_and_unit(text)]
     named = [text for text in (*panel.captions, *titles) if statement_named(text)]
     title = next(iter(named or titles), section[-1] if section else "")
+    if any(map(statement_named, panel.captions)) and not _POINTS.search(introduction):
+        introduction = paragraph = ""
     is_relevant = profile.period_end is None or _POINTS.search(introduction)
     dated = (*captions, introduction) if is_relevant else captions
     setting = Setting(
@@ -52,19 +55,33 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
         introduction=introduction,
         captions=captions,
         declared=declared_by((*captions, introduction, *re.findall(r"\([^()]*\)", paragraph))),
-        periods=[mention for text in dated for mention in find_periods(text, profile.calendar)],
+        periods=[mention for text in dated for mention in _periods_in(text, profile)],
         statement=statement_of(title, [line.label for line in panel.lines]) if named and not introduction else None,
         parent_only=is_parent_only((title, *captions), section),
     )
     if before is None or introduction or setting.statement:
         return setting
-    has_title = any(without_period_and_unit(text) for text in captions)
+    has_title = any(without_period_and_unit(text) and not _CONTINUES.search(text) for text in captions)
+    if has_title and not re.search(r"\btables\b", before.introduction):
+        return replace(setting, declared=setting.declared.over(before.declared._replace(shares=None, counts=None)))
     return replace(
         setting if has_title else before,
         introduction=before.introduction,
         declared=setting.declared.over(before.declared),
         periods=setting.periods or before.periods,
     )
+
+
+def _periods_in(text: str, profile: Profile) -> list[Mention]:
+    """A length with no date, as in "Three months ended", ends where the report does."""
+    end = profile.period_end
+    mentions = find_periods(text, profile.calendar, end)
+    if end is None or any(mention.kind == "span" for mention in mentions):
+        return mentions
+    lengths = [
+        (clue, piece) for piece in period_pieces(text) for clue in piece.clues if clue.months in (3, 6, 9) or clue.weeks
+    ]
+    return mentions + [Mention(clue.ending(end, profile.calendar), at.start, at.end, "span") for clue, at in lengths]
 
 
 def _words_above(blocks: Sequence[Block], index: int) -> tuple[tuple[str, ...], str]:
@@ -103,7 +120,7 @@ def _is_caption(text: str) -> bool:
     if len(text) > 2 * _TITLE_LENGTH:
         return False
     words = without_period_and_unit(text)
-    is_sentence = _VERB.search(words) or (words.endswith((".", ":")) and len(words) > 60)
+    is_sentence = text[:1] in ("•", "‰") or _VERB.search(words) or (words.endswith((".", ":")) and len(words) > 60)
     return bool(statement_named(text)) or (len(words) <= _TITLE_LENGTH and not is_sentence)
 
 

@@ -8,22 +8,22 @@ from typing import NamedTuple
 from tieout.ledger.money import currency_named
 from tieout.ledger.tables.columns import Column
 from tieout.ledger.tables.declarations import Declared, declared_by, declared_in
-from tieout.ledger.tables.kinds import kind_of, subject_of
+from tieout.ledger.tables.kinds import kind_of, names_money, subject_of
 from tieout.ledger.tables.lines import Figure, Line
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.setting import Setting
 from tieout.ledger.tables.wording import is_change, without_period_and_unit
 
-_MONEY_WORDS = re.compile(r"\b(?:income|earnings|loss|profit|sales|revenues?|expenses?|costs?|assets|cash)\b", re.I)
 _MOST_SHARES = 6e10  # more than any company has, so a larger count was printed in full
 _FEWEST_SHARES = 1e6  # fewer than a listed company has, so a smaller total was printed to the table's scale
-_UNITS = {"share_count": "shares", "maybe_shares": "shares", "maybe_count": "count", "rate": "percent"}
+_SHARES = ("share_count", "shares", "maybe_shares")
+_COUNTS = ("count", "maybe_count")
 
 
 class Measure(NamedTuple):
     unit: str | None
     scale: int
-    is_known: bool = True  # False for an amount of money whose scale nothing has declared
+    is_known: bool = True  # False for an amount whose scale nothing has declared
 
 
 class _Column:
@@ -31,39 +31,40 @@ class _Column:
 
     def __init__(self, column: Column, banners: list[str]) -> None:
         own = [header.text for header in column.headers if header.text not in banners]
-        texts = (without_period_and_unit(" ".join(own)), *reversed(own))
-        self.kind = next(filter(None, map(kind_of, texts)), None)
+        words = without_period_and_unit(" ".join(own))
+        figures = [figure for _, figure in column.cells]
         self.declared = declared_by(reversed(own))
-        self.is_plain = not texts[0]  # it is a period's, so each row can be of another kind
-        self.is_change = is_change(column.text)
         self.signed = [line.row for line, figure in column.cells if figure.number.currency]
         self.signed_totals = [line.row for line, figure in column.cells if figure.number.currency and figure.places < 2]
-        self.is_money = bool(self.signed or self.declared.currency or self.kind == "amount")
-        self.largest = max(abs(figure.number.digits) for _, figure in column.cells)
-        is_dated = len(column.cells) > 2 or re.search(r"year|matur|expir|date", texts[0], re.IGNORECASE)
-        self.holds_years = bool(is_dated and texts[0]) and all(figure.entry.is_year for _, figure in column.cells)
+        kind = next(filter(None, map(kind_of, (words, *reversed(own)))), None)
+        self.is_money = bool(self.signed or self.declared.currency or kind == "amount")
+        is_belied = self.signed and kind in ("percent", "rate", "maybe_count")
+        self.kind = None if is_belied or kind in ("amount", "basic_or_diluted") else kind
+        self.is_plain = words.lower() in ("", "amount")  # it is a period's, so each row can be of another kind
+        self.is_change = is_change(column.text)
+        self.largest = max(abs(figure.number.digits) for figure in figures)
+        is_dated = len(figures) > 2 or re.search(r"year|matur|expir|date", words, re.IGNORECASE)
+        self.holds_years = bool(is_dated and words) and all(figure.entry.is_year for figure in figures)
 
 
 class Units:
-    """Reads the measures of one panel."""
+    """Reads the measures of one panel. `near` is what it declares itself, and `standing` what holds for all tables."""
 
-    def __init__(self, panel: Panel, setting: Setting, declared: Declared, currency: str | None) -> None:
-        self._declared, self._home, self._statement = declared, currency, setting.statement
-        banners = panel.banners
+    def __init__(self, panel: Panel, setting: Setting, near: Declared, standing: Declared, home: str | None) -> None:
+        self._declared, self._home, self._statement = near.over(standing), home, setting.statement
+        banners, corner = panel.banners, [line.label for line in panel.corner]
         self._columns = [_Column(column, banners) for column in panel.columns]
         figures = [figure for line in panel.lines for figure in line.figures]
         self._sign = next((figure.number.currency for figure in figures if figure.number.currency), None)
         places = Counter(figure.places for figure in figures if not figure.number.unit and not figure.number.is_dash)
         self._usual_places = max(places, key=places.__getitem__, default=0)
         self._in_percent = set(_carried_percent(panel))
-        corner = [line.label for line in panel.corner if len(line.label) < 80]
-        self._kinds = [kind_of(text) for text in (*reversed(banners), *corner)]
-        is_of_shares = (
-            declared.shares is not None
-            and declared_by(panel.captions).money is None
-            and declared_by(panel.captions).shares is not None
-        )
-        self._subject = "shares" if is_of_shares else subject_of(setting.introduction) or subject_of(setting.title)
+        self._kinds = [kind_of(text) for text in (*reversed(banners), *corner) if len(text) < 80]
+        self._subject = None if setting.statement else _subject(panel, setting, near)
+        self._has_money = bool(self._sign) or any(column.is_money for column in self._columns)
+        texts = (setting.title, setting.introduction, *panel.captions, *(line.label for line in panel.lines))
+        is_declared = near.money is not None or near.currency or setting.statement or panel.is_continued
+        self._may_be_money = bool(self._has_money or is_declared or any(map(names_money, texts)))
 
     def measure(self, line: Line, figure: Figure) -> Measure:
         number, column = figure.number, self._columns[figure.column]
@@ -73,123 +74,126 @@ class Units:
         money = self._currency(number.currency or stated.currency or self._sign or declared.currency)
         if number.unit:
             return Measure(number.unit.replace("$", money or "USD"), number.scale or 0)
-        own = number.scale if number.scale is not None else row.money if row.money is not None else row.shares
+        own = next((scale for scale in (number.scale, row.money, row.shares) if scale is not None), None)
         kind = self._kind(line, figure, column)
-        match kind:
-            case "per_share":
-                is_minor = declared.in_minor_units and not number.currency
-                return Measure(f"{money}/share" if money else None, -2 if is_minor else 0)
-            case "shares" | "share_count" | "maybe_shares":
-                return Measure("shares", own if own is not None else _share_scale(kind, figure, column, declared))
-            case "count" | "maybe_count":
-                return Measure("count", own or stated.money or self._count_scale(kind, line, figure, declared))
-            case "price":
-                return Measure(money, own or 0)
-            case "money" if own is not None:
-                return Measure(money, own)
-            case "money" if declared.money and figure.places > max(1, self._usual_places) and abs(number.digits) < 1000:
-                # Among whole thousands or millions, a small figure with cents is an amount per share or a rate.
-                return Measure(f"{money}/share" if money and number.currency else None, 0)
-            case "money":
-                return Measure(money, declared.money or 0, declared.money is not None)
-        return Measure(_UNITS.get(kind or "", kind), 0)
+        if kind == "per_share":
+            is_minor = declared.in_minor_units and not number.currency
+            return Measure(f"{money}/share" if money else None, -2 if is_minor else 0)
+        if kind in _SHARES or (kind in _COUNTS and self._subject == "shares"):
+            return Measure("shares", self._share_scale(kind, figure, column, declared) if own is None else own)
+        if kind in _COUNTS:
+            return Measure("count", own or stated.money or self._count_scale(line, figure, declared))
+        if kind == "price" or (kind == "money" and own is not None):
+            return Measure(money, own or 0)
+        if kind != "money":
+            return Measure("percent" if kind == "rate" else kind, 0)
+        if declared.money and figure.places > max(1, self._usual_places) and abs(number.digits) < 1000:
+            # Among whole thousands or millions, a small figure with cents is an amount per share or a rate.
+            return Measure(f"{money}/share" if money and number.currency else None, 0)
+        if not self._may_be_money and stated.money is None:
+            return Measure(None, 0, is_known=False)
+        return Measure(money, declared.money or 0, declared.money is not None)
 
     def _currency(self, sign: str | None) -> str | None:
         if sign != "$":
             return sign or self._home
-        return currency_named(
-            "$", self._declared.currency if self._declared.currency not in (None, "$") else self._home
-        )
+        declared = self._declared.currency
+        return currency_named("$", self._home if declared in (None, "$") else declared)
 
     def _kind(self, line: Line, figure: Figure, column: _Column) -> str | None:
         """The nearest words that the figure could answer to decide."""
         if column.holds_years:
             return None
-        row = kind_of(line.label)
-        if column.kind and self._fits(column.kind, line, figure, column, is_own=True):
-            is_overruled = row == "per_share" and figure.places >= 2 and column.kind not in ("percent", "rate", "years")
-            return "per_share" if is_overruled else column.kind
-        if figure in self._in_percent and column.is_change:
+        row, in_percent = kind_of(line.label), figure in self._in_percent
+        if column.kind and self._fits_column(column.kind, figure, column):
+            is_price = row == "per_share" and figure.places >= 2 and column.kind not in ("percent", "rate", "years")
+            return "per_share" if is_price else column.kind
+        if in_percent and (column.is_change or row == "ratio"):
             return "percent"
-        if row and self._fits(row, line, figure, column, is_own=True):
-            return "percent" if row == "ratio" and figure in self._in_percent else row
-        for kind in (*map(kind_of, reversed(line.path)), *self._kinds):
-            if kind and self._fits(kind, line, figure, column, is_own=False):
+        if row and self._fits_row(row, line, figure, column, is_own=True):
+            return row
+        above = (*map(kind_of, reversed(line.path)), *self._kinds)
+        for kind in filter(None, above):
+            if self._fits_row(kind, line, figure, column, is_own=False):
                 return kind
-        if figure in self._in_percent:
+        if in_percent:
             return "percent"
-        has_no_money = not column.is_money and not (self._sign and (column.is_plain or self._subject != "shares"))
-        return self._subject if self._subject and has_no_money and not self._statement else "money"
+        if "basic_or_diluted" in (row, *above) and not names_money(line.label):
+            return "per_share" if figure.places >= 2 else "money" if figure.number.currency else "share_count"
+        is_apart = not self._sign or (self._subject == "shares" and not column.is_plain)
+        is_of_subject = self._subject == "price" or (is_apart and not column.is_money)
+        return self._subject if self._subject and is_of_subject else "money"
 
-    def _fits(self, kind: str, line: Line, figure: Figure, column: _Column, is_own: bool) -> bool:
-        """`is_own` where the kind is that of the figure's own label or column, and not of something above them."""
-        size, is_in_row = abs(figure.number.digits), kind != column.kind
-        names_money = is_in_row and bool(_MONEY_WORDS.search(line.label))
+    def _fits_column(self, kind: str, figure: Figure, column: _Column) -> bool:
         if kind in ("per_share", "price"):
-            return (
-                figure.places >= 2
-                or figure.number.is_dash
-                or (is_own and (size < 1000 or kind == "price" or not self._sign))
-                or (
-                    size < 1000
-                    and not names_money
-                    and (
-                        figure.places > self._usual_places or not self._declared.money or self._declared.in_minor_units
-                    )
-                )
-            )
-        if kind in ("money", "amount") or figure.number.currency:
+            return figure.places >= 2 or column.largest < 1000 or not self._declared.money
+        if kind == "rate":
+            return column.largest < 200 and not column.is_money
+        return kind == "money" or not (figure.number.currency or (kind == "maybe_shares" and len(column.signed) > 1))
+
+    def _fits_row(self, kind: str, line: Line, figure: Figure, column: _Column, is_own: bool) -> bool:
+        """`is_own` where the kind is that of the figure's own label, and not of a heading above it."""
+        size, is_money = abs(figure.number.digits), names_money(line.label)
+        if kind in ("per_share", "price"):
+            if figure.places >= 2 or figure.number.is_dash:
+                return True
+            is_finer = figure.places > self._usual_places or self._declared.in_minor_units or not self._declared.money
+            return (size < 1000 or not self._sign) if is_own else (size < 1000 and is_finer and not is_money)
+        if kind in ("money", "amount", "basic_or_diluted") or figure.number.currency:
             return kind == "money"
         if kind == "rate":
-            return size < 200 and (
-                figure in self._in_percent
-                or figure.places > self._usual_places
-                or (not is_in_row and not column.is_money)
-            )
-        if kind in ("percent", "ratio", "years", "days"):
-            has_money = is_in_row and bool(line.figures[0].number.currency) and figure not in self._in_percent
-            return not has_money and (size < 1000 or not is_in_row)
-        if not is_in_row:
-            return not (kind.startswith("maybe") and column.is_money)
-        if column.is_money and not column.is_plain and not column.is_change:
-            return False
+            return size < 200 and (figure in self._in_percent or figure.places > self._usual_places)
+        if kind not in (*_SHARES, *_COUNTS):
+            return size < 1000 and (not line.figures[0].number.currency or figure in self._in_percent)
+        if self._statement in ("balance_sheet", "cash_flow", "equity") and column.is_money:
+            return kind == "share_count" and (is_own or self._statement == "equity") and column.is_plain
         if not kind.startswith("maybe"):
-            return is_own or not names_money
+            return is_own or not is_money
         is_summed = any(row > line.row for row in column.signed_totals) and any(row < line.row for row in column.signed)
-        return (
-            not is_summed and not names_money and not column.declared.currency and self._statement in (None, "income")
-        )
+        is_money_column = column.declared.currency or (column.is_money and not column.is_plain and not column.is_change)
+        return not (is_summed or is_money or is_money_column) and self._statement in (None, "income")
 
-    def _count_scale(self, kind: str, line: Line, figure: Figure, declared: Declared) -> int:
-        """Employees and stores are counted in full, unless the table counts nothing else."""
-        nouns = set(re.findall(r"[a-z]{5}", declared.exceptions)) & set(re.findall(r"\b[a-z]{5}", line.label.lower()))
-        is_scaled = figure.places > 0 or not (self._sign or any(column.is_money for column in self._columns))
-        is_bulk = kind == "maybe_count" and bool(re.search(r"subscri|member|users", line.label, re.IGNORECASE))
-        return (declared.counts or 0) if is_bulk or (is_scaled and not nouns) else 0
+    def _share_scale(self, kind: str | None, figure: Figure, column: _Column, declared: Declared) -> int:
+        is_all_shares = column.kind in _SHARES or (not column.is_money and self._subject == "shares")
+        size = column.largest if is_all_shares else abs(figure.number.digits)
+        scale = declared.shares
+        if scale is None:  # only money has a declared scale, which shares often take as well
+            is_total = kind == "share_count" and not is_all_shares
+            is_abridged = size < (_FEWEST_SHARES if is_total or self._statement else 1000) and self._has_money
+            scale = declared.money if figure.places or is_abridged else 0
+        return scale if scale and size.scaleb(scale) < _MOST_SHARES else 0
+
+    def _count_scale(self, line: Line, figure: Figure, declared: Declared) -> int:
+        """Employees and stores are counted in full, unless the table counts nothing else. Subscribers are not."""
+        label = line.label.lower()
+        is_excepted = set(re.findall(r"\b[a-z]{5}", declared.exceptions)) & set(re.findall(r"\b[a-z]{5}", label))
+        is_scaled = (figure.places > 0 or not self._has_money) and not is_excepted
+        return (declared.counts or 0) if is_scaled or re.search(r"subscri|memberships?\b|users", label) else 0
 
 
-def _share_scale(kind: str, figure: Figure, column: _Column, declared: Declared) -> int:
-    size = column.largest if column.kind == kind or not column.is_money else abs(figure.number.digits)
-    scale = declared.shares
-    if scale is None:  # only money has a declared scale, which shares often take as well
-        is_total = kind == "share_count" or (column.is_plain and column.is_money) or bool(column.kind and size < 1e4)
-        scale = declared.money if figure.places or (is_total and size < _FEWEST_SHARES) else 0
-    return scale if scale and min(size, 1000 * abs(figure.number.digits) or size).scaleb(scale) < _MOST_SHARES else 0
+def _subject(panel: Panel, setting: Setting, near: Declared) -> str | None:
+    """What the words around a panel say that its unsigned figures are."""
+    if near.shares is not None and near.money is None:
+        return "shares"
+    corner = " ".join(line.label for line in panel.corner if "dollar" not in line.label.lower())
+    subject = next(filter(None, map(subject_of, (corner, setting.introduction, setting.title))), None)
+    return None if subject == "price" and near.money else subject
 
 
 def _carried_percent(panel: Panel) -> Iterator[Figure]:
     """A percent sign is often printed only on the first figure of a column, a block or a row."""
-    headings = [line.row for line in panel.lines if not line.entries]
+    headings = [line.row for line in panel.lines if line.is_heading]
     for column in panel.columns:
         has_money = any(figure.number.currency for _, figure in column.cells)
         in_percent, last_row = None, -1
         for line, figure in column.cells:
             number, first = figure.number, line.figures[0]
-            if (has_money or not in_percent) and any(last_row < row < line.row for row in headings):
+            is_like_first = first.number.unit == "percent" and figure.places == first.places > 0 and not number.currency
+            is_new_block = any(last_row < row < line.row for row in headings)
+            if is_new_block and (has_money or not in_percent or abs(number.digits) > 200):
                 in_percent = None
             if number.currency or (in_percent is None and not number.is_dash):
-                in_percent = number.unit == "percent"
-            is_like_first = first.number.unit == "percent" and figure.places == first.places and not has_money
-            if (in_percent and abs(number.digits) < 1000) or (is_like_first and figure.places):
+                in_percent = number.unit == "percent" or is_like_first
+            if is_like_first or (in_percent and abs(number.digits) < 1000):
                 yield figure
             last_row = line.row

@@ -18,7 +18,10 @@ _UNIT = re.compile(
     re.IGNORECASE,
 )
 _MAY_HAVE_UNIT = re.compile(rf"[(\d]|ion|usand|audited|in |pence|cents|lakh|crore|{CURRENCY}")
-_LINK = r"(?:as (?:of|at)|at|for|during|in|and|or|the|fiscal|financial|years?|periods?|ended|ending|end|to|of|on|from)"
+_LINK = (
+    r"(?:as (?:of|at)|at|for|during|in|and|or|the|fiscal|financial|years?|periods?|ended|ending|end|to|of|on|from"
+    r"|vs|versus|(?:as )?compared (?:to|with))"
+)
 # A period is cut out and its place held by NUL, so that the words which only lead to it or from it can follow it.
 _LEADS_IN = re.compile(
     rf"\b(?:{_LINK}\b[^\w\0]*+)++\0|\0(?:[\s,]*+\b(?:periods?|ended|ending|to|through|and|of)\b)++", re.IGNORECASE
@@ -29,7 +32,7 @@ _CHANGE = re.compile(
     r"|yoy|y/y)\b(?! in [a-z]{4})",
     re.IGNORECASE,
 )
-_BEFORE_TERM = re.compile(r"(?:than|within|over|under|after|next|\d ?-|\w to|[<>≤≥]) ?$", re.IGNORECASE)
+_BEFORE_TERM = re.compile(r"(?:than|within|over|under|after|next|beyond|\d ?-|\w to|[<>≤≥]) ?$", re.IGNORECASE)
 _AFTER_TERM = re.compile(r" (?:or|and) (?:more|less|greater|longer|over)| (?:to|-) (?:\d\d?|one) [my]", re.IGNORECASE)
 
 
