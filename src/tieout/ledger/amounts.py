@@ -7,13 +7,13 @@ from decimal import Decimal
 from tieout.core.quantity import currency_of
 from tieout.ledger.clues import find_pieces
 from tieout.ledger.money import NAME, SYMBOL, currency_named
+from tieout.ledger.numbers import SCALES
 from tieout.ledger.wordlists import any_of, word_list, word_set
 
 _WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | {
     word: 10 * n for n, word in enumerate(word_list("tens"), 2)
 }
-_SCALES = {"hundred": 2, "thousand": 3, "k": 3, "lakh": 5, "million": 6, "mil": 6, "m": 6, "mm": 6, "mn": 6, "crore": 7}
-_SCALES |= {"billion": 9, "b": 9, "bn": 9, "trillion": 12, "t": 12, "tn": 12}
+_SCALES = SCALES | {"hundred": 2, "t": 12, "tn": 12}
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d,)(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
     rf"|\b(?=[ZzOoTtFfSsEeNn])(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
@@ -47,7 +47,8 @@ _ATTACHED_BEFORE = re.compile(r"(?:[\w#§/]|[A-Za-z)][-–‑]|\d[-‑:/.]|[§#]
 _ATTACHED_AFTER = re.compile(r"[\w*+]|[-‑/:]\w|\(\w\)|\.\d|\) ?\d{3}-| [ap]\.m\.")
 _PART_OF_A_DATE = re.compile(r"(?: \w+)? (?:periods? )?end(?:ed|ing)\b", re.IGNORECASE)
 _AWAITS_AMOUNT = re.compile(r"(?:\b(?:of|and|was|were|to|from)|[\d)],) $")
-_MODEL = re.compile(r"[Tt]he \d{3} [a-z]*[a-rt-z]\b")  # "the 500 series", but not "the 500 stores"
+_MODEL = re.compile(r"[Tt]he \d{3} (?:[a-z]*[a-rt-z]|series)\b")  # "the 500 series", but not "the 500 stores"
+_NUMBERED = re.compile(rf"\b{any_of('numbered_things')} (?:\d{{1,3}}(?:,? and |, | through ))*+$", re.IGNORECASE)
 _LISTED = re.compile(r",? and |, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
@@ -66,7 +67,7 @@ class Amount:
 
 def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
     """Each amount in order. `currency` is the reporting currency, which says what "$" means."""
-    read = []
+    read: list[Amount] = []
     for number in _NUMBER.finditer(text):
         if not read or number.start() >= read[-1].end:
             read.append(_read(text, number, currency))
@@ -171,7 +172,7 @@ def _is_bare_amount(text: str, amount: Amount) -> bool:
         return False
     previous = _LAST_WORD.search(text, max(0, amount.start - 20), amount.start)
     word = previous[1] if previous and "," not in previous[0] else ""
-    if word.lower() in word_set("numbered_things") and "," not in printed:
+    if "," not in printed and _NUMBERED.search(text, max(0, amount.start - 32), amount.start):
         return False
     if printed[0].isalpha():
         counts = printed.lower() == "nil" or _counted_noun(text, amount.end)

@@ -4,25 +4,20 @@ import re
 import tomllib
 from importlib.resources import files
 
-_CURRENCIES = tomllib.loads((files("tieout.ledger") / "data/money_words.toml").read_text("utf-8"))
-_CODES = {
-    word.lower(): code for code, words in _CURRENCIES.items() for word in (code, *words["symbols"], *words["names"])
-}
+from tieout.ledger.numbers import CURRENCIES, CURRENCY
 
+_WORDS = tomllib.loads((files("tieout.ledger") / "data/money_words.toml").read_text("utf-8"))
+_NAMES = {name: code for code, names in _WORDS["names"].items() for name in (code, *names)}
+_CODES = {word.lower().replace(" ", ""): code for word, code in (CURRENCIES | _NAMES).items() if code != "$"}
 
-def _any_of(kind: str) -> str:
-    words = [word for code, spellings in _CURRENCIES.items() for word in (code, *spellings[kind])]
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-SYMBOL = rf"(?:{_any_of('symbols')}|\$)"
-NAME = rf"(?:{_any_of('names')}|dollars)"
+SYMBOL = rf"(?i:u\.?s\.? \$|{CURRENCY})"  # before a number
+NAME = rf"(?:{'|'.join(map(re.escape, sorted(_NAMES, key=len, reverse=True)))}|dollars)"  # after one
 
 
 def is_dollar(code: str | None) -> bool:
-    return code == "USD" or bool(_CURRENCIES.get(code or "", {}).get("dollar"))
+    return code in _WORDS["dollars"]
 
 
 def currency_named(word: str, reporting: str | None = None) -> str:
     """The ISO code for a match of SYMBOL or NAME. A bare dollar is the reporting currency if that can be one."""
-    return _CODES.get(word.lower()) or (reporting if reporting and is_dollar(reporting) else "USD")
+    return _CODES.get(word.lower().replace(" ", "")) or (reporting if reporting and is_dollar(reporting) else "USD")

@@ -50,7 +50,7 @@ def accounting_links(cells: Sequence[Fact], tables: Sequence[Table]) -> Iterator
 
 def _repeated_from_statements(cells: Sequence[Fact], statements: set[str]) -> Iterator[tuple[Fact, Fact]]:
     """A note's figure and the statement's that it equals, where it is a total or shares a word with it."""
-    stated = {
+    stated: dict[object, Fact] = {
         (fact.period, abs(fact.value), fact.unit): fact
         for fact in reversed(cells)
         if fact.source in statements and fact.period and abs(fact.value) >= PARTICULAR * fact.last_digit

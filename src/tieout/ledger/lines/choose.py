@@ -14,6 +14,7 @@ def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     named = [row for row in rows if row.ranks]
     chosen = {line.name: row for line in lines if (row := _best(named, line.name))}
     _settle_net_income(chosen, rows)
+    _settle_gross_profit(chosen, rows)
     _settle_equity(chosen, rows)
     _settle_costs(chosen, rows)
     _settle_property(chosen, rows)
@@ -45,8 +46,22 @@ def _settle_net_income(chosen: Chosen, rows: Sequence[Row]) -> None:
     chosen.setdefault("net_income_total", first)
     if chosen.get("net_income", first) is first:
         chosen.pop("net_income", None)
-        if parents := next(iter(candidates[1:]), None) or chosen.pop("net_income_common", None):
+        unnamed = _row_of_difference(rows[minority.index + 1 :][:1], first, minority)
+        if parents := next(iter(candidates[1:]), unnamed) or chosen.get("net_income_common"):
             chosen["net_income"] = parents
+            if chosen.get("net_income_common") is parents:
+                del chosen["net_income_common"]
+
+
+def _settle_gross_profit(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """The two rows that gross profit is the difference of are revenue and its cost, whatever they are called."""
+    gross = chosen.get("gross_profit")
+    if gross is None or gross.index < 2:
+        return
+    cost = chosen.get("cost_of_revenue", rows[gross.index - 1])
+    revenue = chosen.get("revenue", rows[max(0, cost.index - 1)])
+    if any(cost.values.values()) and _row_of_difference([gross], revenue, cost):
+        chosen |= {"revenue": revenue, "cost_of_revenue": cost}
 
 
 def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from tieout.ledger.profile.source import Source
 from tieout.ledger.wordlists import any_of, word_set
 
-_WORD = r"(?:[A-Z\d][\w&’'.-]*+|[a-z]+[A-Z]\w*+)"
+_WORD = r"(?:(?:[A-Z][a-z]?\.)++|(?:\d*[A-Z]|[a-z]+[A-Z]|\d+[a-z-])[\w&’'-]*+(?:\.com)?)"
 _LEGAL_FORM = rf"(?i:{any_of('legal_forms')})(?![\w-])\.?"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|&|of|de)){{0,6}}"
 LEGAL_NAME = re.compile(rf"(?<![\w&’'.-]){_NAME}(?:,? {_LEGAL_FORM})+")
@@ -81,7 +81,8 @@ def _is_title(name: re.Match[str]) -> bool:
 def is_proper(name: str) -> bool:
     """Not "The Company", "Parent Company" or "Group Inc."."""
     common = word_set("phrase_ends") | word_set("generic_names") | word_set("name_endings") | {"this", "public"}
-    return any(word not in common and not word.isdigit() for word in short_name(name).lower().split())
+    words = short_name(name).lower().split()
+    return words[-1] != "of" and any(word not in common and not word.isdigit() for word in words)
 
 
 def short_name(name: str) -> str:
@@ -93,7 +94,7 @@ def _spelling(word: re.Match[str], text: str) -> str:
         return word[0]
     if word.start() and word[0] in ("OF", "AND", "COM", "DE"):
         return word[0].lower()
-    in_sentences = Counter(re.findall(rf"(?<=[a-z,] )(?i:{word[0]})\b", text))
+    in_sentences: Counter[str] = Counter(re.findall(rf"(?<=[a-z,] )(?i:{word[0]})\b", text))
     spelled = next((form for form, _ in in_sentences.most_common() if not form.islower()), None)
     if spelled and (not spelled.isupper() or word[0].lower() not in in_sentences):
         return spelled

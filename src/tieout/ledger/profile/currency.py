@@ -7,7 +7,7 @@ from tieout.core.quantity import currency_of
 from tieout.ledger.money import NAME, SYMBOL, currency_named, is_dollar
 from tieout.ledger.profile.source import Source
 
-_PRINTED = re.compile(rf"(?<![A-Za-z])({SYMBOL})(?=\s?[\d(]|['’]?000|m\b| [mb]illion| thousand)")
+_PRINTED = re.compile(rf"(?<![A-Za-z])(?![a-z])({SYMBOL})(?=\s?[\d(]|['’]?000|m\b| [mb]illion| thousand)")
 _DECLARED = re.compile(
     r"(?:(?:expressed|presented|stated|reported|amounts are|\(|\bamounts) ?in (?:\w+ of )?"
     r"|(?:reporting|presentation) currency (?:of the \w+ )?is (?:the )?|(?:thousands|millions|billions) of )"

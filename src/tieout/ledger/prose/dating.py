@@ -37,6 +37,8 @@ _YEAR_NAMES = re.compile(
 _RANGE_END = re.compile(r"\d{4}(?:[-–]| through )$")
 _SAME_COMPARISON = re.compile(r",? ?\(?(?:or )?|(?: (?!to |and |in )[\w-]++){0,4} (?:(?:in|on|at|of) )?")
 _FORECAST = re.compile(r"\b(?:expects?|expected to|anticipates?|forecasts?|guidance|plans? to|intends? to)\b", re.I)
+_OPENS_NEXT = re.compile(r"\band (?:an? |the |in |for |at |as of |during )*$")
+_LOWER_CASE_NAME = re.compile(r" (?:(?!and|to|in|of|for|the|was|under|from)[a-z-]++ ){0,4}(?:plan|program|notes|act)\b")
 _FAR = 70  # characters; a period this far after a number is likely to date something else
 _FUTURE_DAYS = 180
 
@@ -62,6 +64,8 @@ class Dater:
         context: Sequence[Period],
     ) -> None:
         self._text, self._sentence, self._profile, self._context = text, sentence, profile, context
+        # The latest date on a lone page is no bound on what it reports.
+        self._report_end = profile.period_end if profile.form else None
         self.looks_ahead = bool(_FORECAST.search(text))
         mentions = [mention for mention in mentions if not _is_a_name(text, mention)]
         self._future = [mention for mention in mentions if self._is_future(mention)]
@@ -83,6 +87,8 @@ class Dater:
                 yield [When(self._report_date(), due[min(n, len(due) - 1)]) for n in range(count)]
                 continue
             periods = _periods(own) if own else self._borrowed(index)
+            if own and self._comparative[index] and len(own) == 1 and own[0].kind == "year":
+                periods = self._like_main(periods[0])
             if count > 1 and len(periods) != count:
                 periods = self._listed(series) or periods
             if len(periods) != count:
@@ -90,7 +96,7 @@ class Dater:
             yield [When(self._so_far(period)) for period in periods] or [When(None)] * count
 
     def _is_future(self, mention: Mention) -> bool:
-        end = self._profile.period_end
+        end = self._report_end
         later = end is not None and (mention.period.start or mention.period.end - timedelta(_FUTURE_DAYS)) > end
         past = end is not None and mention.period.end <= end
         return later or (not past and bool(_DUE.search(self._text, max(0, mention.start - 30), mention.start)))
@@ -115,7 +121,9 @@ class Dater:
 
     def _is_baseline(self, run: Run) -> bool:
         """The period that a change is measured from, or that labels a comparative in brackets."""
-        labels = self._text.startswith((":", ","), run[-1].end) and self._text.endswith("(", 0, run[0].start)
+        labels = self._text.startswith((":", ",", " -", " –"), run[-1].end) and self._text.endswith(
+            "(", 0, run[0].start
+        )
         return labels or bool(_BASELINE.search(self._text, max(0, run[0].start - 90), run[0].start))
 
     def _own_run(self, series: Series) -> Run | None:
@@ -129,7 +137,8 @@ class Dater:
                 between = self._text[series.end : run[0].start]
                 outranked = len(between) > _FAR and self._runs[0][0].start < series.start
                 compared = self._is_baseline(run) and re.search(rf"(?i)\b{_AGAINST}\b", between)
-                return None if outranked or compared or _NEW_CLAUSE.search(between) else run
+                opens_next = series is not self._sentence[-1] and _OPENS_NEXT.search(between)
+                return None if outranked or compared or opens_next or _NEW_CLAUSE.search(between) else run
         return None
 
     def _borrowed(self, index: int) -> list[Period]:
@@ -150,6 +159,20 @@ class Dater:
                 return _periods(run or [])
         return self._main()
 
+    def _like_main(self, year: Period) -> list[Period]:
+        """A comparative with a bare year, as in "(2023: £4m)", is for the same part of that year as the main figure."""
+        calendar = self._profile.calendar
+        wanted = calendar.nearest_quarter_end(year.end).year
+        main = (self.subject or list(self._context)) if year.start else []
+        years = [calendar.nearest_quarter_end(period.end).year for period in main]
+        if wanted in years[1:]:
+            return [main[years.index(wanted)]]
+        return (
+            [self._shift(main[0], wanted - years[0])]
+            if main and years[0] - wanted in (1, 2) and calendar.span(main[0])
+            else [year]
+        )
+
     def _named_baseline(self, series: Series) -> list[Period]:
         """In "compared with 2023, when it was $5" the comparative's period comes first."""
         near = (run for run in self._runs if series.start - len(series.before) <= run[0].start < series.start)
@@ -167,8 +190,8 @@ class Dater:
         return (self._by_tense() if after_event else []) or list(self._context) or self._by_tense()
 
     def _by_tense(self) -> list[Period]:
-        end, calendar = self._profile.period_end, self._profile.calendar
-        if end is None or self._profile.form is None:
+        end, calendar = self._report_end, self._profile.calendar
+        if end is None:
             return []
         if _THIS_YEAR.search(self._text) or _YEAR_AGO.search(self._text):
             return [Period.of_months(12, end)] if calendar.nearest_quarter_end(end).quarter == 4 else []
@@ -176,7 +199,7 @@ class Dater:
 
     def _so_far(self, period: Period) -> Period:
         """A figure for a year that is still running is for the part of it that has passed, unless it is a forecast."""
-        end = self._profile.period_end
+        end = self._report_end
         if end is None or self.looks_ahead or (period.end - end).days <= _FUTURE_DAYS // 2:
             return period
         return Period(period.start if period.start and period.start < end else None, end)
@@ -216,8 +239,10 @@ def _comparatives(sentence: Sequence[Series]) -> list[bool]:
         year_ago = _YEAR_AGO.search(series.after[:50])
         is_year_ago = year_ago and not re.search(rf"(?i)\b{_AGAINST}\b", series.after[: year_ago.start()])
         opens = _COMPARATIVE.search(series.before[-80:]) and "rang" not in series.before[-16:]
-        runs_on = flags and flags[-1] and _SAME_COMPARISON.fullmatch(series.before)
-        flags.append(bool(is_year_ago or opens or runs_on))
+        runs_on = (
+            flags and flags[-1] and not series.before.startswith(")") and _SAME_COMPARISON.fullmatch(series.before)
+        )
+        flags.append(bool(is_year_ago or opens or runs_on or series.is_bracketed_comparative))
     return flags
 
 
@@ -225,6 +250,8 @@ def _is_a_name(text: str, mention: Mention) -> bool:
     """The year of "the 2019 Notes", or an end of "2016 through 2019", is no figure's period."""
     if mention.kind != "year":
         return False
+    if text.islower() and _LOWER_CASE_NAME.match(text, mention.end):
+        return True
     return bool(
         _YEAR_NAMES.match(text, mention.end) or _RANGE_END.search(text, max(0, mention.start - 14), mention.start)
     )

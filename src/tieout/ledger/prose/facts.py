@@ -8,20 +8,17 @@ from itertools import groupby
 from tieout.core.document import Block, Document, Place, Tag
 from tieout.core.ledger import Fact, Profile, Sentence, node_id
 from tieout.core.period import Period
-from tieout.ledger.amounts import Amount, find_amounts
+from tieout.ledger.amounts import find_amounts
 from tieout.ledger.periods import find_periods
 from tieout.ledger.prose.dating import Dater
 from tieout.ledger.prose.scale import Scales, declared_scales, rescaled, table_scales
-from tieout.ledger.prose.series import series_of, stated_zeros
+from tieout.ledger.prose.series import Series, series_of, stated_zeros
+from tieout.ledger.prose.sieve import is_a_coupon, is_a_figure
 from tieout.ledger.prose.wording import item_labels, wordings_of
 from tieout.ledger.sentences import CELL_JOINT
 from tieout.ledger.tags import member_words
 
 LONGEST_SENTENCE = 4000  # beyond this it is a table that lost its grid, and its numbers have no grammar
-_BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous) $")
-_PLURAL = re.compile(
-    r"(?: (?!of |in |to |was |is |has )[\w&’/,-]++){0,5}?(?<=s)\b|.{0,40}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and \d)"
-)
 _NOTED = re.compile(r"\b(?:unaudited|restated|non-GAAP|pro forma|adjusted)\b", re.IGNORECASE)
 
 
@@ -87,21 +84,33 @@ def _sentence_facts(
         return [], ()
     amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
     amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
-    amounts = [amount for amount in amounts if not _fills_a_cell(text, amount) and not _qualifies(text, amount)]
+    amounts = [amount for amount in amounts if is_a_figure(sentence, amount)]
     mentions = find_periods(text, profile.calendar, profile.period_end)
     mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
     if not amounts and not mentions:
         return [], ()
-    parts = series_of(text, amounts, mentions)
+    # A coupon is read apart, so that it stays in the label of "$5 million of 4% notes".
+    coupons = [amount for amount in amounts if is_a_coupon(text, amount)]
+    parts = series_of(text, [amount for amount in amounts if amount not in coupons], mentions)
     dater = Dater(text, mentions, parts, profile, context)
+    facts = list(_series_facts(sentence, parts, dater, profile, name))
+    for coupon in coupons:
+        alone = [replace(series, before="") for series in series_of(text, [coupon], mentions)]
+        facts += _series_facts(sentence, alone, Dater(text, mentions, alone, profile, context), profile, name)
+    return sorted(facts, key=lambda fact: fact.position), dater.subject
+
+
+def _series_facts(
+    sentence: Sentence, parts: Sequence[Series], dater: Dater, profile: Profile, name: str
+) -> Iterator[Fact]:
+    text = sentence.text
     notes = tuple(dict.fromkeys(word.lower().replace("gaap", "GAAP") for word in _NOTED.findall(text)))
     notes += ("forward-looking",) if dater.looks_ahead else ()
-    facts = []
     for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(), strict=True):
         label = wording.label or (sentence.section[-1] if sentence.section else "")
         items = item_labels(label, len(whens)) if len(set(whens)) == 1 else None
         for position, (amount, when) in enumerate(zip(series.amounts, whens, strict=True)):
-            facts.append(
+            yield (
                 Fact(
                     id="",
                     company=profile.company,
@@ -125,23 +134,6 @@ def _sentence_facts(
                     box=sentence.box,
                 )
             )
-    return facts, dater.subject
-
-
-def _qualifies(text: str, amount: Amount) -> bool:
-    """The "12" of "payable within 12 months" and the "500" of "the 500 program" are part of another figure's name."""
-    is_time = amount.unit == "years" or text.startswith(" month", amount.end)
-    if is_time:
-        return bool(_BOUND.search(text, max(0, amount.start - 12), amount.start))
-    return amount.unit == "count" and amount.value != 1 and not _PLURAL.match(text, amount.end)
-
-
-def _fills_a_cell(text: str, amount: Amount) -> bool:
-    """A number alone in its cell is the table's fact, not the sentence's."""
-    if CELL_JOINT not in text:
-        return False
-    opens = amount.start == 0 or text.endswith((CELL_JOINT, ": "), 0, amount.start)
-    return opens and (amount.end == len(text) or text.startswith(CELL_JOINT, amount.end))
 
 
 def _placed(facts: Sequence[Fact], sentence: Sentence, block: Block, digest: str) -> Iterator[Fact]:

@@ -19,6 +19,7 @@ _NONE_OF = re.compile(
     r"|\b(no) (?:borrowings|amounts?|commercial paper) (?:was|were) outstanding",
     re.IGNORECASE,
 )
+_COMPARATIVE_BRACKET = re.compile(r"\(\x00++ ?[:,–-]? ?$")
 BLANK = "\x00"  # stands for each character of a period's words, so that offsets hold
 
 
@@ -38,6 +39,11 @@ class Series:
     @property
     def end(self) -> int:
         return self.amounts[-1].end
+
+    @property
+    def is_bracketed_comparative(self) -> bool:
+        """As in "£5m (2023: £4m)"."""
+        return bool(_COMPARATIVE_BRACKET.search(self.before))
 
 
 def stated_zeros(text: str, currency: str | None) -> list[Amount]:

@@ -47,6 +47,8 @@ _INTRODUCES = re.compile(
 )
 _VERB_AFTER_ASIDE = re.compile(r", .*, (?:is|are|was|were|totall?ed|amounted)\b[^,]*$")
 _ANOTHER_FIGURE = re.compile(rf"\b(?:to|from|compared with|versus|vs\.?) (?:{HEDGE} )?$", re.IGNORECASE)
+_OF_SOMETHING = re.compile(" (?:of|in|for) ")
+_SAME_SUBJECT = re.compile(rf" and {_MOVE}(?: by)?(?: {HEDGE})? $")
 _ENDS_NOUN = re.compile(r", |\(| (?:primarily|mainly|because) ")
 _ENDS_COMPLEMENT = re.compile(
     r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that|if|and (?:is|are|was|were|may|will)) "
@@ -68,6 +70,9 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     gaps = [_divide(series.after) for series in sentence[:-1]]
     leads = [_opening(sentence[0].before), *(lead for _, lead in gaps)]
     tails = [*(tail for tail, _ in gaps), _CLAUSE.split(_LINKING.sub("", sentence[-1].after), 1)[0]]
+    for index, series in enumerate(sentence[1:]):
+        if series.is_bracketed_comparative and not _tidy(tails[index]):
+            tails[index] = tails[index + 1]
     first_clause = _tidy(_CLAUSE.split(_LEAD_IN.sub("", sentence[0].before), 1)[0])
     subject, last, moved = first_clause, Wording(""), ""
     by_unit: dict[str | None, Wording] = {}
@@ -76,7 +81,9 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
         tail = _complement(tails[index], has_lead=bool(lead))
         direction = _direction(series)
         moved = _named_direction(re.search(_MOVE, series.before, re.IGNORECASE)) or moved
-        if index and _RESTATES.fullmatch(series.before):
+        if index and series.is_bracketed_comparative:
+            wording = last
+        elif index and _RESTATES.fullmatch(series.before):
             is_rate = series.amounts[0].unit == "percent" and not tail
             inherited = moved if is_rate else last.direction if currency_of(series.amounts[0].unit) else ""
             wording = Wording(_join(last.label, tail), last.subject, direction or inherited)
@@ -92,15 +99,18 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
 
 
 def item_labels(label: str, count: int) -> list[str] | None:
-    """The things that "respectively" pairs with the amounts: "sales in Europe and Asia" is two kinds of sales."""
-    items = re.split(r",? and |, ", label)
-    if len(items) != count:
+    """The things that a list pairs with its amounts, each with the words that they share.
+
+    "Sales in Europe and Asia" share their start, and "federal and state tax credits" their end.
+    """
+    *firsts, last = items = re.split(r",? and |, ", _PAIR.sub(lambda pair: pair[0].replace(" ", BLANK), label))
+    if len(items) != count or not firsts:
         return None
-    shared = re.match(r".* (?:in|of|for|from|to) ", items[0])
-    return [
-        items[0],
-        *(item if not shared or shared[0].split()[-1] in item.split() else shared[0] + item for item in items[1:]),
-    ]
+    if shared := re.match(r".* (in|of|for|from|to) ", items[0]):
+        items[1:] = [item if shared[1] in item.split() else shared[0] + item for item in items[1:]]
+    elif all(len(item.split()) <= 2 for item in firsts) and len(last.split()) > 2:
+        items[:-1] = [f"{item} {last.partition(' ')[2]}" for item in firsts]
+    return [item.replace(BLANK, " ") for item in items]
 
 
 def _label(series: Series, lead: str, tail: str) -> str:
@@ -113,7 +123,7 @@ def _adds_nothing(series: Series, tail: str) -> bool:
     """In "to $5 on higher volume" and "from 90 stores" the subject is still the one before."""
     if not _ANOTHER_FIGURE.search(series.before):
         return False
-    return len(tail.split()) == 1 or not series.after.startswith((" of ", " in ", " for "))
+    return len(tail.split()) == 1 or bool(_DATE_PHRASE.match(series.after, 1)) or not _OF_SOMETHING.match(series.after)
 
 
 def _direction(series: Series) -> str:
@@ -142,7 +152,7 @@ def _divide(between: str) -> tuple[str, str]:
     """The words between two numbers: those that finish the first one's phrase, and those that begin the second's."""
     clauses = _CLAUSE.split(_LINKING.sub("", between).removesuffix("("))
     if len(clauses) > 1:
-        return clauses[0], next(filter(_tidy, reversed(clauses[1:])), "")
+        return clauses[0], "" if _SAME_SUBJECT.search(between) else next(filter(_tidy, reversed(clauses[1:])), "")
     text = clauses[0]
     unpaired = _PAIR.sub(lambda pair: "_" * len(pair[0]), text)
     joints = list(_JOINT.finditer(unpaired)) or (list(_PREPOSITION.finditer(text)) if _OF.search(text) else [])
@@ -182,7 +192,7 @@ def _tidy(text: str, keep_of: bool = False) -> str:
 def _says_something(word: str) -> bool:
     bare = word.strip('(),.:;“”"').lower()
     empty = ("fillers", "rises", "falls", "period_words", "hedges")
-    return any(map(str.isalpha, bare)) and not any(bare in word_set(name) for name in empty)
+    return (any(map(str.isalpha, bare)) or bare.endswith("%")) and not any(bare in word_set(name) for name in empty)
 
 
 def _join(lead: str, tail: str) -> str:

@@ -1,0 +1,44 @@
+"""Which of a sentence's amounts are figures in their own right."""
+
+import re
+
+from tieout.core.ledger import Sentence
+from tieout.ledger.amounts import Amount
+from tieout.ledger.sentences import CELL_JOINT
+
+_WORD = re.compile(r"[^\W\d]{2,}")
+_BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous|every) $")
+_PLURAL = re.compile(
+    r"(?: (?!of |in |to |was |is |has )[\w&’/,-]++){0,5}?(?<=s)\b"
+    r"|.{0,40}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and \d)"
+)
+_DEBT = re.compile(r" (?:(?!of |in |on |for |and )[a-z-]++ ){0,4}(?:notes?|debentures|bonds|loan)\b", re.IGNORECASE)
+_JUST_ONE = re.compile(r"(?:^|\b(?:have|has|had|only|as|(?:operates?|organized) in(?:to)?)\s|\d, )$")
+
+
+def is_a_figure(sentence: Sentence, amount: Amount) -> bool:
+    stands_alone = sentence.kind == "sentence" and not _has_words_beside(sentence.text, amount)
+    return not stands_alone and not _qualifies(sentence.text, amount)
+
+
+def is_a_coupon(text: str, amount: Amount) -> bool:
+    return amount.unit == "percent" and bool(_DEBT.match(text, amount.end))
+
+
+def _has_words_beside(text: str, amount: Amount) -> bool:
+    """A number alone in its cell is the table's fact, and one alone on its line is a scrap of a chart."""
+    before, after = text[: amount.start], text[amount.end :]
+    if CELL_JOINT not in text:
+        return bool(_WORD.search(before + after))
+    own = before.rpartition(CELL_JOINT)[2].rpartition(": ")[2] + after.partition(CELL_JOINT)[0]
+    return len(_WORD.findall(own)) > 2
+
+
+def _qualifies(text: str, amount: Amount) -> bool:
+    """The "12" of "payable within 12 months" and the "500" of "the 500 program" are part of another figure's name."""
+    reach = max(0, amount.start - 16)
+    if amount.unit == "years" or text.startswith(" month", amount.end):
+        return bool(_BOUND.search(text, reach, amount.start))
+    if amount.unit != "count":
+        return False
+    return not (_JUST_ONE.search(text, reach, amount.start) if amount.value == 1 else _PLURAL.match(text, amount.end))

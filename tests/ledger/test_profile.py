@@ -1,0 +1,94 @@
+from datetime import date
+
+import pytest
+
+from tests.support.filings import filing
+from tieout.core.document import Document
+from tieout.core.period import Calendar
+from tieout.ledger.profile import profile_of
+from tieout.read import read
+
+
+def cover(body="", company="Acme Corp", **details):
+    return profile_of(read(filing(company, body, **details), "a.html"))
+
+
+def page(*paragraphs):
+    return profile_of(read("".join(f"<p>{text}</p>" for text in paragraphs).encode(), "a.html"))
+
+
+@pytest.mark.parametrize(
+    ("printed", "body", "name"),
+    [
+        ("THE ACME COMPANY", "", "The Acme Company"),
+        ("BLUEKILN HOLDINGS, INC.", "We are BlueKiln Holdings, Inc. and make kilns.", "BlueKiln Holdings, Inc."),
+        ("QRZ MILLS CORP", "", "QRZ Mills Corp"),
+    ],
+)
+def test_the_name_is_in_natural_case(printed, body, name):
+    assert cover(body, printed).company == name
+
+
+def test_aliases_ticker_and_dates():
+    body = """Orrel Kiln Group, Inc. (“OKG” or the “Company”) trades under the symbol “ORKN”.
+        Date: February 20, 2025"""
+    profile = cover(body, "Orrel Kiln Group, Inc.")
+    assert profile.aliases == ("Orrel Kiln Group", "Orrel Kiln", "OKG")
+    assert (profile.ticker, profile.form) == ("ORKN", "10-K")
+    assert (profile.period_end, profile.filed) == (date(2024, 12, 31), date(2025, 2, 20))
+
+
+def test_the_xbrl_cover_comes_first():
+    declared = {"EntityRegistrantName": "Acme Inc.", "DocumentType": "10-Q", "TradingSymbol": "ACME"}
+    declared |= {"DocumentPeriodEndDate": "2025-06-28", "CurrentFiscalYearEndDate": "--09-27"}
+    profile = profile_of(Document((), declared))
+    assert (profile.company, profile.ticker, profile.calendar) == ("Acme Inc.", "ACME", Calendar(9))
+
+
+@pytest.mark.parametrize(
+    ("body", "form", "ended", "calendar"),
+    [
+        ("", "10-K", "January 2, 2021", Calendar(12)),
+        ("Fiscal 2024 was better than fiscal 2023.", "10-K", "February 1, 2025", Calendar(1, -1)),
+        ("Fiscal 2025 was better than fiscal 2024.", "10-K", "February 1, 2025", Calendar(1, 0)),
+        ("Sales rose in the nine months ended March 31, 2025.", "10-Q", "March 31, 2025", Calendar(6)),
+        ("Sales rose in the 24 weeks ended February 16, 2025.", "10-Q", "February 16, 2025", Calendar(8)),
+        (" | December 31, 2024 | September 30, 2024\nCash | 5 | 4", "10-Q", "December 31, 2024", Calendar(9)),
+    ],
+)
+def test_the_fiscal_calendar(body, form, ended, calendar):
+    assert cover(body, form=form, ended=ended).calendar == calendar
+
+
+@pytest.mark.parametrize(
+    ("body", "currency"),
+    [
+        ("Sales were $5 million.", "USD"),
+        ("(Expressed in Canadian dollars)\nSales were $5 million and rent was $2 million.", "CAD"),
+        ("Sales were £5m and rent was £2m, with $1m from America.", "GBP"),
+        ("(In millions of euros)", "EUR"),
+        ("We make kilns.", None),
+    ],
+)
+def test_the_reporting_currency(body, currency):
+    assert cover(body).currency == currency
+
+
+def test_an_earnings_release():
+    profile = page(
+        "Orrel Reports Second Quarter Results",
+        "Leeds, July 24, 2024. Orrel Kilns, Inc. (NYSE: ORKN) today reported on the quarter ended June 30, 2024.",
+    )
+    assert (profile.company, profile.ticker, profile.form) == ("Orrel Kilns, Inc.", "ORKN", "earnings release")
+    assert (profile.period_end, profile.filed) == (date(2024, 6, 30), date(2024, 7, 24))
+
+
+def test_a_designed_report_is_not_named_for_its_defined_term():
+    profile = page("Annual Report 2024", "Orrel Kiln Group plc makes kilns.", *["Group Ltd. lends to others."] * 3)
+    assert (profile.company, profile.form) == ("Orrel Kiln Group plc", "annual report")
+
+
+def test_a_lone_page_has_dates_but_no_company():
+    profile = page("We bought Selby Tools Inc. in the year ended June 30, 2019.")
+    assert (profile.company, profile.form) == (None, None)
+    assert (profile.period_end, profile.calendar) == (date(2019, 6, 30), Calendar(6))
