@@ -107,7 +107,7 @@ def _is_prose(lines: list[list[Span]]) -> bool:
 
 def _is_table(lines: list[list[Span]]) -> bool:
     labels = [line[0].text for line in lines if len(line) > 1 and is_amount(line[-1].text)]
-    return len({label for label in labels if sum(map(str.isalpha, label)) > 3}) >= max(3, 0.7 * len(labels))
+    return len({label for label in labels if sum(map(str.isalpha, label)) > 3}) >= max(3, 0.25 * len(labels))
 
 
 def _levels(lines: list[list[Span]]) -> set[int]:

@@ -10,7 +10,7 @@ import pypdfium2.raw as pdfium
 from tieout.core.document import Box
 from tieout.read.pdf import native
 from tieout.read.pdf.native import Floats
-from tieout.read.pdf.sheet import Frame, Rule
+from tieout.read.pdf.sheet import Frame, Picture, Rule
 
 _THIN = 3.2  # points; anything thicker is a shading or a bar
 _TALLEST_ROW = 45
@@ -24,7 +24,6 @@ class Drawings:
     """Boxes in PDF coordinates."""
 
     straight: Floats  # lines and filled rectangles
-    outlines: Floats  # rectangles that are only stroked, and slanted lines
     curved: Floats
     images: Floats
 
@@ -45,8 +44,7 @@ def _sorted_boxes(objects: list[int], depth: int) -> list[Floats]:
     plain = np.array(list(map(native.path_length, paths))) <= 6
     found = [
         boxes[(thin & (filled | stroked)) | (plain & filled)],
-        boxes[~thin & plain & stroked & ~filled],
-        boxes[~thin & ~plain & (filled | stroked)],
+        boxes[[index for index in np.flatnonzero(~thin & (stroked | (filled & ~plain))) if _bends(paths[index])]],
         native.object_boxes(handles[types == pdfium.FPDF_PAGEOBJ_IMAGE].tolist()),
     ]
     forms = handles[types == pdfium.FPDF_PAGEOBJ_FORM].tolist() if depth < _DEEPEST_FORM else []
@@ -56,6 +54,14 @@ def _sorted_boxes(objects: list[int], depth: int) -> list[Floats]:
         linear, shift = matrix[:4].reshape(2, 2), matrix[4:]
         parts.append([(b.reshape(-1, 2) @ linear + shift).reshape(-1, 4) for b in _sorted_boxes(inner, depth + 1)])
     return [np.vstack(kind) for kind in zip(*parts, strict=True)]
+
+
+def _bends(path: int) -> bool:
+    """Whether a path has a curve or a slope early on. Boxes and shadings have neither."""
+    segments = [native.path_segment(path, index) for index in range(min(native.path_length(path), 12))]
+    moves = np.abs(np.diff(native.segment_points(segments), axis=0)).min(axis=1) > 0.1
+    kinds = np.array([native.segment_type(segment) for segment in segments[1:]])
+    return bool((moves & (kinds != pdfium.FPDF_SEGMENT_MOVETO)).any())
 
 
 def rules_of(drawings: Drawings, frame: Frame) -> list[Rule]:
@@ -76,15 +82,18 @@ def rules_of(drawings: Drawings, frame: Frame) -> list[Rule]:
     return sorted(rule for rule in rules if rule.right - rule.left > 2 * _THIN)
 
 
-def pictures_of(drawings: Drawings, frame: Frame) -> list[Box]:
+def pictures_of(drawings: Drawings, frame: Frame) -> list[Picture]:
     """Images, and clusters of curves or bars with the axes that touch them."""
     width, height = frame.size
-    straight = frame.boxes(drawings.straight)
+    straight, images = frame.boxes(drawings.straight), frame.boxes(drawings.images)
     shapes = np.vstack((frame.boxes(drawings.curved), _bars(straight)))
     charts = [_with_axes(box, straight) for box in _clusters(shapes, reach=12) if _is_large(box, 0.5)]
-    found = _clusters(np.vstack((frame.boxes(drawings.images), np.array(charts).reshape(-1, 4))), reach=0.5)
-    shown = [(max(b[0], 0), max(b[1], 0), min(b[2], width), min(b[3], height)) for b in found]
-    return [box for box in shown if _is_large(box, 1)]
+    pictures = []
+    for box in _clusters(np.vstack((images, *charts)), reach=0.5):
+        shown = (max(box[0], 0), max(box[1], 0), min(box[2], width), min(box[3], height))
+        if _is_large(shown, 1):
+            pictures.append(Picture(shown, drawn=not _touching(images, np.array(box), 0).any()))
+    return pictures
 
 
 def _is_large(box: Box, share: float) -> bool:

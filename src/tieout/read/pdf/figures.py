@@ -24,12 +24,12 @@ def take_figures(sheet: Sheet) -> list[Figure]:
     """Move each picture's text from the sheet into a figure. A picture behind prose or a table is only a backdrop."""
     figures = []
     width, height = sheet.frame.size
-    for picture in sheet.pictures:
+    for picture, drawn in sheet.pictures:
         inside = [span for span in sheet.spans if _within(span, picture, 0)]
         rows = [line for line in level_groups(sheet.spans) if _is_table_row(line)]
         if _is_body_text(inside, rows) or (inside and _area(picture) > 0.7 * width * height):
             continue
-        labels = _labels(sheet.spans, picture, {span for row in rows for span in row})
+        labels = _labels(sheet.spans, picture, {span for row in rows for span in row}) if drawn else inside
         box = enclose([picture, *(span.box for span in labels)])
         caption = _caption([span for span in sheet.spans if span not in labels], box)
         sheet.spans = [span for span in sheet.spans if span not in labels]
@@ -51,12 +51,12 @@ def _within(span: Span, box: Box, reach: float) -> bool:
 
 
 def _is_table_row(line: list[Span]) -> bool:
-    return len(line[0].text) > 8 and not is_amount(line[0].text) and sum(is_amount(span.text) for span in line) > 1
+    return sum(map(str.isalpha, line[0].text)) > 3 and sum(is_amount(span.text) for span in line) > 1
 
 
 def _is_body_text(inside: list[Span], rows: list[list[Span]]) -> bool:
     crossed = sum(any(span in inside for span in row) for row in rows)
-    return crossed > 2 or sum(len(span.words) > 6 for span in inside) > 2
+    return crossed > 1 or sum(len(span.words) > 6 for span in inside) > 2
 
 
 def _labels(spans: list[Span], picture: Box, rows: set[Span]) -> list[Span]:

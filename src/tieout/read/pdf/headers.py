@@ -1,11 +1,12 @@
 """Which columns each header stands over: by the rule under it where there is one, else by how it is centred."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from functools import reduce
+from itertools import pairwise, takewhile
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Frame, Rule, Span
-from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, YEAR
+from tieout.read.pdf.tokens import PERIOD, YEAR, run_together
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of
 
 
@@ -16,6 +17,10 @@ class Entry:
     spans: list[Span]  # its lines, from the top
     columns: range
     frame: Frame
+
+    @property
+    def text(self) -> str:
+        return reduce(run_together, (span.text for span in self.spans))
 
 
 def header_rows(lines: list[Line], tracks: list[Track]) -> list[list[Entry]]:
@@ -61,7 +66,8 @@ def _continued(span: Span, spans: list[Span], under: list[Entry], tracks: list[T
     entry, top = met[0], met[0].spans[0]
     lefts, rights = top.left - span.left, top.words[-1].right - span.words[-1].right
     aligned = min(abs(lefts), abs(rights), abs(lefts + rights) / 2, abs(top.centre - span.centre)) < span.size
-    if not aligned or not 0 < top.baseline - span.baseline < 2 * span.size:
+    inside = covered(tracks, span) == entry.columns and top.baseline - span.baseline < 1.4 * span.size
+    if not (aligned or inside) or not 0 < top.baseline - span.baseline < 2 * span.size:
         return None
     if not set(covered(tracks, span)) <= {*entry.columns} and span.right - span.left > 1.5 * _width(tracks, entry):
         return None
@@ -118,25 +124,47 @@ def _columns(span: Span, spans: list[Span], rule: Rule | None, under: list[Entry
     if own == 0 and span is spans[0] and span.left < tracks[0].centre:
         return range(1)
     room = _room(span, spans, tracks)
-    if (
-        rule
-        and rule.left < span.left + 1
-        and rule.right > span.right - 1
-        and rule.right - rule.left > span.right - span.left + 2
-    ):
-        ruled = [index for index in room if rule.left - 2 < tracks[index].centre < rule.right + 2]
-        if ruled:
+    ruled = [index for index in room if rule and rule.left - 2 < tracks[index].centre < rule.right + 2]
+    if rule and ruled and rule.right - rule.left > span.right - span.left + 2:  # a mere underline says nothing
+        if _belongs(rule, span):
             return range(ruled[0], ruled[-1] + 1)
-    met = covered(tracks, span)
-    least = range(max(met.start, room.start), min(met.stop, room.stop))
+        if rule.left < span.left and rule.right > span.right:
+            room = range(min(ruled[0], own), max(ruled[-1], own) + 1)
+    met = [*covered(tracks, span), *(column for entry in under if own in entry.columns for column in entry.columns)]
+    least = range(max(min(met), room.start), min(max(met) + 1, room.stop))
     peers = sum(nearest(tracks, other) > 0 for other in spans)
-    lower = sum(entry.columns[0] > 0 for entry in under)
-    is_tier = peers < lower or (peers == 1 and bool(SCALE_NOTE.search(span.text)))
-    if not is_tier and (peers >= len(tracks) - 1 or (not lower and peers > (len(tracks) - 1) / 2)):
+    if peers >= len(tracks) - 1:
         return range(own, own + 1)
+    rounds = _rounds(under) if peers > 1 else []
+    if own_round := next((columns for columns in rounds if least[0] in columns and least[-1] in columns), None):
+        room = range(max(own_round.start, room.start), min(own_round.stop, room.stop))
+        if peers == len(rounds) and PERIOD.search(span.text):
+            return room
+    # A neighbouring header that rises to this line leaves no room for a tier over it.
+    tall = {
+        column
+        for entry in under
+        if entry.spans[0].baseline < span.baseline + 0.6 * span.size
+        for column in entry.columns
+    }
     flush = _flush(span, least, room, under, tracks)
-    centred = _centred(span, least, set(room), tracks)
+    centred = _centred(span, least, set(room) - tall, tracks)
     return flush if centred is None or (flush is not least and len(centred) == 1) else centred
+
+
+def _rounds(under: list[Entry]) -> list[range]:
+    """The columns of each round of lower headers, where they come round again as "2024 2023 2024 2023" do."""
+    heads = [entry for entry in under if entry.columns[0]]
+    starts = [entry.columns.start for entry in heads if entry.text == heads[0].text]
+    if not 1 < len(starts) <= len(heads) / 2:
+        return []
+    return [range(start, stop) for start, stop in pairwise([*starts, heads[-1].columns.stop])]
+
+
+def _belongs(rule: Rule, span: Span) -> bool:
+    """Whether a header is centred on a rule, or flush with one end."""
+    before, after = span.left - rule.left, rule.right - span.words[-1].right
+    return min(before, after) > -span.size / 2 and min(before, after, abs(before - after) / 2) < 2.5 * span.size
 
 
 def _flush(span: Span, least: range, room: range, under: list[Entry], tracks: list[Track]) -> range:

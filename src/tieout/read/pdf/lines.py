@@ -13,6 +13,7 @@ from tieout.read.pdf.tokens import (
     CLOSER,
     CURRENCY,
     DAY,
+    GRADE_END,
     HEADING_NUMBER,
     LIST_MARK,
     MARK,
@@ -83,7 +84,7 @@ def lines_of(spans: list[Span], sheet: Sheet) -> list[Line]:
     lines = [_line(group, sheet.frame, margins) for group in _with_stray_marks(level_groups(spans))]
     for above, line in pairwise(lines):
         line.pitch = (line.baseline - above.baseline) / max(line.size, above.size)
-        line.amounts = [span for span in line.amounts if not _ends_date(span, above)]
+        line.amounts = [span for span in line.amounts if not _ends_header(span, above)]
     for line, below in zip(lines, [*lines[1:], None], strict=True):
         floor = below.baseline - 0.4 * below.size if below else line.baseline + 1.5 * line.size
         between = sheet.rules[bisect_left(sheet.rules, (line.baseline,)) : bisect_left(sheet.rules, (floor,))]
@@ -107,10 +108,12 @@ def _is_small_mark(span: Span, beside: Span) -> bool:
     return span.size < 0.85 * beside.size and is_raised and bool(MARK.fullmatch(span.text))
 
 
-def _ends_date(span: Span, above: Line) -> bool:
-    """Whether a number is the day of a date that wrapped after its month."""
+def _ends_header(span: Span, above: Line) -> bool:
+    """Whether a number only finishes a header that wrapped, as "June 30" and "Level 3" may."""
     return bool(DAY.fullmatch(span.text)) and any(
-        other.left - 1 < span.centre < other.right + 1 and MONTH_END.search(other.text) for other in above.spans
+        other.left - 1 < span.centre < other.right + 1
+        and (MONTH_END.search(other.text) or GRADE_END.search(other.text))
+        for other in above.spans
     )
 
 
@@ -124,6 +127,8 @@ def _line(group: list[Span], frame: Frame, margins: tuple[float, float]) -> Line
     main = max(spans, key=lambda span: span.right - span.left)
     stub = margins[0] + 0.15 * (margins[1] - margins[0])
     amounts = [span for span in spans if span.right > stub and is_amount(span.text)]
+    if 2 * len(amounts) < len(spans) - 1 and all(span.bold and MARK.fullmatch(span.text) for span in amounts):
+        amounts = []  # a header's footnote mark, wrapped onto a line of its own
     text = " ".join([span.text for span in spans])
     return Line(spans, frame, margins, main.baseline, main.size, text, amounts, listed=listed)
 

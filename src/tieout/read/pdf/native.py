@@ -35,6 +35,9 @@ page_object = _bind("FPDFPage_GetObject", _POINTER, _POINTER, _INT)
 form_object = _bind("FPDFFormObj_GetObject", _POINTER, _POINTER, _INT)
 form_length = _bind("FPDFFormObj_CountObjects", _INT, _POINTER)
 path_length = _bind("FPDFPath_CountSegments", _INT, _POINTER)
+path_segment = _bind("FPDFPath_GetPathSegment", _POINTER, _POINTER, _INT)
+segment_type = _bind("FPDFPathSegment_GetType", _INT, _POINTER)
+_segment_point = _bind("FPDFPathSegment_GetPoint", _INT, *[_POINTER] * 3)
 _char_box = _bind("FPDFText_GetLooseCharBox", _INT, _POINTER, _INT, _POINTER)
 _char_matrix = _bind("FPDFText_GetMatrix", _INT, _POINTER, _INT, _POINTER)
 _char_origin = _bind("FPDFText_GetCharOrigin", _INT, _POINTER, _INT, _POINTER, _POINTER)
@@ -78,6 +81,10 @@ def object_matrices(objects: list[int]) -> Floats:
 def fill_colours(objects: list[int]) -> Floats:
     """Red, green, blue and opacity, from 0 to 255."""
     return _collect(_object_fill, (objects,), np.zeros((len(objects), 4), np.uint32), 4)
+
+
+def segment_points(segments: list[int]) -> Floats:
+    return _collect(_segment_point, (segments,), np.zeros((len(segments), 2), np.float32), 2)
 
 
 def path_modes(paths: list[int]) -> Floats:

@@ -93,6 +93,11 @@ class Rule(NamedTuple):
     drawn: bool  # false for the edge of a shading
 
 
+class Picture(NamedTuple):
+    box: Box
+    drawn: bool  # a vector chart, whose labels are typed around it; an image holds its own
+
+
 @dataclass(slots=True)
 class Sheet:
     """The text of a page that runs in one direction. Most pages are one sheet."""
@@ -100,7 +105,7 @@ class Sheet:
     frame: Frame
     spans: list[Span]
     rules: list[Rule] = field(default_factory=list)  # top to bottom
-    pictures: list[Box] = field(default_factory=list)  # images and vector charts
+    pictures: list[Picture] = field(default_factory=list)
 
 
 def enclose(boxes: Iterable[Box]) -> Box:

@@ -10,6 +10,7 @@ _LEADER = re.compile(r"[.…·_]{4,}|…{2,}")
 _TYPED_RULE = re.compile(r"[-=_─═]{4,}")
 _RAISED_TEXT = re.compile(r"®|™|©|TM|SM|st|nd|rd|th|[,()]")
 _MARK_NAME = re.compile(r"\w+|[*†‡§#]+")
+_OPENER = re.compile(r"[A-Z\d$£€]")
 _LEFT = attrgetter("left")
 
 
@@ -43,7 +44,11 @@ def _is_new_word(last: Word, word: Word) -> bool:
     """Across a gap that is narrow for a space."""
     if len(word.text) == 1 and "b" <= word.text <= "z":  # a word's last letter, nudged away as by a link's anchor
         return False
-    if last.text in ("of", "if") or (last.raised and word.text[0].isalnum()):
+    if (
+        last.text in ("of", "if")
+        or (last.text[-1].islower() and _OPENER.match(word.text) and not word.raised)
+        or (last.raised and word.text[0].isalnum())
+    ):
         return True
     return word.left - last.right > (0.12 if last.text.endswith("-") or word.raised else 0.05) * word.size
 

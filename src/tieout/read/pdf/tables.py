@@ -108,7 +108,8 @@ def _figures_edge(table: list[Line]) -> float:
     """Where the labels end and the other columns begin."""
     figures = [line.amounts[0].left for line in table if line.amounts]
     others = [line.spans[1].left for line in table if len(line.spans) > 1 and (line.amounts or not figures)]
-    return min([*figures, *others], default=table[0].left)
+    left = min(line.left for line in table)
+    return min((edge for edge in (*figures, *others) if edge > left + table[0].size), default=left)
 
 
 def _is_prose(stubs: list[Line], edge: float, row: Line) -> bool:

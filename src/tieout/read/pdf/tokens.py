@@ -13,7 +13,7 @@ AMOUNT = re.compile(
     rf"[-–−+~<>( ]{{0,3}}{_CURRENCY}?[-–−+( ]{{0,3}}(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?\*{{0,3}}"
 )
 YEAR = re.compile(r"(?:19|20)\d\d\*{0,3}")
-_ONE_MARK = r"(?:\((?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z])(?![\da-z])|[*†‡§#]{1,3})"
+_ONE_MARK = r"(?:\((?:\d{1,2}(?:,\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z])(?![\da-z])|[*†‡§#]{1,3})"
 MARK = re.compile(rf"(?:{_ONE_MARK},?){{1,5}}")
 CLAUSE_NUMBER = re.compile(r"\(\w{1,4}\)|\d{1,2}(?:\.\d{1,2}){0,3}\.?[*†+]{0,2}")
 LIST_MARK = re.compile(
@@ -26,6 +26,7 @@ PERIOD = re.compile(
     re.I,
 )
 MONTH_END = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?$", re.I)
+GRADE_END = re.compile(r"\b(?:level|tier|stage|phase)$", re.I)
 DAY = re.compile(r"[123]?\d,?(?: (?:19|20)\d\d)?")
 SCALE_NOTE = re.compile(
     r"\b(?:thousands|millions|billions|000s?|unaudited|per share)\b|[$£€] ?[’']?(?:000|m|bn)\b", re.I

@@ -111,7 +111,9 @@ def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32], adjac
     height = np.maximum(bottom - top, 0.1)
     unit = np.maximum(height[1:], height[:-1])
     gap = adjacent * (left[1:] - right[:-1]) / unit
-    spaced = (np.diff(chars) > 1) & ((np.abs(gap) > 0.03) | _OVERHANGING[before] | _OVERHANGING[after])
+    spaced = (np.diff(chars) > 1) & (
+        (np.abs(gap) > 0.03) | _OVERHANGING[before] | _OVERHANGING[after] | (_LOWER[before] & ~_LOWER[after])
+    )
     moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
     next_cell = _FIGURE_END[before] & _SIGN[after]
     # Kerning narrows the gap before some capitals so much that PDFium sees no space there.
