@@ -140,10 +140,11 @@ def test_a_statement_title_inside_its_table_is_a_heading():
 
 
 def test_figures():
-    document = page("""<p><b>Sales by region</b></p><img src="a.jpg" alt="a.jpg"><img src="dot.gif" height="4">
+    document = page("""<p><b>Sales by region</b></p><p>(in units)</p>
+        <img src="a.jpg" alt="a.jpg"><img src="dot.gif" height="4">
         <figure><svg><text>North 60%</text></svg><figcaption>Figure 2: Mix</figcaption></figure>""")
     figures = [block.text for block in document.blocks if block.kind == "figure"]
-    assert figures == ["Sales by region", "Figure 2: Mix\nNorth 60%"]
+    assert figures == ["Sales by region (in units)", "Figure 2: Mix\nNorth 60%"]
 
 
 def test_entities_are_not_expanded(tmp_path):

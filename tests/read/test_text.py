@@ -108,6 +108,10 @@ def test_markdown():
     ]
 
 
+def test_a_markdown_footnote_mark_does_not_become_a_digit():
+    assert grids(text("| Sales[^a] | 120<sup>1</sup> |\n| Costs | 7 |", "a.md"))[0][0] == ["Sales(a)", "120(1)"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_encodings(encoding):
     assert texts(read("The café’s sales were £5 and €6.\r\n".encode(encoding), "a.txt")) == [

@@ -34,6 +34,11 @@ class Rule(NamedTuple):
     parts: tuple[tuple[int, Strip], ...]  # each with its sign
 
 
+class _Evidence(NamedTuple):
+    bits: float
+    is_real: bool  # it adds two figures, and does not just repeat one
+
+
 class _Fit(NamedTuple):
     holds: int
     bits: float
@@ -172,27 +177,32 @@ def _fit(rule: Rule, places: Sequence[int], cost: float, tolerated: float) -> _F
     total, parts = rule
     if len(parts) == 1 and parts[0][1].is_total == (parts[0][0] > 0):
         return None  # a total that is printed twice is no sum, though a loss may be all the costs
-    holds = fails = 0
-    bits = -cost - math.log2(max(len(parts) - 1, 1))
-    is_real = False  # somewhere it adds two figures, and does not just repeat one
-    for place in places:
-        terms = [sign * strip.values[place] for sign, strip in parts if strip.digits[place]]
-        if not terms:
-            continue
-        digit = total.digits[place]
-        gap = abs(sum(terms) - total.values[place])
-        slack = (digit * 1.002 + sum(strip.digits[place] for _, strip in parts)) / 2
-        if gap > slack:
-            fails += 1
-            continue
-        holds += 1
-        sizes = sorted(abs(term) for term in terms if term)
-        window = digit if gap < digit / 100 else 2 * slack + digit
-        size = abs(total.values[place])
-        is_real = is_real or (len(sizes) > 1 and sizes[-2] > 2 * gap and size > 0 and size not in sizes)
-        bits += max(math.log2(sizes[-1] / window), 0) if sizes and size else 0
-    if not is_real:  # a total over a section of one line, or of one line and a nil
+    evidence = [_evidence(rule, place) for place in places if any(strip.digits[place] for _, strip in parts)]
+    held = [found for found in evidence if found]
+    fails = len(evidence) - len(held)
+    bits = sum(found.bits for found in held if found.is_real or total.is_total)
+    bits -= cost + math.log2(max(len(parts) - 1, 1))
+    if not any(found.is_real for found in held):  # a total over a section of one line, or of one line and a nil
         bits -= REPEAT_COST if total.is_total and len(parts) <= 2 else math.inf
     is_believed = bits - (cost if fails else 0) >= _BITS_NEEDED[total.is_total, fails > 0]
-    is_mostly_true = fails <= max(1, tolerated * (holds + fails))
-    return _Fit(holds - fails, bits, rule) if is_believed and is_mostly_true else None
+    is_mostly_true = fails <= max(1, tolerated * len(evidence))
+    return _Fit(len(held) - fails, bits, rule) if is_believed and is_mostly_true else None
+
+
+def _evidence(rule: Rule, place: int) -> _Evidence | None:
+    """What a rule's holding at one place is worth, or None where it fails."""
+    total, parts = rule
+    value, digit = total.values[place], total.digits[place]
+    terms = [sign * strip.values[place] for sign, strip in parts]
+    gap = abs(sum(terms) - value)
+    slack = (digit * 1.002 + sum(strip.digits[place] for _, strip in parts)) / 2
+    if gap > slack:
+        return None
+    sizes = sorted(abs(term) for term in terms if term)
+    if not (value and sizes):
+        return _Evidence(0, False)
+    window = digit if gap < digit / 100 else 2 * slack + digit
+    while not total.is_total and not any(size % (10 * window) for size in sizes):  # round figures add up by chance
+        window *= 10
+    is_real = len(sizes) > 1 and sizes[-2] > 2 * gap and abs(value) not in sizes
+    return _Evidence(max(math.log2(sizes[-1] / window), 0), is_real)

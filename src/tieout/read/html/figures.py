@@ -37,15 +37,24 @@ def captioned(drafts: Sequence[Draft]) -> list[Draft]:
     for index, draft in enumerate(drafts):
         block = draft.block
         if block.kind == "figure" and not block.text.partition("\n")[0]:
-            caption = _caption(drafts[max(index - 1, 0) : index], drafts[index + 1 : index + 2], block.place.page)
+            above, below = (
+                [other.block for other in side if other.block.place.page == block.place.page]
+                for side in (drafts[max(index - 2, 0) : index], drafts[index + 1 : index + 2])
+            )
+            caption = _caption(above, below)
             result[index] = Draft(replace(block, text=(caption + block.text).strip()))
     return result
 
 
-def _caption(above: Sequence[Draft], below: Sequence[Draft], page: int | None) -> str:
-    near = [draft for draft in (*above, *below) if draft.block.kind != "figure" and draft.block.place.page == page]
-    for draft in near:
-        if _CAPTION.match(draft.block.text):
-            return draft.block.text
-    titles = [draft.block.text for draft in above if draft in near and len(draft.block.text) <= MAX_HEADING_CHARS]
-    return titles[0] if titles and not titles[0].endswith(".") else ""
+def _caption(above: Sequence[Block], below: Sequence[Block]) -> str:
+    for block in (*above[-1:], *below):
+        if block.kind != "figure" and _CAPTION.match(block.text):
+            return block.text
+    title = ""
+    for block in reversed(above):
+        if block.kind == "figure" or not 0 < len(block.text) <= MAX_HEADING_CHARS or block.text.endswith("."):
+            break
+        title = f"{block.text} {title}".strip()
+        if not (title[0].islower() or title[0] == "("):  # or it is only the title's second line
+            break
+    return title
