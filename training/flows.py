@@ -26,7 +26,7 @@ from tieout.ledger.tables.wording import without_period_and_unit
 from tieout.read import read
 from training.corpus import LEFT_OUT
 
-SMALLEST_WEIGHT = 0.04
+SMALLEST_WEIGHT = 0.1
 
 
 class Example(NamedTuple):
@@ -34,6 +34,7 @@ class Example(NamedTuple):
     is_flow: bool
     weight: float
     company: str | None  # None where the label is only a header's
+    is_whole: bool = True
 
 
 def files(data: Path) -> Iterator[tuple[bytes, str | None]]:
@@ -68,12 +69,15 @@ def examples(content: bytes, company: str | None) -> Iterator[Example]:
                 if label is not None
             }
             for texts, is_flow in rows.items():
-                features = dict(shared)
+                features: flows.Features = {}
                 for role, text in zip(("label", "path", "column"), texts, strict=True):
                     for name, value in flows.text_features(role, text).items():
                         features[name] = features.get(name, 0) + value
                 # A long table is not many times the evidence of a short one.
-                yield Example(features, is_flow, (2 if company else 1) * len(rows) ** -0.5, company)
+                weight = (2 if company else 1) * len(rows) ** -0.5
+                yield Example(shared | features, is_flow, weight, company)
+                # Shown alone too, a row's words learn to speak where a table mixes balances and flows.
+                yield Example(features, is_flow, weight / 2, company, is_whole=False)
 
 
 def fit(training: list[Example]) -> flows.Features:
@@ -93,9 +97,11 @@ def accuracy(weights: flows.Features, held: list[Example]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    everything = [example for file in files(parser.parse_args().data) for example in examples(*file)]
-    for company in sorted({example.company for example in everything if example.company}):
-        held = [example for example in everything if example.company == company]
+    parser.add_argument("--validate", action="store_true", help="first leave out each tagged company in turn")
+    options = parser.parse_args()
+    everything = [example for file in files(options.data) for example in examples(*file)]
+    for company in sorted({example.company for example in everything if example.company and options.validate}):
+        held = [example for example in everything if example.company == company and example.is_whole]
         weights = fit([example for example in everything if example.company != company])
         print(f"{company} left out: {accuracy(weights, held):.1%} of {len(held)} rows, from their words alone")
     weights = fit(everything)

@@ -140,6 +140,8 @@ def _clues(kind: str, text: str) -> tuple[Clue, ...]:
             return _valid_dates(Clue(*numbers))
         case "numeric":
             return _numeric_date(numbers, day_first="/" not in text)
+        case "dashed" if len(numbers) == 1 and numbers[0] == month_end(2001, _month_in(text)).day:
+            return (Clue(month=_month_in(text), day=numbers[0]),)
         case "dashed":
             return (Clue(_full_year(numbers[-1]), _month_in(text), numbers[0] if len(numbers) > 1 else None),)
         case "day" | "month":

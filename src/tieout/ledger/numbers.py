@@ -64,6 +64,8 @@ class Number(NamedTuple):
 def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     """The number that a cell holds, or None where it holds anything else."""
     text = " ".join(text.lower().split())
+    if re.fullmatch(r"[\d.,]+-", text):  # accounting systems export the minus last
+        text = f"-{text[:-1]}"
     if dash := _DASH.fullmatch(text):
         return Number(Decimal(0), CURRENCIES.get(dash["currency"]), dash["suffix"] and "percent", is_dash=True)
     match = _NUMBER.fullmatch(text)

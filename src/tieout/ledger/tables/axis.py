@@ -104,6 +104,7 @@ def row_clue(label: str, calendar: Calendar) -> Clue:
     """What a label says about its figures' period. The year in "Notes due 2031" says nothing."""
     if not period_pieces(label):
         return NO_CLUE
+    label = re.sub(r"\([^()]{25,}\)", "", label).strip()  # a long aside may name any date
     clue = clue_of(label, calendar)
     if is_only_period(label) or clue.since or (clue.year and _SCHEDULE.search(label)):
         return clue

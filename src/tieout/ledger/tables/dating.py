@@ -30,25 +30,26 @@ class Dating:
         self._blocks = self._block_clues()
         self._flows = Flows(panel, setting)
         self._periods: dict[tuple[Clue, bool], Period | None] = {}
-        self._is_headless = len(headers) > 1 and not any(headers) and not any(clue.year for clue in self.rows.clues)
+        is_dated = any(clue.year for clue in (*self.rows.clues, *self.columns.clues, self._shared))
+        self._repeats = 1 if is_dated else _repeats(headers)
 
     def period(self, row: int, column: int) -> Period | None:
         own, header, block = self.rows.clues[row], self.columns.clues[column], self._blocks[row]
         above = header.over(block) if header.year else block.over(header)
-        if row in self.rows.due or column in self.columns.due:
+        if self._is_due(self.rows, row, header) or self._is_due(self.columns, column, own):
             return self._resolve(above if is_a_date(above) else NO_CLUE, is_flow=False)
-        if self._is_headless:
+        if self._repeats > 1:
             return self._in_order_named(row, column)
-        if (
-            own.month
-            and not own.has_length
-            and (own.day or self.rows.edges[row] or len(self._panel.lines[row].label) > 20)
-        ):
-            return self._balance_at(own, above, self.rows.edges[row] == "opening")
-        if own != NO_CLUE and not (above.year and own.year):
-            above = own._replace(months=1) if own.month and not own.has_length else own.over(above)
+        if own.month and not own.has_length:
+            if own.day or not is_only_period(self._panel.lines[row].label):
+                return self._balance_at(own, above, self.rows.edges[row] == "opening")
+            own = own._replace(months=1)  # a row for a month
+        if not (above.year and own.year):
+            above = own.over(above)
         if header.month and self.columns.edges[column] and not header.has_length:
             return self._balance_at(header, own.over(block), self.columns.edges[column] == "opening")
+        if not above.year and self._totals_periods(row):
+            return self._all_rows(column)
         if not above.year and (between := self._between(self.rows, row) or self._between(self.columns, column)):
             return between
         edge = self.rows.edges[row] or self.columns.edges[column]
@@ -56,6 +57,22 @@ class Dating:
             return Period(None, whole.start - DAY if edge == "opening" else whole.end)
         is_movement = self.rows.is_movement(row) or self.columns.is_movement(column)
         return self._resolve(above, is_movement or self._flows.is_flow(row, column, above.over(self._shared)))
+
+    @staticmethod
+    def _is_due(axis: Axis, index: int, across: Clue) -> bool:
+        """Whether it is in a schedule of later years. Its total is too, unless the other axis dates that."""
+        return index in axis.due or bool(axis.due and not axis.clues[index].year and not across.year)
+
+    def _totals_periods(self, row: int) -> bool:
+        """Whether a row is the total of rows that are each for a period."""
+        *others, line = self._panel.lines[: row + 1]
+        return line.label.lower() == "total" and row > 1 and all(is_only_period(other.label) for other in others)
+
+    def _all_rows(self, column: int) -> Period | None:
+        periods = [self.period(row, column) for row, clue in enumerate(self.rows.clues) if clue != NO_CLUE]
+        starts = [period.start for period in periods if period and period.start]
+        ends = [period.end for period in periods if period]
+        return Period(min(starts), max(ends)) if starts else None
 
     def _shared_clue(self, before: "Dating | None") -> Clue:
         """What is said once for the whole panel, such as "Year ended June 30," over a row of years."""
@@ -84,12 +101,14 @@ class Dating:
         return clues
 
     def _in_order_named(self, row: int, column: int) -> Period | None:
-        """Columns without headers are the periods of the introduction, if it names one for each."""
-        named = self._setting.periods
-        if len(named) != len(self._panel.columns):
+        """Columns that repeat without dates are the periods of the introduction, if it names one for each repeat."""
+        named, columns = self._setting.periods, len(self._panel.columns)
+        if len(named) < 2 or self._repeats % len(named):
             return None
-        period = named[column].period
-        return period if period.start is None or self._flows.is_flow(row, column, NO_CLUE) else Period(None, period.end)
+        period = named[column * len(named) // columns].period
+        return (
+            period if named[0].kind == "span" or self._flows.is_flow(row, column, NO_CLUE) else Period(None, period.end)
+        )
 
     def _balance_at(self, clue: Clue, within: Clue, is_opening: bool) -> Period | None:
         """A balance at its own date. One with no year falls in the period that it stands under."""
@@ -122,6 +141,12 @@ class Dating:
         if key not in self._periods:
             self._periods[key] = self._timeline.resolve(clue.over(self._shared), is_flow, self._setting.periods)
         return self._periods[key]
+
+
+def _repeats(headers: list[str]) -> int:
+    """How many times the same run of headers is printed."""
+    count = len(headers)
+    return next(count // size for size in range(1, count + 1) if headers[:size] * (count // size) == headers)
 
 
 def _with_changes(columns: Sequence[Column], clues: Sequence[Clue]) -> list[Clue]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tieout.ledger.money import NAME, currency_named
 from tieout.ledger.numbers import CURRENCIES, CURRENCY, SCALES
+from tieout.ledger.sentences import split_sentences
 
 _NAME = NAME.lower()
 _WORD = r"thousand|million|billion|trillion|lakh|crore"
@@ -19,6 +20,7 @@ _SCALE = re.compile(
     rf"|(?<![\d.] )\b(?P<plural>thousands|millions|billions)\b(?! of)|(?<=\d{{4}} )(?P<late>{_WORD})s?$"
 )
 _MAY_DECLARE = re.compile(rf"ion|usand|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
+_SCALE_HINTS = ("housands", "illions", "HOUSANDS", "ILLIONS", "(000", "$000", "£000", "'000", "’000", "nearest")
 _CURRENCY = re.compile(rf"(?<![a-z])[mkt]?({CURRENCY})(?:(?<![a-z])|(?=(?:m|bn|k)?\b))(?! ?\.?0?\.?0*[1-9])")
 _CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
@@ -62,6 +64,14 @@ def declared_by(texts: Iterable[str]) -> Declared:
     for text in texts:
         declared = declared.over(declared_in(text))
     return declared
+
+
+def declarations_in(paragraph: str) -> list[tuple[str, Declared]]:
+    """Each sentence that declares a scale, with what it declares."""
+    if not any(word in paragraph for word in _SCALE_HINTS):
+        return []
+    found = ((sentence, declared_in(sentence)) for _, sentence in split_sentences(paragraph))
+    return [(sentence, declared) for sentence, declared in found if declared.money or declared.shares]
 
 
 @lru_cache(maxsize=8192)

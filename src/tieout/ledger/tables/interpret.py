@@ -15,12 +15,11 @@ from tieout.ledger.tables.facts import FactReader
 from tieout.ledger.tables.lines import read_lines
 from tieout.ledger.tables.panels import Panel, continue_headers, read_panels
 from tieout.ledger.tables.scales import infer_scales, standing_declarations
-from tieout.ledger.tables.setting import Setting, follows_directly, setting_of
+from tieout.ledger.tables.setting import Setting, follows_directly, is_excerpt, setting_of
 from tieout.ledger.tables.statements import keep_primary
 from tieout.ledger.tables.timeline import Timeline
 
 _FAULTS = (ArithmeticError, LookupError, ValueError)
-_EXCERPT_BLOCKS = 80  # a document no longer than this is a page or two of a filing
 
 
 @dataclass(slots=True)
@@ -42,8 +41,9 @@ class Layout:
 def interpret_tables(document: Document, profile: Profile, name: str, digest: str) -> Interpretation:
     blocks, read = document.blocks, Interpretation()
     layouts = lay_out(blocks, profile, read.notices)
-    reader = FactReader(blocks, profile, name, digest, Timeline(profile, _header_dates(layouts, profile)))
-    standing = standing_declarations(blocks, is_excerpt=len(blocks) <= _EXCERPT_BLOCKS)
+    timeline = Timeline(profile, _header_dates(layouts, profile), is_known=not is_excerpt(blocks, profile))
+    reader = FactReader(blocks, profile, name, digest, timeline)
+    standing = standing_declarations(blocks)
     for layout in layouts:
         with _noticing(blocks[layout.block], read.notices):
             table = _table(blocks[layout.block], layout, digest)

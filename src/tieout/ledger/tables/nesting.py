@@ -15,6 +15,7 @@ _RESULT = re.compile(
 )
 _PART_OF_A_RESULT = re.compile(r"\b(?:expenses?|costs?|revenues?|sales)\b", re.IGNORECASE)
 _ACTIVITIES = re.compile(r"(?!.*(?:adjust|reconcil)).*\bactivities", re.IGNORECASE)
+_WITHIN_ACTIVITIES = re.compile(r"adjust|changes? in|working capital|non-?cash", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(?:commitments|contingencies)(?: and (?:commitments|contingen\w+)\b.*|\W*(?:\(|note|$).*)", re.I
 )
@@ -120,7 +121,11 @@ def _leave(blocks: list[_Block], line: Line) -> None:
     while blocks and blocks[-1].has_figures:
         block = blocks[-1]
         is_outdented = block.is_indented and bool(line.label) and not _is_deeper(line, block.line)
-        if not (is_outdented or (_RESULT.match(line.label) and _PART_OF_A_RESULT.search(block.name))):
+        is_result = _RESULT.match(line.label) and _PART_OF_A_RESULT.search(block.name)
+        is_net_flow = (
+            _TOTAL.match(line.label) and _ACTIVITIES.match(line.label) and _WITHIN_ACTIVITIES.search(block.name)
+        )
+        if not (is_outdented or is_result or is_net_flow):
             return
         blocks.pop()
 

@@ -10,6 +10,7 @@ from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pi
 
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|for|from|in|on|by|the|with|before|per|under|as|at)|[,&;(-])$")
 _ABOUT_DATES = re.compile(r"date|matur|expir|through", re.IGNORECASE)
+_ORDINAL = re.compile(r"(first|second|third|fourth|1st|2nd|3rd|4th)(?: ?\(.*\))?", re.IGNORECASE)
 _DESCRIPTION = re.compile(r"(?!\(?(?:see )?notes?\b)[^\d$]*[a-z]{3}", re.IGNORECASE)
 
 
@@ -43,6 +44,7 @@ def read_panels(lines: list[Line]) -> list[Panel]:
             header = _under_banners(panels[-1].header, header)
             corner = corner or panels[-1].corner
         body = _unwrapped(body)
+        _name_quarters(header, body)
         columns = find_columns(header, body)
         _add_descriptions(header, body)
         if columns:
@@ -134,6 +136,20 @@ def _runs_on(above: Line, line: Line, has_capitals: bool) -> bool:
         return False
     is_open = above.label.count("(") > above.label.count(")") or _UNFINISHED.search(above.label)
     return bool(is_open or not line.label or (has_capitals and re.match(r"[a-z]+\b", line.label)))
+
+
+def _name_quarters(header: list[list[Entry]], body: list[Line]) -> None:
+    """Columns or rows called First, Second and Third are quarters."""
+    for row in header:
+        named = [entry for entry in row if _ORDINAL.fullmatch(entry.text)]
+        is_told_below = any(
+            re.match(r"(?i)quarter|qtr", entry.text) for below in header[header.index(row) + 1 :] for entry in below
+        )
+        for entry in named if len(named) > 2 and not is_told_below else ():
+            entry.text += " quarter"
+    ordinals = [(line, match[1]) for line in body if (match := _ORDINAL.fullmatch(line.label))]
+    for line, ordinal in ordinals if len(ordinals) > 2 else ():
+        line.when = f"{ordinal} quarter"
 
 
 def _add_descriptions(header: list[list[Entry]], body: list[Line]) -> None:

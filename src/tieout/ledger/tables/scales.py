@@ -10,11 +10,9 @@ from tieout.core.document import Block
 from tieout.core.ledger import Fact, Table
 from tieout.core.quantity import currency_of
 from tieout.ledger.amounts import find_amounts
-from tieout.ledger.sentences import split_sentences
-from tieout.ledger.tables.declarations import NOTHING, Declared, declared_in
+from tieout.ledger.tables.declarations import NOTHING, Declared, declarations_in
 from tieout.ledger.tables.wording import is_only_unit
 
-_MAY_DECLARE = re.compile(r"[Tt]housands|[MmBb]illions|THOUSANDS|MILLIONS|[^,\d]000|nearest")
 _FOR_ALL_TABLES = re.compile(
     r"\b(?:tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures|values)|(?:unless|except \w+) (?:otherwise|noted|stated|indicated)"
     r"|(?:amounts|statements|dollars|figures) (?:\w+ ){0,6}(?:presented|expressed|stated|reported|rounded))\b",
@@ -27,23 +25,19 @@ _OUTSIDE_THE_ACCOUNTS = re.compile(
 _PLAUSIBLE = 3  # how many times the statements' largest figure an amount in the notes can be
 
 
-def standing_declarations(blocks: Sequence[Block], is_excerpt: bool) -> list[Declared]:
-    """For each block, the scale declared once for all the tables that follow. In an excerpt, the nearest will do."""
-    standing, current, anywhere = [], NOTHING, NOTHING
+def standing_declarations(blocks: Sequence[Block]) -> list[Declared]:
+    """For each block, the scale declared once for all the tables that follow."""
+    standing, current = [], NOTHING
     for index, block in enumerate(blocks):
         if block.kind == "heading" and re.match(r"(?i)item (?:9|1[0-4])\b", block.text):
             current = NOTHING
-        for _, sentence in split_sentences(block.text) if _MAY_DECLARE.search(block.text) else ():
-            declared = declared_in(sentence)
-            if not declared.money and not declared.shares:
-                continue
-            anywhere = anywhere.over(declared)
+        for sentence, declared in declarations_in(block.text):
             is_titled = any(_PART_TITLE.match(above.text[:120]) for above in blocks[max(0, index - 3) : index + 1])
             is_general = _FOR_ALL_TABLES.search(sentence) and not re.search(r"following|below", sentence)
-            if is_excerpt or is_general or (is_titled and (is_only_unit(sentence) or block.kind == "heading")):
+            if is_general or (is_titled and (is_only_unit(sentence) or block.kind == "heading")):
                 current = declared.over(current)
         standing.append(current)
-    return [declared.over(anywhere) for declared in standing] if is_excerpt else standing
+    return standing
 
 
 def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table], blocks: Sequence[Block]) -> list[Fact]:

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from tieout.core.document import Block
 from tieout.core.ledger import Profile, Statement
 from tieout.ledger.periods import Mention, find_periods
 from tieout.ledger.sentences import split_sentences
-from tieout.ledger.tables.declarations import Declared, declared_by
+from tieout.ledger.tables.declarations import Declared, declarations_in, declared_by
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.statements import is_parent_only, statement_named, statement_of
 from tieout.ledger.tables.wording import period_pieces, without_period_and_unit
 
 _LOOK_BACK = 7  # blocks
 _TITLE_LENGTH = 130
+_FEW_BLOCKS = 80
+_ANNOUNCES = re.compile(
+    r"following table|table below|as follows|of the following|\(in [tmb][^()]*\)\W*$", re.IGNORECASE
+)
+_SUMMARISES = re.compile(r"summar|selected|effect|impact|certain", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"[(\[](?:\d\d?|[a-z])[)\]]|[*†‡]")
 _VERB = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are|consists?|consisted|see)\b", re.IGNORECASE)
 _CONTINUES = re.compile(r"continued|^liabilities and|^equity and liabilities|ing activities:?$", re.IGNORECASE)
@@ -38,30 +44,42 @@ def follows_directly(blocks: Sequence[Block], earlier: int, index: int) -> bool:
     return len(between) < 5 and all(_is_caption(block.text) for block in between)
 
 
+def is_excerpt(blocks: Sequence[Block], profile: Profile) -> bool:
+    """Whether a document is a page or two of a filing, without its cover."""
+    return profile.form is None and len(blocks) <= _FEW_BLOCKS
+
+
 def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profile, before: Setting | None) -> Setting:
     """`before` is the setting of the table that this one follows directly."""
     captions, paragraph = _words_above(blocks, index)
+    if any(map(statement_named, panel.captions)) and not _POINTS.search(paragraph):
+        paragraph = ""
+    if is_excerpt(blocks, profile):
+        captions, paragraph = _words_on_page(blocks, index, captions, paragraph)
+        profile = replace(profile, period_end=None)
     introduction = _lead_in(paragraph)
     section = blocks[index].section
     titles = [text for text in (*captions, *(line.label for line in panel.corner)) if without_period_and_unit(text)]
     named = [text for text in (*panel.captions, *titles) if statement_named(text)]
     title = next(iter(named or titles), section[-1] if section else "")
-    if any(map(statement_named, panel.captions)) and not _POINTS.search(introduction):
-        introduction = paragraph = ""
-    is_relevant = profile.period_end is None or _POINTS.search(introduction)
-    dated = (*captions, introduction) if is_relevant else captions
+    dated = (*captions, introduction) if _POINTS.search(introduction) else captions
+    declared = declared_by((*captions, introduction, *re.findall(r"\([^()]*\)", paragraph)))
+    is_whole = named and not _SUMMARISES.search(introduction)
     setting = Setting(
         title=title,
         introduction=introduction,
         captions=captions,
-        declared=declared_by((*captions, introduction, *re.findall(r"\([^()]*\)", paragraph))),
+        declared=declared.over(_declared_on_page(blocks, index)),
         periods=[mention for text in dated for mention in _periods_in(text, profile)],
-        statement=statement_of(title, [line.label for line in panel.lines]) if named and not introduction else None,
+        statement=statement_of(title, [line.label for line in panel.lines]) if is_whole else None,
         parent_only=is_parent_only((title, *captions), section),
     )
-    if before is None or introduction or setting.statement:
-        return setting
-    has_title = any(without_period_and_unit(text) and not _CONTINUES.search(text) for text in captions)
+    return _continued(setting, before) if before and not introduction and not setting.statement else setting
+
+
+def _continued(setting: Setting, before: Setting) -> Setting:
+    """A table with no words of its own goes on from the one before. One with a title shares only its scale."""
+    has_title = any(without_period_and_unit(text) and not _CONTINUES.search(text) for text in setting.captions)
     if has_title and not re.search(r"\btables\b", before.introduction):
         return replace(setting, declared=setting.declared.over(before.declared._replace(shares=None, counts=None)))
     return replace(
@@ -70,6 +88,23 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
         declared=setting.declared.over(before.declared),
         periods=setting.periods or before.periods,
     )
+
+
+def _words_on_page(
+    blocks: Sequence[Block], index: int, captions: tuple[str, ...], paragraph: str
+) -> tuple[tuple[str, ...], str]:
+    """An excerpt may hold all its text before its table, with the title and the introduction anywhere in it."""
+    texts = [block.text for block in takewhile(lambda block: not block.rows, reversed(blocks[:index]))]
+    titles = [text for text in texts if statement_named(text) and text not in captions]
+    if not _POINTS.search(paragraph):
+        paragraph = next((text for text in reversed(texts) if _ANNOUNCES.search(text)), paragraph)
+    return (*captions, *titles), paragraph
+
+
+def _declared_on_page(blocks: Sequence[Block], index: int) -> Declared:
+    """In a short document, the nearest declaration before a table is its own, or else the first after it."""
+    ordered = (*reversed(blocks[:index]), *blocks[index:]) if len(blocks) <= _FEW_BLOCKS else ()
+    return declared_by(sentence for block in ordered for sentence, _ in declarations_in(block.text))
 
 
 def _periods_in(text: str, profile: Profile) -> list[Mention]:
@@ -120,7 +155,7 @@ def _is_caption(text: str) -> bool:
     if len(text) > 2 * _TITLE_LENGTH:
         return False
     words = without_period_and_unit(text)
-    is_sentence = text[:1] in ("•", "‰") or _VERB.search(words) or (words.endswith((".", ":")) and len(words) > 60)
+    is_sentence = text[:1] in ("•", "‰") or _VERB.search(words) or (words.endswith(".") and len(words) > 60)
     return bool(statement_named(text)) or (len(words) <= _TITLE_LENGTH and not is_sentence)
 
 

@@ -24,7 +24,10 @@ _SCOPE = re.compile(
     r"\b(?:condensed|consolidated|combined|interim|group|parent|company|only|separate|standalone|continued)\b"
 )
 _OWNER = r"(?:.{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: -]+|[\d.]+ )?"
-_TITLES = {statement: re.compile(rf"{_OWNER}(?:and )?(?:{name})") for statement, name in _NAMES.items()}
+_TITLES = {
+    statement: re.compile(rf"{_OWNER}(?:and )?(?:{name})(?:\W+(?:assets|liabilities.*))?")
+    for statement, name in _NAMES.items()
+}
 _PARENT = re.compile(
     r"\bparent[- ](?:company|only|entity)|\(parent\)|^company (?:balance|statement|cash|income|financial)|company[- ]only"
     r"|\b(?:stand-?alone|unconsolidated|separate) (?:balance|statement|financial)|information of (?:the )?registrant"

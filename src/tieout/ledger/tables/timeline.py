@@ -15,11 +15,12 @@ _SUBSEQUENT_DAYS = 150  # a report can give figures at a date this long after it
 
 
 class Timeline:
-    def __init__(self, profile: Profile, printed: Iterable[date]) -> None:
-        """`printed` are the full dates in the document's column headers."""
+    def __init__(self, profile: Profile, printed: Iterable[date], is_known: bool) -> None:
+        """`printed` are the full dates in its column headers. Unless `is_known`, the profile's period is a guess."""
         self.calendar = profile.calendar
-        self.is_known = profile.period_end is not None
-        self._end = profile.period_end or date.max - 999 * DAY
+        self.is_known = is_known and profile.period_end is not None
+        self._default = profile.period_end
+        self._end = profile.period_end if profile.period_end and is_known else date.max - 999 * DAY
         self._closing = self.calendar.nearest_quarter_end(self._end) if self.is_known else Span.of(self._end.year)
         self._printed = Counter(printed)
         odd = sum(count for day, count in self._printed.items() if not _ends_a_month(day) and day.day > 1)
@@ -64,7 +65,7 @@ class Timeline:
         named = [m.period.end for m in nearby if m.kind != "year"] or [
             self._printed_near(m.period.end) for m in nearby if self._closing.quarter == 4
         ]
-        latest = max(named, default=self._end if self.is_known else None)
+        latest = max(named, default=self._default)
         if latest is None or not (clue.month or clue.quarter):
             return latest
         ends = (clue._replace(year=latest.year + step).end(self.calendar) for step in (1, 0, -1))
@@ -94,7 +95,11 @@ class Timeline:
         if not self._in_weeks:
             return day
         near = [other for other in self._printed if abs((other - day).days) <= QUARTER_END_SLACK_DAYS]
-        likely = [other for other in near if other.weekday() == self._end.weekday() or _ends_a_month(other)]
+        likely = [
+            other
+            for other in near
+            if not self.is_known or other.weekday() == self._end.weekday() or _ends_a_month(other)
+        ]
         return max(likely, key=lambda other: (self._printed[other], -abs(other - day), other), default=day)
 
 

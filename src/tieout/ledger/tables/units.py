@@ -34,11 +34,12 @@ class _Column:
         words = without_period_and_unit(" ".join(own))
         figures = [figure for _, figure in column.cells]
         self.declared = declared_by(reversed(own))
-        self.signed = [line.row for line, figure in column.cells if figure.number.currency]
-        self.signed_totals = [line.row for line, figure in column.cells if figure.number.currency and figure.places < 2]
+        self.signs = sum(bool(figure.number.currency) for figure in figures)
         kind = next(filter(None, map(kind_of, (words, *reversed(own)))), None)
-        self.is_money = bool(self.signed or self.declared.currency or kind == "amount")
-        is_belied = self.signed and kind in ("percent", "rate", "maybe_count")
+        self.is_money = bool(self.signs or self.declared.currency or kind == "amount")
+        is_belied = (self.signs and kind in ("percent", "rate", "maybe_count")) or (
+            kind == "maybe_count" and names_money(words)
+        )
         self.kind = None if is_belied or kind in ("amount", "basic_or_diluted") else kind
         self.is_plain = words.lower() in ("", "amount")  # it is a period's, so each row can be of another kind
         self.is_change = is_change(column.text)
@@ -56,6 +57,9 @@ class Units:
         self._columns = [_Column(column, banners) for column in panel.columns]
         figures = [figure for line in panel.lines for figure in line.figures]
         self._sign = next((figure.number.currency for figure in figures if figure.number.currency), None)
+        self._signed_rows = [
+            line.row for line in panel.lines if any(f.number.currency and f.places < 2 for f in line.figures)
+        ]
         places = Counter(figure.places for figure in figures if not figure.number.unit and not figure.number.is_dash)
         self._usual_places = max(places, key=places.__getitem__, default=0)
         self._in_percent = set(_carried_percent(panel))
@@ -129,7 +133,7 @@ class Units:
             return figure.places >= 2 or column.largest < 1000 or not self._declared.money
         if kind == "rate":
             return column.largest < 200 and not column.is_money
-        return kind == "money" or not (figure.number.currency or (kind == "maybe_shares" and len(column.signed) > 1))
+        return kind == "money" or not (figure.number.currency or (kind == "maybe_shares" and column.signs > 2))
 
     def _fits_row(self, kind: str, line: Line, figure: Figure, column: _Column, is_own: bool) -> bool:
         """`is_own` where the kind is that of the figure's own label, and not of a heading above it."""
@@ -149,7 +153,9 @@ class Units:
             return kind == "share_count" and (is_own or self._statement == "equity") and column.is_plain
         if not kind.startswith("maybe"):
             return is_own or not is_money
-        is_summed = any(row > line.row for row in column.signed_totals) and any(row < line.row for row in column.signed)
+        is_summed = bool(self._signed_rows) and self._signed_rows[0] < line.row < self._signed_rows[-1]
+        if not self._sign and self._declared.money and self._declared.counts is None and not self._declared.exceptions:
+            return False  # nothing is declared but money, and no sign could tell it from the rest
         is_money_column = column.declared.currency or (column.is_money and not column.is_plain and not column.is_change)
         return not (is_summed or is_money or is_money_column) and self._statement in (None, "income")
 
