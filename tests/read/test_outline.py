@@ -68,3 +68,7 @@ def test_links_and_sentences_about_items_are_not_headings():
     assert sections(
         '<p><a href="#i1"><b>Item 1. Business</b></a></p><p>Item 7 describes these risks more fully.</p>', TEXT
     ) == [()]
+
+
+def test_the_small_print_under_a_table_opens_no_section():
+    assert sections(bold("Sales"), TEXT.replace("<p>", "<p><b>Note:</b> "), bold("Sources:"), TEXT) == [("Sales",)] * 2

@@ -43,6 +43,7 @@ _COMPANY = re.compile(
 )
 _CONTINUED = re.compile(r"[\s(–—-]\(?(?:continued|cont['’]?d\.?)\)?$", re.I)
 _TICK_BOXES = frozenset("☐☒☑")
+_ASIDE = re.compile(r"(?:foot)?notes?|sources?|nb", re.I)  # what opens the small print under a table
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -178,6 +179,8 @@ def _is_umbrella(heading: _Heading, following: Sequence[Draft], body: Look, stac
 
 
 def _stands_out(text: str, look: Look, body: Look) -> bool:
+    if _ASIDE.fullmatch(text.rstrip(":")):
+        return False
     words = len(text.split())
     if (
         text[0] in "•●▪◦·*"
@@ -231,7 +234,7 @@ def _run_in(lead: str, text: str) -> str:
     """The title in "Goodwill. We test ...", where the emphasis ends before a new sentence."""
     title = lead.rstrip(" .:—–-")
     rest = text[len(title) :].lstrip()
-    if not (2 < len(title) <= 90 and title[0].isupper() and len(rest) > 20):
+    if not (2 < len(title) <= 90 and title[0].isupper() and len(rest) > 20) or _ASIDE.fullmatch(title):
         return ""
     is_punctuated = rest[0] in ".:—–" or (rest[0] == "-" and not rest[1].islower())
     return (

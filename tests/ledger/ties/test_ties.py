@@ -159,3 +159,8 @@ def test_the_next_filing_is_held_to_the_figures_of_the_last():
         ("filing-0", "break", 8_730_000_000, 9_412_000_000)
     ]
     assert "filings" not in {tie.kind for tie in ties_of(later.replace("Wrenfield", "Ashcombe"), earlier)}
+
+
+@pytest.mark.parametrize("words", ["Excluding saws, net sales were $9.14 billion", "Net sales were $2.10 billion"])
+def test_a_sentence_about_a_part_is_not_held_to_the_whole(words):
+    assert breaks(FILING.replace("Net sales were $9.41 billion", words)) == []

@@ -35,7 +35,8 @@ def note_ties(accounts: Sequence[Account]) -> Iterator[Tie]:
             for other in candidates.values():
                 originals = {fact.id: original for fact, original in _matched(row, other)} | originals
             for fact in row.values():
-                if original := originals.get(fact.id):
+                original = originals.get(fact.id)
+                if original and (agree(fact, original) or not _is_repeated(original, account)):
                     yield restated_tie("note", fact, original, f"the statement{on_page(original)} shows")
         if account.is_group_statement and account.table.statement != "equity":
             for row in rows:
@@ -43,6 +44,11 @@ def note_ties(accounts: Sequence[Account]) -> Iterator[Tie]:
                     earlier[fact.period, abs(fact.value)].append(row)
                     if fact.concept:
                         tagged.setdefault(_tag(fact), fact)
+
+
+def _is_repeated(original: Fact, account: Account) -> bool:
+    """Whether the table has the statement's figure on some row; then a namesake that differs is only a part of it."""
+    return any(fact.period == original.period and abs(fact.value) == abs(original.value) for fact in account.facts)
 
 
 def _tag(fact: Fact) -> object:

@@ -17,13 +17,14 @@ _OPENING = re.compile(r"(?:(?:in|for|during|at|as of|as at) [\w ,]{4,60}, )?(?:(
 _VERB = re.compile(
     r" (?:(?:for|in|at|as of) (?:the |fiscal |[a-z]+ )?(?:\d|year|quarter|period"
     r"|first|second|third|fourth|three|six|nine)"
-    r"|(?:was|were|is|are|of|totall?ed|amounted|increased|decreased|rose|fell|grew|declined|reached)\b)"
+    r"|(?:was|were|is|are|totall?ed|amounted|increased|decreased|rose|fell|grew|declined|reached)\b)"
 )
 
 
 def prose_ties(ledger: Ledger, accounts: Sequence[Account]) -> Iterator[Tie]:
     tabled = grouped((fact for account in accounts for fact in account.facts), lambda fact: (fact.period, fact.unit))
     statements = {fact.id for account in accounts if account.is_group_statement for fact in account.facts}
+    rows = grouped((fact for account in accounts for fact in account.facts), _row)
     sentences = {sentence.id: sentence.text for sentence in ledger.sentences}
     for fact in ledger.facts:
         if fact.origin != "text" or not fact.end or fact.qualifier:
@@ -42,8 +43,12 @@ def prose_ties(ledger: Ledger, accounts: Sequence[Account]) -> Iterator[Tie]:
             nearest = min(namesakes, key=lambda other: _gap(fact, other))
             tie = _tie(fact, nearest)
             is_sure = _is_tagged_alike(fact, nearest) or _is_subject(fact, sentences.get(fact.source, ""))
-            if tie.status != "break" or (is_sure and _is_mistake(fact, nearest, others)):
+            if tie.status != "break" or (is_sure and _is_mistake(fact, nearest, [*others, *rows[_row(nearest)]])):
                 yield tie
+
+
+def _row(fact: Fact) -> tuple[str, int]:
+    return fact.source, fact.position[0]
 
 
 def _is_tagged_alike(fact: Fact, other: Fact) -> bool:
@@ -73,7 +78,7 @@ def _tie(fact: Fact, other: Fact) -> Tie:
 
 
 def _is_mistake(fact: Fact, nearest: Fact, others: Sequence[Fact]) -> bool:
-    """A sentence may speak of a segment in the words of the whole company; then some table has its figure."""
+    """A sentence may mean a segment, or another period than it seems to; then one of the others is its figure."""
     if any(_gap(fact, other) <= _slack(fact, other) for other in others):
         return False
     size, true_size = abs(fact.value), abs(nearest.value)

@@ -56,8 +56,7 @@ def find_rules(strips: Sequence[Strip], tolerated: float) -> list[Rule]:
     for index, strip in enumerate(strips):
         fit = _best_fit(strip, unspent[-MAX_PARTS:], _proposers(strip, strips[index + 1 : index + 2]), tolerated)
         if fit is None and strip.is_total and len(unspent) < index:
-            # A subtotal that is only a memo must not hide its parts from the real total.
-            fit = _best_fit(strip, strips[max(index - MAX_PARTS, 0) : index], [_added], tolerated)
+            fit = _best_fit(strip, strips[max(index - MAX_PARTS, 0) : index], [_added_afresh], tolerated)
         if fit is None:
             unspent.append(strip)
             continue
@@ -126,6 +125,11 @@ def _added(total: Strip, above: Sequence[Strip], place: int) -> Iterator[Proposa
             yield tuple((1, part) for part in above[start:]), 0
         if abs(labelled - target) <= slack and labelled != added:
             yield tuple((-1 if part.is_deducted else 1, part) for part in above[start:]), 0.5
+
+
+def _added_afresh(total: Strip, above: Sequence[Strip], place: int) -> Iterator[Proposal]:
+    """For strips that subtotals have taken in already: one that is only a memo must not hide its parts."""
+    return ((parts, cost + 3) for parts, cost in _added(total, above, place))
 
 
 def _deducted(total: Strip, above: Sequence[Strip], place: int) -> Iterator[Proposal]:
