@@ -216,3 +216,46 @@ def test_a_list_is_not_a_table():
         page.put("•", 72)
         page.line(item, x=100, after=13)
     assert texts(page.read()) == ["• Wool prices may rise.", "• Looms may break."]
+
+
+def test_a_tier_keeps_to_one_round_of_the_headers_under_it():
+    page = Printer(stops=(240, 300, 360, 420, 480, 540))
+    page.put("Fourth quarter", 350, align="centre")
+    page.put("Full year", 510, align="centre")
+    page.y += 15
+    page.row("", *["2031", "2030", "Change"] * 2)
+    page.row("Net sales", "1,100", "1,020", "7.8%", "4,210", "3,905", "7.8%")
+    assert spans(tables(page.read())[0].rows[0]) == [("Fourth quarter", 1, 4), ("Full year", 4, 7)]
+
+
+def test_a_scale_is_a_header_and_outer_totals_keep_their_rows():
+    page = Printer(stops=(330, 400, 470, 540))
+    page.row("", *["£000"] * 4, after=12)
+    page.row("Stocks", "300", "", "250")
+    page.row("Debtors", "120", "", "100")
+    page.row("", "", "420", "", "350")
+    assert grids(page.read())[0][1:] == [["Stocks", "300", "250"], ["Debtors", "120", "100"], ["420", "350"]]
+
+
+def test_small_figures_beside_another_column_are_not_its_footnote_marks():
+    page = Printer()
+    for label, figure in (("Wool", "8,365"), ("Dye", "59"), ("Thread", "115"), ("Oil", "4,317")):
+        page.put(label, 72, size=8, rise=3)
+        page.put("7", 240, size=8, rise=3, align="right")
+        page.put(figure, 290, size=8, rise=3, align="right")
+        page.line("and the looms ran on through the night as before", x=308, after=12)
+    assert [row[-1] for row in grids(page.read())[0]] == ["8,365", "59", "115", "4,317"]
+
+
+def test_a_typewritten_table():
+    page = Printer()
+    for line in (
+        "                           2031       2030",
+        "                         --------   --------",
+        "Net sales..............  $104,210   $ 93,905",
+        "Other, net.............       (45)        --",
+    ):
+        page.line(line, font="Courier", after=12)
+    assert grids(page.read()) == [
+        [["2031", "2030"], ["Net sales", "$104,210", "$ 93,905"], ["Other, net", "(45)", "--"]]
+    ]

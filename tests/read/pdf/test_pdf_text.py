@@ -125,3 +125,20 @@ def test_an_image_is_a_figure_unless_it_is_a_backdrop():
     blocks = page.read().blocks
     assert blocks[0].text == STORY.format("north")
     assert [block.text for block in blocks if block.kind == "figure"] == ["Figure 1. The weaving shed"]
+
+
+def test_a_footnote_repeated_on_each_page_stays():
+    page = Printer()
+    for _ in range(3):
+        page.statement()
+        page.line("* Not meaningful.")
+        page.page()
+    assert texts(page.read()) == ["* Not meaningful."] * 3
+
+
+def test_a_note_number_joins_the_title_under_it():
+    page = Printer()
+    page.line("Note 4.", font=BOLD)
+    page.line("Debt", font=BOLD)
+    page.paragraph(STORY.format("north"))
+    assert page.read().blocks[-1].section == ("Note 4. Debt",)

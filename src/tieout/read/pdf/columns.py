@@ -9,6 +9,7 @@ from tieout.read.pdf.sheet import Rule, Span
 from tieout.read.pdf.tokens import CURRENCY, YEAR, is_amount, is_wordy
 
 _NARROWEST = 9  # ems: no column of text is narrower
+_MOST_GUTTERS = 10
 _DEEPEST = 6
 
 
@@ -35,7 +36,8 @@ def _gutters(spans: list[Span]) -> list[float]:
         for span in spans
         if span.left > margin + _NARROWEST * min(span.size, 10) and len(span.text) > 5 and not is_amount(span.text)
     )
-    return [3 * start - 1 for start in sorted(starts) if starts[start] + starts[start + 1] >= 3]
+    shared = Counter({start: starts[start] + starts[start + 1] for start in starts})
+    return sorted(3 * start - 1 for start, count in shared.most_common(_MOST_GUTTERS) if count >= 3)
 
 
 def _bands(spans: list[Span], rules: list[Rule], x: float) -> Iterator[list[Span]]:

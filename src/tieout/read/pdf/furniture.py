@@ -13,6 +13,7 @@ _PAGE_NUMBER = re.compile(rf"[-–— ]{{0,2}}(?:{_FOLIO}|[ivx]{{1,5}})\.?[-–�
 _END_NUMBER = re.compile(rf"^\(?{_FOLIO}\)?(?= )|(?<= ){_FOLIO}$", re.I)
 _STATEMENT = re.compile(r"statements? of|balance sheets?|(?:income|flows?) statements?", re.I)
 _CONTENTS_LINK = re.compile(r"(?:(?:return|back) to )?table of contents", re.I)
+_FOOTNOTE = re.compile(r"\(\w{1,2}\) \S+ \S|[*†‡]|Notes?:")
 _DEPTH = 4  # lines from the edge
 _REPEATS, _WITHIN = 3, 6  # a running line is on so many pages out of so many in a row
 
@@ -83,8 +84,10 @@ def _is_page_number(span: Span, gap: float, sheet: Sheet) -> bool:
 
 
 def _is_content(line: list[Span], gap: float, at_top: bool) -> bool:
-    """A statement's title, its scale and its column headers repeat too, and each page needs them."""
+    """A statement's title, its scale and its column headers repeat too, as footnotes may, and each page needs them."""
     text = _text(line)
+    if not at_top and _FOOTNOTE.match(text):
+        return True
     if _END_NUMBER.search(text) and gap > 1.8 and sum(is_amount(span.text) for span in line) < 2 and len(text) > 12:
         return at_top and text.endswith(("30", "31")) and bool(PERIOD.search(text))
     if len(line) > 2 or (len(line) == 2 and gap < 2):

@@ -102,7 +102,8 @@ def _wraps(row: list[Entry], entries: list[Entry], above: Line, line: Line, body
         return line.pitch < 2.8 and not had and more is not None and line.text.split()[0].islower()
     divided = any(rule.left < line.left + 1 < rule.right for rule in above.rules)
     if had and has:  # one row's figures on two baselines, but not a subtotal carried to an outer column
-        return more is None and not divided and min(has) < max(had) and min(had) < max(has)
+        few, many = sorted((had, has), key=len)
+        return more is None and not divided and min(many) < min(few) and max(few) < max(many)
     if more is None:
         return not divided and (bool(has) or line.pitch < 1.5)
     if label is None or line.listed:

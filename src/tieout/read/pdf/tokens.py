@@ -13,6 +13,7 @@ AMOUNT = re.compile(
     rf"[-–−+~<>( ]{{0,3}}{_CURRENCY}?[-–−+( ]{{0,3}}(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?\*{{0,3}}"
 )
 YEAR = re.compile(r"(?:19|20)\d\d\*{0,3}")
+_HEADER_NUMBER = re.compile(rf"{YEAR.pattern}|\(?{_CURRENCY}? ?000\)?")
 _ONE_MARK = r"(?:\((?:\d{1,2}(?:,\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z])(?![\da-z])|[*†‡§#]{1,3})"
 MARK = re.compile(rf"(?:{_ONE_MARK},?){{1,5}}")
 CLAUSE_NUMBER = re.compile(r"\(\w{1,4}\)|\d{1,2}(?:\.\d{1,2}){0,3}\.?[*†+]{0,2}")
@@ -38,8 +39,8 @@ LOOSE_END = re.compile(
 
 
 def is_amount(text: str) -> bool:
-    """A figure or a dash that stands for one, but not a year."""
-    return AMOUNT.fullmatch(text) is not None and YEAR.fullmatch(text) is None
+    """A figure or a dash that stands for one, but not a year or a scale such as "£000"."""
+    return AMOUNT.fullmatch(text) is not None and _HEADER_NUMBER.fullmatch(text) is None
 
 
 def is_wordy(text: str) -> bool:

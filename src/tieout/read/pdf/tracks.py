@@ -10,7 +10,7 @@ from tieout.read.pdf.spans import span_of
 from tieout.read.pdf.tokens import YEAR, is_amount
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Track:
     left: float
     right: float
