@@ -71,6 +71,8 @@ def _continued(span: Span, spans: list[Span], under: list[Entry], tracks: list[T
         return None
     if not set(covered(tracks, span)) <= {*entry.columns} and span.right - span.left > 1.5 * _width(tracks, entry):
         return None
+    if PERIOD.search(span.text) and 1 < len(spans) == len(_rounds(under)) and not PERIOD.search(entry.text):
+        return None
     return None if len(_over_dates(span, spans, under, tracks)) > len(entry.columns) else entry
 
 
