@@ -1,3 +1,4 @@
+import random
 from datetime import date
 from decimal import Decimal
 
@@ -54,6 +55,8 @@ def test_each_amount_has_its_year(text, expected):
             ["Sales in Europe", "Sales in Asia"],
         ),
         ("Losses were $9 million, including Mills ($6 million) and Kilns ($3 million).", ["Losses", "Mills", "Kilns"]),
+        ("Cash paid for taxes, net of refunds, was $3 million.", ["Cash paid for taxes"]),
+        ("We employ more than 900 people.", ["employ people"]),
         ("The sale resulted in a gain of $7 million.", ["gain"]),
         ("Fees of £2m (2023: £4m) were received.", ["Fees received", "Fees received"]),
         ("We hold $50 million of 4.5% senior notes.", ["4.5% senior notes", "senior notes"]),
@@ -131,3 +134,16 @@ def test_a_tag_gives_the_period_and_scale():
     >42</ix:nonFraction>.</p></body></html>"""
     (fact,) = ledger("a", html.encode()).facts
     assert (fact.value, fact.end, fact.concept) == (42 * MILLION, date(2023, 6, 30), "acme:Reserve")
+
+
+def test_scrambled_sentences_give_facts_that_point_at_their_own_text():
+    rng = random.Random(3)
+    pieces = """$5 million|£1.2m|(|)|,|, and|respectively|2024|2023:|in|of|compared with|up|from|to|4.5%|notes|due 2031|no
+        borrowings|had|three months ended|June 30, 2024|per share|or|increased|one|shares|Rent|;|expects|$(3)|-|Acme Inc."""
+    words = pieces.replace("\n", "|").split("|")
+    body = "\n".join(" ".join(rng.choices(words, k=rng.randrange(1, 25))) + "." for _ in range(300))
+    read = ledger("a", filing("Acme Corp", body))
+    sentences = {sentence.id: sentence.text for sentence in read.sentences}
+    assert len({fact.id for fact in read.facts}) == len(read.facts) > 300
+    assert all(sentences[fact.source].startswith(fact.text, fact.position[1]) for fact in read.facts)
+    assert all(fact.start is None or fact.start <= fact.end for fact in read.facts)

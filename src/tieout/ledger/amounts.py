@@ -205,6 +205,8 @@ def _with_noun(text: str, amount: Amount) -> Amount:
     if amount.unit:
         return amount
     noun = _counted_noun(text, amount.end)
-    if _SHARES.match(text, amount.end) or (not noun and _SHARE_COUNT.search(text, 0, amount.start)):
+    if _SHARES.match(text, amount.end) or (
+        not noun and _SHARE_COUNT.search(text, max(0, amount.start - 160), amount.start)
+    ):
         return replace(amount, unit="shares")
     return replace(amount, unit="count") if noun else amount

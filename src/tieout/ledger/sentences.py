@@ -13,7 +13,7 @@ LONGEST_HEADER = 70
 _STOP = re.compile(r"[.!?][\"”’')\]]*+\s++|\s*+(?=[•●▪■◦]\s*+\S)")
 _LAST_WORD = re.compile(r"[\w.&]*$")
 _OPENS_SENTENCE = re.compile(r"(?:The|We|Our|In|As|It|Its|This|These|On|For|At|During|If|However|Under|A|An)\b")
-_STATES_AN_AMOUNT = re.compile(r"[A-Za-z]{3}.*(?:[$£€] ?\d*\.?\d|\d,\d{3})")
+_STATES_AN_AMOUNT = re.compile(r"[$£€] ?\.?\d|\d,\d{3}")
 _BULLET = re.compile(r"[^\w☒☐]{1,2}|\(?\w{1,3}[.)]")
 _NODE_KINDS = {"heading": "h", "paragraph": "p", "table": "t", "figure": "g"}
 
@@ -100,7 +100,7 @@ def _row_pieces(rows: Sequence[Row]) -> Iterator[tuple[Place, int, str]]:
             yield from ((cells[0].place, offset, text) for offset, text in split_sentences(cells[0].text))
         elif of_words and row is not header:
             yield row[0].place, 0, CELL_JOINT.join(_under_header(cell, header) for cell in row)
-        elif not of_words and _STATES_AN_AMOUNT.search(row[0].text):
+        elif not of_words and row[0].text[:1].isalpha() and _STATES_AN_AMOUNT.search(row[0].text):
             yield row[0].place, 0, row[0].text
 
 

@@ -21,8 +21,9 @@ def semantic_links(blocks: Sequence[Block], nodes: Sequence[Node]) -> Iterator[L
 
     embed = static_vectors().embed
     subjects = embed([_subject(blocks[index], nodes[index]) for index in tables])
-    similarities = subjects @ embed([blocks[index].text[:OPENING] for index in paragraphs]).T
-    for table, row in zip(tables, similarities, strict=True):
+    openings = embed([blocks[index].text[:OPENING] for index in paragraphs])
+    for table, subject in zip(tables, subjects, strict=True):
+        row = openings @ subject
         for best in (-row).argsort(kind="stable")[:PARAGRAPHS_PER_TABLE]:
             if row[best] >= LEAST_SIMILARITY:
                 yield Link("semantic", nodes[paragraphs[best]].id, nodes[table].id)

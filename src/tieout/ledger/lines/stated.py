@@ -11,10 +11,11 @@ from tieout.ledger.lines.rows import fits_unit
 COVER_PAGES = 3
 _STAFF = r"(employee|people|person|associate|team member|colleague|individual|staff)"
 _HEADCOUNT = re.compile(
-    r"((?!.*\b(union|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ) )?"
+    r"((?!.*\b(union|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ|workforce) )?"
     rf"((total|global|full|part|time|equivalent|regular|permanent|active) )*{_STAFF}"
     r"( (worldwide|globally|around (world|globe)|in total|located|engaged|across|in( \w+)? country)\b.*)?"
-    r"|(\w+ ){0,2}(total |global )(workforce|headcount)( level)?|workforce|headcount|employed full time"
+    r"|(\w+ ){0,2}(total |global )(workforce|headcount)( level)?|(employee )?(workforce|headcount)( worldwide)?"
+    r"|(total )?number (full time )?employee|employed full time"
 )
 _COMMON_SHARES = re.compile(r"outstanding|common (stock|share)|ordinary share")
 _OTHER_SHARES = re.compile(r"held|affiliate|treasury|authori[sz]ed|preferred|market value|option|warrant")
@@ -25,7 +26,7 @@ def stated_facts(line: Line, facts: Sequence[Fact]) -> list[list[Fact]]:
     if line.name == "employees":
         return _headcount(facts)
     if line.name == "shares_outstanding":
-        return _cover_shares(facts)
+        return _cover_shares(facts) + _balance_sheet_shares(facts)
     return [
         [fact]
         for fact in facts
@@ -65,4 +66,14 @@ def _cover_shares(facts: Sequence[Fact]) -> list[list[Fact]]:
         if not any(heading.lower().startswith(("item", "part")) for heading in fact.section)
         if _COMMON_SHARES.search(words := f"{plain(fact.label)} {fact.column.lower()}")
         if not _OTHER_SHARES.search(words) and not re.search("average|basic|diluted", words)
+    ]
+
+
+def _balance_sheet_shares(facts: Sequence[Fact]) -> list[list[Fact]]:
+    """The counts in the label of the common stock row."""
+    return [
+        [fact]
+        for fact in facts
+        if fact.unit == "shares" and fact.end and fact.path and fact.path[0].lower().startswith("common stock")
+        if re.fullmatch(r"(share )?(issued )?outstanding( share)?", plain(fact.label))
     ]

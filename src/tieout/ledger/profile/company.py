@@ -6,6 +6,7 @@ from collections import Counter
 from tieout.ledger.profile.source import Source
 from tieout.ledger.wordlists import any_of, word_set
 
+LONGEST_NAME = 120
 _WORD = r"(?:(?:[A-Z][a-z]?\.)++|(?:\d*[A-Z]|[a-z]+[A-Z]|\d+[a-z-])[\w&’'-]*+(?:\.com)?)"
 _LEGAL_FORM = rf"(?i:{any_of('legal_forms')})(?![\w-])\.?"
 _NAME = rf"{_WORD}(?: (?:{_WORD}|&|of|de)){{0,6}}"
@@ -51,7 +52,7 @@ def _registrant(source: Source) -> str | None:
         if caption := _REGISTRANT.search(line):
             above = [line[: caption.start()], *reversed(source.lines[max(0, index - 4) : index])]
             names = [name for text in above if re.search(r"[A-Za-z]", name := _COVER_NOISE.sub("", text).strip())]
-            names = [name for name in names[:3] if not _COVER_WORDS.search(name)]
+            names = [name for name in names[:3] if len(name) <= LONGEST_NAME and not _COVER_WORDS.search(name)]
             return next((name for name in names if _ENDING.search(name)), names[0] if names else None)
     return None
 

@@ -119,7 +119,7 @@ def _series_facts(
                     section=sentence.section,
                     origin="figure" if sentence.kind == "figure" else "text",
                     label=items[position] if items else label,
-                    path=(wording.subject,) if wording.subject not in ("", label) else (),
+                    path=(wording.subject,) if wording.subject and not wording.subject.startswith(label) else (),
                     column=when.column or wording.direction,
                     notes=notes,
                     text=text[amount.start : amount.end],

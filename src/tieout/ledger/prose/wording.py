@@ -49,6 +49,8 @@ _VERB_AFTER_ASIDE = re.compile(r", .*, (?:is|are|was|were|totall?ed|amounted)\b[
 _ANOTHER_FIGURE = re.compile(rf"\b(?:to|from|compared with|versus|vs\.?) (?:{HEDGE} )?$", re.IGNORECASE)
 _OF_SOMETHING = re.compile(" (?:of|in|for) ")
 _SAME_SUBJECT = re.compile(rf" and {_MOVE}(?: by)?(?: {HEDGE})? $")
+_AS_INCURRED = re.compile(r" (?:are|is) (?:\w+ ){1,3}as incurred and ")
+_LAST_HEDGE = re.compile(rf"{HEDGE} $", re.IGNORECASE)
 _ENDS_NOUN = re.compile(r", |\(| (?:primarily|mainly|because) ")
 _ENDS_COMPLEMENT = re.compile(
     r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that|if|and (?:is|are|was|were|may|will)) "
@@ -91,7 +93,7 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
             wording = Wording(_label(series, lead, tail), subject, direction)
             last = Wording(_join(lead, tail), subject, direction)
         else:
-            like = by_unit.get(series.amounts[0].unit, last)
+            like = by_unit.get(series.amounts[0].unit, last) if _ANOTHER_FIGURE.search(series.before) else last
             last = wording = replace(like, direction=direction or _parallel_direction(series, like))
         by_unit[series.amounts[0].unit] = last
         subject = subject or wording.label
@@ -144,7 +146,8 @@ def _parallel_direction(series: Series, last: Wording) -> str:
 
 def _opening(before: str) -> str:
     """The last clause before a sentence's first number that says something."""
-    clauses = _CLAUSE.split(_LEAD_IN.sub("", before))
+    text = _AS_INCURRED.sub(" ", _LEAD_IN.sub("", before))
+    clauses = [text] if _VERB_AFTER_ASIDE.search(text) and ";" not in text else _CLAUSE.split(text)
     return next(filter(_tidy, reversed(clauses)), "")
 
 
@@ -161,6 +164,7 @@ def _divide(between: str) -> tuple[str, str]:
 
 def _subject(lead: str) -> str:
     """In "the sale resulted in a gain of $5" the number is the gain."""
+    lead = _LAST_HEDGE.sub("", lead)
     if _VERB_AFTER_ASIDE.search(lead):
         lead = lead.partition(", ")[0]
     return next(filter(None, map(_tidy, reversed(_INTRODUCES.split(lead)))), "")
@@ -176,7 +180,9 @@ def _complement(tail: str, has_lead: bool) -> str:
 def _tidy(text: str, keep_of: bool = False) -> str:
     """The words without their dates, and without the verbs and little words at either end."""
     words = _WORDS.findall(_THE_COMPANY.sub("", _DATE_PHRASE.sub(" ", text) if BLANK in text else text))
-    telling = [index for index, word in enumerate(words) if _says_something(word)]
+    telling = [
+        index for index, word in enumerate(words) if _says_something(word) or (index and word[:2] in ("A", "A,"))
+    ]
     if not telling:
         return ""
     start = 0 if keep_of and words[0] == "of" else telling[0]
