@@ -77,6 +77,8 @@ class Clue(NamedTuple):
 
     def over(self, other: "Clue") -> "Clue":
         """This clue, with whatever it leaves open taken from another."""
+        if not any(self) or not any(other):
+            return self if any(self) else other
         day = self if self.month or (self.quarter and other.months == 12) else other
         length = self if self.has_length else other
         quarter = self.quarter or (None if self.month else other.quarter)
@@ -137,7 +139,7 @@ def _clues(kind: str, text: str) -> tuple[Clue, ...]:
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
     match kind:
         case "iso":
-            return _valid_dates(Clue(*numbers))
+            return _valid_dates(Clue(numbers[0], numbers[1], numbers[2]))
         case "numeric":
             return _numeric_date(numbers, day_first="/" not in text)
         case "dashed" if len(numbers) == 1 and numbers[0] == month_end(2001, _month_in(text)).day:

@@ -42,9 +42,10 @@ _NUMBER = re.compile(
     r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[iv*%]{1,3}|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡+¹²³⁴⁵⁶⁷⁸⁹]{1,3})){0,3}"
     r"|(?<=[)%]) ?\d)"
 )
+_PLAIN = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){0,5}(?:\.\d{1,9})?")  # most cells, and quick to tell
 _DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
 _REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, the "000" of a scale, or the number of an item in a list
-_RANGE = re.compile(r"(.{1,20}?[\d%)]) ?(?:[-–—~]|to\b) ?([^a-z]{1,20}(?:years|days|[mb]illion)?)")
+_RANGE = re.compile(r"(.{0,20}?[\d%)]) ?(?:[-–—~]|to\b) ?([^a-z]{1,20}(?:years|days|[mb]illion)?)")
 _POINT_DECIMAL = re.compile(r"(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+)|\d*)(?:\.\d*)?")
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _ONLY_COMMA_DECIMAL = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?![\d,])")
@@ -63,8 +64,10 @@ class Number(NamedTuple):
 @lru_cache(maxsize=16384)
 def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     """The number that a cell holds, or None where it holds anything else."""
+    if not decimal_comma and _PLAIN.fullmatch(text):
+        return Number(Decimal(text.replace(",", "")))
     text = " ".join(text.lower().split())
-    if re.fullmatch(r"[\d.,]+-", text):  # accounting systems export the minus last
+    if text.endswith("-") and text[0].isdigit():  # accounting systems export the minus last
         text = f"-{text[:-1]}"
     if dash := _DASH.fullmatch(text):
         return Number(Decimal(0), CURRENCIES.get(dash["currency"]), dash["suffix"] and "percent", is_dash=True)

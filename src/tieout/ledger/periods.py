@@ -40,11 +40,11 @@ class _Phrase:
     shapes: list[Clue] = field(default_factory=list)
     ends: list[Clue] = field(default_factory=list)
 
-    def take(self, piece: Piece, gap: str) -> bool:
+    def take(self, piece: Piece, text: str) -> bool:
         """Add the next piece, if it belongs to this phrase."""
-        clue = piece.clues[0]
+        clue, gap = piece.clues[0], text[self.end : piece.start]
         closed = bool(self.ends and self.ends[-1].year)
-        listed = _LISTED.fullmatch(gap) and (clue.month or "and" in gap or piece.end - piece.start == len("2024"))
+        listed = _LISTED.fullmatch(gap) and (clue.month or "and" in gap or text[piece.start : piece.end].isdigit())
         if not _JOINT.fullmatch(gap):
             return False
         if clue.has_length:
@@ -83,7 +83,7 @@ def find_periods(text: str, calendar: Calendar, report_end: date | None = None) 
 def _phrases(text: str, pieces: Sequence[Piece]) -> Iterator[_Phrase]:
     phrase = None
     for piece in pieces:
-        if phrase and phrase.take(piece, text[phrase.end : piece.start]):
+        if phrase and phrase.take(piece, text):
             continue
         if phrase:
             yield phrase

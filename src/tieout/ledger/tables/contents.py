@@ -19,9 +19,9 @@ def is_a_list(panels: list[Panel]) -> bool:
         return False
     if any(_HEADER.search(text) or "incorporated by reference" in text.lower() for text in panels[0].captions):
         return all(len(line.figures) == 1 for line in lines) or "exhibit" in " ".join(panels[0].captions).lower()
-    if all(len(line.figures) == 1 and re.fullmatch(r"\d{1,3}", line.figures[0].entry.text) for line in lines):
-        if 3 * sum(bool(_ENTRY.match(line.label)) for line in lines) >= len(lines):
-            return True
+    are_pages = all(len(line.figures) == 1 and re.fullmatch(r"\d{1,3}", line.figures[0].entry.text) for line in lines)
+    if are_pages and 3 * sum(bool(_ENTRY.match(line.label)) for line in lines) >= len(lines):
+        return True
     numbered = [line for line in lines if re.match(r"\(?\d+(?:\.\d+)?\W*(?:$|, )", line.label or line.entries[0].text)]
     described = [line for line in numbered if any(len(entry.text) > 30 for entry in line.entries)]
     return 2 * len(described) >= len(lines) and not any(line.label[:4].isdigit() for line in described)

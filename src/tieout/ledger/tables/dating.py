@@ -65,8 +65,8 @@ class Dating:
 
     def _totals_periods(self, row: int) -> bool:
         """Whether a row is the total of rows that are each for a period."""
-        *others, line = self._panel.lines[: row + 1]
-        return line.label.lower() == "total" and row > 1 and all(is_only_period(other.label) for other in others)
+        is_total = row > 1 and self._panel.lines[row].label.lower() == "total"
+        return is_total and NO_CLUE not in self.rows.clues[:row] and not any(self.rows.edges)
 
     def _all_rows(self, column: int) -> Period | None:
         periods = [self.period(row, column) for row, clue in enumerate(self.rows.clues) if clue != NO_CLUE]

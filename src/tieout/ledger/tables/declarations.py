@@ -22,7 +22,7 @@ _SCALE = re.compile(
 _MAY_DECLARE = re.compile(rf"ion|usand|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
 _SCALE_HINTS = ("housands", "illions", "HOUSANDS", "ILLIONS", "(000", "$000", "£000", "'000", "’000", "nearest")
 _CURRENCY = re.compile(rf"(?<![a-z])[mkt]?({CURRENCY})(?:(?<![a-z])|(?=(?:m|bn|k)?\b))(?! ?\.?0?\.?0*[1-9])")
-_CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|\(|^)\b({_NAME})\b")
+_CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|s of |\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")

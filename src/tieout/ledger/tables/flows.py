@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from tieout.ledger.clues import Clue
+from tieout.ledger.tables.lines import Line
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.setting import Setting
 from tieout.ledger.tables.wording import without_period_and_unit
@@ -19,8 +20,17 @@ _AT_A_DATE = re.compile(
 _FOR_A_PERIOD = re.compile(r"\b(?:ended|during|for (?:the )?(?:fiscal|years?|\d{4}))\b", re.IGNORECASE)
 _ALWAYS_BALANCE = re.compile(
     r"(?:(?:total|identifiable|segment|long-lived|net) )+assets|goodwill|total (?:debt|equity|liabilities)"
-    r"|(?:total )?(?:share|stock)holders.? equity|working capital|long-term debt|(?:less )?(?:restricted )?cash (?:and|&) cash equivalents(?:, included.*)?",
+    r"|(?:total )?(?:share|stock)holders.? equity|working capital|long-term debt"
+    r"|(?:less )?(?:restricted )?cash (?:and|&) cash equivalents(?:, included.*)?",
     re.IGNORECASE,
+)
+_CHANGES = re.compile(r"chang|activit|increase|impair|acqui", re.IGNORECASE)
+_PERIOD_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "ended ending year month week quarter fiscal three six nine twelve the and for january february march april "
+        "may june july august september october november december",
+    )
 )
 # What a header's own words are worth against the model's log-odds.
 _LENGTH_ODDS, _DATE_ODDS, _AS_OF_ODDS, _INTRODUCTION_ODDS = 5.0, -1.5, -5.0, 2.5
@@ -40,9 +50,7 @@ class Flows:
     def is_flow(self, row: int, column: int, clue: Clue) -> bool:
         """`clue` is what the headers say of the figure's period."""
         line = self._panel.lines[row]
-        if self._statement == "balance_sheet" or (
-            self._statement != "equity" and _ALWAYS_BALANCE.fullmatch(line.label) and self._is_stock(line.path)
-        ):
+        if self._statement == "balance_sheet" or (self._statement != "equity" and _names_a_balance(line)):
             return False
         if self._statement:
             return True
@@ -53,10 +61,10 @@ class Flows:
         own = _text_odds("label", line.label) + _text_odds("path", " ".join(line.path))
         return prior + self._odds + self._columns[column] + own > 0
 
-    @staticmethod
-    def _is_stock(path: tuple[str, ...]) -> bool:
-        """Under a heading about changes, a balance's name stands for the change in it."""
-        return not re.search(r"chang|activit|increase|impair|acqui", " ".join(path), re.IGNORECASE)
+
+def _names_a_balance(line: Line) -> bool:
+    """Under a heading about changes, a balance's name stands for the change in it."""
+    return bool(_ALWAYS_BALANCE.fullmatch(line.label)) and not _CHANGES.search(" ".join(line.path))
 
 
 def told(words: str) -> int:
@@ -73,10 +81,10 @@ def panel_features(panel: Panel, setting: Setting) -> Features:
 
 def text_features(role: str, text: str) -> Features:
     """Each word counts once for its role and once for itself, so that what is learnt of labels serves for columns."""
-    words = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.lower())} - _PERIOD_WORDS
+    words = sorted({word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", text.lower())} - _PERIOD_WORDS)
     share = max(1, len(words)) ** -0.5
-    features = {f"{role}:{word}": share for word in words}
-    return features | {word: share for word in words} if role in ("label", "column") else features
+    names = [f"{role}:{word}" for word in words]
+    return dict.fromkeys([*names, *words] if role in ("label", "column") else names, share)
 
 
 def odds(features: Features) -> float:
@@ -93,12 +101,3 @@ def _text_odds(role: str, text: str) -> float:
 def _weights() -> Features:
     weights: Features = json.loads(WEIGHTS.read_text("utf-8"))
     return weights
-
-
-_PERIOD_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "ended ending year month week quarter fiscal three six nine twelve the and for january february march april "
-        "may june july august september october november december",
-    )
-)

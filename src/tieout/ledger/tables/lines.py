@@ -141,18 +141,14 @@ def _closes(figure: Entry, text: str) -> bool:
 
 
 def _stub_end(rows: list[list[Entry]]) -> int:
-    """The first grid column that is not for labels."""
-    first_figures, labels = [], []
-    for entries in rows:
-        amounts = [
-            e
-            for e in entries
-            if (e.number and not e.is_year) or (e is not entries[0] and e.text[-1:] == "%" and e.text[:1].isdigit())
-        ]
-        if amounts and amounts[0] is not entries[0]:
-            labels.append(entries[0])
-            first_figures.append(amounts[0].left)
-    if not labels:
+    """The first grid column that is not for labels. An indent may be an empty cell, so labels start in several."""
+    labelled = [row for row in rows if row and not _is_amount(row[0]) and any(map(_is_amount, row))]
+    if not labelled:
         return 0
-    # A label's indent may be an empty cell, so labels start in several columns.
-    return min(max(label.left for label in labels) + 1, *first_figures)
+    beside = (row[2] if _ENUMERATOR.fullmatch(row[0].text) and len(row) > 2 else row[1] for row in labelled)
+    return min(max(row[0].left for row in labelled) + 1, *(entry.left for entry in beside))
+
+
+def _is_amount(entry: Entry) -> bool:
+    is_range = entry.text[:1].isdigit() and entry.text.endswith("%")
+    return not entry.is_year if entry.number else is_range and entry.left > 0

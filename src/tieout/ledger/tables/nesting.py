@@ -146,7 +146,10 @@ def _closed_by(blocks: list[_Block], line: Line, below: list[Line]) -> int | Non
     words, names = _words(line.label), [_words(block.name) for block in blocks]
     if not _is_total(line.label):
         return len(blocks) - 1 if words == names[-1] and not blocks[-1].line.entries else None
-    likeness = [len(words & name) / len(words | name) if words else 1 for name in names]
+    likeness = [
+        len(words & name) / len(words | name) if words else not block.line.entries or _is_deeper(line, block.line)
+        for block, name in zip(blocks, names, strict=True)
+    ]
     best = max(range(len(blocks)), key=lambda index: (likeness[index], index))
     block, name = blocks[best], names[best]
     goes_on = block.is_indented and below and below[0].entries and _is_deeper(below[0], block.line)

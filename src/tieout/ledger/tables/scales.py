@@ -14,7 +14,8 @@ from tieout.ledger.tables.declarations import NOTHING, Declared, declarations_in
 from tieout.ledger.tables.wording import is_only_unit
 
 _FOR_ALL_TABLES = re.compile(
-    r"\b(?:tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures|values)|(?:unless|except \w+) (?:otherwise|noted|stated|indicated)"
+    r"\b(?:tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures|values)"
+    r"|(?:unless|except \w+) (?:otherwise|noted|stated|indicated)"
     r"|(?:amounts|statements|dollars|figures) (?:\w+ ){0,6}(?:presented|expressed|stated|reported|rounded))\b",
     re.IGNORECASE,
 )

@@ -145,7 +145,7 @@ def _blocks_above(blocks: Sequence[Block], index: int) -> Iterator[Block]:
             if len(cells) > 4 or any(re.fullmatch(r"[\d,.()$ ]+", text) for text in cells):
                 return
             yield from (Block("paragraph", text, block.place) for text in reversed(cells))  # a title set in a table
-        elif _FOOTNOTE.match(block.text):
+        elif _FOOTNOTE.match(block.text) or block.text.lower().startswith("(exact name"):
             return
         elif block.kind != "figure":
             yield block

@@ -29,7 +29,8 @@ _TITLES = {
     for statement, name in _NAMES.items()
 }
 _PARENT = re.compile(
-    r"\bparent[- ](?:company|only|entity)|\(parent\)|^company (?:balance|statement|cash|income|financial)|company[- ]only"
+    r"\bparent[- ](?:company|only|entity)|\(parent\)|^company (?:balance|statement|cash|income|financial)"
+    r"|company[- ]only"
     r"|\b(?:stand-?alone|unconsolidated|separate) (?:balance|statement|financial)|information of (?:the )?registrant"
     r"|notes to the company\b",
     re.IGNORECASE,

@@ -14,7 +14,8 @@ _UNIT = re.compile(
     rf"|(?:\b(?:all |dollar )?(?:amounts|dollars|figures) (?:expressed )?)?(?:\bin )?(?:(?:{CURRENCY}) ?)?(?:in )?"
     rf"(?<![\d.] )\b{_SCALE}\b(?: of (?:{NAME}|{CURRENCY}))?(?:,? (?:except|unless) .*)?"
     rf"|(?:\bin )?(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:000['’]?s?|mm|mn|bn|m|k|b)?(?![a-z\d])"
-    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b|\b(?:(?:expressed|stated) )?in {NAME}|\bpence$|\bcents$",
+    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b|\b(?:(?:expressed|stated) )?in {NAME}|\b[mkt](?:eur|usd|sek|nok|dkk|chf)\b"
+    r"|\bpence$|\bcents$",
     re.IGNORECASE,
 )
 _MAY_HAVE_UNIT = re.compile(rf"[(\d]|ion|usand|audited|in |pence|cents|lakh|crore|{CURRENCY}")
