@@ -7,6 +7,7 @@ import pytest
 from tests.support.filings import filing, ledger
 
 MILLION = 10**6
+UNITS = ("Mills", "Kilns", "Ovens")
 
 
 def facts_of(body, **cover):
@@ -57,6 +58,7 @@ def test_each_amount_has_its_year(text, expected):
         ("Losses were $9 million, including Mills ($6 million) and Kilns ($3 million).", ["Losses", "Mills", "Kilns"]),
         ("Cash paid for taxes, net of refunds, was $3 million.", ["Cash paid for taxes"]),
         ("We employ more than 900 people.", ["employ people"]),
+        ("Of it, $5, $4 and $3 went to Mills, Kilns and Ovens, respectively.", [f"went to {name}" for name in UNITS]),
         ("The sale resulted in a gain of $7 million.", ["gain"]),
         ("Fees of £2m (2023: £4m) were received.", ["Fees received", "Fees received"]),
         ("We hold $50 million of 4.5% senior notes.", ["4.5% senior notes", "senior notes"]),
@@ -138,9 +140,10 @@ def test_a_tag_gives_the_period_and_scale():
 
 def test_scrambled_sentences_give_facts_that_point_at_their_own_text():
     rng = random.Random(3)
-    pieces = """$5 million|£1.2m|(|)|,|, and|respectively|2024|2023:|in|of|compared with|up|from|to|4.5%|notes|due 2031|no
-        borrowings|had|three months ended|June 30, 2024|per share|or|increased|one|shares|Rent|;|expects|$(3)|-|Acme Inc."""
-    words = pieces.replace("\n", "|").split("|")
+    pieces = """$5 million|£1.2m|(|)|,|, and|respectively|2024|2023:|in|of|compared with|up|from|to|4.5%|notes|due 2031
+        no borrowings|had|three months ended|June 30, 2024|per share|or
+        increased|one|shares|Rent|;|expects|$(3)|-|Acme Inc."""
+    words = [word.strip() for word in pieces.replace("\n", "|").split("|")]
     body = "\n".join(" ".join(rng.choices(words, k=rng.randrange(1, 25))) + "." for _ in range(300))
     read = ledger("a", filing("Acme Corp", body))
     sentences = {sentence.id: sentence.text for sentence in read.sentences}

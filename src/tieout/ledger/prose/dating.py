@@ -34,7 +34,7 @@ _THIS_YEAR = re.compile(rf"\b(?:(?:the|this|current) (?:financial |fiscal )?year
 _YEAR_NAMES = re.compile(
     r" (?:[A-Z][\w-]++ ){0,4}(?:Plan|Program|Notes?|Act|Agreement|Facility|Loan)\b|(?:[-–]| through )\d{4}"
 )
-_RANGE_END = re.compile(r"\d{4}(?:[-–]| through )$")
+_NAMES_YEAR = re.compile(r"(?:\d{4}(?:[-–]| through )|\b[Aa]ct of )$")
 _SAME_COMPARISON = re.compile(r",? ?\(?(?:or )?|(?: (?!to |and |in )[\w-]++){0,4} (?:(?:in|on|at|of) )?")
 _FORECAST = re.compile(r"\b(?:expects?|expected to|anticipates?|forecasts?|guidance|plans? to|intends? to)\b", re.I)
 _OPENS_NEXT = re.compile(r"\band (?:an? |the |in |for |at |as of |during )*$")
@@ -186,7 +186,7 @@ class Dater:
             # Only the period compared with is named, so this one is a year on.
             return [self._shift(self._runs[0][0].period, 1)]
         # "The plan covers 900 people" is about now, whatever event the sentence before it dated.
-        after_event = len(self._context) == 1 and _PRESENT.search(self._text) and not _PAST.search(self._text)
+        after_event = _PRESENT.search(self._text) and not _PAST.search(self._text)
         return (self._by_tense() if after_event else []) or list(self._context) or self._by_tense()
 
     def _by_tense(self) -> list[Period]:
@@ -253,7 +253,7 @@ def _is_a_name(text: str, mention: Mention) -> bool:
     if text.islower() and _LOWER_CASE_NAME.match(text, mention.end):
         return True
     return bool(
-        _YEAR_NAMES.match(text, mention.end) or _RANGE_END.search(text, max(0, mention.start - 14), mention.start)
+        _YEAR_NAMES.match(text, mention.end) or _NAMES_YEAR.search(text, max(0, mention.start - 14), mention.start)
     )
 
 

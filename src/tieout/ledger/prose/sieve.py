@@ -7,7 +7,7 @@ from tieout.ledger.amounts import Amount
 from tieout.ledger.sentences import CELL_JOINT
 
 _WORD = re.compile(r"[^\W\d]{2,}")
-_BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous|every) $")
+_BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous|preceding|following|every) $")
 _PLURAL = re.compile(
     r"(?: (?!of |in |to |was |is |has )[\w&’/,-]++){0,5}?(?<=s)\b"
     r"|.{0,40}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and \d)"
@@ -17,7 +17,8 @@ _JUST_ONE = re.compile(r"(?:^|\b(?:have|has|had|only|as|(?:operates?|organized) 
 
 
 def is_a_figure(sentence: Sentence, amount: Amount) -> bool:
-    stands_alone = sentence.kind == "sentence" and not _has_words_beside(sentence.text, amount)
+    is_plotted = sentence.kind == "figure" and not (sentence.text.isdigit() and len(sentence.text) > 3)
+    stands_alone = not is_plotted and not _has_words_beside(sentence.text, amount)
     return not stands_alone and not _qualifies(sentence.text, amount)
 
 

@@ -80,7 +80,7 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     by_unit: dict[str | None, Wording] = {}
     for index, series in enumerate(sentence):
         lead = _subject(leads[index])
-        tail = _complement(tails[index], has_lead=bool(lead))
+        tail = _paired_list(series) or _complement(tails[index], has_lead=bool(lead))
         direction = _direction(series)
         moved = _named_direction(re.search(_MOVE, series.before, re.IGNORECASE)) or moved
         if index and series.is_bracketed_comparative:
@@ -168,6 +168,12 @@ def _subject(lead: str) -> str:
     if _VERB_AFTER_ASIDE.search(lead):
         lead = lead.partition(", ")[0]
     return next(filter(None, map(_tidy, reversed(_INTRODUCES.split(lead)))), "")
+
+
+def _paired_list(series: Series) -> str:
+    """In "$5, $4 and $3 went to Mills, Kilns and Ovens, respectively" the commas do not end the phrase."""
+    listed, respectively, _ = series.after.partition("respectively")
+    return _tidy(listed) if respectively and len(series.amounts) > 2 and BLANK not in listed else ""
 
 
 def _complement(tail: str, has_lead: bool) -> str:
