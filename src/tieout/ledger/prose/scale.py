@@ -9,16 +9,12 @@ from tieout.core.document import Block, Document
 from tieout.core.ledger import Fact
 from tieout.core.quantity import currency_of
 from tieout.ledger.amounts import Amount
-from tieout.ledger.tables.declarations import declared_by
+from tieout.ledger.tables.declarations import declared_by, declared_in
 
-_DECLARATION = re.compile(
-    r"\((?:all )?(?:dollars?|amounts?|dollar amounts|\$)? ?(?:are )?(?:expressed )?"
-    r"in (thousands|millions)[^()]{0,120}\)$",
-    re.IGNORECASE,
-)
 _MONEY = re.compile(r"[$£€] ?\d[\d,.]*+( [mb]illion| thousand| per )?")
 _LEAVES_NOTES = re.compile(r"(?i)item \d|part i|report of independent|signatures")
 _UNIT_PRICE = re.compile(r" (?:per|each|an?|par)\b")
+LONGEST_DECLARATION = 200
 FEWEST_UNSCALED = 5
 MOST_SHARES = 2 * 10**11
 
@@ -36,8 +32,8 @@ def declared_scales(document: Document) -> list[int]:
     scales = [0] * len(blocks)
     start = 0
     while start < len(blocks):
-        declared = len(blocks[start].text) < 250 and _DECLARATION.search(blocks[start].text)
-        if not declared or any(block.rows for block in blocks[start + 1 : start + 3]):
+        scale = _declared_for_text(blocks[start : start + 3])
+        if not scale:
             start += 1
             continue
         ends = (
@@ -49,9 +45,17 @@ def declared_scales(document: Document) -> list[int]:
         endings = [ending for block in blocks[start:end] for ending in _MONEY.findall(block.text)]
         # A heading that the sentences ignore was meant for the tables only.
         if endings.count("") >= max(FEWEST_UNSCALED, 0.6 * len(endings)):
-            scales[start:end] = [3 if declared[1].lower() == "thousands" else 6] * (end - start)
+            scales[start:end] = [scale] * (end - start)
         start = end
     return scales
+
+
+def _declared_for_text(blocks: Sequence[Block]) -> int | None:
+    """The scale that the first block declares, unless that is for a table just below it."""
+    text = blocks[0].text
+    if len(text) > LONGEST_DECLARATION or text.endswith(":") or any(block.rows for block in blocks):
+        return None
+    return declared_in(text).money
 
 
 def table_scales(blocks: Sequence[Block], row: Sequence[Fact]) -> Scales:
