@@ -1,19 +1,21 @@
-"""A labelled question as the planner passes it on: without its company's name, and with the period that it asks about."""
+"""A labelled question as the planner passes it on: without its company's name, and with its period."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tieout.core.ledger import Entry, Ledger
 from tieout.core.period import Span
-from tieout.plan.companies import Directory
 from tieout.plan.periods import complete, find_whens
 from tieout.plan.quotes.prose import reporting_period
+from tieout.plan.scope import scoped
 from training import corpus
 
 
+def entries_of(ledgers: Iterable[Ledger]) -> list[Entry]:
+    return [Entry(name=each.name, digest=each.digest, profile=each.profile, pages=None, facts=0) for each in ledgers]
+
+
 def as_asked(question: str, ledgers: Sequence[Ledger]) -> tuple[str, Span | None]:
-    entries = [Entry(name=each.name, digest=each.digest, profile=each.profile, pages=None, facts=0) for each in ledgers]
-    for mention in reversed(Directory(entries).mentions(question)):
-        question = question[: mention.start] + question[mention.end :]
+    question = scoped(question, entries_of(ledgers))[0]
     latest = max(filter(None, map(reporting_period, ledgers)), default=None)
     whens = complete([when for _, _, when in find_whens(question)])
     spans = [span for when in whens for span in when.spans(ledgers[0].profile.calendar, latest)[:1]]

@@ -1,7 +1,7 @@
 """Which facts and sentences a labelled question rests on."""
 
 import re
-from collections.abc import Sequence
+from functools import cache
 
 from tieout.core.ledger import Ledger
 from training.corpus import Record
@@ -25,15 +25,16 @@ def page_evidence(ledger: Ledger, question: Record) -> list[str]:
     return cells or [sentence.id for sentence in ledger.sentences if figures(sentence.text) & wanted]
 
 
-def written_evidence(ledgers: Sequence[Ledger], evidence: Record) -> list[str]:
-    """The ids of the cells and sentences that print a piece of evidence, or that are on its page if it has no text."""
-    [ledger] = [ledger for ledger in ledgers if ledger.name == evidence["doc"]]
-    nodes = [*(fact for fact in ledger.facts if fact.origin == "table"), *ledger.sentences]
-    if "text" not in evidence:
-        return [node.id for node in nodes if node.page == evidence["page"]]
-    wanted = plain(evidence["text"]).strip("$()% ")
-    pattern = re.compile(rf"(?<!\d)(?<!\d[,.]){re.escape(wanted)}(?![,.]?\d)")
-    return [node.id for node in nodes if pattern.search(plain(node.text))]
+def written_evidence(ledger: Ledger, evidence: Record) -> list[str]:
+    """The ids of the cells, or else the sentences, that print a piece of evidence."""
+    cells = [fact.id for fact in ledger.facts if fact.origin == "table" and prints(fact.text, evidence["text"])]
+    return cells or [sentence.id for sentence in ledger.sentences if prints(sentence.text, evidence["text"])]
+
+
+def prints(text: str, evidence: str) -> bool:
+    """Whether a text has the words, or the whole figure."""
+    wanted = plain(evidence).strip("$()% ")
+    return wanted in plain(text) and bool(re.search(rf"(?<!\d)(?<!\d[,.]){re.escape(wanted)}(?![,.]?\d)", plain(text)))
 
 
 def overlaps(quote: str, sentence: str) -> bool:
@@ -42,5 +43,6 @@ def overlaps(quote: str, sentence: str) -> bool:
     return len(shorter.split()) >= SHORTEST_QUOTE and shorter.rstrip(".") in longer
 
 
+@cache
 def plain(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())

@@ -16,7 +16,7 @@ from training import corpus
 from training.asked import as_asked
 from training.evidence import plain
 
-SILENCED_SHARE = 0.15  # of questions, asked again with their answers taken out of the filing
+SILENCED_SHARE = 0.15  # of questions, asked again without the sentences that answer them
 MISDATED_SHARE = 0.15  # of questions on a period, asked again of one that no filing covers
 UNANSWERABLE = {"kind": "abstain", "must_contain": [[]]}
 
@@ -31,11 +31,14 @@ class Example:
     best: list[bool]  # and whether it is also the labelled evidence, or says the same
 
 
+def quotation_questions() -> list[corpus.Record]:
+    """Model-labelled questions in words, without their company's name."""
+    return [json.loads(line) for line in Path(__file__).with_name("quotations.jsonl").read_text("utf-8").splitlines()]
+
+
 def labelled() -> Iterator[tuple[str, corpus.Record, bool]]:
     """Each question with its company, and whether it asks for words."""
-    for line in Path(__file__).with_name("quotations.jsonl").read_text("utf-8").splitlines():
-        record = json.loads(line)
-        yield record["company"], record, True
+    yield from ((record["company"], record, True) for record in quotation_questions())
     for company, records in corpus.written_questions().items():
         for record in records:
             is_quoted = record["kind"] in ("text", "yesno") and record["intent"] == "lookup"
@@ -72,7 +75,7 @@ def examples_of(
     yield (example := _example(company, gold, request, ledgers))
     rest = [candidate for candidate, right in zip(example.found, example.right, strict=True) if not right]
     if silence and gold["kind"] == "text" and 0.85 * len(example.found) < len(rest) < len(example.found):
-        yield replace(example, gold=gold | UNANSWERABLE, found=rest, best=[])
+        yield replace(example, gold=gold | {"kind": "abstain"}, found=rest, best=[])
     if misdate and request.span and request.form == "why":
         yield _example(
             company, gold | UNANSWERABLE, replace(request, span=request.span.earlier(20), dates=set()), ledgers

@@ -72,6 +72,11 @@ def intent_of(question: str) -> Mapping[Intent, float]:
     return dict(zip(INTENTS, load_cue_model("intent").probabilities(question), strict=True))
 
 
+def wants_words(question: str) -> float:
+    """The probability that sentences would answer it, as against a figure or a comparison of figures."""
+    return load_cue_model("wants_words").probabilities(question)[1]
+
+
 @cache
 def load_cue_model(name: str) -> CueModel:
     with np.load(WEIGHTS / f"{name}.npz") as arrays:

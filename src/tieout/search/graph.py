@@ -15,6 +15,7 @@ LINK_KINDS = ("structural", "reference", "semantic", "temporal", "accounting")
 # Each link is an edge both ways, as a row needs its table as much as the table its rows. Each node also sees itself.
 EDGE_KINDS = 2 * len(LINK_KINDS) + 1
 SELF = EDGE_KINDS - 1
+REFERENCE = 2 * LINK_KINDS.index("reference")  # from what refers to what it refers to
 Indices = NDArray[np.intp]
 Row = Sequence[Fact]
 

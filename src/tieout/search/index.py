@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -15,6 +15,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 from tieout.models.words import terms
+from tieout.search.acronyms import acronyms_in, spelled_out
 from tieout.search.graph import Graph, Indices, Row, graph_of, row_words, rows_of
 from tieout.search.texts import Texts
 from tieout.search.ttgnn import shipped_weights, ttgnn
@@ -49,10 +50,15 @@ class Index:
         return [*self.ledger.sentences, *(row[0] for row in self.rows)]
 
     @cached_property
+    def acronyms(self) -> Mapping[str, list[str]]:
+        return acronyms_in(sentence.text for sentence in self.ledger.sentences)
+
+    @cached_property
     def unit_texts(self) -> Texts:
         columns = (" ".join(dict.fromkeys(cell.qualifier for cell in row)) for row in self.rows)
         rows = (f"{row_words(row)} {headers}" for row, headers in zip(self.rows, columns, strict=True))
-        return Texts([terms(text) for text in chain((sentence.text for sentence in self.ledger.sentences), rows)])
+        sentences = (sentence.text for sentence in self.ledger.sentences)
+        return Texts([spelled_out(text, self.acronyms) for text in chain(sentences, rows)])
 
     @cached_property
     def label_terms(self) -> list[frozenset[str]]:

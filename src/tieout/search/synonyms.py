@@ -1,7 +1,8 @@
 """Analysts' jargon and everyday words, with what filings print in their place."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from tieout.models.words import STOP_WORDS, stem, terms, words
 
 Phrase = tuple[str, ...]
 LONGEST_PHRASE = 6
+_SCALE = re.compile(r"(?<=\d)(?:k|mm?|mn|bn?)\b", re.I)  # filings spell out the scale of "$40M"
 
 
 @dataclass(frozen=True, slots=True)
 class Concept:
     """A word or set phrase of a query, and the other ways to say it, all as terms."""
 
+    text: str = field(compare=False)
     said: Phrase
     others: tuple[Phrase, ...] = ()
 
@@ -33,12 +36,13 @@ def synonym_pairs(arrows: Sequence[str] = ("==", "=>", "~>")) -> Iterator[tuple[
 
 def concepts(text: str) -> list[Concept]:
     """What a query is about, once each: set phrases, the longest first, and the other words that carry meaning."""
-    found, rest = [], words(text)
+    found, rest = [], words(_SCALE.sub("", text))
     while rest:
         length = next((n for n in range(min(LONGEST_PHRASE, len(rest)), 1, -1) if _key(rest[:n]) in _synonyms()), 1)
         phrase, rest = rest[:length], rest[length:]
         if said := tuple(stem(word) for word in phrase if word not in STOP_WORDS):
-            found.append(Concept(said, tuple(other for other in _synonyms().get(_key(phrase), ()) if other != said)))
+            others = tuple(other for other in _synonyms().get(_key(phrase), ()) if other != said)
+            found.append(Concept(" ".join(phrase), said, others))
     return list(dict.fromkeys(found))
 
 

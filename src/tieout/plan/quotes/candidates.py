@@ -1,30 +1,19 @@
-"""The sentences that may answer a question, each described by features that hold for any company."""
+"""The sentences that may answer a question."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tieout.core.period import Span
-from tieout.models.vectors import static_vectors
-from tieout.models.words import STOP_WORDS, terms, words
+from tieout.plan.quotes.features import Matches, base_score, features_of
 from tieout.plan.quotes.prose import Prose
 from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import FILLER, FORMS, PATTERNS, SECTIONS, direction_of, names_in, says
+from tieout.plan.quotes.wording import FORMS, says
 from tieout.search.texts import Scores
 
 SHORTLIST = 40
-# What a concept is worth to a sentence when it is found in each of its surroundings.
-REACH = {"own": 1.0, "heading": 0.8, "before": 0.7, "items": 0.7, "paragraph": 0.45}
 UNKNOWN_WEIGHT = 3.5  # a word that the filings never use is as likely to be slang as to be the subject
-RELATIVE = ("cover", "cover_own", "dense", "dense_around", "soft", "subject_cover", "subject_extra", "bm25", "base")
-_NOT_SUBJECT = FILLER | set(terms("three six nine twelve months weeks ended quarter first second third fourth half total net "
-                                  "consolidated million billion percent prior year compared respectively segment expense cost approximately "
-                                  "january february march april may june july august september october november december"))  # fmt: skip
-_SUBJECT_END = re.compile(
-    r"(?<!^)(?<!^the )\b(?:was|were|is|are|increased|decreased|grew|rose|fell|declined|of \W?\d)\b", re.I
-)
+FEWEST_SENTENCES = 500  # a word is not common for being in a short document twice
 
 
 @dataclass(frozen=True)
@@ -34,193 +23,37 @@ class Candidate:
     features: dict[str, float]
 
 
-class _Matches:
-    """Where one filing speaks of a question's concepts: arrays of concepts by sentences."""
-
-    def __init__(self, request: Request, prose: Prose) -> None:
-        found = [prose.presence(concept) for concept in request.concepts]
-        self.prose = prose
-        self.at = {place: np.array([each[place] for each in found]) for place in REACH}
-        self.reached = np.max([weight * self.at[place] for place, weight in REACH.items()], axis=0)
-        self.dense = prose.vectors @ request.vector
-        self.bm25 = prose.texts.scores(request.concepts)
-
-
 def candidates(request: Request, filings: Sequence[Prose]) -> list[Candidate]:
     """The filings come in order of preference."""
-    matches = [_Matches(request, prose) for prose in filings]
-    counts = sum((np.maximum(each.at["own"], each.at["heading"]) > 0.7).sum(axis=1) for each in matches)
-    rarity = np.log(max(sum(len(prose.sentences) for prose in filings), 500) / (np.asarray(counts) + 1))
+    matches = [Matches(request, prose) for prose in filings]
+    counts = np.sum([(np.maximum(each.at["own"], each.at["heading"]) > 0.7).sum(axis=1) for each in matches], axis=0)
+    rarity = np.log(max(sum(len(prose.sentences) for prose in filings), FEWEST_SENTENCES) / (counts + 1))
     weights = np.where(counts, np.maximum(rarity, 0.5), UNKNOWN_WEIGHT).astype(np.float32)
     weights /= weights.sum()
-    rough = [
-        (score, rank, position)
-        for rank, each in enumerate(matches)
-        for score, position in _likeliest(request, each, weights, 3 * SHORTLIST // (2 if rank else 1))
-    ]
-    unknown = [concept for concept, count in zip(request.concepts, np.asarray(counts), strict=True) if not count]
+    unknown = [concept for concept, count in zip(request.concepts, counts, strict=True) if not count]
     shared = {
         **{f"asks_{form}": request.form == form for form in FORMS},
         "concepts": len(weights),
-        "rarest": float(np.max(rarity * (np.asarray(counts) > 0))),
-        "unknown": float(weights[np.asarray(counts) == 0].sum()),
+        "rarest": float(np.max(rarity * (counts > 0))),
+        "unknown": float(weights[counts == 0].sum()),
         "unknown_names": sum(bool(request.names.intersection(concept.said)) for concept in unknown),
     }
-    found = [
-        Candidate(filings[rank], position, {**shared, "filing_rank": rank, "rough": score})
-        for score, rank, position in sorted(rough, reverse=True)[:SHORTLIST]
-    ]
-    for candidate in found:
-        features, each = candidate.features, matches[int(candidate.features["filing_rank"])]
-        features |= _overlap(request, each, candidate.position, weights)
-        features |= _subject(request, candidate, weights)
-        features |= _manner(request, candidate) | _timing(request, candidate)
-        features["base"] = base_score(features)
+    rough = [(score, -rank, n) for rank, each in enumerate(matches) for score, n in _likeliest(request, each, weights)]
+    found = []
+    for score, later, position in sorted(rough, reverse=True)[:SHORTLIST]:
+        features = (
+            shared | {"filing_rank": -later, "rough": score} | features_of(request, matches[-later], position, weights)
+        )
+        found.append(Candidate(filings[-later], position, features | {"base": base_score(features)}))
     return found
 
 
-def _likeliest(request: Request, matches: _Matches, weights: Scores, count: int) -> list[tuple[float, int]]:
+def _likeliest(request: Request, matches: Matches, weights: Scores) -> list[tuple[float, int]]:
+    """A rough score, from what costs nothing for a whole filing and little for the best of it."""
     scores = weights @ matches.reached + 0.5 * matches.dense
     likeliest = []
-    for position in np.argsort(-scores, kind="stable")[:count].tolist():
+    for position in np.argsort(-scores, kind="stable")[: 3 * SHORTLIST].tolist():
         text = matches.prose.sentences[position].text
         bonus = 0.3 * (request.form == "why" and says("cause", text)) - 0.2 * (len(text) < 40)
         likeliest.append((float(scores[position]) + bonus, position))
     return likeliest
-
-
-def _overlap(request: Request, matches: _Matches, position: int, weights: Scores) -> dict[str, float]:
-    """How much of the question the sentence and its surroundings speak of, in the same words or like ones."""
-    prose, reached = matches.prose, matches.reached[:, position]
-    around = " ".join((*prose.sentences[position].section[-2:], *map(prose.text, _with_antecedent(prose, position))))
-    vectors = static_vectors().embed(
-        [around, *(word for word in dict.fromkeys(words(around)) if word not in STOP_WORDS)]
-    )
-    likeness = np.maximum((request.concept_vectors @ vectors.T).max(axis=1), reached)
-    own = prose.texts.terms[position]
-    asked = [term for concept in request.concepts for term in concept.said]
-    pairs = set(zip(asked, asked[1:], strict=False))
-    named = [bool(request.names.intersection(concept.said)) for concept in request.concepts]
-    heading = set(terms(" ".join(prose.sentences[position].section[-1:])))
-    return {
-        **{f"cover_{place}": float(weights @ found[:, position]) for place, found in matches.at.items()},
-        "cover": float(weights @ reached),
-        "soft": float(weights @ likeness),
-        "least_like": float(likeness.min()),
-        "worst_miss": float((weights * (1 - likeness)).max()),
-        "names_missed": float((reached[named] < 0.4).sum()),
-        "pairs": len(pairs.intersection(zip(own, own[1:], strict=False))) / max(len(pairs), 1),
-        "heading_asked": len(heading & request.terms) / max(len(heading), 1),
-        "bm25": float(matches.bm25[position]),
-        "dense": float(matches.dense[position]),
-        "dense_around": float(vectors[0] @ request.vector),
-    }
-
-
-def _with_antecedent(prose: Prose, position: int) -> list[int]:
-    antecedent = prose.antecedent(position)
-    return [position] if antecedent is None else [antecedent, position]
-
-
-def _subject(request: Request, candidate: Candidate, weights: Scores) -> dict[str, float]:
-    """Whether what the sentence is about is what was asked, neither a part of it nor one of its causes."""
-    prose, position = candidate.prose, candidate.position
-    subject = _subject_of(prose.text(position))
-    opens_change = re.match(r"(?i)the (\w+ ){0,2}(increase|decrease|decline|growth|change)\b", subject)
-    if (opens_change or says("leaning", subject)) and (antecedent := prose.antecedent(position)) is not None:
-        subject = f"{_subject_of(prose.text(antecedent))} {subject}"
-    heading = " ".join(prose.sentences[position].section[-2:])
-    said, above = set(terms(subject)), set(terms(heading))
-    change_free = PATTERNS["fall"].sub("", PATTERNS["rise"].sub("", subject))
-    extra = {term for term in terms(change_free) if not term[0].isdigit()} - request.terms - _NOT_SUBJECT
-
-    def cover(known: set[str]) -> float:
-        phrases = ((concept.said, *concept.others) for concept in request.concepts)
-        return float(weights @ [max(len(known.intersection(p)) ** 2 / len(p) ** 2 for p in each) for each in phrases])
-
-    return {
-        "subject_cover": cover(said),
-        "subject_heading_cover": cover(said | above),
-        "subject_extra": -len(extra),
-        "subject_names": -len(extra & names_in(f"x {subject}")),
-        "heading_extra": -len(above - request.terms - _NOT_SUBJECT - _GENERAL_HEADINGS),
-    }
-
-
-_GENERAL_HEADINGS = set(
-    terms("item part note discussion analysis financial condition results operations review statements 2 7")
-)
-
-
-def _subject_of(text: str) -> str:
-    ends = [match.start() for match in (PATTERNS["cause"].search(text, 12), _SUBJECT_END.search(text)) if match]
-    return text[: min(ends, default=120)]
-
-
-def _manner(request: Request, candidate: Candidate) -> dict[str, float]:
-    """What kind of sentence it is, and whether that is the kind asked for."""
-    prose, position = candidate.prose, candidate.position
-    sentence, text, items = prose.sentences[position], prose.text(position), prose.items(position)
-    path, causal = " / ".join(sentence.section), says("cause", text)
-    direction = direction_of(text) or direction_of(prose.text(_with_antecedent(prose, position)[0]))
-    new_names = names_in(text) - request.terms - _NOT_SUBJECT
-    cues = request.topic.cues if request.topic else ()
-    wanted = {"why": causal, "when": says("date", text), "who": new_names, "where": new_names, "which": new_names}
-    return {
-        **{kind: says(kind, text) for kind in ("hypothetical", "pointer", "definition", "negation", "leaning")},
-        **{f"in_{name}": bool(section.search(path)) for name, section in SECTIONS.items()},
-        "in_boilerplate": bool(SECTIONS["boilerplate"].search(" ".join(sentence.section[-1:]))),
-        "cause": causal,
-        "kind_fits": (1 if wanted[request.form] else -1) if request.form in wanted else 0,
-        "direction_fits": request.direction * direction,
-        "changes": abs(direction),
-        "expectation_fits": says("expectation", request.text) * (1 if says("expectation", text) else -1),
-        "cue": max(
-            (cue.confidence for cue in cues if cue.fits_section(sentence.section) and cue.fits(text)), default=0
-        ),
-        "length": len(text),
-        "complete": text.endswith((".", ".”", ";")) or bool(items),
-        "figures": sum(map(str.isdigit, text)) / max(len(text), 1),
-        "list_items": len(items),
-        "is_item": prose.lead_in[position] >= 0,
-        "opens_paragraph": not position or prose.block_of[position - 1] != prose.block_of[position],
-        "into_section": position - int(np.argmax(prose.section_of == prose.section_of[position])),
-    }
-
-
-def _timing(request: Request, candidate: Candidate) -> dict[str, float]:
-    prose = candidate.prose
-    asked, spans = request.span, prose.spans(candidate.position)
-    return {
-        "period_fits": max((period_fit(asked, span) for span in spans), default=0) if asked else 0,
-        "filing_fits": period_fit(asked, prose.period) if asked and prose.period else 0,
-        "is_past": bool(spans and prose.period and max(spans).last < prose.period.last),
-        "dates": len(request.dates.intersection(prose.texts.terms[candidate.position])) / max(len(request.dates), 1),
-    }
-
-
-def period_fit(asked: Span, found: Span) -> float:
-    """From 1 for the very period, to -1 for another year."""
-    if asked.last == found.last:
-        return 1 if asked.quarters == found.quarters or not (asked.quarters and found.quarters) else 0.3
-    if asked.year == found.year:
-        return 0.2 if asked.quarters == 4 else -0.4
-    return -1
-
-
-def base_score(features: dict[str, float]) -> float:
-    """The score with no training, which the trained ranker starts from."""
-    why = features["asks_why"]
-    return (
-        features["cover"]
-        + 0.5 * features["soft"]
-        + 0.5 * features["dense_around"]
-        + (0.1 + 0.3 * why) * features["kind_fits"]
-        + why * (0.4 * features["subject_heading_cover"] + 0.05 * max(features["subject_extra"], -5))
-        + why * (0.1 * features["direction_fits"] - 0.2 * features["hypothetical"])
-        + (0.1 + 0.2 * why) * features["period_fits"]
-        + 0.05 * features["filing_fits"]
-        + 0.3 * features["cue"]
-        + 0.1 * features["complete"]
-        - 0.2 * (features["pointer"] + features["in_boilerplate"])
-    )

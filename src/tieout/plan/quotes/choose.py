@@ -9,7 +9,8 @@ from tieout.core.ledger import Ledger
 from tieout.core.period import Span
 from tieout.models.trees import Features, Trees, load_trees
 from tieout.plan.intent import CueModel, load_cue_model
-from tieout.plan.quotes.candidates import RELATIVE, Candidate, candidates, period_fit
+from tieout.plan.quotes.candidates import Candidate, candidates
+from tieout.plan.quotes.features import period_fit
 from tieout.plan.quotes.general import general_quotation
 from tieout.plan.quotes.passages import drafted
 from tieout.plan.quotes.prose import Prose, prose_of, reporting_period
@@ -22,6 +23,8 @@ BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
 # What is left of the confidence in words that are about another time or leave a yes or no open, and in the answer to
 # a general question when none of its topic's cues was found.
 DOUBTFUL, UNFOUND = 0.15, 0.6
+RELATIVE = ("cover", "cover_own", "dense", "dense_around", "soft", "subject_cover", "subject_extra", "bm25", "base")
+WORDS_ODDS = 3  # a question that gets this far is likelier to want words than those the classifier learned from
 Ranked = list[tuple[float, Candidate]]
 
 
@@ -118,10 +121,11 @@ def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features
 def confidence(features: Features, model: Trees) -> float:
     """The probability that the quotation is right, given that the question asks for words."""
     probability = float(1 / (1 + np.exp(-model.scores([features])[0])))
-    other_year = features["asks_why"] and (features["period_fits"] or features["filing_fits"]) == -1
+    other_year = features["asks_why"] and features["filing_fits"] == -1 and features["period_fits"] <= 0
     return probability * (DOUBTFUL if features["unsettled"] or other_year else UNFOUND if features["general"] else 1)
 
 
 def wants_words(request: Request, model: CueModel) -> float:
     """The probability that sentences would answer it, as against a figure or a comparison of figures."""
-    return 1.0 if request.form == "why" else model.probabilities(request.text)[1]
+    figures, words = model.probabilities(request.text)
+    return 1.0 if request.form == "why" else WORDS_ODDS * words / (WORDS_ODDS * words + figures)

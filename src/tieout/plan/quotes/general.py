@@ -22,16 +22,19 @@ def general_quotation(topic: Topic, filings: Sequence[Prose]) -> Quotation | Non
             if next(_passages(cue, prose), None):
                 cues = topic.cues[first:] if topic.take > 1 else [cue]
                 found = (passage for each in cues for passage in islice(_passages(each, prose), each.limit))
-                return _drafted(topic, prose, list(islice(found, max(topic.take, cue.limit)))).finished(cue.confidence)
+                return _drafted(topic, cue, prose, list(islice(found, max(topic.take, cue.limit)))).finished(
+                    cue.confidence
+                )
     return None
 
 
-def _drafted(topic: Topic, prose: Prose, passages: Sequence[Passage]) -> Draft:
+def _drafted(topic: Topic, cue: Cue, prose: Prose, passages: Sequence[Passage]) -> Draft:
     draft = Draft()
     for number, passage in enumerate(passages):
         if not repeats(" ".join(sentence.text for sentence in passage), draft.text):
             share = max(draft.room // (len(passages) - number), SHORTEST_SHARE)
-            draft.add(prose.ledger.name, passage, room=share if topic.take >= LONG_LIST else ROOM)
+            room = share if topic.take >= LONG_LIST else ROOM
+            draft.add(prose.ledger.name, passage, opening="" if number else cue.opening, room=room)
     return draft
 
 
@@ -69,7 +72,7 @@ def _passage(cue: Cue, prose: Prose, position: int) -> Passage | None:
     while end - position < cue.after and end + 1 < len(sentences) and _goes_on(sentences[position], sentences[end + 1]):
         end += 1
         end = max([end, *prose.items(end)])
-    return sentences[start : end + 1] if is_complete() or not cue.needs else None
+    return prose.quoted(range(start, end + 1)) if is_complete() or not cue.needs else None
 
 
 def _is_caption(text: str) -> bool:
@@ -78,7 +81,7 @@ def _is_caption(text: str) -> bool:
 
 
 def _goes_on(sentence: Sentence, following: Sentence) -> bool:
-    is_next_entry = following.text[:20] == sentence.text[:20]
+    is_next_entry = following.text[:20] == sentence.text[:20]  # as "Securities registered under ..." twice
     return following.section == sentence.section and not (says("pointer", following.text) or is_next_entry)
 
 

@@ -31,7 +31,7 @@ class _Passage:
     def runs(self) -> Iterator[list[Sentence]]:
         """Its sentences, split wherever some are left out."""
         for _, run in groupby(enumerate(self.positions), key=lambda pair: pair[1] - pair[0]):
-            yield [self.candidate.prose.sentences[position] for _, position in run]
+            yield self.candidate.prose.quoted([position for _, position in run])
 
     def adjoins(self, other: "_Passage") -> bool:
         prose = self.candidate.prose
@@ -70,12 +70,16 @@ def _extras(request: Request, ranked: Sequence[tuple[float, Candidate]], first: 
     if request.form in ("who", "when", "where", "which", "yes_no") and ranked[0][0] >= CERTAIN:
         return
     for later in prose.following(first.positions[-1])[:NEIGHBOURS]:
-        if says("pointer", prose.text(later)):
+        spans = prose.spans(later)
+        if says("pointer", prose.text(later)) or (
+            request.span in prose.spans(best.position) and request.span not in spans
+        ):
             break
         yield _Passage(best, [later])
     yield from (rival for probability, rival in rivals if POSSIBLE <= probability < CLOSE)
     if (earlier := prose.antecedent(first.positions[0])) is not None and not says("pointer", prose.text(earlier)):
-        yield _Passage(best, [earlier])
+        if prose.opens_paragraph(earlier) or says("leaning", prose.text(first.positions[0])):
+            yield _Passage(best, [earlier])
 
 
 def _agrees(best: Candidate, rival: Candidate) -> bool:

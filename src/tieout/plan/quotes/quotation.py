@@ -50,7 +50,7 @@ class Draft:
 
 def repeats(text: str, said: str) -> bool:
     """Whether a text would add nothing to what has been said."""
-    wanted = set(terms(text))
+    wanted = {term for term in terms(text) if term.isalpha()}
     return bool(said) and len(wanted.intersection(terms(said))) >= REPEATED * len(wanted)
 
 
@@ -62,13 +62,15 @@ def _pieces(sentences: Sequence[Sentence]) -> Iterable[str]:
 
 
 def _fitted(pieces: list[str], room: int) -> list[str]:
-    """A list keeps as many items as it can, cut to one length. Other text keeps as many whole sentences."""
+    """A list keeps as many items as it can, cut to one length. Other text is cut at its end."""
     while pieces:
         may_clip = len(pieces) == 1 or any(piece.endswith(":") for piece in pieces[:-1])
         longest = max(map(len, pieces))
         for length in [longest, *(range(longest, SHORTEST_CLIP, -5) if may_clip else ())]:
             if sum(min(len(piece), length) + 1 for piece in pieces) <= room:
                 return [_clipped(piece, length) for piece in pieces]
+        if (left := room - sum(len(piece) + 1 for piece in pieces[:-1]) - 1) >= 2 * SHORTEST_CLIP:
+            return [*pieces[:-1], _clipped(pieces[-1], left)]
         pieces = pieces[:-1]
     return []
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tieout.core.period import Span
 from tieout.models.vectors import Vectors, static_vectors
-from tieout.models.words import stem, terms, words
+from tieout.models.words import terms
 from tieout.plan.periods import find_whens
 from tieout.plan.quotes.topics import Topic, topic_of
 from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in
@@ -58,8 +58,7 @@ def request_of(question: str, span: Span | None) -> Request:
             for term in terms(found[0])
         }
     found = [concept for concept in concepts(subject) if not idle.issuperset(concept.said)]
-    spelled = {stem(word): word for word in words(subject)}
-    phrases = [" ".join(spelled[term] for term in concept.said) for concept in found]
+    phrases = [concept.text for concept in found]
     vectors = static_vectors().embed([*phrases, " ".join(phrases)])
     return Request(text, form, span, found, vectors[:-1], vectors[-1], names, dates, direction_of(text), topic)
 

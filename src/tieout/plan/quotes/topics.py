@@ -32,6 +32,7 @@ class Cue:
     section: str = ""
     never: str = ""
     needs: str = ""
+    opening: str = ""
     within: int | None = None
     anywhere: bool = False
     before: int = 0

@@ -16,6 +16,7 @@ def pattern(text: str) -> re.Pattern[str]:
 
 
 FILLER = frozenset(terms(_DATA["filler"]))
+UNSPECIFIC = FILLER | frozenset(terms(_DATA["unspecific"]))
 INSTRUCTION = pattern(_DATA["instructions"])
 FORMS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["forms"].items()}
 PATTERNS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["patterns"].items()}
