@@ -259,3 +259,11 @@ def test_a_typewritten_table():
     assert grids(page.read()) == [
         [["2031", "2030"], ["Net sales", "$104,210", "$ 93,905"], ["Other, net", "(45)", "--"]]
     ]
+
+
+def test_a_label_that_runs_into_its_figure_is_cut_from_it():
+    page = Printer(stops=(243, 340))
+    page.row("Wool", "10,400", "9,800")
+    page.row("Dye", "2,100", "1,900")
+    page.row("Total of materials for the looms", "12,500", "11,700")
+    assert grids(page.read())[0][2] == ["Total of materials for the looms", "12,500", "11,700"]

@@ -142,3 +142,15 @@ def test_a_note_number_joins_the_title_under_it():
     page.line("Debt", font=BOLD)
     page.paragraph(STORY.format("north"))
     assert page.read().blocks[-1].section == ("Note 4. Debt",)
+
+
+def test_the_end_of_a_column_is_not_the_header_of_a_table_on_the_next_page():
+    page = Printer()
+    for left, name in ((72, "north"), (322, "south")):
+        page.left = left
+        page.y = 90
+        page.paragraph(STORY.format(name), width=220)
+    page.page()
+    page.left = 72
+    page.statement()
+    assert grids(page.read()) == [STATEMENT]

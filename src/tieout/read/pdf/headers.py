@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Frame, Rule, Span
-from tieout.read.pdf.tokens import PERIOD, YEAR, run_together
+from tieout.read.pdf.tokens import PERIOD, SCALE_NOTE, YEAR, run_together
 from tieout.read.pdf.tracks import Track, covered, nearest, parts_of
 
 
@@ -104,12 +104,13 @@ def _room(span: Span, spans: list[Span], tracks: list[Track]) -> range:
 def _centred(span: Span, least: range, free: set[int], tracks: list[Track]) -> range | None:
     """The widest run of free columns, around the least that it must cover, over which a span is centred."""
     fits = []
+    is_scale = SCALE_NOTE.search(span.text) is not None  # these are often centred over all columns, and carelessly
     for first in takewhile(free.__contains__, range(least[0], -1, -1)):
         for last in takewhile(free.__contains__, range(least[-1], len(tracks))):
             start = 2 * span.centre - tracks[last].right
             error = max(_earliest_start(tracks, first) - start, start - tracks[first].left, 0)
             if error < 2.5 * span.size:
-                fits.append((error < 1.2 * span.size, last - first, range(first, last + 1)))
+                fits.append((error < 1.2 * span.size or is_scale, last - first, range(first, last + 1)))
     return max(fits, key=lambda fit: fit[:2])[2] if fits else None
 
 

@@ -11,6 +11,7 @@ _TYPED_RULE = re.compile(r"[-=_─═]{4,}")
 _RAISED_TEXT = re.compile(r"®|™|©|TM|SM|st|nd|rd|th|[,()]")
 _MARK_NAME = re.compile(r"\w+|[*†‡§#]+")
 _OPENER = re.compile(r"[A-Z\d$£€]")
+_SIGNS = ("$", "£", "€")
 _LEFT = attrgetter("left")
 
 
@@ -136,7 +137,7 @@ def _cut(band: list[Word]) -> list[Span]:
         last, word = band[index - 1], band[index]
         gap = word.left - last.right
         if (gap > 0.3 * word.size or not word.space) and _is_apart(last, word, gap, leads=index - start == 1):
-            if index - start > 1 and last.text in ("$", "£", "€") and AMOUNT.fullmatch(word.text):
+            if index - start > 1 and last.text in _SIGNS and AMOUNT.fullmatch(word.text):
                 spans.append(span_of(band[start : index - 1]))  # a long label ran up to the next cell's sign
                 start = index - 1
             spans.append(span_of(band[start:index]))

@@ -155,6 +155,10 @@ def _start(lines: list[Line], first: int, end: int, floor: int) -> int:
         line, pitch = lines[index], lines[index + 1].pitch
         if _is_row(line) or (pitch or 0) > 2.8 or (is_statement_title(line.text) and line.left < edge):
             break
+        if abs(line.margins[0] - table[0].margins[0]) > (table[0].margins[1] - table[0].margins[0]) / 4 and not (
+            line.is_ruled or line.bold
+        ):
+            break  # the end of another column's text
         if _is_over_columns(line, edge, left) or (start == index + 1 and leads_into(line, lines[start])):
             start = index
         elif line.right > edge or pitch is None or start - index > 2:

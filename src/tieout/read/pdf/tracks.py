@@ -7,7 +7,7 @@ from statistics import median_low
 from tieout.read.pdf.lines import Line
 from tieout.read.pdf.sheet import Span, Word
 from tieout.read.pdf.spans import span_of
-from tieout.read.pdf.tokens import YEAR, is_amount
+from tieout.read.pdf.tokens import CURRENCY, DAY, YEAR, is_amount
 
 
 @dataclass(slots=True, eq=False)
@@ -102,10 +102,19 @@ def parts_of(span: Span, tracks: list[Track]) -> list[Span]:
         and not (word.space or word.raised or last.raised)
         and any(_lies_between(last, word, tracks[column], tracks[column + 1]) for column in columns[:-1])
     ]
+    if not cuts and _ends_in_figure(span, tracks[columns[-1]]):
+        cuts = [len(words) - (2 if CURRENCY.fullmatch(words[-2].text) else 1)]
     texts, share = [word.text for word in words], len(words) // len(columns)
     if not cuts and share and (texts == texts[:share] * len(columns) or all(map(YEAR.fullmatch, texts))):
         cuts = list(range(share, len(words), share))
     return [span_of(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])] if cuts else [span]
+
+
+def _ends_in_figure(span: Span, track: Track) -> bool:
+    """Whether a long label has run into the first figure of its row."""
+    last = span.words[-1]
+    in_place = last.left > track.left - span.size and abs(last.right - track.right) < 0.5 * span.size
+    return in_place and len(span.words) > 2 and is_amount(last.text) and not DAY.fullmatch(last.text)
 
 
 def _lies_between(last: Word, word: Word, one: Track, other: Track) -> bool:

@@ -29,7 +29,7 @@ _BLANK = _table("".join(map(chr, (0, 1, *range(3, 33), 0xA0, *range(0x2000, 0x20
 _LOWER, _UPPER = _table(ascii_lowercase), _table(ascii_uppercase)
 _KERNED = _table("ATVWY")
 _OVERHANGING = _table("fjﬀ")  # their ink can reach across a real space
-_SIGN, _FIGURE_END = _table("$£€¥"), _table("0123456789)—")
+_SIGN, _CELL_END = _table("$£€¥"), _table(f"0123456789)—{ascii_lowercase}")
 _SPELLINGS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
@@ -115,7 +115,7 @@ def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32], adjac
         (np.abs(gap) > 0.03) | _OVERHANGING[before] | _OVERHANGING[after] | (_LOWER[before] & ~_LOWER[after])
     )
     moved = (np.abs(np.diff(bottom)) > 0.2 * unit) | (left[1:] < left[:-1] - 0.3 * unit)
-    next_cell = _FIGURE_END[before] & _SIGN[after]
+    next_cell = _CELL_END[before] & _SIGN[after]
     # Kerning narrows the gap before some capitals so much that PDFium sees no space there.
     letter_spacing = np.maximum(np.roll(gap, 1), 0)
     kerned = _KERNED[after] & (gap - letter_spacing > np.where(_UPPER[before], 0.1, 0.06))
