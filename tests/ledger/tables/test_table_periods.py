@@ -162,3 +162,16 @@ def test_columns_without_headers_are_undated_unless_the_introduction_names_them(
 def test_a_table_that_runs_on_keeps_its_headers_and_scale():
     page = Reading("(In millions)\n| 2031 | 2030\nNet sales | $11 | $12\n\n(continued)\nNet income | 13 | 14")
     assert (page.period("14"), page.amount("14")) == (LAST_YEAR, (14_000_000, "USD"))
+
+
+def test_headings_tell_balances_from_flows_under_one_header():
+    page = Reading(
+        """
+        | Year Ended December 31, 2031
+        Interest expense: |
+          Long-term debt | $11
+        Balance sheet data: |
+          Deposits | $12
+        """
+    )
+    assert (page.period("11"), page.period("12")) == (YEAR, "2031-12-31")

@@ -189,3 +189,18 @@ def test_any_grid_is_read_without_a_fault(texts, has_cover):
     assert read.notices == []
     assert len({fact.id for fact in read.facts}) == len(read.facts)
     assert all(fact.start is None or fact.start <= fact.end for fact in read.facts)
+
+
+def test_totals_after_the_last_block_are_not_in_it():
+    rows = "{} |\nRevenues | $1\nEarnings | 2\n"
+    segments = Reading(f"| 2031\n{rows.format('Looms')}{rows.format('Yarn')}Total revenues | 11\nTotal earnings | 12")
+    taxes = Reading("| 2031\nCurrent tax: |\nState | $1\nDeferred tax: |\nState | 2\nTotal tax | 13")
+    assert (segments["11"].path, segments["12"].path, taxes["13"].path) == ((), (), ())
+
+
+def test_the_statements_in_a_note_on_the_parent_are_the_parents():
+    page = Reading(
+        "# Note 25. Parent Company\n# Condensed Statements of Earnings\n| 2031\nDividends received | $1\n\n"
+        "# Condensed Balance Sheets\n| 2031\nTotal assets | $2"
+    )
+    assert [table.parent_only for table in page.ledger.tables] == [True, True]

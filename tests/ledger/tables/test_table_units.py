@@ -162,3 +162,8 @@ def test_on_a_page_the_scale_may_be_declared_anywhere():
     page = Reading("Fees were as follows (in thousands):\nAudit fees include reviews.\n| 2031\nAudit | $310", cover=())
     assert page["310"].value == 310_000
     assert page.ledger.tables[0].introduction == "Fees were as follows (in thousands):"
+
+
+def test_a_currency_in_a_label_outweighs_an_introduction_about_shares():
+    page = Reading("The number of shares used was:\n| 2031\nResult (£'000) | 610\nBasic shares ('000) | 440")
+    assert (page.amount("610"), page.amount("440")) == ((610_000, "GBP"), (440_000, "shares"))

@@ -18,7 +18,7 @@ from tieout.ledger.tables.setting import Setting
 from tieout.ledger.tables.statements import statement_named
 from tieout.ledger.tables.timeline import Timeline
 from tieout.ledger.tables.units import Measure, Units
-from tieout.ledger.tables.wording import is_only_period, is_only_unit, without_period_and_unit
+from tieout.ledger.tables.wording import is_only_unit, without_period_and_unit, without_unit
 from tieout.ledger.tags import member_words
 
 _SAYS_NOTHING = re.compile(
@@ -58,7 +58,7 @@ class FactReader:
         header_marks = [[mark for header in column.headers for mark in header.marks] for column in panel.columns]
         corner_marks = [mark for line in panel.corner for mark in line.marks]
         for row, line in enumerate(panel.lines):
-            path = (*outer, *(name for name in line.path if not is_only_period(name) and not is_only_unit(name)))
+            path = (*outer, *(without_unit(name) for name in line.path if without_period_and_unit(name)))
             for figure in line.figures:
                 cell, column = figure.entry.cell, figure.column
                 measure, period = units.measure(line, figure), dating.period(row, column)

@@ -24,7 +24,8 @@ _ALWAYS_BALANCE = re.compile(
     r"|(?:less )?(?:restricted )?cash (?:and|&) cash equivalents(?:, included.*)?",
     re.IGNORECASE,
 )
-_CHANGES = re.compile(r"chang|activit|increase|impair|acqui", re.IGNORECASE)
+_OF_BALANCES = re.compile(r"balance sheet|financial (?:position|condition)|(?:period|year)[- ]end\b|end of", re.I)
+_ABOUT_FLOWS = re.compile(r"chang|activit|increase|impair|acqui|interest|income|expense|average|gain", re.IGNORECASE)
 _PERIOD_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -40,7 +41,7 @@ class Flows:
     """Tells the flows of one panel from its balances."""
 
     def __init__(self, panel: Panel, setting: Setting) -> None:
-        self._panel, self._statement = panel, setting.statement
+        self._panel, self._statement, self._title = panel, setting.statement, setting.title
         words = " ".join((setting.introduction, *setting.captions))
         self._odds = odds(panel_features(panel, setting)) + told(words) * _INTRODUCTION_ODDS
         corner = " ".join(line.label for line in panel.corner)
@@ -50,21 +51,24 @@ class Flows:
     def is_flow(self, row: int, column: int, clue: Clue) -> bool:
         """`clue` is what the headers say of the figure's period."""
         line = self._panel.lines[row]
-        if self._statement == "balance_sheet" or (self._statement != "equity" and _names_a_balance(line)):
+        if self._statement in (None, "cash_flow") and self._names_a_balance(line):
             return False
         if self._statement:
-            return True
-        if any(map(_AT_A_DATE.search, line.path)) or (self._as_of[column] and not clue.has_length):
+            return self._statement != "balance_sheet"
+        is_under_balances = any(_AT_A_DATE.search(name) or _OF_BALANCES.search(name) for name in line.path)
+        if is_under_balances and not _ABOUT_FLOWS.search(" ".join(line.path)):
+            return False
+        if self._as_of[column] and not clue.has_length:
             prior = _AS_OF_ODDS
         else:
             prior = _LENGTH_ODDS if clue.has_length else _DATE_ODDS if clue.month else 0
         own = _text_odds("label", line.label) + _text_odds("path", " ".join(line.path))
         return prior + self._odds + self._columns[column] + own > 0
 
-
-def _names_a_balance(line: Line) -> bool:
-    """Under a heading about changes, a balance's name stands for the change in it."""
-    return bool(_ALWAYS_BALANCE.fullmatch(line.label)) and not _CHANGES.search(" ".join(line.path))
+    def _names_a_balance(self, line: Line) -> bool:
+        """Under a heading about flows, a balance's name stands for the change in it or the interest on it."""
+        about = " ".join(line.path if self._statement else (self._title, *line.path))
+        return bool(_ALWAYS_BALANCE.fullmatch(line.label)) and not _ABOUT_FLOWS.search(about)
 
 
 def told(words: str) -> int:

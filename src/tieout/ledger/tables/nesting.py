@@ -1,12 +1,16 @@
 """Which headings and rows each row stands under."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
 
 from tieout.ledger.tables.lines import Line
 from tieout.ledger.tables.wording import is_only_period
 
 _INDENT_SLACK = 2  # points
+_LOOK_AHEAD = 40  # rows
+_WHOLE_COMPANY = re.compile(r"consolidated|corporate|eliminations|unallocated|intersegment", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:sub-?)?totals?\b|net cash\b|cash (?:generated|provided|used)\b.*activities|.*\btotal$", re.I)
 _RESULT = re.compile(
     r"gross (?:profit|margin)|(?:operating|net) (?:\(loss\) )?(?:income|profit|loss|earnings)"
@@ -28,6 +32,8 @@ class _Block:
     child_indent: float | None = None  # that of the first row under it
     has_figures: bool = False
     is_outer: bool = False  # another heading follows it directly
+    labels: list[str] = field(default_factory=list)  # those of its rows so far
+    before: "_Block | None" = None  # the block that it has taken over from
 
     @property
     def name(self) -> str:
@@ -43,12 +49,14 @@ def nest(lines: list[Line]) -> None:
     blocks: list[_Block] = []
     has_labels = any(line.label for line in lines if line.figures)
     for index, line in enumerate(lines):
-        above, below = lines[max(0, index - 2) : index], lines[index + 1 : index + 3]
+        above, below = lines[max(0, index - 2) : index], lines[index + 1 : index + _LOOK_AHEAD]
         if not line.entries:
-            line.is_heading = not _is_blank_item(line, blocks, lines[index + 1 : index + 5])
+            line.is_heading = not _is_blank_item(line, blocks, below[:4])
             if line.is_heading:
                 _open(blocks, line, is_outer=bool(below) and not below[0].entries)
             continue
+        if blocks and _is_grand_total(line, blocks[-1]):
+            blocks.pop()
         closed = _closed_by(blocks, line, below)
         if closed is None:
             _leave(blocks, line)
@@ -59,7 +67,7 @@ def nest(lines: list[Line]) -> None:
             line.label = _missing_label(line, above, blocks[-1].name if closed is not None else "")
         if closed is not None:
             del blocks[closed:]
-        elif _is_parent(line, below):
+        elif _is_parent(line, below[:2]):
             blocks.append(_Block(line, below[0].indent, has_figures=True))
 
 
@@ -85,12 +93,14 @@ def _is_blank_item(line: Line, blocks: list[_Block], below: list[Line]) -> bool:
 
 def _open(blocks: list[_Block], heading: Line, is_outer: bool) -> None:
     twins = [i for i, block in enumerate(blocks) if block.has_figures and _is_twin(block.line, heading)]
+    was_open = blocks.copy()
     del blocks[twins[0] if twins else len(blocks) :]
     while blocks and blocks[-1].has_figures and not _holds(blocks[-1], heading, is_outer):
         blocks.pop()
     if blocks and blocks[-1].child_indent is None:
         blocks[-1].child_indent = heading.indent
-    blocks.append(_Block(heading, is_outer=is_outer or is_only_period(heading.label)))
+    before = was_open[len(blocks)] if len(was_open) > len(blocks) else None
+    blocks.append(_Block(heading, is_outer=is_outer or is_only_period(heading.label), before=before))
 
 
 def _is_twin(one: Line, other: Line) -> bool:
@@ -135,30 +145,52 @@ def _enter(blocks: list[_Block], line: Line) -> None:
     line.marks += tuple(mark for block in blocks if not block.line.entries for mark in block.line.marks)
     for block in blocks:
         block.has_figures = True
+        block.labels.append(line.label)
     if blocks and blocks[-1].child_indent is None:
         blocks[-1].child_indent = line.indent
+
+
+def _is_grand_total(line: Line, block: _Block) -> bool:
+    """Whether a row that follows a block's own is the total of it and the block before it."""
+    before = block.before
+    if before is None or not block.labels or not line.label:
+        return False
+    words = _words(line.label)
+    if _is_total(line.label) and words and words < _words(block.name) and words < _words(before.name):
+        return True  # "Total tax" after "Current tax" and "Deferred tax"
+    is_complete = block.labels == before.labels and len(block.labels) > 1
+    return (
+        is_complete and bool(_is_total(line.label) or _WHOLE_COMPANY.match(line.label)) and _likeness(line, block) < 0.3
+    )
 
 
 def _closed_by(blocks: list[_Block], line: Line, below: list[Line]) -> int | None:
     """The block of which a row is the total."""
     if not blocks or not blocks[-1].has_figures or _gives_percentages(line):
         return None
-    words, names = _words(line.label), [_words(block.name) for block in blocks]
+    words = _words(line.label)
     if not _is_total(line.label):
-        return len(blocks) - 1 if words == names[-1] and not blocks[-1].line.entries else None
-    likeness = [
-        len(words & name) / len(words | name) if words else not block.line.entries or _is_deeper(line, block.line)
-        for block, name in zip(blocks, names, strict=True)
-    ]
-    best = max(range(len(blocks)), key=lambda index: (likeness[index], index))
-    block, name = blocks[best], names[best]
+        return len(blocks) - 1 if words == _words(blocks[-1].name) and not blocks[-1].line.entries else None
+    likeness, best = max((_likeness(line, block), index) for index, block in enumerate(blocks))
+    block, name = blocks[best], _words(blocks[best].name)
+    later = takewhile(lambda row: not _is_twin(row, block.line), below)
+    if any(_words(row.label) and _is_total(row.label) and _likeness(row, block) > max(likeness, 0.6) for row in later):
+        return None
     goes_on = block.is_indented and below and below[0].entries and _is_deeper(below[0], block.line)
     if words and words != name and goes_on and not _is_total(below[0].label) and not _RESULT.match(below[0].label):
         return None
     # "Total current assets" does not close "Assets", nor "Total liabilities" "Liabilities and equity".
     is_part = words > name and len(name) == 1 and not _ACTIVITIES.match(line.label)
     is_side = words < name and {"equity", "liabilitie"} <= name and bool(words)
-    return best if likeness[best] >= 0.3 and not is_part and not is_side else None
+    return best if likeness >= 0.3 and not is_part and not is_side else None
+
+
+def _likeness(total: Line, block: _Block) -> float:
+    """How well a total's label fits a block's name, from 0 to 1. A bare "Total" fits any heading fairly well."""
+    words, name = _words(total.label), _words(block.name)
+    if words:
+        return len(words & name) / len(words | name)
+    return 0.5 if not block.line.entries or _is_deeper(total, block.line) else 0
 
 
 def _is_parent(line: Line, below: list[Line]) -> bool:
@@ -180,11 +212,13 @@ def _missing_label(line: Line, above: list[Line], block: str) -> str:
     if above and _gives_percentages(line) and not all(figure.number.unit for figure in above[-1].figures):
         return f"{above[-1].label} %"
     if block and not is_only_period(block):
-        return f"Total {block[0].lower() + block[1:] if block[1:].islower() else block}"
+        return f"Total {block.lower() if block[1:].islower() or block.isupper() else block}"
     if len(above) == 2 and re.match(r"less\b|accumulated|allowance", above[1].label, re.IGNORECASE):
         return f"{above[0].label}, net"
     return "Total"
 
 
-def _words(label: str) -> set[str]:
-    return {word.rstrip("s") for word in re.findall(r"[a-z]{2,}", label.lower()) if word not in _SMALL_WORDS}
+@lru_cache(maxsize=4096)
+def _words(label: str) -> frozenset[str]:
+    words = re.findall(r"[a-z]{2,}", re.sub(r"\([^()]*\)", "", label.lower()))
+    return frozenset(word.rstrip("s") for word in words if word not in _SMALL_WORDS)

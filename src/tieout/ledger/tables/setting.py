@@ -64,6 +64,7 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
     title = next(iter(named or titles), section[-1] if section else "")
     dated = (*captions, introduction) if _POINTS.search(introduction) else captions
     declared = declared_by((*captions, introduction, *re.findall(r"\([^()]*\)", paragraph)))
+    recent = [block.text for block in blocks[max(0, index - 2 * _LOOK_BACK) : index] if block.kind == "heading"]
     is_whole = named and not _SUMMARISES.search(introduction)
     setting = Setting(
         title=title,
@@ -72,7 +73,7 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
         declared=declared.over(_declared_on_page(blocks, index)),
         periods=[mention for text in dated for mention in _periods_in(text, profile)],
         statement=statement_of(title, [line.label for line in panel.lines]) if is_whole else None,
-        parent_only=is_parent_only((title, *captions), section),
+        parent_only=is_parent_only((title, *captions), section, recent),
     )
     return _continued(setting, before) if before and not introduction and not setting.statement else setting
 

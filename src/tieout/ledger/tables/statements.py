@@ -23,7 +23,7 @@ _NAMES: dict[Statement, str] = {
 _SCOPE = re.compile(
     r"\b(?:condensed|consolidated|combined|interim|group|parent|company|only|separate|standalone|continued)\b"
 )
-_OWNER = r"(?:.{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: -]+|[\d.]+ )?"
+_OWNER = r"(?:.{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: —–-]+|[\d.]+ )?"
 _TITLES = {
     statement: re.compile(rf"{_OWNER}(?:and )?(?:{name})(?:\W+(?:assets|liabilities.*))?")
     for statement, name in _NAMES.items()
@@ -56,13 +56,15 @@ def statement_of(title: str, labels: Sequence[str]) -> Statement | None:
     return "income" if statement == "comprehensive_income" and starts_from_revenue else statement
 
 
-def is_parent_only(titles: Sequence[str], section: Sequence[str]) -> bool:
+def is_parent_only(titles: Sequence[str], section: Sequence[str], recent: Sequence[str]) -> bool:
+    """`recent` are the last headings before the table, one of which may open a run of the parent's statements."""
     if any(_BOTH.search(text) for text in titles):
         return False
     if any(_PARENT.search(text) for text in titles):
         return True
-    is_group = re.match(r"consolidated|group", titles[0], re.IGNORECASE)
-    return not is_group and any(_PARENT.search(text) and not _BOTH.search(text) for text in section)
+    is_group = re.match(r"(?:condensed )?consolidated|group (?!inc)", titles[0], re.IGNORECASE)
+    above = (*section, *recent) if statement_named(titles[0]) else section
+    return not is_group and any(_PARENT.search(text) and not _BOTH.search(text) for text in above)
 
 
 def keep_primary(tables: Sequence[Table], sizes: Mapping[str, int]) -> list[Table]:

@@ -62,6 +62,7 @@ class Units:
         ]
         places = Counter(figure.places for figure in figures if not figure.number.unit and not figure.number.is_dash)
         self._usual_places = max(places, key=places.__getitem__, default=0)
+        self._headings = dict(_last_headings(panel))
         self._in_percent = set(_carried_percent(panel))
         self._kinds = [kind_of(text) for text in (*reversed(banners), *corner) if len(text) < 80]
         self._subject = None if setting.statement else _subject(panel, setting, near)
@@ -73,7 +74,7 @@ class Units:
     def measure(self, line: Line, figure: Figure) -> Measure:
         number, column = figure.number, self._columns[figure.column]
         row = declared_in(line.label)
-        stated = row.over(column.declared).over(declared_by(reversed(line.path)))
+        stated = row.over(column.declared).over(declared_by((self._headings.get(line.row, ""), *reversed(line.path))))
         declared = stated.over(self._declared)
         money = self._currency(number.currency or stated.currency or self._sign or declared.currency)
         if number.unit:
@@ -86,7 +87,7 @@ class Units:
         if kind in _SHARES or (kind in _COUNTS and self._subject == "shares"):
             return Measure("shares", self._share_scale(kind, figure, column, declared) if own is None else own)
         if kind in _COUNTS:
-            return Measure("count", own or stated.money or self._count_scale(line, figure, declared))
+            return Measure("count", own or column.declared.money or self._count_scale(line, figure, declared))
         if kind == "price" or (kind == "money" and own is not None):
             return Measure(money, own or 0)
         if kind != "money":
@@ -114,6 +115,8 @@ class Units:
             return "per_share" if is_price else column.kind
         if in_percent and (column.is_change or row == "ratio"):
             return "percent"
+        if row is None and declared_in(line.label).currency:
+            return "money"
         if row and self._fits_row(row, line, figure, column, is_own=True):
             return row
         above = (*map(kind_of, reversed(line.path)), *self._kinds)
@@ -124,8 +127,9 @@ class Units:
             return "percent"
         if "basic_or_diluted" in (row, *above) and not names_money(line.label):
             return "per_share" if figure.places >= 2 else "money" if figure.number.currency else "share_count"
+        is_money_row = column.is_plain and self._subject == "shares" and names_money(line.label)
         is_apart = not self._sign or (self._subject == "shares" and not column.is_plain)
-        is_of_subject = self._subject == "price" or (is_apart and not column.is_money)
+        is_of_subject = self._subject == "price" or (is_apart and not column.is_money and not is_money_row)
         return self._subject if self._subject and is_of_subject else "money"
 
     def _fits_column(self, kind: str, figure: Figure, column: _Column) -> bool:
@@ -184,6 +188,14 @@ def _subject(panel: Panel, setting: Setting, near: Declared) -> str | None:
     corner = " ".join(line.label for line in panel.corner if "dollar" not in line.label.lower())
     subject = next(filter(None, map(subject_of, (corner, setting.introduction, setting.title))), None)
     return None if subject == "price" and near.money else subject
+
+
+def _last_headings(panel: Panel) -> Iterator[tuple[int, str]]:
+    """For each row, the heading last printed above it. A scale in it outlasts the block that it opens."""
+    heading = ""
+    for line in panel.lines:
+        heading = line.label if line.is_heading else heading
+        yield line.row, heading
 
 
 def _carried_percent(panel: Panel) -> Iterator[Figure]:
