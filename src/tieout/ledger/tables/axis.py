@@ -1,8 +1,8 @@
 """What the rows of a panel, or its columns, say about periods."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -36,28 +36,31 @@ _SCHEDULE = re.compile(r"thereafter|\b(?:and|&) (?:beyond|after|later)\b|^after 
 _VINTAGE = re.compile(r"(?:^|and |& )prior(?: years?)?$|^prior to \d{4}$", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
 class Axis:
-    clues: Sequence[Clue]
-    edges: Sequence[Edge | None]  # where one is the balance that opens or closes a period
-    due: frozenset[int]  # those that name a later year, in which an amount held at the report's date falls due
+    """`is_forecast` where the words before the table speak of the future."""
 
-    @classmethod
-    def of(cls, texts: Sequence[str], clues: Sequence[Clue], timeline: Timeline, is_forecast: bool) -> "Axis":
-        """`is_forecast` where the words before the table speak of the future."""
-        due = _due(texts, clues, timeline, is_forecast)
-        clues = [NO_CLUE if index in due else clue for index, clue in enumerate(clues)]
-        return cls(clues, [_edge(text, clue) for text, clue in zip(texts, clues, strict=True)], due)
+    def __init__(self, texts: Sequence[str], clues: Sequence[Clue], timeline: Timeline, is_forecast: bool) -> None:
+        # Those that name a later year, in which an amount held at the report's date falls due.
+        self.due = _due(texts, clues, timeline, is_forecast)
+        self.clues = [NO_CLUE if index in self.due else clue for index, clue in enumerate(clues)]
+        self.edges = [_edge(text, clue) for text, clue in zip(texts, self.clues, strict=True)]
+        self._dates = [index for index, clue in enumerate(self.clues) if is_a_date(clue)]
+        self._balances = [index for index, edge in enumerate(self.edges) if edge]
 
     def dates_around(self, index: int) -> tuple[Clue | None, Clue | None]:
         """The nearest full date on each side."""
-        before = (clue for clue in reversed(self.clues[:index]) if is_a_date(clue))
-        return next(before, None), next((clue for clue in self.clues[index + 1 :] if is_a_date(clue)), None)
+        before, after = _around(self._dates, index)
+        return None if before is None else self.clues[before], None if after is None else self.clues[after]
 
     def is_movement(self, index: int) -> bool:
         """Whether it stands between an opening balance and a closing one."""
-        before = [edge for edge in self.edges[:index] if edge]
-        return "opening" in before[-1:] and any(self.edges[index + 1 :])
+        before, after = _around(self._balances, index)
+        return before is not None and after is not None and self.edges[before] == "opening"
+
+
+def _around(indexes: Sequence[int], index: int) -> tuple[int | None, int | None]:
+    left, right = bisect_left(indexes, index), bisect_right(indexes, index)
+    return indexes[left - 1] if left else None, indexes[right] if right < len(indexes) else None
 
 
 def is_a_date(clue: Clue) -> bool:

@@ -24,8 +24,8 @@ class Dating:
         calendar, is_forecast = timeline.calendar, bool(_FUTURE.search(setting.introduction))
         labels, headers = [line.when or line.label for line in panel.lines], [column.text for column in panel.columns]
         own = [column_clue([header.text for header in column.headers], calendar) for column in panel.columns]
-        self.columns = Axis.of(headers, _with_changes(panel.columns, own), timeline, is_forecast)
-        self.rows = Axis.of(labels, [row_clue(label, calendar) for label in labels], timeline, is_forecast)
+        self.columns = Axis(headers, _with_changes(panel.columns, own), timeline, is_forecast)
+        self.rows = Axis(labels, [row_clue(label, calendar) for label in labels], timeline, is_forecast)
         self._shared: Clue = self._shared_clue(before)
         self._blocks = self._block_clues()
         self._flows = Flows(panel, setting)
@@ -131,7 +131,7 @@ class Dating:
             return Period(opening.end + DAY, closing.end)
         if axis is self.columns:
             return None
-        if after and not before and "opening" in axis.edges[: index + 1]:
+        if after and not before and (axis.edges[index] == "opening" or axis.is_movement(index)):
             whole = self._resolve(after, is_flow=True)
             return Period(None, whole.start - DAY) if whole and whole.start and axis.edges[index] else whole
         return opening or closing

@@ -8,6 +8,7 @@ from tieout.ledger.tables.columns import Column, find_columns, overlap
 from tieout.ledger.tables.lines import Entry, Line
 from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces, without_period_and_unit
 
+_HEADER_ROWS = 14  # in a longer run of rows without figures, the earlier ones are a table of words
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|for|from|in|on|by|the|with|before|per|under|as|at)|[,&;(-])$")
 _ABOUT_DATES = re.compile(r"date|matur|expir|through", re.IGNORECASE)
 _ORDINAL = re.compile(r"(first|second|third|fourth|1st|2nd|3rd|4th)(?: ?\(.*\))?", re.IGNORECASE)
@@ -74,7 +75,7 @@ def _runs(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
                 end = max(index for index, above in enumerate(body) if above.entries) + 1
                 yield heading, body[:end]
                 heading, body, has_figures = [], body[end:], False
-            heading += [*body, line]
+            heading = [*heading, *body, line][-_HEADER_ROWS:]
             body = []
         elif not body and not line.entries and is_only_unit(line.label):
             heading.append(line)

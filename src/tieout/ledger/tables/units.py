@@ -1,6 +1,7 @@
 """The unit and scale of each figure."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -207,7 +208,7 @@ def _carried_percent(panel: Panel) -> Iterator[Figure]:
         for line, figure in column.cells:
             number, first = figure.number, line.figures[0]
             is_like_first = first.number.unit == "percent" and figure.places == first.places > 0 and not number.currency
-            is_new_block = any(last_row < row < line.row for row in headings)
+            is_new_block = bisect(headings, last_row) < bisect(headings, line.row)
             if is_new_block and (has_money or not in_percent or abs(number.digits) > 200):
                 in_percent = None
             if number.currency or (in_percent is None and not number.is_dash):
