@@ -59,7 +59,11 @@ def main():
     print(f"{'all':<32}{totals[0]:>8.2f}{totals[1]:>12.2f}{totals[0] / totals[1]:>8.2f}")
 
     content = options.files[0].read_bytes()
-    once, tenfold = (seconds(with_tieout, lengthened(content, times), 3) for times in (1, 10))
+    # Equal work on both sides, in turns: the best of some short runs would catch a quiet moment that no long run gets.
+    once = tenfold = 0.0
+    for _ in range(2):
+        once += sum(seconds(with_tieout, content, 1) for _ in range(10)) / 10
+        tenfold += seconds(with_tieout, lengthened(content, 10), 1)
     print(f"ten times the pages of {options.files[0].stem}: {tenfold / once:.1f} times the time")
 
 
