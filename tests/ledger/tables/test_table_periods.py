@@ -175,3 +175,11 @@ def test_headings_tell_balances_from_flows_under_one_header():
         """
     )
     assert (page.period("11"), page.period("12")) == (YEAR, "2031-12-31")
+
+
+def test_quarter_ends_fall_in_the_fiscal_year_that_they_stand_under():
+    page = Reading(
+        "| Quarter Ended | <\n| Sep. 30 | Jun. 30\nFiscal 2031 | |\nSales | $11 | $12",
+        ("FORM 10-K", "For the fiscal year ended June 30, 2031"),
+    )
+    assert (page.period("11"), page.period("12")) == ("2030-07-01..2030-09-30", Q2)

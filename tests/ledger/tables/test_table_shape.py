@@ -85,7 +85,8 @@ def test_a_segment_stands_over_its_rows_without_indents():
 
 def test_a_label_that_wraps_or_goes_on_in_another_cell():
     page = Reading(
-        "| Line item | 2031\nGain on the sale of | |\nold looms | | $11\nSwaps | Other assets | 12\n| Other liabilities | 13"
+        "| Line item | 2031\nGain on the sale of | |\nold looms | | $11\n"
+        "Swaps | Other assets | 12\n| Other liabilities | 13"
     )
     assert [fact.label for fact in page.facts] == [
         "Gain on the sale of old looms",

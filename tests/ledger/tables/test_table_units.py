@@ -110,7 +110,10 @@ def test_each_column_has_its_own_unit():
     ]
 
 
-@pytest.mark.parametrize("row", ["Basic earnings per share (pence) | 5.82", "Basic earnings per share | 5.82p"])
+@pytest.mark.parametrize(
+    "row",
+    ["Basic earnings per share (pence) | 5.82", "Basic earnings per share | 5.82p", "Dividend per share (p) | 5.82"],
+)
 def test_pence_are_given_in_pounds(row):
     page = Reading(f"| 2031\n| £'000\nProfit for the year | 26,100\n{row}")
     assert page.amount("5.82") == (Decimal("0.0582"), "GBP/share")
@@ -167,3 +170,16 @@ def test_on_a_page_the_scale_may_be_declared_anywhere():
 def test_a_currency_in_a_label_outweighs_an_introduction_about_shares():
     page = Reading("The number of shares used was:\n| 2031\nResult (£'000) | 610\nBasic shares ('000) | 440")
     assert (page.amount("610"), page.amount("440")) == ((610_000, "GBP"), (440_000, "shares"))
+
+
+def test_signs_as_headers_beside_years():
+    page = Reading("(In millions)\n| | | Increase (Decrease) | <\n| 2031 | 2030 | $ | %\nSales | $10 | $8 | $2 | 25")
+    assert [(page[n].qualifier, *page.amount(n)) for n in ("2", "25")] == [
+        ("change", 2_000_000, "USD"),
+        ("% change", 25, "percent"),
+    ]
+
+
+def test_a_convenience_translation_is_a_column_apart():
+    page = Reading("(In thousands)\n| 2030 | 2031 | <\n| RMB | RMB | US$\nRevenue | 700 | 710 | 100")
+    assert [(fact.qualifier, fact.unit) for fact in page.facts] == [("", "CNY"), ("", "CNY"), ("in USD", "USD")]

@@ -82,11 +82,16 @@ def clue_of(text: str, calendar: Calendar) -> Clue:
         merged = clue._replace(quarter=new.quarter) if is_narrower and new.quarter else new.over(clue)
         clue, last = merged._replace(year=max(clue.year or 0, new.year or 0) or None), new
     clue = _with_range(text, pieces, clue._replace(year=dated_year or clue.year))
-    if clue.year and clue.month and not dated_year and re.search(r"fiscal|fy", text, re.IGNORECASE):
-        # The year names a fiscal year, in which the date falls.
-        month = clue.month - ((clue.day or 31) < 8)
-        return clue._replace(year=clue.year - calendar.name_offset - (month > calendar.last_month))
-    return clue
+    names_fiscal_year = not dated_year and (clue.months == 3 or re.search(r"fiscal|fy", text, re.IGNORECASE))
+    return in_fiscal_year(clue, calendar) if names_fiscal_year else clue
+
+
+def in_fiscal_year(clue: Clue, calendar: Calendar) -> Clue:
+    """Where a year names a fiscal year, the date under it may fall in the calendar year before."""
+    if not clue.year or not clue.month:
+        return clue
+    month = clue.month - ((clue.day or 31) < 8)  # a period of whole weeks may end just after its month
+    return clue._replace(year=clue.year - calendar.name_offset - (month > calendar.last_month))
 
 
 def _with_range(text: str, pieces: Sequence[Piece], clue: Clue) -> Clue:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tieout.core.period import Period
 from tieout.ledger.clues import Clue
-from tieout.ledger.tables.axis import NO_CLUE, Axis, agreed, clue_of, column_clue, is_a_date, row_clue
+from tieout.ledger.tables.axis import NO_CLUE, Axis, agreed, clue_of, column_clue, in_fiscal_year, is_a_date, row_clue
 from tieout.ledger.tables.columns import Column
 from tieout.ledger.tables.flows import Flows
 from tieout.ledger.tables.panels import Panel
@@ -46,7 +46,12 @@ class Dating:
             own = own._replace(months=1)  # a row for a month
         if not (above.year and own.year):
             above = own.over(above)
-        if header.month and self.columns.edges[column] and not header.has_length:
+        is_named_year = not header.year and not any(
+            is_a_date(clue._replace(months=None)) for clue in (own, block, self._shared)
+        )
+        if header.month and is_named_year and above.over(self._shared).months == 3:
+            above = in_fiscal_year(above.over(self._shared), self._timeline.calendar)
+        elif header.month and self.columns.edges[column] and not header.has_length:
             return self._balance_at(header, own.over(block), self.columns.edges[column] == "opening")
         if not above.year and self._totals_periods(row):
             return self._all_rows(column)

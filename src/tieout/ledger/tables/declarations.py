@@ -118,4 +118,4 @@ def _currency(text: str) -> str | None:
         and (len(text) < 20 or re.search(rf"{_WORD}|expressed|stated|presented|\(in", text))
     ):
         return currency_named(name[1])
-    return "$" if sign else None
+    return "$" if sign or (name and name[1] == "dollars" and re.search(_WORD, text)) else None

@@ -12,7 +12,7 @@ _OPENER = re.compile(rf"\(? ?(?:{CURRENCY}) ?\(?|\(", re.IGNORECASE)
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|ppts?|x|p|¢|years?|days|[mb]illion)? ?\)?(?: ?\([a-z\d]\))*", re.I)
 _YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*")
 _TRAILING_MARKS = re.compile(
-    r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-z])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
+    r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-o])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
 )
 _LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
 _NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€)]*) ?%?", re.I)
@@ -79,7 +79,10 @@ def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
         beside = [entry for entry in entries if entry not in stub]
         line.entries = [entry for entry in beside if entry.number or not _NO_FIGURE.fullmatch(entry.text)]
         line.figures = _figures(line, decimal_comma)
-        if not line.figures and not without_period_and_unit(line.label):  # in a header, "$" and "%" are words
+        may_be_header = all(f.entry.is_year for f in line.figures) and (
+            line.figures or not without_period_and_unit(line.label)
+        )
+        if may_be_header:  # where "$" and "%" are words
             line.entries = [entry for entry in beside if entry in line.entries or entry.text in ("$", "£", "€", "%")]
         if line.entries or (stub and not beside):
             lines.append(line)

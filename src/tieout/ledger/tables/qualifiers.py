@@ -2,12 +2,14 @@
 
 import re
 
+from tieout.ledger.money import currency_named
 from tieout.ledger.tables.axis import Axis
+from tieout.ledger.tables.declarations import declared_in
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.wording import is_change, without_period_and_unit, without_unit
 
 _CHANGE_WORDS = re.compile(
-    r"\b(?:changes?|chg|variance|var|inc(?:r|rease)?|dec(?:r|rease)?|vs|versus|amount|percent(?:age)?|fiscal|in)\b|[%$()/.]",
+    r"\b(?:changes?|chg|variance|var|inc(?:r|rease)?|dec(?:r|rease)?|vs|versus|amount|percent(?:age)?|fiscal|in)\b|[%$().]|(?<!\b[yq])/",
     re.IGNORECASE,
 )
 # These only tell columns apart where another column has the same period.
@@ -17,6 +19,7 @@ _WHOLE = re.compile(r"amounts?|(?:the )?group", re.IGNORECASE)
 
 def qualifiers_of(panel: Panel, columns: Axis) -> list[str]:
     banners = panel.banners
+    home = declared_in(panel.columns[0].text).currency
     qualifiers = []
     for index, column in enumerate(panel.columns):
         text = " ".join(header.text for header in column.headers if header.text not in banners)
@@ -25,7 +28,9 @@ def qualifiers_of(panel: Panel, columns: Axis) -> list[str]:
             words = " ".join((*_CHANGE_WORDS.sub(" ", words).split(), "change"))
         elif _WHOLE.fullmatch(words) or (_VERSION.fullmatch(words) and columns.clues.count(columns.clues[index]) == 1):
             words = ""
-        qualifiers.append(words)
+        currency = declared_in(text).currency
+        is_translation = currency and home and currency != home and columns.clues.count(columns.clues[index]) > 1
+        qualifiers.append(words or (f"in {currency_named(currency or '')}" if is_translation else ""))
     return qualifiers
 
 

@@ -14,7 +14,8 @@ _UNIT = re.compile(
     rf"|(?:\b(?:all |dollar )?(?:amounts|dollars|figures) (?:expressed )?)?(?:\bin )?(?:(?:{CURRENCY}) ?)?(?:in )?"
     rf"(?<![\d.] )\b{_SCALE}\b(?: of (?:{NAME}|{CURRENCY}))?(?:,? (?:except|unless) .*)?"
     rf"|(?:\bin )?(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:000['’]?s?|mm|mn|bn|m|k|b)?(?![a-z\d])"
-    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b|\b(?:(?:expressed|stated) )?in {NAME}|\b[mkt](?:eur|usd|sek|nok|dkk|chf)\b"
+    rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b"
+    rf"|\b(?:(?:expressed|stated) )?in {NAME}|\b[mkt](?:eur|usd|sek|nok|dkk|chf)\b"
     r"|\bpence$|\bcents$",
     re.IGNORECASE,
 )
@@ -30,7 +31,7 @@ _LEADS_IN = re.compile(
 _PERIOD_FILLER = re.compile(rf"(?:\W|\b(?:{_LINK}|as|quarters?|months|fy)\b)*+", re.IGNORECASE)
 _CHANGE = re.compile(
     r"\b(?:change|chg|variance|var|growth|inc(?:r|rease)|decr(?:ease)?|inc(?=\W+dec)|vs|versus|better|fav(?:ou?rable)?"
-    r"|yoy|y/y)\b(?! in [a-z]{4})",
+    r"|yoy|y/y|qoq|q/q)\b(?! in [a-z]{4})",
     re.IGNORECASE,
 )
 _BEFORE_TERM = re.compile(r"(?:than|within|over|under|after|next|beyond|\d ?-|\w to|[<>≤≥]) ?$", re.IGNORECASE)
