@@ -1,6 +1,6 @@
 """Time reading HTML filings beside edgartools, and at ten times their length, in CPU seconds on one core.
 
-    python benchmarks/html_speed.py WARM_UP FILE... [--repeats N]
+    OMP_NUM_THREADS=1 python benchmarks/html_speed.py WARM_UP FILE... [--repeats N]
 
 tieout reads the file and builds its whole ledger. edgartools parses the same bytes, and finds its tables and sections.
 """
