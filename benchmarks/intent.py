@@ -26,6 +26,9 @@ def main() -> None:
         print(f"{intent:18}", *(f"{outcomes[intent, predicted]:10}" for predicted in INTENTS))
     right = sum(outcomes[intent, intent] for intent in INTENTS)
     print(f"accuracy {right / outcomes.total():.1%} on {outcomes.total():,} questions of {len(by_company)} companies")
+    # Whether a margin or a quarter is looked up or computed depends on the filing, which the classifier does not see.
+    right += outcomes["lookup", "numerical"] + outcomes["numerical", "lookup"]
+    print(f"with lookup and numerical as one: {right / outcomes.total():.1%}")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 python -m benchmarks.retrieval DATA_FOLDER [LIBRARY]
 
-The whole question is the search. It covers the documents that the question lists, or else the company that it names. With
-LIBRARY, the filings are kept there and read only once.
+The whole question is the search. It covers the documents that the question lists, or else the company that it names.
+With LIBRARY, the filings are kept there and read only once.
 """
 
 import json
@@ -16,9 +16,10 @@ from pathlib import Path
 
 from tieout.core.hit import Hit
 from tieout.core.ledger import Ledger
+from tieout.models.encoder import DEFAULT_ENCODER
 from tieout.plan.scope import scoped
 from tieout.search import search
-from tieout.search.index import GRAPH_MODELS, index_of
+from tieout.search.index import index_of
 from tieout.store.adding import add_files
 from tieout.store.database import Database
 from training.asked import entries_of
@@ -27,6 +28,7 @@ from training.evidence import prints
 
 SETS = ("us/analyst", "us/everyday", "other/questions", "financebench/questions")
 TOP = 20
+VARIANTS = {"pooling": ("pooling", ""), "ttgnn": ("ttgnn", ""), "ttgnn, encoder": ("ttgnn", DEFAULT_ENCODER)}
 
 
 def is_found(evidence: Record, hits: Sequence[Hit]) -> bool:
@@ -61,14 +63,14 @@ def ledgers_of(folder: Path, library: str) -> dict[str, Ledger]:
 
 
 def main(data: Path, library: str) -> None:
-    print(f"{'set':24} {'model':8} questions     some      all    top 3       ms")
+    print(f"{'set':24} {'model':15} questions     some      all    top 3       ms")
     for name in SETS:
         lines = (data / f"{name}.jsonl").read_text("utf-8").splitlines()
         questions = [question for question in map(json.loads, lines) if question.get("evidence")]
         ledgers = ledgers_of((data / name).parent / "filings", library)
-        for model in GRAPH_MODELS:
-            os.environ["TIEOUT_GRAPH_MODEL"] = model
-            print(f"{name:24} {model:8} {measure(questions, ledgers)}")
+        for label, settings in VARIANTS.items():
+            os.environ.update(zip(("TIEOUT_GRAPH_MODEL", "TIEOUT_ENCODER"), settings, strict=True))
+            print(f"{name:24} {label:15} {measure(questions, ledgers)}")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def train(examples: Sequence[Example]) -> CueModel:
         [FAMILY_WEIGHT if cue[0] == "<" and " " not in cue else 1 for cue in counter.get_feature_names_out()]
     )
     # Every question has the cue "<start>", which serves as the intercept.
-    weights = LogisticRegression(C=1, fit_intercept=False, max_iter=500).fit(counts.multiply(scales), classes).coef_
+    weights = LogisticRegression(C=0.5, fit_intercept=False, max_iter=500).fit(counts.multiply(scales), classes).coef_
     if len(weights) == 1:
         weights = np.concatenate([0 * weights, weights])
     return CueModel(counter.vocabulary_, (weights * scales).T.astype(np.float32))

@@ -23,34 +23,21 @@ FOLDS = (("aapl", "gs", "aeon"), ("amzn", "ko", "bke"), ("ba", "nflx"), ("jnj", 
 PUBLIC_QUESTIONS = 400
 THRESHOLD = 0.5
 PARAMETERS = {"seed": SEED, "num_threads": 1, "verbose": -1, "deterministic": True, "force_row_wise": True}
-RISING = (
-    "cover",
-    "soft",
-    "dense",
-    "subject_cover",
-    "subject_heading",
-    "subject_extra",
-    "subject_names",
-    "bm25",
-    "base",
-    "rough",
-    "least_like",
-    "pairs",
-    "cue",
-    "probability",
-    "score",
-)
-RISING += ("heading_", "kind_fits", "direction_fits", "period_fits", "filing_fits", "expectation_fits", "dates")
-FALLING = ("worst_miss", "names_missed", "unknown", "subject_missed", "pointer", "in_boilerplate")
+# Features, by how their names start, that may only raise a score or only lower it. With so few questions it helps.
+RISING = """
+cover soft dense subject_cover subject_heading subject_extra subject_names bm25 base rough least_like pairs cue
+probability score heading_ kind_fits direction_fits period_fits filing_fits expectation_fits dates
+""".split()
+FALLING = "dissent is_heading worst_miss names_missed unknown subject_missed pointer in_boilerplate".split()
 CONFIDENCE_FEATURES = """
-probability probability_quoted score says_no cover cover_quoted soft least_like worst_miss names_missed dense_around
+probability probability_quoted score says_no dissent cover cover_quoted soft least_like worst_miss names_missed dense_around
 unknown unknown_names kind_fits direction_fits period_fits subject_missed subject_extra hypothetical cue rarest
 concepts asks_why asks_yes_no
 """.split()
 
 
 def constraints(names: Sequence[str]) -> list[int]:
-    return [name.startswith(RISING) - name.startswith(FALLING) for name in names]
+    return [name.startswith(tuple(RISING)) - name.startswith(tuple(FALLING)) for name in names]
 
 
 def train_ranker(examples: Sequence[Example]) -> Trees:
@@ -104,14 +91,11 @@ def report(examples: Sequence[Example], right: np.ndarray, confidences: np.ndarr
     answerable = np.array([example.gold["kind"] != "abstain" for example in examples])
     untrained = np.array([outcome(example, None)[1] for example in examples])
     sure, bins = confidences >= THRESHOLD, np.minimum(confidences * 10, 9).astype(int)
+    rates = [f"{hits[answerable].mean():.1%}" for hits in (untrained, right, sure & right, sure & ~right)]
     print(f"{answerable.sum()} questions in words, each on a company left out")
-    print(
-        f"  with no threshold: {untrained[answerable].mean():.1%} right untrained, {right[answerable].mean():.1%} trained"
-    )
-    print(
-        f"  at {THRESHOLD}: {(sure & right)[answerable].mean():.1%} right, {(sure & ~right)[answerable].mean():.1%} wrong"
-    )
-    print(f"{(~answerable).sum()} with no answer: {sure[~answerable].mean():.1%} answered")
+    print(f"  with no threshold: {rates[0]} right untrained, {rates[1]} trained")
+    print(f"  at {THRESHOLD}: {rates[2]} right, {rates[3]} wrong")
+    print(f"{(~answerable).sum()} with no answer: {(sure & ~right)[~answerable].mean():.1%} answered wrongly")
     print(f"calibration error {np.abs(np.bincount(bins, confidences - right)).sum() / len(right):.3f}")
 
 

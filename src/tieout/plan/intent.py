@@ -1,10 +1,12 @@
 """What a question wants: a figure as printed, a computed one, a change, a comparison, or an account in words."""
 
 import re
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
@@ -16,35 +18,16 @@ from tieout.models.words import stem, words
 Intent = Literal["numerical", "comparison", "trend", "lookup", "summary"]
 INTENTS: tuple[Intent, ...] = get_args(Intent)
 
-# Families of wording, so that one seen in training speaks for the rest.
-FAMILIES = {
-    "change": r"chang\w+|gr[eo]w\w*|increas\w+|decreas\w+|declin\w+|ris(?:e|en|ing)|rose|f[ae]ll\w*|drop\w*|shr[aiu]nk"
-    r"|jump\w*|improv\w+|widen\w*|narrow\w*|expan[ds]\w*|mov(?:e|ed|ement)|swing|swung|up|down|delta|cagr|trend\w*"
-    r"|y/y|yoy|q/q|qoq|year.o\w+.year|sequential\w*|climb\w*|slip\w*|dip\w*|ero[ds]\w+|evolv\w+|gain(?:ed)?|add(?:ed)?",
-    "cause": r"why|how come|explain|dr[io]v(?:e|es|en|ers?|ing)|behind|reasons?|caus\w+|what happened|what went"
-    r"|what (?:pushed|dragged|hurt|helped|made|led)|attribut\w+ \w+ to|factors",
-    "account": r"describe|summari[sz]e|summary|overview|walk me|tell me about|say about|says?|story|outline|risks"
-    r"|^how (?:does|do|is|are)|strategy|policy|approach",
-    "extreme": r"(?!interest|invest|latest|request|harvest|forest|guest|west)\w{3,}est|most|least|best|worst|top|peak|rank",
-    "than": r"than|vs|versus|compar\w+|exceed\w*|beat|out(?:spen[dt]|sell|sold|gr[eo]w|pace|earn)\w*|above|below|gap",
-    "count": r"how many of|in how many",
-    "ratio": r"margins?|ratios?|d[sip]o|ro[aei]c?|return on|turnover|turns|coverage|yield|intensity|leverage|payout"
-    r"|days|conversion|per (?!share)\w+|times|multiple",
-    "share": r"as an? (?:%|percent\w*|share|fraction|proportion)|(?:share|percent\w*|fraction|portion|proportion) of",
-    "derived": r"average|avg|sum|combined|together|cumulative|plus|less|minus|excluding|ex|implied|derived?|ttm|ltm"
-    r"|trailing|annuali[sz]ed|calculate|compute|fcf|free cash|ebitda|net debt|working capital|divided|add up|back out",
-    "fourth": r"q4|4q\d*|fourth quarter|second half|2h\d*|h2|q1|1q\d*|first quarter",
-    "several": r"(?:two|three|four|five|[2-5]).(?:years?|yrs?)",
-    "yes_no": r"^(?:is|are|was|were|did|does|do|has|have|had|could|can|would)",
-    "amount": r"how (?:much|many|big|large|fast)",
-    "unit": r"percent\w*|points?|pp|bps|dollars",
+_FAMILIES = {
+    name: re.compile(rf"(?<!\w)(?:{''.join(pattern.splitlines())})(?!\w)")
+    for name, pattern in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
-_FAMILIES = {name: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)") for name, pattern in FAMILIES.items()}
+LONGEST_QUESTION = 1000  # characters
 
 
 def cues_of(question: str) -> list[str]:
     """Its words and families of wording, alone and in pairs. Figures are all alike."""
-    text = question.lower().strip()
+    text = question[:LONGEST_QUESTION].lower().strip()
     stems = ["<start>", *(re.sub(r"\d+", "0", stem(word)) for word in words(text) if word != "s")]
     clauses = re.split(r"(?<=[,:;.?]) ", text)
     families = [f"<{name}>" for name, pattern in _FAMILIES.items() if any(map(pattern.search, clauses))]

@@ -22,7 +22,7 @@ from tieout.search.ttgnn import shipped_weights, ttgnn
 
 Key = TypeVar("Key", bound=Hashable)
 KEPT_INDEXES = 24
-GRAPH_MODELS = ("pooling", "ttgnn")  # the default first
+GRAPH_MODELS = ("ttgnn", "pooling")  # the default first
 
 
 @dataclass(frozen=True)

@@ -29,14 +29,14 @@ LEAST_LIKENESS = 0.35  # under this, with no word in common, a text has nothing 
 def unit_scores(query: Query, indexes: Sequence[Index]) -> Scores:
     """For the units of each index in turn, from 0 to 1."""
     sections, blocks, units = (_level_scores(query, [index.levels[depth] for index in indexes]) for depth in range(3))
-    scores = np.array(LEVEL_WEIGHTS, np.float32) @ np.array([sections, blocks, units])
+    scores: Scores = np.array(LEVEL_WEIGHTS, np.float32) @ np.array([sections, blocks, units])
     # Rows and sentences each have a ranking of their own too, so that both kinds are among the results.
     is_sentence = np.concatenate([np.arange(len(index.units)) < len(index.ledger.sentences) for index in indexes])
-    scores += SENTENCE_WEIGHT * _by_rank(scores * is_sentence * (units > 0))
-    scores[~is_sentence] += LABEL_WEIGHT * _by_rank(np.concatenate([_label_scores(query, each) for each in indexes]))
+    scores += SENTENCE_WEIGHT * by_rank(scores * is_sentence * (units > 0))
+    scores[~is_sentence] += LABEL_WEIGHT * by_rank(np.concatenate([_label_scores(query, each) for each in indexes]))
     scores[~is_sentence] += LINE_WEIGHT * np.concatenate([_line_scores(query, index) for index in indexes])
     is_best = np.split(
-        _by_rank(scores) > RANK_OFFSET / (RANK_OFFSET + FOLLOWED), np.cumsum([len(i.units) for i in indexes])
+        by_rank(scores) > RANK_OFFSET / (RANK_OFFSET + FOLLOWED), np.cumsum([len(i.units) for i in indexes])
     )
     followed = np.concatenate([_followed(query, index, best) for index, best in zip(indexes, is_best, strict=False)])
     # A reference to a long note says little of any one paragraph in it, so their own ranks still count.
@@ -55,12 +55,12 @@ def _level_scores(query: Query, levels: Sequence[Level]) -> Scores:
     """BM25 and dense vectors, fused by rank across all the documents, and handed down to the units."""
     sparse = np.concatenate([level.texts.scores(query.concepts) for level in levels])
     dense = np.concatenate([level.vectors @ query.vector for level in levels])
-    fused = (_by_rank(sparse) + _by_rank(dense * ((sparse > 0) | (dense > LEAST_LIKENESS)))) / 2
+    fused = (by_rank(sparse) + by_rank(dense * ((sparse > 0) | (dense > LEAST_LIKENESS)))) / 2
     starts = np.cumsum([0, *(len(level.texts) for level in levels)])
     return np.concatenate([fused[start + level.of_unit] for start, level in zip(starts, levels, strict=False)])
 
 
-def _by_rank(scores: Scores) -> Scores:
+def by_rank(scores: Scores) -> Scores:
     """1 for the best, falling with rank; 0 where the score is not positive. Equals share a rank."""
     ranks = np.searchsorted(np.sort(-scores), -scores)
     return np.asarray((scores > 0) * RANK_OFFSET / (RANK_OFFSET + ranks), np.float32)
@@ -104,4 +104,5 @@ def _followed(query: Query, index: Index, is_best: NDArray[np.bool_]) -> NDArray
     named = np.zeros(len(index.units), bool)
     for name in names:
         named |= index.unit_texts.phrase_scores(tuple(terms(name)[:-1] or terms(name))) > 0
-    return named | np.array([unit.source in ids or not titles.isdisjoint(unit.section) for unit in index.units])
+    named[[unit.source in ids or not titles.isdisjoint(unit.section) for unit in index.units]] = True
+    return named

@@ -1,5 +1,6 @@
 """A search: from scores to hits, with the columns of each row that were asked for."""
 
+import os
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -15,9 +16,10 @@ from tieout.models.words import terms
 from tieout.search.graph import Row
 from tieout.search.index import Index, index_of
 from tieout.search.query import Query, query_of
-from tieout.search.ranking import spans_asked, unit_scores
+from tieout.search.ranking import by_rank, spans_asked, unit_scores
 
 SHORTLIST = 100
+ENCODED, ENCODER_WEIGHT = 40, 0.3
 MOST_COLUMNS = 8
 REPEAT_WEIGHT = 0.88  # what is left of a score for each better hit with the same label or heading
 
@@ -28,7 +30,20 @@ def search(ledgers: Sequence[Ledger], words: str, limit: int = 10) -> list[Hit]:
         raise InputError("There is nothing to search for: give a word or two, such as “lease payments”.")
     query, indexes = query_of(words), [index for index in map(index_of, ledgers) if index.units]
     hits = list(islice(_hits(query, indexes), max(limit, SHORTLIST))) if indexes else []
+    if hits and os.environ.get("TIEOUT_ENCODER"):
+        hits = _encoded(query, hits)
     return sorted(hits, key=lambda hit: -hit.score)[: max(limit, 0)]
+
+
+def _encoded(query: Query, hits: Sequence[Hit]) -> list[Hit]:
+    """The best hits scored again, with the sentence encoder's ranking fused into ours."""
+    from tieout.models.encoder import encoder
+
+    hits = sorted(hits, key=lambda hit: -hit.score)
+    vectors = encoder().embed([query.text, *(hit.text for hit in hits[:ENCODED])])
+    ranks = np.pad(by_rank(vectors[1:] @ vectors[0]), (0, len(hits[ENCODED:])))
+    scores = (np.array([hit.score for hit in hits]) + ENCODER_WEIGHT * ranks) / (1 + ENCODER_WEIGHT)
+    return [replace(hit, score=float(score)) for hit, score in zip(hits, scores, strict=True)]
 
 
 def _hits(query: Query, indexes: Sequence[Index]) -> Iterator[Hit]:
@@ -57,10 +72,11 @@ def _hits(query: Query, indexes: Sequence[Index]) -> Iterator[Hit]:
 def _columns(query: Query, ledger: Ledger, row: Row, asked: set[Span]) -> list[Fact]:
     """The cells whose headers best fit the query, best first."""
 
-    def fit(cell: Fact) -> tuple[int, bool, bool]:
+    def fit(cell: Fact) -> tuple[int, bool, bool, int]:
         span = ledger.profile.calendar.span(cell.period) if cell.period else None
         ends_then = span is not None and any(each.last == span.last for each in asked)
-        return len(query.terms.intersection(terms(cell.qualifier))), span in asked, ends_then
+        qualifier, column = (len(query.terms.intersection(terms(text))) for text in (cell.qualifier, cell.column))
+        return qualifier, span in asked, ends_then, column
 
     return sorted(row, key=fit, reverse=True)[:MOST_COLUMNS]
 

@@ -39,7 +39,7 @@ class Texts:
     def presence(self, concept: Concept) -> Scores:
         """How fully each text speaks of a concept, from 0 to 1."""
         share = np.mean([self.term_scores(term) > 0 for term in concept.said], axis=0, dtype=np.float32)
-        share[share < 1] *= PARTIAL_WEIGHT
+        share = np.where(share < 1, PARTIAL_WEIGHT * share, share)
         for other in concept.others:
             share = np.maximum(share, np.float32(SYNONYM_WEIGHT) * (self.phrase_scores(other) > 0))
         return np.asarray(share)

@@ -27,7 +27,7 @@ def ttgnn(graph: Graph, weights: Weights) -> Vectors:
     states = weights["narrow.weight"] @ graph.vectors.T + weights["node_kinds.weight"][graph.kinds].T
     for layer in range(LAYERS):
         states += np.maximum(_attend(graph, states, weights, f"layers.{layer}"), 0)
-    return unit_rows(graph.vectors + states.T @ weights["widen.weight"].T)
+    return unit_rows(np.asarray(graph.vectors + states.T @ weights["widen.weight"].T, np.float32))
 
 
 def _attend(graph: Graph, states: Vectors, weights: Weights, layer: str) -> Vectors:

@@ -7,6 +7,7 @@ import numpy as np
 
 from tieout.core.ledger import Ledger
 from tieout.core.period import Span
+from tieout.ledger.sentences import split_sentences
 from tieout.models.trees import Features, Trees, load_trees
 from tieout.plan.intent import CueModel, load_cue_model
 from tieout.plan.quotes.candidates import Candidate, candidates
@@ -73,7 +74,7 @@ def general_answer(request: Request, filings: Sequence[Prose]) -> Quotation | No
     years = {prose.period.year for prose in filings if prose.period}
     if request.span and years and not min(years) - 2 <= request.span.year <= max(years) + 1:
         quotation = replace(quotation, confidence=DOUBTFUL)
-    return replace(quotation, verdict=verdict(request, quotation.sentences[0].text))
+    return replace(quotation, verdict=verdict(request, split_sentences(quotation.text)[0][1]))
 
 
 def ranking_rows(found: Sequence[Candidate]) -> list[Features]:
@@ -114,6 +115,7 @@ def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features
         "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
         "unsettled": request.form == "yes_no" and quotation.verdict is None,
         "general": request.is_general,
+        "dissent": sum(p for p, each in ranked if each.features["denies"] != best["denies"]),
         "says_no": quotation.verdict == "no",
     }
 

@@ -10,6 +10,7 @@ from tieout.models.vectors import static_vectors
 from tieout.models.words import STOP_WORDS, terms, words
 from tieout.plan.quotes.prose import Prose
 from tieout.plan.quotes.request import Request
+from tieout.plan.quotes.verdict import denies
 from tieout.plan.quotes.wording import PATTERNS, SECTIONS, UNSPECIFIC, direction_of, names_in, says
 from tieout.search.texts import Scores
 
@@ -112,10 +113,13 @@ def _manner(request: Request, prose: Prose, position: int) -> dict[str, float]:
     cues = request.topic.cues if request.topic else ()
     wanted = {"why": causal, "when": says("date", text), "who": new_names, "where": new_names, "which": new_names}
     return {
-        **{kind: says(kind, text) for kind in ("hypothetical", "pointer", "definition", "negation", "leaning")},
+        **{kind: says(kind, text) for kind in ("hypothetical", "pointer", "definition", "leaning")},
         **{f"in_{name}": bool(section.search(path)) for name, section in SECTIONS.items()},
         "in_boilerplate": bool(SECTIONS["boilerplate"].search(" ".join(sentence.section[-1:]))),
         "cause": causal,
+        "denies": request.form == "yes_no" and denies(request, text),
+        "is_heading": text.rstrip(".:") in [heading.rstrip(".:") for heading in sentence.section[-1:]]
+        and len(text) < 80,
         "new_names": len(new_names),
         "kind_fits": (1 if wanted[request.form] else -1) if request.form in wanted else 0,
         "direction_fits": request.direction * direction,
@@ -167,6 +171,6 @@ def base_score(features: dict[str, float]) -> float:
         + (0.1 + 0.2 * why) * features["period_fits"]
         + 0.05 * features["filing_fits"]
         + 0.3 * features["cue"]
-        + 0.1 * features["complete"]
-        - 0.2 * (features["pointer"] + features["in_boilerplate"])
+        + 0.1 * (features["complete"] + features["denies"])
+        - 0.2 * (features["pointer"] + features["is_heading"] + features["in_boilerplate"])
     )

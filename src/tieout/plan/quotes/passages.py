@@ -77,9 +77,11 @@ def _extras(request: Request, ranked: Sequence[tuple[float, Candidate]], first: 
             break
         yield _Passage(best, [later])
     yield from (rival for probability, rival in rivals if POSSIBLE <= probability < CLOSE)
-    if (earlier := prose.antecedent(first.positions[0])) is not None and not says("pointer", prose.text(earlier)):
-        if prose.opens_paragraph(earlier) or says("leaning", prose.text(first.positions[0])):
-            yield _Passage(best, [earlier])
+    earlier = prose.antecedent(first.positions[0])
+    if earlier is None or says("pointer", prose.text(earlier)):
+        return
+    if prose.opens_paragraph(earlier) or says("leaning", prose.text(first.positions[0])):
+        yield _Passage(best, [earlier])
 
 
 def _agrees(best: Candidate, rival: Candidate) -> bool:

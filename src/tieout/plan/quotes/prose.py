@@ -75,7 +75,7 @@ class Prose:
         return [int(item) for item in np.flatnonzero(self.lead_in == position)]
 
     def quoted(self, positions: Sequence[int]) -> list[Sentence]:
-        """The sentences; where the last leads into a table of figures, also its largest rows' labels and first footnote."""
+        """The sentences and, if the last leads into a table of figures, its largest rows' labels and a footnote."""
         sentences = [self.sentences[position] for position in positions]
         last = sentences[-1]
         table = next((table for table in self.ledger.tables if table.block == last.block + 1), None)

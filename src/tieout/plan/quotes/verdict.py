@@ -18,7 +18,7 @@ def verdict(request: Request, sentence: str) -> Literal["yes", "no"] | None:
     """None unless it is a yes-or-no question that takes no arithmetic, and any change that it asks about is told."""
     if request.form != "yes_no" or _ALTERNATIVES.search(request.text) or says("comparison", request.text):
         return None
-    clause = max(_CLAUSE_END.split(sentence), key=lambda clause: len(request.terms.intersection(terms(clause))))
+    clause = _clause(request, sentence)
     direction = direction_of(clause)
     if request.direction and not direction:
         return None
@@ -26,6 +26,18 @@ def verdict(request: Request, sentence: str) -> Literal["yes", "no"] | None:
     asks_negative = says("negation", request.text.partition(" ")[2])
     flips = _denies(request, clause) + asks_negative + (request.direction * direction < 0)
     return "no" if flips % 2 else "yes"
+
+
+def denies(request: Request, sentence: str) -> bool:
+    return _denies(request, _clause(request, sentence))
+
+
+def _clause(request: Request, sentence: str) -> str:
+    """The one that has most of the question. Of two that have as much, a denial says more than a mention."""
+    return max(
+        _CLAUSE_END.split(sentence),
+        key=lambda clause: (len(request.terms.intersection(terms(clause))), _denies(request, clause)),
+    )
 
 
 def _denies(request: Request, clause: str) -> bool:

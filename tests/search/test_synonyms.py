@@ -1,0 +1,17 @@
+from tieout.search.acronyms import acronyms_in
+from tieout.search.synonyms import concepts
+
+
+def test_a_set_phrase_is_one_concept_with_its_printed_forms():
+    top_line, kettles = concepts("the top line of kettles")
+    assert ("net", "sale") in top_line.others
+    assert (kettles.said, kettles.others) == (("kettl",), ())
+
+
+def test_an_amount_loses_its_scale():
+    assert [concept.said for concept in concepts("$40M $1.5bn")] == [("40",), ("1.5",)]
+
+
+def test_an_acronym_must_abbreviate_the_name_before_it():
+    found = acronyms_in(["We sell through Garden and Outdoor Living (“GOL”) in North Dakota (USD)."])
+    assert found == {"gol": ["garden", "outdoor", "live"]}
