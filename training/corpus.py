@@ -42,8 +42,3 @@ def written_questions() -> dict[str, list[Record]]:
     """The model-labelled questions, by the company that they ask about."""
     files = sorted(QUESTIONS.glob("*.jsonl"))
     return {file.stem: [json.loads(line) for line in file.read_text("utf-8").splitlines()] for file in files}
-
-
-def worded_questions() -> list[Record]:
-    """More model-labelled questions, all with answers in words."""
-    return [json.loads(line) for line in Path(__file__).with_name("quotations.jsonl").read_text("utf-8").splitlines()]

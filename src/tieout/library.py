@@ -80,9 +80,11 @@ class Library:
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
+        from tieout.plan.scope import scoped
         from tieout.search.retrieve import search
 
-        return search(self._ledgers(documents), words, limit)
+        subject, entries = scoped(words, self.list(documents))
+        return search([self._database.ledger(entry.name) for entry in entries], subject, limit)
 
     def ties(self, documents: Documents = None) -> Sequence[Tie]:
         """Every sum and cross-reference that can be checked, with whether it holds."""

@@ -1,15 +1,13 @@
-"""Train the word weights, the route, the program ranker and its calibration.
+"""Train the word weights, the program ranker and its calibration.
 
 python -m training.planner DATA_FOLDER
 """
 
 import argparse
-import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tieout.core.ledger import Entry
@@ -19,8 +17,7 @@ from tieout.plan.features import features_of, missed_places
 from tieout.plan.gravity import GRAVITY_FILE, Gravity
 from tieout.plan.planner import Planner
 from tieout.plan.propose import Trial
-from tieout.plan.rank import outcome_of
-from tieout.plan.route import ROUTE_FILE, route_features
+from tieout.plan.rank import outcomes_of
 from tieout.store.memory import Memory
 from training import corpus
 from training.corpus import Record
@@ -60,16 +57,6 @@ def train_gravity(questions: Sequence[tuple[Record, list[Trial]]]) -> Gravity:
     return Gravity(np.append(model.coef_[0], model.intercept_).astype(np.float32))
 
 
-def train_route(questions: Sequence[Record]) -> None:
-    asked = [question for question in questions if question["kind"] != "yesno"]
-    names = DictVectorizer()
-    matrix = names.fit_transform(route_features(question["question"]) for question in asked)
-    common = np.flatnonzero((matrix != 0).sum(axis=0) > 1)
-    model = LogisticRegression(C=1, fit_intercept=False, max_iter=500)
-    model.fit(matrix[:, common].toarray(), [question["kind"] == "text" for question in asked])
-    np.savez_compressed(ROUTE_FILE, names=names.get_feature_names_out()[common].astype(str), weights=model.coef_[0])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -79,7 +66,6 @@ def main() -> None:
     planner, entries = Planner(memory), memory.entries()
     written = [question for questions in corpus.written_questions().values() for question in questions]
     made = list(generated(planner, entries))
-    train_route([*written, *random.Random(SEED).sample(made, len(made) // 4), *corpus.worded_questions()])
     questions = [(gold, tried(planner, entries, gold)) for gold in (*written, *made)]
     gravity = train_gravity(questions[: len(written)])
     np.save(GRAVITY_FILE, gravity.weights)
@@ -89,7 +75,7 @@ def main() -> None:
             gold=gold,
             rows=features_of(trials, gravity),
             right=[is_right(trial, gold) for trial in trials],
-            outcomes=[outcome_of(trial) for trial in trials],
+            outcomes=outcomes_of(trials),
         )
         for gold, trials in questions
         if trials

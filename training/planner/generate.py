@@ -8,8 +8,9 @@ from tieout.core.errors import ProgramError
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
-from tieout.models.words import words
+from tieout.models.words import stem, words
 from tieout.plan.index import Index
+from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.program.execute import run
 from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
 from tieout.program.series import Bound, Series
@@ -66,7 +67,9 @@ class Generator:
     def __init__(self, index: Index, foreign_words: Sequence[str], seed: int) -> None:
         """`foreign_words` are from other companies' rows; those that this one never prints make near misses."""
         self.index, self.books, self.random = index, index.books, random.Random(seed)
-        self.foreign = [word for word in foreign_words if not index.is_printed(word)]
+        self.foreign = [
+            word for word in foreign_words if not index.is_printed(word) and stem(word) not in FILLER | VOCABULARY
+        ]
         self.binder = Binder(lambda name, span: self.books.lines[name].at(span) if name in self.books.lines else None)
         self.rows = [series for series in self.books.series if self._is_nameable(series)]
 
@@ -76,7 +79,7 @@ class Generator:
         return [record for record, _ in zip(made, range(count), strict=False)]
 
     def _named(self) -> Iterator[Record]:
-        name = self.random.choice(self.random.choice([NAMES, COMMON]))
+        name = self.random.choice(self.random.choice([[name for name in NAMES if name != "revenue_growth"], COMMON]))
         yield from self._about(self._alias(name), lambda span: self.binder.bind(name, span), is_named=True)
 
     def _row(self) -> Iterator[Record]:
@@ -169,7 +172,9 @@ class Generator:
         )
 
     def _alias(self, name: str) -> str:
-        aliases = [alias for alias in aliases_of(name) if "intensive" not in alias and "company" not in alias]
+        aliases = [alias for alias in aliases_of(name) if "intensive" not in alias and "grow" not in alias] or [
+            "revenue"
+        ]
         return self.random.choice([aliases[0], self.random.choice(aliases)])
 
     def _span(self) -> Span:

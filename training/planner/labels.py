@@ -1,5 +1,6 @@
 """Which of a question's candidates give its labelled answer."""
 
+import re
 from decimal import Decimal
 
 from tieout.core.quantity import Quantity
@@ -18,10 +19,10 @@ def is_right(trial: Trial, gold: Record) -> bool:
         case "number", Quantity() as quantity:
             is_distinct = len(Decimal(gold["value"]).normalize().as_tuple().digits) >= DISTINCT_DIGITS
             return _is_near(quantity, gold) and (
-                is_distinct or _rests_on_evidence(trial.result, gold) or trial.candidate.measure.score > 1
+                is_distinct or _rests_on_evidence(trial.result, gold) or trial.candidate.measure.score > 1.3
             )
         case "yesno", bool() as truth:
-            return truth == (gold["value"] == "yes") and _rests_on_evidence(trial.result, gold)
+            return truth == (gold["value"] == "yes") and (_rests_on_evidence(trial.result, gold) or _is_plain(trial))
         case "text", tuple() as labels:
             text = " ".join(labels).casefold()
             groups = gold["must_contain"]
@@ -33,18 +34,27 @@ def is_right(trial: Trial, gold: Record) -> bool:
     return False
 
 
+def _is_plain(trial: Trial) -> bool:
+    """A line or metric that accounts for every word, which the evidence may print elsewhere or not at all."""
+    measure = trial.candidate.measure
+    return measure.kind == "name" and measure.matches[0].recall > 0.9 and trial.candidate.operation == "direction"
+
+
 def _is_near(quantity: Quantity, gold: Record) -> bool:
     units = gold.get("unit"), quantity.unit
     if {"percent", "shares", "days"} & set(units) and any(unit and unit[:3].isupper() for unit in units):
         return False
     value = quantity.value * {("percent", "ratio"): 100, ("ratio", "percent"): Decimal("0.01")}.get(units, 1)
     sign = abs if gold.get("signed") is False else Decimal
+    # A change in points may be labelled from rounded margins.
+    is_from_rounded = units[0] == "percent" and re.fullmatch(r"[\d.]+-[\d.]+", gold.get("working", ""))
+    tolerance = Decimal("0.1" if is_from_rounded else gold["tolerance"])
     wanted = map(Decimal, [gold["value"], *gold.get("also", [])])
-    return any(abs(sign(value) - sign(each)) <= Decimal(gold["tolerance"]) for each in wanted)
+    return any(abs(sign(value) - sign(each)) <= tolerance for each in wanted)
 
 
 def _rests_on_evidence(result: Result, gold: Record) -> bool:
-    evidence = [figures(each["text"]) for each in gold.get("evidence", [])]
+    evidence = [numbers for each in gold.get("evidence", []) if (numbers := figures(each.get("text", "")))]
     printed = set().union(*(figures(fact.text) for fact in result.facts.values()))
     found = sum(bool(each & printed) for each in evidence)
     return found >= min(2, len(evidence)) if gold["kind"] == "yesno" else bool(found) or not evidence

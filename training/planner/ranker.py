@@ -14,7 +14,7 @@ from training.trees import export, save
 FOLDS = 4
 GENERATED_WEIGHT = 0.5
 # More of these can only speak for a candidate, and more of those only against it. Saying so helps on new companies.
-FOR = "coverage guess link recall precision weakest_word similarity hint_fits share top_score size_fits".split()
+FOR = "coverage grave_coverage gist guess link recall precision weakest_word weak_line_word similarity hint_fits share top_score size_fits".split()
 AGAINST = (
     "missed",
     "unsaid",
@@ -25,6 +25,9 @@ AGAINST = (
     "rival_share",
     "none_share",
     "link_short",
+    "stale",
+    "negated",
+    "reported",
 )
 
 
@@ -34,7 +37,7 @@ class Example:
     gold: Record
     rows: Sequence[Features]
     right: Sequence[bool]
-    outcomes: Sequence[Hashable]
+    outcomes: Sequence[tuple[Hashable, bool]]
 
     @property
     def is_written(self) -> bool:

@@ -1,20 +1,23 @@
 """Route a question to a computed, quoted or mixed answer, or decline it."""
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from tieout.answer import declining
-from tieout.answer.citations import cite_sentence
 from tieout.answer.computed import computed, from_candidate
 from tieout.core.answer import Answer, Turn
+from tieout.core.citations import cite_sentence
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
-from tieout.plan.measures import Measures
-from tieout.plan.planner import Plan, Planner
-from tieout.plan.route import wants_words
+from tieout.plan.followup import leans
+from tieout.plan.intent import wants_words
+from tieout.plan.planner import MOST_TURNS, Plan, Planner
+from tieout.plan.question import Question, read_question
+from tieout.plan.scope import scoped
 from tieout.program.execute import run
 from tieout.program.figures import Style, spell
 from tieout.program.steps import common_scale
@@ -23,6 +26,7 @@ MIN_CONFIDENCE = 0.6
 LONGEST_QUESTION = 2000
 LONGEST_TEXT = 699
 MOST_EXCERPT_FACTS = 2000
+_ASKS_HOW_MUCH = re.compile(r"\W*((and|so) )?how (much|many)\b", re.I)
 
 
 class Asker:
@@ -44,13 +48,23 @@ class Asker:
             reason := declining.stranger(plan.companies[0]) or declining.wrong_currency(plan.question, value)
         ):
             return declining.declined(reason)
-        in_words = wants_words(text if plan.question.content or not earlier else earlier[-1])
-        answers = [_by_program(plan, in_words), _by_excerpt(plan, earlier, in_words), _by_quotation(plan, in_words)]
+        impersonal = _impersonal(plan.question, entries)
+        in_words = self._wants_words([*earlier[-MOST_TURNS:], text], entries)
+        answers = [_by_program(plan, in_words), _by_excerpt(plan, earlier), _by_quotation(plan, impersonal, in_words)]
         best = max(filter(None, answers), key=lambda answer: answer.confidence, default=None)
         if best is None or best.confidence < min_confidence:
             return declining.unanswered(plan, in_words > 0.5)
         text = best.text if len(best.text) <= LONGEST_TEXT else f"{best.text[: LONGEST_TEXT - 1]}…"
         return replace(best, text=text, confidence=round(best.confidence, 3))
+
+    def _wants_words(self, turns: Sequence[str], entries: Sequence[Entry]) -> float:
+        """A follow-up such as "and in 2023?" wants what the turn before did."""
+        *earlier, text = turns
+        question = read_question(text, self._planner.directory_of(tuple(entries)))
+        is_fresh = question.says("why", "who", "where", "when", "explain") or (question.content and not leans(question))
+        if earlier and not is_fresh:
+            return self._wants_words(earlier, entries)
+        return 0 if _ASKS_HOW_MUCH.match(text) else wants_words(scoped(text, entries)[0])
 
 
 def _threshold(given: float | None) -> float:
@@ -69,7 +83,7 @@ def _by_program(plan: Plan, in_words: float) -> Answer | None:
     return from_candidate(plan.best.candidate, plan.best.result, plan.confidence * trust)
 
 
-def _by_excerpt(plan: Plan, earlier: Sequence[str], in_words: float) -> Answer | None:
+def _by_excerpt(plan: Plan, earlier: Sequence[str]) -> Answer | None:
     """A page with no cover has no statements to lean on, so a planner trained on such pages tries it too."""
     books = plan.companies[0].books
     if len(plan.companies) > 1 or books.company or len(books.facts) > MOST_EXCERPT_FACTS:
@@ -88,16 +102,14 @@ def _by_excerpt(plan: Plan, earlier: Sequence[str], in_words: float) -> Answer |
     return None
 
 
-def _by_quotation(plan: Plan, in_words: float) -> Answer | None:
+def _by_quotation(plan: Plan, impersonal: str, in_words: float) -> Answer | None:
     question = plan.question
-    if len(plan.companies) > 1 or (in_words < 0.3 and not question.is_yes_or_no):
+    if len(plan.companies) > 1 or (in_words < 0.1 and not question.is_yes_or_no):
         return None
     from tieout.plan.quotes import quote
 
     measures = plan.companies[0]
-    quotation = quote(
-        _without_company(measures), measures.books.ledgers, max(declining.asked_spans(measures), default=None)
-    )
+    quotation = quote(impersonal, measures.books.ledgers, max(declining.asked_spans(measures), default=None))
     if quotation is None or (question.is_yes_or_no and quotation.verdict is None):
         return None
     verdict = quotation.verdict if question.is_yes_or_no else None
@@ -129,11 +141,7 @@ def _with_its_change(answer: Answer, plan: Plan) -> Answer:
     return answer
 
 
-def _without_company(measures: Measures) -> str:
-    question = measures.question
-    text = question.text
-    for token in question.tokens:
-        if token.kind == "company":
-            text = text.replace(token.text, "its" if token.text.endswith("'s") else "it")
+def _impersonal(question: Question, entries: Sequence[Entry]) -> str:
+    """The question with "it" for its company, and with the words that it takes from earlier turns."""
     carried = [token.text for token in question.tokens if token.kind == "word" and token.text not in question.text]
-    return " ".join([text, *carried])
+    return " ".join([scoped(question.text, entries)[0], *carried])

@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Literal
 
 from tieout.answer.caveats import caveats
-from tieout.answer.citations import cite_fact, qualifications
 from tieout.answer.wording import Wording
 from tieout.core.answer import Answer, Point
+from tieout.core.citations import cite_fact, qualifications
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES

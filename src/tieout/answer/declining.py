@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tieout.answer.wording import Wording, short_name
+from tieout.answer.wording import Wording, possessive, short_name
 from tieout.core.answer import Answer
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
@@ -14,8 +14,10 @@ from tieout.plan.planner import Plan
 from tieout.plan.question import Question
 from tieout.program.metrics import parts_of, title_of
 
+_CURRENCIES = {"pounds": "GBP", "sterling": "GBP", "euros": "EUR"}
 MOST_NAMED = 8
 MOST_NEAREST = 3
+LEAST_RECALL = 0.4
 
 
 def declined(text: str, notes: Sequence[str] = ()) -> Answer:
@@ -44,7 +46,7 @@ def stranger(measures: Measures) -> str | None:
             and place not in measures.linker.glossed
             and not measures.index.is_printed(token.text)
         ):
-            return f"The filings in scope are {short_name(measures.books)}'s, and never mention {token.text}: add that company's filing."
+            return f"The filings in scope are {possessive(measures.books)}, and never mention {token.text}: add that company's filing."
     return None
 
 
@@ -56,7 +58,7 @@ def wrong_currency(question: Question, value: object) -> str | None:
     wanted = (
         "USD"
         if question.says("usd", "u.s.", "us") and asked[0].lower().startswith(("dollar", "usd"))
-        else currency_named(asked[0], given)
+        else _CURRENCIES.get(asked[0].lower()) or currency_named(asked[0], given)
     )
     if wanted and wanted != given:
         return f"The filing states this in {given} and gives no rate to {wanted}: ask for it in {given}."
@@ -73,7 +75,7 @@ def unanswered(plan: Plan, wants_words: bool) -> Answer:
         if reason := _missing_filing(measures):
             return declined(reason, nearest)
     measures = plan.companies[0]
-    whose = f"{short_name(measures.books)}'s filings do" if measures.books.company else "The document does"
+    whose = f"{possessive(measures.books)} filings do" if measures.books.company else "The document does"
     missed = plan.question.words(missed_places(plan.best.candidate)[:6]) if plan.best and not wants_words else ""
     if not wants_words and (reason := _missing_line(measures)):
         return declined(f"{whose} not state {reason}.", nearest)
@@ -128,7 +130,8 @@ def _nearest(plan: Plan) -> Iterator[str]:
     texts = (
         Wording(trial.candidate, trial.result).text()
         for trial in plan.trials[:20]
-        if trial.result and trial.candidate.operation == "level" and not trial.candidate.measure.sides
+        if trial.result and trial.candidate.operation == "level" and trial.candidate.measure.kind in ("name", "row")
+        if trial.candidate.measure.matches[0].recall > LEAST_RECALL
     )
     yield from (f"Nearest figure, not the answer: {text}" for text in list(dict.fromkeys(texts))[:MOST_NEAREST])
 

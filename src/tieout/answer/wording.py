@@ -54,7 +54,6 @@ class Wording:
         candidate, shown = self.candidate, self.spelled(quantity)
         first, last = self._period(candidate.spans[0]), self._period(candidate.spans[-1])
         size = self._difference(Quantity(abs(quantity.value), quantity.unit))
-        ends = self._ends()
         match candidate.operation:
             case "change" | "growth":
                 size = (
@@ -63,13 +62,15 @@ class Wording:
                     else self.spelled(replace(quantity, value=abs(quantity.value)))
                 )
                 moved = f"{'rose' if quantity.value > 0 else 'fell'} by {size}" if quantity.value else "did not change"
-                return f"{self.subject} {moved} from {first} to {last}{ends}."
+                return f"{self.subject} {moved} from {first} to {last}{self._ends()}."
             case "cagr":
-                return f"{self.subject} compounded at {shown} a year from {first} to {last}{ends}."
+                return f"{self.subject} compounded at {shown} a year from {first} to {last}{self._ends()}."
             case "multiple":
                 return f"{self.subject} for {last} was {shown} times that for {first}."
             case "run_rate":
                 return f"{self.subject} for {last} is a yearly rate of {shown}."
+            case "count_periods":
+                return f"{shown} of the {len(candidate.spans)} periods from {first} to {last} meet the test."
             case "count":
                 return f"{shown} of the {candidate.measure.traits['members']:.0f} rows meet the test for {last}."
             case "peer_gap" | "peer_excess" | "peer_multiple" | "peer_total":
@@ -105,6 +106,8 @@ class Wording:
         if candidate.operation == "which":
             return f"{', '.join(labels) or 'None of them'}, going by the {basis}{_in_sentence(self.title)}{period}."
         entries = self.result.labelled
+        if candidate.operation.endswith("_side"):
+            return f"{' and '.join(labels)}{period}: {self._listed(entries)}."
         shown = f", at {self.spelled(entries[labels[0]])}" if labels[0] in entries else ""
         extreme = "highest" if self.result.program.startswith("largest") else "lowest"
         return f"{' and '.join(labels)} had the {extreme} {basis}{_in_sentence(self.title)}{period}{shown}."

@@ -54,9 +54,11 @@ class Directory:
         found = list(self._exact(text, words))
         loose = (word for word in words if not any(m.start <= word.start() < m.end for m in found))
         named = {company for mention in found for company in mention.companies}
-        # A guess is safe for a company that is already in play, and needed where none is.
+        # With one company named, only a word with a capital is taken for another.
         for word in loose:
-            if guessed := self._guess(_bare(word[0]), list(named) or self.companies):
+            if guessed := self._guess(
+                _bare(word[0]), self.companies if word[0][0].isupper() else list(named) or self.companies
+            ):
                 found.append(Mention(word.start(), word.end(), guessed))
         return sorted(found, key=lambda mention: mention.start)
 

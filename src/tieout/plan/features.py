@@ -1,6 +1,8 @@
 """What the ranker knows of a candidate. Nothing here names a company or a row, so that it carries to any filing."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from math import log1p
 
 from tieout.core.ledger import Fact
@@ -8,9 +10,9 @@ from tieout.core.quantity import Quantity, currency_of
 from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
 from tieout.plan.gravity import Gravity
-from tieout.plan.index import terms_of
+from tieout.plan.index import Index, terms_of
 from tieout.plan.lexicon import MODIFIERS
-from tieout.plan.link import Match
+from tieout.plan.link import Linker, Match
 from tieout.plan.measures import merged
 from tieout.plan.propose import Trial
 from tieout.plan.question import Question
@@ -24,7 +26,17 @@ _BINDING_CUES = frozenset(
     "rise fall change growth compound average largest smallest midpoint run_rate share minus without plus versus "
     "sequential points steady".split()
 )
-_RELATIVE = ("coverage", "link", "missed", "guess", "precision", "similarity")
+_RELATIVE = (
+    "coverage",
+    "grave_coverage",
+    "light_coverage",
+    "link",
+    "missed",
+    "guess",
+    "precision",
+    "similarity",
+    "gist",
+)
 
 
 def features_of(trials: Sequence[Trial], gravity: Gravity) -> list[Row]:
@@ -34,11 +46,56 @@ def features_of(trials: Sequence[Trial], gravity: Gravity) -> list[Row]:
     asked = _of_question(trials[0].candidate)
     gravities = gravity([token.text.lower() for token in trials[0].candidate.linkers[0].question.tokens])
     rows = [asked | _of_trial(trial, gravities) for trial in trials]
+    _add_twins(trials, rows)
+    _add_reported(trials, rows)
     for name in _RELATIVE:
         best = (min if name == "missed" else max)(row[name] for row in rows)
         for row in rows:
             row[f"{name}_behind"] = abs(best - row[name])
     return rows
+
+
+def _add_twins(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
+    """Where the same words fit several figures, the largest is most often the whole that was meant."""
+    twins: dict[object, list[tuple[Decimal, Row]]] = defaultdict(list)
+    for trial, row in zip(trials, rows, strict=True):
+        candidate, value = trial.candidate, trial.result.value if trial.result else None
+        if isinstance(value, Quantity):
+            words = candidate.linkers[0].question.content.intersection(candidate.measure.explained)
+            twins[candidate.operation, candidate.spans, words, value.unit, len(candidate.measure.matches)].append(
+                (abs(value.value), row)
+            )
+    for alike in twins.values():
+        close = {size for size, row in alike if row["guess"] > max(other["guess"] for _, other in alike) - 0.2}
+        for size, row in alike:
+            row["twins"] = len(close)
+            row["larger_twins"] = sum(other > size * Decimal("1.01") for other in close)
+
+
+def _add_reported(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
+    """Where the company prints a metric itself, by a definition of its own, that is the likelier meaning."""
+    levels = [
+        (t.candidate, t.result, row)
+        for t, row in zip(trials, rows, strict=True)
+        if t.result and t.candidate.operation == "level"
+    ]
+    printed = [
+        (c, r, row)
+        for c, r, row in levels
+        if c.measure.series and row["precision"] > 0.85 and row["unsaid"] < 0.5 and len(r.facts) == 1
+    ]
+    for candidate, result, row in levels:
+        if row["is_metric"] and candidate.measure.kind == "name" and isinstance(result.value, Quantity):
+            facts = [
+                f
+                for c, r, other in printed
+                if c.spans == candidate.spans and other["coverage"] >= row["coverage"] - 0.1
+                for f in r.facts.values()
+                if f.unit == result.value.unit
+            ]
+            row["reported_otherwise"] = bool(facts) and all(
+                abs(f.value - result.value.value) > f.last_digit for f in facts
+            )
 
 
 def missed_places(candidate: Candidate) -> list[int]:
@@ -76,7 +133,8 @@ def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
     row["guess"] = (
         row["coverage"]
         + 0.5 * row["precision"]
-        - 0.15 * row["unsaid"]
+        - 0.15 * (row["unsaid"] + row.get("stale_balance", 0) + row.get("doubtful", 0))
+        - 0.4 * (row.get("parent_clash", 0) + min(1, row["negated_found"]))
         - 0.25 * (row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
         + 0.15 * (measure.kind == "name")
         - 0.05 * (len(measure.matches) + len(candidate.spans) + row.get("reading", 0))
@@ -104,13 +162,30 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
     linker = candidate.linkers[0]
     question, index, weights = linker.question, linker.index, linker.weights
     explained = merged(candidate.measure.explained, dict.fromkeys(candidate.used - question.content, 1.0))
-    firm = [p for p in question.content if not (question.tokens[p].aside or question.tokens[p].inherited)]
+    soft = {p for p, token in enumerate(question.tokens) if token.aside or token.inherited} | question.negated
+    firm = sorted(question.content - soft)
+    grave = {place: gravities[place] ** 3 * (0.35 if place in soft else 1) for place in question.content}
+    is_negative = any(
+        (m.target.label | m.target.qualifier | m.target.path) & _NEGATIVE for m in candidate.measure.matches
+    )
+    likeness = linker.likeness(candidate.measure.matches[: 1 if len(candidate.linkers) > 1 else None])
     missed = missed_places(candidate)
     hard = [place for place in missed if place in firm]
     stems = {place: question.tokens[place].stem for place in missed}
     total = sum(weights[place] for place in question.content) or 1
     return {
         "coverage": sum(weights[place] * explained.get(place, 0) for place in question.content) / total,
+        "grave_coverage": sum(part * explained.get(place, 0) for place, part in grave.items())
+        / (sum(grave.values()) or 1),
+        "gist": sum(part * likeness[place] for place, part in grave.items()) / (sum(grave.values()) or 1),
+        "missed_grave": sum(grave[place] for place in missed),
+        "missed_unlike": max((grave[place] * (1 - likeness[place]) for place in hard), default=0),
+        "missed_negated": len(question.negated.intersection(missed)),
+        "missed_inherited": sum(question.tokens[place].inherited for place in missed),
+        "negated_found": 0
+        if candidate.measure.sides or is_negative
+        else sum(explained.get(place, 0) for place in question.negated),
+        "weak_line_word": min((explained.get(p, 0) for p in _line_places(linker) if p in firm), default=1),
         "light_coverage": sum(w * explained.get(p, 0) for p, w in weights.items() if p not in question.content),
         "weakest_word": min((explained.get(place, 0) for place in firm), default=1),
         "weakest_found": min((explained[place] for place in firm if place in explained), default=0),
@@ -133,7 +208,14 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
     }
 
 
+_NEGATIVE = terms_of("excluding less non not other outside before net without")
 _PREPOSITIONS = frozenset("in from for on to of at by".split())
+
+
+def _line_places(linker: Linker) -> list[int]:
+    """The words that name standard lines: a figure that is only near them is of another kind."""
+    lines = (match for match in linker.overall if match.target.name in LINES and match.is_verbatim)
+    return [place for match in lines for place, part in match.explained.items() if part == 1]
 
 
 def _is_name(question: Question, place: int) -> bool:
@@ -144,7 +226,7 @@ def _of_cues(candidate: Candidate) -> Iterator[tuple[str, float]]:
     question, explained = candidate.linkers[0].question, candidate.measure.explained
     open_places = set()
     for cue in question.cues:
-        is_worded = any(explained.get(place, 0) > 0.6 for place in cue.places)
+        is_worded = any(explained.get(place, 0) > 0.4 for place in cue.places)
         if is_worded:
             yield f"worded_{cue.kind}", 1
         elif not candidate.used.issuperset(cue.places) and not question.tokens[cue.places.start].aside:
@@ -162,7 +244,8 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
     tables = [books.tables.get(fact.source) for fact in facts]
     statements = {table.statement for table in tables if table}
     hinted = {cue.kind for cue in question.cued(*_STATEMENTS)}
-    last = candidate.spans[-1]
+    is_open = not any(when.clue.year or when.clue.has_length for when in question.whens.values())
+    age = books.latest.last - candidate.spans[-1].last if books.latest and is_open else 0
     return {
         "facts": len(facts),
         "sources": len({fact.source for fact in facts}),
@@ -181,10 +264,18 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
         "is_tagged": all(fact.concept for fact in facts),
         "has_members": any(fact.members for fact in facts),
         "digits": min((len(fact.value.normalize().as_tuple().digits) for fact in facts), default=0),
-        "age": books.latest.last - last.last if books.latest and "no_period" in candidate.traits else 0,
+        "age": age,
+        "stale_balance": bool(age > 0 and all(fact.start is None for fact in facts)),
+        "place_in_sentence": _place_in_sentence(linker.index, facts[0]) if facts else 0,
         "shadows_line": _shadows_line(books, candidate, facts),
         "has_notes": any(note in ("non-GAAP", "pro forma") for fact in facts for note in fact.notes),
     }
+
+
+def _place_in_sentence(index: Index, fact: Fact) -> int:
+    """How many like figures come before it: the first is mostly the whole, and the rest its parts."""
+    others = (row.fact for row in index.rows_of(fact.source)) if fact.origin != "table" else ()
+    return sum(bool(other and other.unit == fact.unit and other.position < fact.position) for other in others)
 
 
 def _is_off(books: Books, fact: Fact, candidate: Candidate) -> bool:

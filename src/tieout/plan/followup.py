@@ -6,80 +6,115 @@ from dataclasses import replace
 from tieout.ledger.clues import Clue
 from tieout.plan.operations import CHANGE_CUES
 from tieout.plan.periods import When
-from tieout.plan.question import Question, Token
+from tieout.plan.question import Question
+from tieout.plan.tokens import Token
 
-_PRONOUNS = ("that", "it", "this", "those", "them", "these")
-_OPERATIONS = (*CHANGE_CUES, "compound", "average", "share", "largest", "smallest", "count", "trend")
+_PRONOUNS = ("that", "it", "this", "those", "them", "these", "there", "they")
+_OPENERS = ("and", "so", "ok", "okay", "now", "just", "same", "then", "also")
+_OPERATIONS = (*CHANGE_CUES, "compound", "average", "share", "part_of", "largest", "smallest", "count", "trend")
+_SHIFTS = ("yearly", "sequential")
+SHORT = 3  # words
 
 
 def follow_up(question: Question, earlier: Question, meant: Collection[int]) -> Question:
     """`earlier` is the turn before, itself made whole; `meant` is the places of the words that its answer used."""
-    own = {place for place in question.content if question.tokens[place].kind == "word"}
-    subject = [earlier.tokens[place] for place in sorted(meant) if earlier.tokens[place].kind in ("word", "number")]
-    operating = earlier.places_of(*_OPERATIONS, "percent")
-    bare_subject = [earlier.tokens[p] for p in sorted(meant) if p in earlier.content or p not in operating]
-    bare_subject = [replace(token, inherited=False) for token in bare_subject if token in subject]
-    is_shift = bool(question.cued("yearly", "sequential")) and not question.cued(*_OPERATIONS[:3], "growth", "percent")
-    shifting = question.places_of("yearly", "sequential") if is_shift else frozenset()
+    # "And a year earlier?" moves the period, while "up how much on a year earlier?" compares with it.
+    is_shift = not question.cued("rise", "fall", "change", "growth", "percent") and leans(question)
+    shifting = question.places_of(*_SHIFTS) if is_shift else frozenset()
+    back = sum(when.back for when in question.whens.values()) or bool(shifting) * (
+        1 if question.cued("sequential") else 4
+    )
     asks_anew = bool(question.places_of(*_OPERATIONS) - shifting)
-    tokens = [token for place, token in enumerate(question.tokens) if place not in shifting]
-    tokens = [token for token in tokens if not (token.when and token.when.back) and token.text not in ".?"]
-    pronoun = next((n for n, token in reversed(list(enumerate(tokens))) if token.text.lower() in _PRONOUNS), None)
-    if not own and not asks_anew:
+    tokens = [t for place, t in enumerate(question.tokens) if place not in shifting and not (t.when and t.when.back)]
+    if leans(question):
+        tokens = _with_subject(
+            [token for token in tokens if token.text not in ".?"], question, earlier, meant, asks_anew
+        )
+    companies = [token for token in earlier.tokens if token.companies]
+    if not question.companies:
+        tokens += companies
+    elif question.cued("versus") and len(question.companies) == 1 and leans(question):
+        tokens = [*companies, *tokens]
+    tokens = _with_periods(tokens, question, earlier, back, asks_anew)
+    if asks_anew and not (question.content or question.whens):
+        # After "and in 2023?", "what is the difference?" is between the two periods.
+        tokens += [Token("period", "", when=when) for when in earlier.superseded]
+    has_moved = not (question.content or asks_anew or question.companies) and len(earlier.whens) == 1
+    return Question(question.text, tuple(tokens), tuple(earlier.whens.values()) if has_moved else ())
+
+
+def leans(question: Question) -> bool:
+    """Whether its subject depends on the turn before. One that stands alone takes only a company and a period."""
+    said = [token.text.lower() for token in question.tokens if token.kind == "word"]
+    is_marked = bool(said) and (said[0] in _OPENERS or said[:2] in (["what", "about"], ["how", "about"]))
+    is_fragment = len(said) <= SHORT and not question.whens and not question.companies
+    refers = question.says(*_PRONOUNS, "same") and not question.companies and not question.definitions
+    return is_marked or is_fragment or refers or not question.content
+
+
+def _with_subject(
+    tokens: list[Token], question: Question, earlier: Question, meant: Collection[int], asks_anew: bool
+) -> list[Token]:
+    operating = earlier.places_of(*_OPERATIONS, "percent") - earlier.content
+    places = [p for p in sorted(meant) if earlier.tokens[p].kind in ("word", "number") and p not in operating]
+    subject = [replace(earlier.tokens[place], inherited=False, aside=False) for place in places]
+    pronoun = max((n for n, token in enumerate(tokens) if token.text.lower() in _PRONOUNS), default=None)
+    if not question.content and not asks_anew:
         kept = (
             t
             for p, t in enumerate(earlier.tokens)
             if t.kind not in ("period", "company") and (p in meant or not t.inherited)
         )
-        tokens = [*(replace(t, inherited=False) for t in kept), *(t for t in tokens if t.kind in ("period", "company"))]
-    elif pronoun is not None and question.cued("share", "over", "versus"):
-        tokens[pronoun : pronoun + 1] = bare_subject
-    elif not own:
-        tokens += bare_subject
-    elif not (question.companies and question.whens):
-        said = {token.stem for token in tokens}
-        tokens += [replace(token, inherited=True, aside=False) for token in bare_subject if token.stem not in said]
-        if not asks_anew and (question.says("about", "same") or question.tokens[0].stem == "and"):
-            tokens += [
-                earlier.tokens[place] for place in sorted(operating - earlier.content - earlier.places_of("share"))
-            ]
-    if not question.companies:
-        tokens += [token for token in earlier.tokens if token.companies]
-    elif question.cued("versus") and len(question.companies) == 1:
-        tokens = [*(token for token in earlier.tokens if token.companies), *tokens]
-    return Question(question.text, tuple(_with_periods(tokens, question, earlier, is_shift, asks_anew)))
+        return [*(replace(token, inherited=False) for token in kept), *tokens]
+    if pronoun is not None and question.cued("share", "part_of", "over", "versus"):
+        return [*tokens[:pronoun], *subject, *tokens[pronoun + 1 :]]
+    if not question.content:
+        return [*tokens, *subject]
+    if question.cued("minus", "without", "plus") or (
+        question.cued("share") and not question.name_at(range(min(question.places_of("share"))))
+    ):
+        return [*subject, *tokens]
+    # A new line takes the place of the old one, and a segment stays.
+    said = {token.stem for token in tokens}
+    dropped = earlier.line_names if question.line_names else frozenset()
+    kept = (
+        replace(t, inherited=True)
+        for p, t in zip(places, subject, strict=True)
+        if p not in dropped and t.stem not in said
+    )
+    repeats = not asks_anew and (question.says("about", "same") or question.tokens[0].stem == "and")
+    operation = [earlier.tokens[place] for place in sorted(operating - earlier.places_of("share", "part_of", "count"))]
+    return [*tokens, *kept, *operation * repeats]
 
 
 def _with_periods(
-    tokens: list[Token], question: Question, earlier: Question, is_shift: bool, asks_anew: bool
+    tokens: list[Token], question: Question, earlier: Question, back: int, asks_anew: bool
 ) -> list[Token]:
     before = [when for when in earlier.whens.values() if when.is_anchored or when.years or when.clue.has_length]
     own = [token.when for token in tokens if token.when]
-    back = sum(when.back for when in question.whens.values())
-    back = back or is_shift * (1 if question.cued("sequential") else 4)
     if not own:
-        carried = [replace(when, back=when.back + back) for when in before or [When(latest=True)] * bool(back)]
-        return tokens + [Token("period", "", when=when) for when in carried]
+        carried = before if leans(question) else [when for when in before if when.is_anchored][-1:]
+        return tokens + [
+            Token("period", "", when=when.earlier(back)) for when in carried or [When(latest=True)] * bool(back)
+        ]
     if not before:
         return tokens
     last = before[-1]
-    tokens = [replace(token, when=_completed(token.when, last)) if token.when else token for token in tokens]
-    is_base = (
-        len(own) == 1
-        and own[0].is_anchored
-        and asks_anew
-        and question.says("since", "from", "off", "vs", "versus", "than", "to")
+    tokens = [replace(t, when=_completed(t.when, last).earlier(back)) if t.when else t for t in tokens]
+    is_base = sum(when.is_anchored for when in own) == 1 and question.says(
+        "since", "from", "off", "vs", "versus", "than", "to"
     )
-    return [*tokens, Token("period", "", when=last)] if is_base else tokens
+    return [*tokens, Token("period", "", when=last)] if is_base and asks_anew and leans(question) else tokens
 
 
 def _completed(when: When, last: When) -> When:
-    """After Q2 2025, "the six months" ends then too, "Q1" is in that year, and "2024" is its Q2."""
+    """After Q2 2025, "the six months" ends then too, and "Q1" is in that year."""
     clue = when.clue
     if not when.is_anchored and clue.has_length:
+        if clue.months == 12 and not when.trailing and last.clue.year:
+            return When(Clue(last.clue.year, months=12))
         ending = replace(last, clue=last.clue._replace(months=None, weeks=None, to_date=False), trailing=False)
-        whole_year = clue.months == 12 and not when.trailing
-        return When(Clue(last.clue.year, months=12)) if whole_year and last.clue.year else ending.joined(when) or when
+        return ending.joined(when) or when
     if not clue.year and (clue.quarter or clue.month):
         return replace(when, clue=clue._replace(year=last.clue.year))
     return when

@@ -1,46 +1,55 @@
 """Formulas that a question spells out, in symbols or in words, parsed part by part."""
 
-import re
+import ast
 from collections.abc import Collection, Iterator
-from dataclasses import replace
-from functools import cached_property
 from itertools import islice, pairwise, product
 
 from tieout.core.period import Span
-from tieout.plan.combine import combine
-from tieout.plan.index import Target
+from tieout.plan.combine import combine, fixed, number, over_time
+from tieout.plan.lexicon import Stems
 from tieout.plan.link import Match
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Cue
-from tieout.program.series import Bound
+from tieout.plan.tokens import parts
+from tieout.plan.totals import totals_of
+from tieout.program.metrics import METRICS
 
 BEAM = 6
 MOST_OPERATORS = 14
+LEAST_RECALL = 0.3  # of an operand's own words
 # From the loosest to the tightest: "a less b over c" is (a - b) / c, while symbols keep to arithmetic's order.
 _LEVELS = (
-    {"versus": "versus"},
-    {"share": "share", "over": "quotient"},
+    {"versus": "versus", "or": "versus"},
+    {"share": "share", "part_of": "share", "over": "quotient", "multiplied": "product"},
     {"plus": "sum", "minus": "difference", "without": "without", "-": "difference"},
-    {"multiplied": "product", "/": "quotient"},
+    {"*": "product", "×": "product", "/": "quotient"},
     {"and": "sum", ",": "sum"},
 )
-_TOTAL = re.compile(r"\b(total|consolidated|worldwide)\b", re.I)
+# These are as often no operators at all.
+_DOUBTFUL = frozenset({"and", ",", "to", "per", "after", "before", "-", "top", "against", "including", "/", "x"})
+_LINKS = ("to", "and", "of", ",", ", and")  # inside a name, rather than between two
 _Joint = tuple[range, str]  # an operator's places, and the kind of measure that it makes
 
 
 class Formulas:
     def __init__(self, measures: Measures) -> None:
         self.measures, self.linker, self.question = measures, measures.linker, measures.question
-        self.tokens = self.question.tokens
+        self.tokens, self.definitions = self.question.tokens, self.question.definitions
         self._parsed: dict[range, list[Measure]] = {}
-        self._definitions = dict(self._find_definitions())
 
     def all(self) -> list[Measure]:
         """Every reading of the question that has an operator in it."""
-        found = [measure for name in reversed(self._definitions) for measure in self._define(name)]
+        found = [measure for name in self.definitions for measure in self._define(name)]
         own = next((place for place, token in enumerate(self.tokens) if token.inherited), len(self.tokens))
-        for sentence in self._split(range(own), {".", "?"}):
-            if not any(body.start in sentence for body in self._definitions.values()):
+        for sentence in parts(self.tokens, ".?", range(own)):
+            operators = [
+                cue
+                for cue in self.question.cues
+                if cue.places.start in sentence and any(cue.kind in level for level in _LEVELS)
+            ]
+            if len(operators) <= MOST_OPERATORS and not any(
+                body.start in sentence for body in self.definitions.values()
+            ):
                 found += [measure for measure in self._clause(sentence) if measure.sides]
         return found
 
@@ -48,186 +57,204 @@ class Formulas:
         part = self._trimmed(part)
         if part not in self._parsed:
             self._parsed[part] = []  # a definition may name itself
-            joints = self._joints(part)
             atoms = self._atoms(part) if part else []
-            joined = [measure for joint in joints for measure in self._join(part, *joint)]
+            joined = [measure for joint in self._joints(part, atoms) for measure in self._join(part, *joint)]
             self._parsed[part] = self._best([*joined, *self._glossed(part), *atoms], part)
         return self._parsed[part]
 
     def _clause(self, part: range) -> Iterator[Measure]:
-        if len(self.question.cued("plus", "minus", "without", "over", "share")) > MOST_OPERATORS:
-            return
         yield from self.parse(part)
         yield from self._best(list(self._fronted(part)), part)
-        marks = [range(p, p + 1) for p in self._outside(part) if self.tokens[p].text in (":", "-", ",", ";")]
+        marks = [range(p, p + 1) for p in self._outside(part) if self.tokens[p].text in (":", "-", ",", ";")][:4]
         for mark in marks + [cue.places for cue in self.question.cued("define") if cue.places.start in part]:
             head, tail = range(part.start, mark.start), range(mark.stop, part.stop)
-            yield from (self._under(head, measure).explaining(mark) for measure in self.parse(tail) if measure.sides)
+            yield from (each.explaining(mark) for each in self._under(head, self.parse(tail)))
             yield from self._best(list(self._fronted(tail)), tail)
             # "Excluding the charge, what was profit?" names what is left out first.
-            for cue in self.question.cued("without"):
-                if cue.places.start == part.start:
-                    omitted = range(cue.places.stop, mark.start)
-                    pairs = product(self.parse(tail)[:BEAM], self.parse(omitted)[:BEAM])
-                    said = self.question.words(omitted)
-                    yield from self._best([combine("without", a, b, cue.places, said) for a, b in pairs], part)
+            for cue in (cue for cue in self.question.cued("without") if cue.places.start == part.start):
+                omitted = range(cue.places.stop, mark.start)
+                yield from self._best(list(self._pairs("without", tail, omitted, cue.places)), part)
 
-    def _joints(self, part: range) -> list[_Joint]:
-        """The operators that could be applied last. "And", "to" and the like may be no operators at all."""
+    def _joints(self, part: range, atoms: list[Measure]) -> list[_Joint]:
+        """The operators that could be applied last."""
         outside = self._outside(part)
         marks = [Cue(self.tokens[place].text.lower(), range(place, place + 1)) for place in outside]
+        marks = [mark for mark in marks if mark.kind != "or" or self.question.cued("largest", "smallest")]
         joints: list[_Joint] = []
         for level in _LEVELS:
             found = [
                 (cue.places, level[cue.kind])
                 for cue in (*self.question.cues, *marks)
-                if cue.kind in level and cue.places.start in outside
-                if self._has_subject(range(part.start, cue.places.start))
-                and self._has_subject(range(cue.places.stop, part.stop))
+                if cue.kind in level and cue.places.start in outside and self._divides(part, cue.places, atoms)
             ]
-            firm = [joint for joint in found if self.question.words(joint[0]).lower() not in _DOUBTFUL]
-            last = max((places.start for places, _ in firm), default=-1)
-            joints += [joint for joint in found if joint[0].start >= last][-3:]
+            firm = [places.start for places, _ in found if not self._is_doubtful(places)]
+            joints += [joint for joint in found if joint[0].start >= max(firm, default=-1)][-3:]
             if firm:
                 break
         return joints
 
+    def _divides(self, part: range, operator: range, atoms: list[Measure]) -> bool:
+        """Whether it has an operand on each side, and is not in the middle of a row's own name."""
+        before = [place for place in range(part.start, operator.start) if self._is_subject(place)]
+        after = [place for place in range(operator.stop, part.stop) if self._is_subject(place)]
+        is_of_time = self.question.words(operator) in ("over", "to") and self._is_period_next(operator)
+        if is_of_time or not (before and after):
+            return False
+        spanning = (
+            atom
+            for atom in atoms
+            if atom.matches and min(atom.matches[0].precision + 0.2, atom.matches[0].recall) > 0.8
+        )
+        is_inside = any(min(atom.explained.get(p, 0) for p in (before[-1], after[0])) > 0.84 for atom in spanning)
+        return not (is_inside and self._is_doubtful(operator))
+
+    def _is_period_next(self, operator: range) -> bool:
+        following = [token for token in self.tokens[operator.stop : operator.stop + 3] if token.text != "the"]
+        return bool(following and following[0].when) and not (
+            len(following) > 1 and self._is_subject(self.tokens.index(following[1], operator.stop))
+        )
+
+    def _is_doubtful(self, operator: range) -> bool:
+        said = self.question.words(operator).lower()
+        is_arithmetic = said in "-/" and any(operator.start in body for body in self.definitions.values())
+        return said in _DOUBTFUL and not is_arithmetic
+
     def _join(self, part: range, operator: range, kind: str) -> Iterator[Measure]:
         left, right = range(part.start, operator.start), range(operator.stop, part.stop)
-        said = self.question.words(operator).lower()
-        firsts, seconds = self._dated(left, right), self._dated(right, left)
-        for first, second in product(firsts, seconds):
-            measure = combine(kind, first, second, operator, self.question.words(right))
-            doubts = measure.traits.get("doubtful", 0) + (said in _DOUBTFUL)
-            yield replace(measure, traits={**measure.traits, "doubtful": doubts})
-            if said in ("and", ",") and self.question.says("between"):
-                yield replace(combine("versus", first, second, operator), traits={"between": 1})
+        if self.question.words(operator) in ("and", ",") and self.question.says("between"):
+            yield from (each.having(between=1) for each in self._pairs("versus", left, right, operator))
+        doubt = self._is_doubtful(operator)
+        yield from (
+            each.having(doubtful=each.traits.get("doubtful", 0) + doubt)
+            for each in self._pairs(kind, left, right, operator)
+        )
         if kind == "share":
-            yield from self._of_totals(firsts, right, operator)
+            yield from self._of_totals(left, right, operator)
+
+    def _pairs(self, kind: str, left: range, right: range, operator: range) -> Iterator[Measure]:
+        """Each side answers for its own words. That it fits the other side's too only speaks for it."""
+        if self.question.words(operator).lower() == "covered by":
+            left, right = right, left
+        for first, second in product(self._operands(left, right, kind), self._operands(right, left, kind)):
+            others = [place for place in right if place in self.question.content]
+            kinship = sum(first.explained.get(place, 0) for place in others) / max(1, len(others))
+            joined = combine(kind, first.ignoring(right), second.ignoring(left), operator, self.question.words(right))
+            yield joined.having(kinship=kinship)
 
     def _fronted(self, part: range) -> Iterator[Measure]:
         """As in "what share of revenue came from services": the whole is named before the part."""
-        for cue in self.question.cued("share"):
-            if cue.places.start not in part:
-                continue
+        for cue in (cue for cue in self.question.cued("share", "part_of") if cue.places.start in part):
             rest = range(cue.places.stop, part.stop)
-            subjects = [place for place in self._outside(rest) if self._has_subject(range(place, place + 1))]
+            subjects = [place for place in self._outside(rest) if self._is_subject(place)]
             cuts = [
                 b for a, b in pairwise(subjects) if b - a > 1 and self.question.words(range(a + 1, b)) not in _LINKS
             ]
             for cut in cuts[:4]:
                 whole, portion = range(rest.start, cut), range(cut, rest.stop)
-                portions = self._dated(portion, whole)
-                yield from (combine("share", a, b, cue.places) for a, b in product(portions, self.parse(whole)[:BEAM]))
-                yield from self._of_totals(portions, whole, cue.places)
-            yield from self._of_totals(self.parse(rest)[:BEAM], range(0), cue.places)
-            if cue.places.start > part.start:
-                yield from self._of_totals(self.parse(range(part.start, cue.places.start))[:BEAM], rest, cue.places)
+                yield from self._pairs("share", portion, whole, cue.places)
+                yield from self._of_totals(portion, whole, cue.places)
+            yield from self._of_totals(rest, rest, cue.places)
 
-    def _of_totals(self, portions: list[Measure], whole: range, operator: range) -> Iterator[Measure]:
-        """Each portion over the totals that its own table gives it."""
-        for portion in portions:
-            first = portion.matches[0].target if portion.matches else None
-            for match in self.linker.matches(self._totals(first), whole or range(len(self.tokens))) if first else ():
-                yield replace(combine("share", portion, self.measures.of(match), operator), traits={"own_total": 1})
+    def _of_totals(self, portion: range, whole: range, operator: range) -> Iterator[Measure]:
+        """Each reading of the portion, over the totals that its own table gives it."""
+        for measure in self.parse(portion)[: BEAM + 2] + self._elliptical(portion, whole):
+            rows = totals_of(self.linker.index, measure.matches[0].target) if measure.matches else []
+            for match in self.linker.matches(rows, whole):
+                yield combine("share", measure, self.measures.of(match), operator).having(own_total=1)
 
-    def _totals(self, portion: Target) -> list[Target]:
-        fact = portion.fact
-        if fact is None or fact.origin != "table":
-            return []
-        rows = [(row, row.fact) for row in self.linker.index.rows_of(fact.source) if row is not portion and row.fact]
-        rows = [(row, other) for row, other in rows if other.unit == fact.unit]
-        below = [
-            r for r, f in rows if f.qualifier == fact.qualifier and f.position > fact.position and _is_total(f.label)
-        ]
-        beside = [r for r, f in rows if f.label == fact.label and _is_total(f"{f.qualifier} {' '.join(f.path)}")]
-        return list(dict.fromkeys([*below[:1], *below[-1:], *beside[-1:]]))
-
-    def _dated(self, part: range, other: range) -> list[Measure]:
+    def _operands(self, part: range, other: range, kind: str) -> list[Measure]:
         """An operand keeps to a period of its own where the other operand names a different one."""
-        measures = self.parse(part)[: BEAM + 2]
+        measures = [m for m in self.parse(part) if all(match.recall >= LEAST_RECALL for match in m.matches)][: BEAM + 2]
+        if kind in ("share", "versus", "without"):
+            measures += self._elliptical(part, other)
         own, others = self._spans(part), self._spans(other)
         if len(own) != 1 or not others or set(own.values()) == set(others.values()):
             return measures
-        return [_fixed(measure, *own.values()).explaining(own) for measure in measures]
+        return [fixed(measure, *own.values()).explaining(own) for measure in measures]
+
+    def _elliptical(self, part: range, other: range) -> list[Measure]:
+        """In "Europe's share of operating profit", Europe stands for its operating profit."""
+        own = [place for place in part if place in self.question.content]
+        both = self.measures.simple([*part, *other], 3 * BEAM) if 0 < len(own) < 4 else []
+        fitting = [m for m in both if m.kind != "name" and all(m.explained.get(place, 0) > 0.6 for place in own)]
+        return [measure.having(elliptical=1) for measure in fitting[:3]]
 
     def _atoms(self, part: range) -> list[Measure]:
-        name = self._name(part)
-        if name in self._definitions and part.start not in self._definitions[name]:
-            return [measure.explaining(part) for measure in self.parse(self._definitions[name])[:2]]
-        if not name or all(self.tokens[place].kind == "number" for place in part if place in self.question.content):
-            numbers = [self.tokens[place] for place in part if self.tokens[place].kind == "number"]
-            if len(numbers) == 1 and (numbers[0].amount or len(part) < 3):
-                digits = f"{abs(numbers[0].amount.value):f}" if numbers[0].amount else numbers[0].stem
-                if not (numbers[0].amount and numbers[0].amount.unit == "percent") and digits[-1].isdigit():
-                    return [Measure("number", numbers[0].text, lambda _: Bound(digits), (), dict.fromkeys(part, 1.0))]
-        simple = self.measures.simple(part, BEAM)[:BEAM] if self._has_subject(part) else []
-        for cue in self.question.cued("average", "change", "rise"):
-            if cue.places.start in part and (
-                cue.kind == "average" or self.tokens[cue.places.stop - len(self.tokens)].stem == "in"
-            ):
-                plain = [m for m in simple if m.explained.get(cue.places.start, 0) < 0.9]
-                spans = self._spans(part)
-                over_time = [_over_time(cue.kind, m, spans).explaining([*cue.places, *spans]) for m in plain]
-                return sorted([*over_time, *(m for m in simple if m not in plain)], key=lambda m: -m.score)
+        name = self.question.name_at(part)
+        if name in self.definitions and part.start not in self.definitions[name]:
+            defined = [measure for measure in self.parse(self.definitions[name]) if measure.sides][:2]
+            return [measure.titled(self.question.words(part)).explaining(part) for measure in defined]
+        subjects = [self.tokens[place] for place in part if self._is_subject(place)]
+        if len(subjects) == 1 and subjects[0].kind == "number" and (measure := number(subjects[0], part)):
+            return [measure]
+        simple = self.measures.simple(part, BEAM)[: BEAM + 2] if subjects else []
+        # As an operand, a name that fits is not second-guessed.
+        exact = [
+            m
+            for m in simple
+            if m.kind == "name" and m.matches[0].recall > 0.85 and any(map(m.bind, self.measures.likely_spans))
+        ]
+        simple = exact or simple
+        spans = self._spans(part)
+        for cue in (cue for cue in self.question.cued("average", "change", "rise") if cue.places.start in part):
+            is_inner = any(cue.places.start in body for body in self.definitions.values())
+            if cue.kind == "average" and not is_inner and any(when.years for when in self.question.whens.values()):
+                continue
+            if cue.kind == "average" or self.question.words(part[cue.places.stop - part.start :][:1]) == "in":
+                plain = [measure for measure in simple if measure.explained.get(cue.places.start, 0) < 0.9]
+                over = [
+                    over_time(cue.kind, measure, spans.values()).explaining([*cue.places, *spans]) for measure in plain
+                ]
+                return over + [measure for measure in simple if not is_inner or measure not in plain]
         return simple
 
     def _glossed(self, part: range) -> Iterator[Measure]:
         """As in "free cash flow (cash from operations less capex)"."""
         for opening in (place for place in self._outside(part) if self.tokens[place].text == "("):
-            inside = range(opening + 1, self._closing(opening, part))
-            head = range(part.start, opening)
-            yield from (self._under(head, measure) for measure in self.parse(inside) if measure.sides)
+            head, closing = range(part.start, opening), self._closing(opening, part)
+            is_operand = opening > part.start and self.tokens[opening - 1].text in "*×/+-"
+            if not is_operand and not any(map(self._is_operator, range(closing + 1, part.stop))):
+                yield from self._under(head, self.parse(range(opening + 1, closing)))
 
-    def _under(self, head: range, measure: Measure) -> Measure:
-        """A formula, standing for the metric that is named before it."""
+    def _under(self, head: Collection[int], formulas: list[Measure]) -> Iterator[Measure]:
+        """Formulas, each standing for the metric that is named before it, if there is one."""
         named = self._metric_in(head)
-        if named is None:
-            return measure
-        places = [place for place, part in named.explained.items() if part > 0.8 and place in head]
-        title = self.measures.title_of(named.target)
-        defined = replace(measure, title=title, traits={**measure.traits, "defines": 1}).explaining(places)
-        is_percent = "margin" in title or "return on" in title
-        return defined.through("percent({})") if is_percent and measure.kind == "quotient" else defined
+        metric = METRICS.get(named.target.name or "") if named else None
+        is_ratio = metric is not None and any(isinstance(node, ast.Div) for node in ast.walk(metric.formula))
+        for formula in (formula for formula in formulas if formula.sides):
+            if named is None:
+                yield formula
+            elif is_ratio == formula.divides and (
+                "days" not in self.measures.title_of(named.target) or "numbers" in formula.traits
+            ):
+                places = [place for place, part in named.explained.items() if part > 0.8 and place in head]
+                defined = formula.titled(self.measures.title_of(named.target)).having(defines=1).explaining(places)
+                is_percent = metric is not None and ast.unparse(metric.formula).startswith("percent")
+                yield defined.through("percent({})") if is_percent and formula.kind == "quotient" else defined
 
     def _metric_in(self, places: Collection[int]) -> Match | None:
         """The line or metric that these words name by themselves."""
-        named = (match for match in self.linker.link(places) if match.target.name and match.precision > 0.9)
+        named = (m for m in self.linker.link(places) if m.target.name and m.precision > 0.9 and m.recall > 0.25)
         return max(named, key=lambda match: round(match.recall, 1), default=None)
 
-    def _define(self, name: tuple[str, ...]) -> Iterator[Measure]:
+    def _define(self, name: Stems) -> Iterator[Measure]:
         """What the question says a name means. It also replaces the metric of that name inside other metrics."""
-        uses = [p for p, token in enumerate(self.tokens) if token.stem in name]
-        bodies = [place for body in self._definitions.values() for place in body]
-        cues = self.question.places_of("define")
-        for rank, measure in enumerate(m for m in self.parse(self._definitions[name]) if m.sides):
-            named = self._under(range(uses[0], uses[0] + len(name)), measure) if uses else measure
-            metric = self._metric_in(uses)
-            known = metric.target.name if metric and metric.recall > 0.8 else None
-            if known and not rank:
-                self.measures.definitions[known] = named.bind
-                self.measures.defined[known] = named.explaining([*uses, *cues]).explained
-            periods = [place for place in bodies if self.tokens[place].when]
-            yield replace(named, traits={**named.traits, "defines": 2}).explaining([*uses, *cues, *periods])
-
-    def _find_definitions(self) -> Iterator[tuple[tuple[str, ...], range]]:
-        """ "X is defined as ...", "define X as ..." and "calculate X using ...", each in a sentence of its own."""
-        for sentence in self._split(range(len(self.tokens)), {".", "?", ";"})[1:]:
-            said = [self.tokens[place].text.lower() for place in sentence]
-            is_command = said[0] in ("define", "calculate", "compute", "treat", "take")
-            joints = ("as", "using") if is_command else ("as", "=", "equals", "means")
-            cut = next((n for n, word in enumerate(said) if word in joints), None)
-            if cut and (is_command or said[cut] != "as" or said[cut - 1] in ("defined", "calculated", "computed")):
-                name = self._name(sentence[:cut])
-                if name:
-                    yield name, sentence[cut + 1 :]
-
-    def _name(self, part: range) -> tuple[str, ...]:
-        return tuple(self.tokens[place].stem for place in part if place in self.question.content)
+        bodies = {place for body in self.definitions.values() for place in body}
+        uses = [place for place, token in enumerate(self.tokens) if token.stem in name and place not in bodies]
+        metric = self._metric_in(uses)
+        known = metric.target.name if metric and metric.recall > 0.8 else None
+        formulas = self.parse(self.definitions[name])
+        titled = [formula.titled(self.question.words(uses[: len(name)])) for formula in formulas if formula.sides]
+        accounted = [*uses, *self.question.places_of("define"), *(p for p in bodies if self.tokens[p].when)]
+        for rank, measure in enumerate(self._under(uses, formulas) if known else titled):
+            defined = measure.having(defines=2).explaining(accounted)
+            if known and not rank and known not in {match.target.name for match in defined.matches}:
+                self.measures.redefine(known, defined)
+            yield defined
 
     def _spans(self, part: range) -> dict[int, Span]:
         books = self.measures.books
-        whens = {place: when for place, when in self.question.whens.items() if place in part and when.is_anchored}
+        whens = {place: when for place, when in self.question.named_whens.items() if place in part and when.is_anchored}
         return {place: spans[0] for place, when in whens.items() if (spans := when.spans(books.calendar, books.latest))}
 
     def _best(self, measures: list[Measure], part: range) -> list[Measure]:
@@ -236,31 +263,30 @@ class Formulas:
 
         def worth(measure: Measure) -> float:
             recall = sum(weight * measure.explained.get(place, 0) for place, weight in weights.items()) / total
-            mean = sum(match.score for match in measure.matches) / max(1, len(measure.matches))
-            return recall + mean + 0.15 * measure.traits.get("own_total", 0) - 0.3 * measure.traits.get("doubtful", 0)
+            fits = [match.score - match.recall for match in measure.matches] or [0.8]
+            traits = measure.traits
+            return (
+                2 * recall + sum(fits) / len(fits) + 0.15 * traits.get("own_total", 0) - 0.3 * traits.get("doubtful", 0)
+            )
 
-        usable = (m for m in sorted(measures, key=worth, reverse=True) if any(map(m.bind, self._likely_spans)))
+        usable = (m for m in sorted(measures, key=worth, reverse=True) if any(map(m.bind, self.measures.likely_spans)))
         best = list(islice(usable, 3 * BEAM))
         # Whole names must not crowd out every formula, nor formulas every name.
-        kept = [m for m in best if m.sides][: 2 * BEAM] + [m for m in best if not m.sides][:BEAM]
+        kept = [m for m in best if m.sides][: 2 * BEAM] + [m for m in best if not m.sides][: BEAM + 2]
         return sorted(kept, key=worth, reverse=True)
 
-    @cached_property
-    def _likely_spans(self) -> list[Span]:
-        books = self.measures.books
-        named = [span for when in self.question.whens.values() for span in when.spans(books.calendar, books.latest)]
-        reported = [span for span in named if not books.latest or span.last <= books.latest.last]
-        return list(dict.fromkeys(reported or self.measures.usual_spans))
+    def _is_subject(self, place: int) -> bool:
+        return place in self.question.content or bool(self.tokens[place].amount) or self.tokens[place].stem == "total"
 
-    def _has_subject(self, part: range) -> bool:
-        return any(place in self.question.content or self.tokens[place].amount for place in part) or any(
-            self.tokens[place].stem == "total" for place in part
-        )
+    def _is_operator(self, place: int) -> bool:
+        return place in self.question.places_of(
+            "share", "over", "plus", "minus", "without", "versus"
+        ) and not self._is_doubtful(range(place, place + 1))
 
     def _trimmed(self, part: range) -> range:
-        while part and (self.tokens[part[0]].text in ",;:-)"):
+        while part and self.tokens[part[0]].text in (*",;:-)=",):
             part = part[1:]
-        while part and self.tokens[part[-1]].text in ",;:-(.?":
+        while part and self.tokens[part[-1]].text in (*",;:-(.?",):
             part = part[:-1]
         is_bracketed = part and self.tokens[part[0]].text == "(" and self._closing(part[0], part) == part[-1]
         return self._trimmed(part[1:-1]) if is_bracketed else part
@@ -280,32 +306,3 @@ class Formulas:
             places.append(place)
             place = 1 + (self._closing(place, part) if self.tokens[place].text == "(" else place)
         return places
-
-    def _split(self, part: range, signs: set[str]) -> list[range]:
-        ends = [part.start - 1, *(place for place in part if self.tokens[place].text in signs), part.stop]
-        return [range(before + 1, after) for before, after in pairwise(ends) if after - before > 1]
-
-
-_LINKS = ("to", "and", "of", ",", ", and")  # inside a name, rather than between two
-_DOUBTFUL = frozenset({"and", ",", "to", "per", "after", "before", "-", "top", "against", "including", "cover", "/"})
-
-
-def _is_total(label: str) -> bool:
-    return bool(_TOTAL.search(label))
-
-
-def _fixed(measure: Measure, span: Span) -> Measure:
-    return replace(measure, bind=lambda _: measure.bind(span), traits={**measure.traits, "fixed": 1})
-
-
-def _over_time(kind: str, measure: Measure, named: dict[int, Span]) -> Measure:
-    """The average of, or the change in, an operand: between the periods named, or else over the one asked."""
-
-    def bind(span: Span) -> Bound | None:
-        before = span.earlier(4) if kind != "average" else span.earlier(span.quarters).closing
-        spans = sorted(set(named.values())) if len(set(named.values())) > 1 else [before, span]
-        old, new = measure.bind(spans[0]), measure.bind(spans[-1])
-        return old and new and Bound.of("average({1}, {0})" if kind == "average" else "({} - {})", new, old)
-
-    title = f"{'average' if kind == 'average' else 'change in'} {measure.title}"
-    return Measure("over_time", title, bind, measure.matches, measure.explained)

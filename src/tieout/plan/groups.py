@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import accumulate, chain, islice
 
 from tieout.core.ledger import Fact, Table
+from tieout.ledger.lines import LINES
 from tieout.plan.index import NOTHING, Index, Target, terms_of
 from tieout.plan.lexicon import PLACES
 from tieout.plan.link import LIGHT, Match
@@ -14,12 +16,15 @@ from tieout.plan.measures import Measure, Measures, merged
 from tieout.program.metrics import METRICS, Binding
 
 SHORTLIST = 80
-MOST_GROUPS = 12
+MOST_GROUPS = 16
 MOST_MEMBERS = 40
 _NO_MEMBER = re.compile(
     r"\b(total|subtotal|consolidated|corporate$|corporate and|eliminat|unallocated|reconcil|worldwide|change|percent)"
     r"|^less\b|^net\b|%",
     re.I,
+)
+_WHOLES = frozenset(
+    {"revenue", "gross_profit", "operating_expenses", "operating_income", "pretax_income", "net_income"}
 )
 _TOTAL = re.compile(r"^(sub)?total (?=\w)", re.I)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
@@ -28,6 +33,7 @@ _SEGMENT, _REGION, _PRODUCT = (
     terms_of("geographic region country"),
     terms_of("product category type"),
 )
+_LINE_NAMES = frozenset(terms_of(alias) for line in LINES.values() for alias in line.aliases)
 _SALES = terms_of("revenue sales turnover")
 
 
@@ -71,10 +77,27 @@ def _sets(index: Index) -> list[_Rows]:
         facts = {fact.source: fact for fact in row.series.facts if fact.origin == "table"} if row.series else {}
         for source, fact in facts.items():
             for key, name in _memberships(fact, index.books.tables[source]):
-                if name and not _NO_MEMBER.search(name) and not fact.line:
+                if name and not _NO_MEMBER.search(name) and fact.line not in _WHOLES:
                     sets[key, fact.unit].setdefault(name.rstrip(": "), row)
-    distinct = {tuple(rows.values()): rows for rows in sets.values() if 1 < len(rows) <= MOST_MEMBERS}
+    parts = (_without_subtotals(rows) for rows in sets.values() if 1 < len(rows) <= MOST_MEMBERS)
+    distinct = {tuple(rows.values()): rows for rows in parts if len(rows) > 1}
     return [_Rows(rows, _in_common(rows)) for rows in distinct.values()]
+
+
+def _without_subtotals(rows: dict[str, Target]) -> dict[str, Target]:
+    """A row that the rows before it, or after it, add up to is not one of them."""
+    facts = [row.fact for row in rows.values() if row.fact]
+    values = [fact.value for fact in facts]
+
+    def is_sum(place: int) -> bool:
+        runs = chain(
+            islice(accumulate(reversed(values[:place])), 1, None), islice(accumulate(values[place + 1 :]), 1, None)
+        )
+        return abs(values[place]) > 50 * facts[place].last_digit and any(
+            abs(run - values[place]) <= facts[place].last_digit for run in runs
+        )
+
+    return {name: row for place, (name, row) in enumerate(rows.items()) if not is_sum(place)}
 
 
 def _memberships(fact: Fact, table: Table) -> Iterator[tuple[object, str]]:
@@ -112,7 +135,7 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     """The members that the question lists, or all but those that it sets aside."""
     question, linker = measures.question, measures.linker
     said = {term for bridge in linker.bridges for term in bridge.terms} - match.target.label - match.target.path
-    named = [name for name in rows if (own := terms_of(name) - LIGHT) and 3 * len(own & said) >= len(own)]
+    named = [name for name in rows if (own := terms_of(name) - LIGHT) and 2 * len(own & said) >= len(own)]
     kept = list(rows)
     if named and question.cued("without", "minus") and not question.says("or"):
         kept = [name for name in rows if name not in named]
@@ -133,6 +156,8 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
         "size_fits": 1 if fits else -bool(sizes),
         "kind_fits": sum(1 if kind <= match.target.heading else -1 for kind in asked_kinds),
         "of_sales": _is_sales(match.target),
+        "of_measures": sum(terms_of(name) in _LINE_NAMES for name in kept) / max(1, len(kept)),
+        "of_names": sum(name in measures.books.names for name in kept) / max(1, len(kept)),
     }
     bonus = 0.2 * traits["size_fits"] + 0.15 * traits["kind_fits"] + 0.2 * traits["of_sales"]
     match = replace(match, explained=explained, recall=recall, score=match.score - match.recall + recall + bonus)

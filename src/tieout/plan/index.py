@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 from math import log
 
 import numpy as np
@@ -22,6 +22,9 @@ Terms = frozenset[str]
 NOTHING: Terms = frozenset()
 _DEFINED = re.compile(r"\((?:the )?[\"“]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[\"”]?\)")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_PROPER = re.compile(r"(?<=[a-z,] )(?:[A-Z][A-Za-z]+|\d{3}\b)")
+_GENERAL_TITLE = frozenset(terms("results of operations overview financial highlights summary selected data"))
+_NUMBERED = re.compile(r"(note|item) \d", re.I)
 _NEAR_CHARACTERS = 90
 _SMOOTHING = 200  # so that a word in a short document is not taken for a common one
 
@@ -38,6 +41,7 @@ class Target:
     context: Terms = NOTHING
     series: Series | None = None
     name: str | None = None
+    table: str = ""  # its table's title, where only that tells it from another row
 
     @property
     def fact(self) -> Fact | None:
@@ -50,13 +54,19 @@ def terms_of(text: str) -> Terms:
     return frozenset(terms(re.sub(r"\b(non|pre|post|re)[- ](?=[a-z])", r"\1", text, flags=re.I)))
 
 
+@lru_cache(maxsize=20_000)
+def _word_vector(word: str) -> Vectors:
+    return np.asarray(static_vectors().embed([word])[0])
+
+
 class Index:
     def __init__(self, books: Books) -> None:
         self.books = books
+        self._topics = _paragraph_names(books)
         self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
         self.named = len(self.targets)  # the lines and metrics come first
-        self.targets += map(self._target, books.series)
+        self.targets += _told_apart([self._target(series) for series in books.series], books)
         self.in_label: dict[str, list[int]] = defaultdict(list)
         self._close: dict[str, list[int]] = defaultdict(list)
         self._loose: dict[str, list[int]] = defaultdict(list)
@@ -87,6 +97,18 @@ class Index:
         row[self._loose.get(term, [])] = 0.5
         row[self._close.get(term, [])] = 1
         return row
+
+    def word_vectors(self, target: Target) -> Vectors:
+        """Of the words of its row and its table's title, or of its sentence."""
+        fact = target.fact
+        if fact is None:
+            text = " ".join(aliases_of(target.name or "")[:4])
+        elif table := self.books.tables.get(fact.source):
+            text = " ".join((table.title, *fact.path, fact.label, fact.qualifier))
+        else:
+            text = self.books.sentences[fact.source].text
+        vectors = [_word_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+        return np.stack(vectors or [_word_vector("")])
 
     def rows_of(self, table: str) -> list[Target]:
         return self._by_table.get(table, [])
@@ -147,22 +169,59 @@ class Index:
 
     def _target(self, series: Series) -> Target:
         fact = series.facts[0]
-        own = terms_of(fact.label), terms_of(" ".join(fact.path)), terms_of(fact.qualifier)
+        own = terms_of(series.title), terms_of(" ".join(fact.path)), terms_of(fact.qualifier)
+        tags = " ".join((_CAMEL.sub(" ", (fact.concept or "").partition(":")[2]), *fact.members))
         if fact.origin == "table":
             tables = [self.books.tables[source] for source in dict.fromkeys(f.source for f in series.facts)]
-            tags = " ".join((_CAMEL.sub(" ", (fact.concept or "").partition(":")[2]), *fact.members))
             heading = terms_of(tags).union(*(_table_terms(table)[0] for table in tables))
             context = terms_of(" ".join(fact.notes)).union(*(_table_terms(table)[1] for table in tables))
-            return Target(fact.label, *own, heading, context, series)
+            return Target(series.title, *own, heading, context, series)
         text, offset = self.books.sentences[fact.source].text, fact.position[1]
         near = frozenset(terms(text[max(0, offset - _NEAR_CHARACTERS) : offset + _NEAR_CHARACTERS])) & terms_of(text)
         before = self.sentence_before.get(fact.source)
-        around = chain(fact.section[-2:], [text, before.text if before else ""], fact.members)
-        return Target(fact.label, *own, near, NOTHING.union(*map(terms_of, around)), series)
+        around = chain(fact.section[-2:], [text, before.text if before else ""])
+        return Target(
+            fact.label, *own, near | terms_of(tags), self._topics[fact.source].union(*map(terms_of, around)), series
+        )
+
+
+def _told_apart(targets: list[Target], books: Books) -> Iterator[Target]:
+    """Where each segment has a table of its own, with the same rows, the title is a part of the row's name."""
+    alike: dict[object, list[Terms]] = defaultdict(list)
+    titles = [_own_title(target, books) for target in targets]
+    for target, title in zip(targets, titles, strict=True):
+        alike[target.label, target.path, target.qualifier].append(terms_of(title))
+    for target, title in zip(targets, titles, strict=True):
+        own = terms_of(title) - frozenset.intersection(*alike[target.label, target.path, target.qualifier])
+        yield (
+            replace(target, path=target.path | own, table=title)
+            if own and len(own) < 7 and not _NUMBERED.match(title)
+            else target
+        )
+
+
+def _own_title(target: Target, books: Books) -> str:
+    fact = target.fact
+    table = books.tables.get(fact.source) if fact and not fact.line else None
+    if table is None or table.statement:
+        return ""
+    is_general = terms_of(table.title) <= _GENERAL_TITLE and len(table.section) > 1
+    return table.section[-2] if is_general else table.title
+
+
+def _paragraph_names(books: Books) -> dict[str, Terms]:
+    """For each sentence, the proper names that its paragraph has used before it."""
+    names: dict[str, Terms] = {}
+    for _, paragraph in groupby(books.sentences.values(), key=lambda sentence: sentence.source):
+        so_far = NOTHING
+        for sentence in paragraph:
+            names[sentence.id] = so_far
+            so_far |= frozenset(map(stem, map(str.lower, _PROPER.findall(sentence.text))))
+    return names
 
 
 @lru_cache(maxsize=2000)
 def _table_terms(table: Table) -> tuple[Terms, Terms]:
-    return terms_of(" ".join((table.title, *table.section[-2:]))), terms_of(
+    return terms_of(" ".join((table.title, table.introduction[:200], *table.section[-2:]))), terms_of(
         f"{table.introduction} {table.section[-3:]}"
     )

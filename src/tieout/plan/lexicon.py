@@ -57,8 +57,18 @@ def _meanings() -> dict[Stems, set[frozenset[str]]]:
 
 
 FILLER = frozenset(stem(word) for word in _DATA["filler"].split()) | STOP_WORDS
+INSTRUCTING = frozenset(map(stem, _DATA["instructing"].split()))
 MODIFIERS = frozenset(map(stem, _DATA["modifiers"].split()))
 CUES: Mapping[Stems, set[str]] = _cues()
 MEANINGS: Mapping[Stems, set[frozenset[str]]] = _meanings()
 VOCABULARY = frozenset(each for phrase in (*CUES, *MEANINGS) for each in phrase)  # none of it is a company's name
+SET_PHRASES: Mapping[Stems, bool] = {
+    stems_of(phrase): True
+    for phrase in (
+        *(alias for name in NAMES for alias in aliases_of(name)),
+        *_DATA["set_phrases"].replace("\n", "").split("|"),
+    )
+    if len(terms(phrase)) > 1
+}
+LINE_NAMES: Mapping[Stems, str] = {stems_of(alias): name for name in NAMES for alias in aliases_of(name)}
 PLACES = frozenset(terms(_DATA["places"]))

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.models.vectors import static_vectors
+from tieout.ledger.clues import Clue
+from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms
 from tieout.plan.index import Index, Target, Terms, terms_of
 from tieout.plan.lexicon import MEANINGS, phrases_in
@@ -19,7 +20,7 @@ SHORTLIST = 50
 _FIELDS = (("label", 1.0), ("path", 0.95), ("qualifier", 0.95), ("heading", 0.7), ("context", 0.45))
 _SYNONYM, _TYPO, _ALIKE = 0.85, 0.8, 0.6
 # Words that a label may have or lack without becoming another thing.
-LIGHT = terms_of("total net expense expenses amount balance consolidated company loss other end year period segment")
+LIGHT = terms_of("total expense amount balance consolidated company loss end year period segment")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Linker:
         self.question, self.index = question, index
         self.bridges = [bridge for bridge in self._bridges() if all(map(index.holds, bridge.terms))]
         self.weights = {place: self._weight(place) for place in range(len(question.tokens))}
+        self._likenesses: dict[Target, NDArray[np.float32]] = {}
         self._linked: dict[frozenset[int], list[Match]] = {}
 
     def link(self, places: Iterable[int]) -> list[Match]:
@@ -57,7 +59,7 @@ class Linker:
         phrase = frozenset(place for place in places if self.weights[place])
         if phrase not in self._linked:
             matches = sorted(self.matches(self._shortlist(phrase), phrase), key=lambda match: match.score)
-            best = {match.target.name or match.target: match for match in matches}
+            best = {m.target.name or m.target: m for m in matches if m.target.series or self._is_named(m)}
             self._linked[phrase] = sorted(best.values(), key=lambda match: -match.score)
         return self._linked[phrase]
 
@@ -71,6 +73,20 @@ class Linker:
     def explain(self, said: Terms) -> dict[int, float]:
         """The places that some printed terms account for."""
         return {place: b.strength for b in self._weakest_first if b.terms <= said for place in b.places}
+
+    def likeness(self, matches: Sequence[Match]) -> list[float]:
+        """For each token, how close in meaning the closest word of some targets is."""
+        rows = [self._likeness(match.target) for match in matches]
+        return [float(each) for each in np.max(rows, axis=0)] if rows else [0.0] * len(self.question.tokens)
+
+    def _likeness(self, target: Target) -> NDArray[np.float32]:
+        if target not in self._likenesses:
+            self._likenesses[target] = (self._vectors @ self.index.word_vectors(target).T).max(axis=1, initial=0)
+        return self._likenesses[target]
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        return static_vectors().embed([token.text for token in self.question.tokens])
 
     @cached_property
     def overall(self) -> list[Match]:
@@ -115,6 +131,24 @@ class Linker:
         best = [*order[order < self.index.named][: SHORTLIST // 2], *order[order >= self.index.named][:SHORTLIST]]
         return [self.index.targets[number] for number in best if scores[number] > 0]
 
+    def _is_named(self, match: Match) -> bool:
+        """A line's name is a set phrase: a part of it names nothing, and nor do its words strewn about."""
+        label = match.target.label - LIGHT or match.target.label
+        tokens = self.question.tokens
+        words = [
+            place for place, token in enumerate(tokens) if token.kind == "word" and token.text.lower() not in STOP_WORDS
+        ]
+        for start in range(len(words)):
+            window = set(words[start : start + len(label) + 1])
+            near = (
+                b.terms
+                for b in self.bridges
+                if b.terms <= match.target.label and b.strength > 0.55 and window & set(b.places)
+            )
+            if label <= frozenset[str]().union(*near):
+                return not match.unsaid_terms - LIGHT
+        return False
+
     def _match(self, target: Target, phrase: frozenset[int], similarity: float) -> Match:
         explained: dict[int, float] = {}
         said: dict[str, float] = {}
@@ -128,11 +162,12 @@ class Linker:
                     explained[place] = max(explained.get(place, 0), field * bridge.strength)
                 is_own = any(place in phrase for place in bridge.places)
                 for term in bridge.terms:
-                    said[term] = max(said.get(term, 0), min(1, bridge.strength + 0.1) * (1 if is_own else 0.7))
+                    said[term] = max(said.get(term, 0), min(1, bridge.strength + 0.1) * (1 if is_own else 0.6))
 
         def weight(terms: Iterable[str], unsaid: bool = False) -> float:
             weights = (
-                (self.index.weight(t) * (0.2 if t in LIGHT or t.isdigit() else 1), said.get(t, 0)) for t in terms
+                (self.index.weight(t) * (0.2 if t in LIGHT or t == "net" or t.isdigit() else 1), said.get(t, 0))
+                for t in terms
             )
             return sum(full * (1 - part * unsaid) for full, part in weights)
 
@@ -146,7 +181,7 @@ class Linker:
         fact = target.fact
         standing = 0.12 * (precision > 0.85) if fact is None else -0.05 * (fact.origin != "table")
         score = recall + 0.45 * precision - 0.15 * min(unsaid, 2) + 0.2 * similarity + 0.06 * min(other, 3) + standing
-        left = (target.label | target.qualifier) - said.keys()
+        left = frozenset(term for term in target.label | target.qualifier if said.get(term, 0) < 0.65)
         return Match(target, explained, recall, precision, unsaid, unsaid_label, left, is_verbatim, similarity, score)
 
     @cached_property
@@ -155,24 +190,33 @@ class Linker:
 
     def _weight(self, place: int) -> float:
         token = self.question.tokens[place]
+        if token.instructs:
+            return 0
         if place not in self.question.content:
             is_bridged = any(place in bridge.places for bridge in self.bridges)
             return 0.1 if is_bridged and token.text.lower() not in STOP_WORDS and not token.aside else 0
         weights = [self.index.weight(token.stem)] if self.index.holds(token.stem) else []
         weights = weights or [max(map(self.index.weight, b.terms)) for b in self.bridges if place in b.places]
-        return min(weights, default=0.6) * (0.5 if token.inherited else 0.35 if token.aside else 1)
+        return min(weights, default=0.6) * (
+            0.35 if token.inherited else 0.35 if token.aside and not self._is_defining(place) else 1
+        )
+
+    def _is_defining(self, place: int) -> bool:
+        return any(place in body for body in self.question.definitions.values())
 
     def _bridges(self) -> Iterator[Bridge]:
         tokens = self.question.tokens
         stems = [token.stem for token in tokens]
         for places, alternatives in phrases_in(stems, MEANINGS):
+            if tokens[places.start].instructs:
+                continue
             yield from (
                 Bridge(tuple(places), alternative, _SYNONYM) for alternative in sorted(alternatives, key=sorted)
             )
         for place, token in enumerate(tokens):
-            if token.when and token.when.clue.year:
+            if token.when and token.when.clue.year and token.when.clue == Clue(token.when.clue.year):
                 yield Bridge((place,), frozenset([str(token.when.clue.year)]))
-            if token.kind not in ("word", "number") or token.text.lower() in STOP_WORDS:
+            if token.kind not in ("word", "number") or token.text.lower() in STOP_WORDS or token.instructs:
                 continue
             yield Bridge((place,), frozenset([token.stem]))
             if place + 1 < len(tokens) and tokens[place + 1].kind == "word":

@@ -1,9 +1,10 @@
 """What a question may be measuring: a row, a number in a sentence, a line or a metric, for any period."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -43,6 +44,22 @@ class Measure:
     def series(self) -> Series | None:
         return self.matches[0].target.series if self.kind in ("row", "sentence") else None
 
+    @property
+    def divides(self) -> bool:
+        is_ratio = self.name in METRICS and any(
+            isinstance(n, ast.Div) for n in ast.walk(METRICS[self.name or ""].formula)
+        )
+        return is_ratio or self.kind in ("quotient", "share") or any(side.divides for side in self.sides)
+
+    def titled(self, title: str) -> "Measure":
+        return replace(self, title=title, bind=lambda span: (bound := self.bind(span)) and bound.named(title))
+
+    def having(self, **traits: float) -> "Measure":
+        return replace(self, traits={**self.traits, **traits})
+
+    def ignoring(self, places: range) -> "Measure":
+        return replace(self, explained={place: part for place, part in self.explained.items() if place not in places})
+
     def explaining(self, places: Iterable[int], strength: float = 1) -> "Measure":
         return replace(self, explained=merged(self.explained, dict.fromkeys(places, strength)))
 
@@ -66,19 +83,27 @@ class Measures:
 
     def __init__(self, linker: Linker) -> None:
         self.linker, self.question, self.index, self.books = linker, linker.question, linker.index, linker.index.books
-        self.definitions: dict[str, Binding] = {}  # of lines and metrics that the question defines its own way
-        self.defined: dict[str, Mapping[int, float]] = {}  # the places that each of those accounts for
-        self.usual_spans = When(latest=True).spans(self.books.calendar, self.books.latest)
+        self._redefined: dict[str, Measure] = {}
+        self.usual_spans = When().spans(self.books.calendar, self.books.latest)
         self._original = bool(self.question.cued("original"))
         closing = self.question.cued("closing") and not self.question.cued("average")
-        self._binder = Binder(self._line, self.definitions, averages=not closing)
+        self._binder = Binder(self._line, averages=not closing)
+
+    def redefine(self, name: str, measure: Measure) -> None:
+        """From now on the question's own definition stands for a line or metric, inside other metrics too."""
+        self._redefined[name] = measure
+        self._binder = replace(self._binder, definitions={**self._binder.definitions, name: measure.bind})
 
     def simple(self, places: Iterable[int], limit: int) -> list[Measure]:
         """The best single things that the words at some places may name."""
         phrase = frozenset(places)
         matches = self.linker.link(phrase)
-        names = [match for match in matches if match.target.name and match.precision > 0.8][:2]
+        names = [match for match in matches if match.target.name][:3]
         chosen = matches[:limit] + [match for match in names if match not in matches[:limit]]
+        whole = next((match for match in names if self._is_the_line(match, phrase)), None)
+        if whole:
+            # The words of a standard line mean that line, though a segment's row or a sentence may have them too.
+            chosen = [m for m in chosen if m.target.name or self._says_more(m, whole, phrase)]
         segments = [measure for match in names for measure in self._for_segments(match, phrase)]
         return sorted([*map(self.of, chosen), *segments], key=lambda measure: -measure.score)
 
@@ -86,7 +111,10 @@ class Measures:
         target = match.target
         if target.series is None:
             name = target.name or ""
-            explained = merged(match.explained, *(self.defined.get(part, {}) for part in (name, *parts_of(name))))
+            defined = (
+                measure.explained for part, measure in self._redefined.items() if part in (name, *parts_of(name))
+            )
+            explained = merged(match.explained, *defined)
             return Measure("name", title_of(name), cache(partial(self._binder.bind, name)), (match,), explained)
         kind = "row" if target.series.facts[0].origin == "table" else "sentence"
         return Measure(kind, self.title_of(target), partial(self.at, target.series), (match,), match.explained)
@@ -97,16 +125,22 @@ class Measures:
         return binder.bind(name, span)
 
     def title_of(self, target: Target) -> str:
-        fact = target.fact
+        fact, label = target.fact, target.text.rstrip(": ")
         if fact is None:
             return title_of(target.name or "")
-        above = [part for part in fact.path if part.lower() not in fact.label.lower()][-2:]
-        within = ", ".join(part.rstrip(": ") for part in (*above, fact.qualifier) if part)
-        return f"{fact.label.rstrip(': ')} ({within})" if within else fact.label.rstrip(": ")
+        above = [
+            part
+            for part in fact.path
+            if part.lower() not in label.lower() and label.lower() not in part.lower() and len(part) < 60
+        ][-2:]
+        within = ", ".join(
+            part.rstrip(": ") for part in (*([] if above else [target.table]), *above, fact.qualifier) if part
+        )
+        return f"{label} ({within})" if within else label
 
     def at(self, series: Series, span: Span) -> Bound | None:
         """Besides the figure for the span itself, one that is loosely dated and may be meant."""
-        days = {when.day(self.books.calendar) for when in self.question.whens.values()} - {None}
+        days = {when.day(self.books.calendar) for when in self.question.named_whens.values()} - {None}
         on_the_day = (f for f in series.loose if f.end in days and f.end and self._nearest(f).last == span.last)
         if fact := next(on_the_day, None):
             return series.operand(fact)
@@ -124,6 +158,31 @@ class Measures:
         reported = [span for span in spans if not self.books.latest or span.last <= self.books.latest.last]
         return [max(reported or spans)]
 
+    def _is_the_line(self, match: Match, phrase: frozenset[int]) -> bool:
+        name = match.target.name or ""
+        is_all = all(match.explained.get(place, 0) > 0.8 for place in phrase & self.question.content)
+        return (
+            is_all
+            and name in LINES
+            and any(self.named(name, span) for span in self.likely_spans)
+            and not self.question.cued("parent")
+        )
+
+    def _says_more(self, match: Match, line: Match, phrase: frozenset[int]) -> bool:
+        """Whether its own name has some lesser word of the question that the line's lacks, as "average" or "due"."""
+        others = (place for place in phrase if place not in line.explained and match.explained.get(place, 0) > 0.9)
+        return any(
+            place not in self.question.places_of("sum", "percent", "change", "rise", "fall", "growth")
+            for place in others
+        )
+
+    @cached_property
+    def likely_spans(self) -> list[Span]:
+        books = self.books
+        named = [span for when in self.question.whens.values() for span in when.spans(books.calendar, books.latest)]
+        reported = [span for span in named if not books.latest or span.last <= books.latest.last]
+        return list(dict.fromkeys(reported or self.usual_spans))
+
     def _nearest(self, fact: Fact) -> Span:
         if fact.end:
             return self.books.calendar.nearest_quarter_end(fact.end)
@@ -134,7 +193,7 @@ class Measures:
             return self._nearest(fact).last == span.last
         if span == self._nearest(fact):
             return True
-        return fact.origin != "table" and not self.books.span_of(fact) == span and self._is_event_in(fact, span)
+        return fact.origin != "table" and self.books.span_of(fact) != span and self._is_event_in(fact, span)
 
     def _is_event_in(self, fact: Fact, span: Span) -> bool:
         return fact.period is not None and covers(span, fact.period, self.books.calendar) and fact.period.days < 45
@@ -156,7 +215,8 @@ class Measures:
     def _for_segments(self, match: Match, phrase: frozenset[int]) -> Iterator[Measure]:
         """A metric, where the rest of the phrase names a part of the company."""
         name = match.target.name or ""
-        rest = frozenset(place for place in phrase & self.question.content if match.explained.get(place, 0) < 0.8)
+        rest = frozenset(place for place in phrase & self.question.content if place not in match.explained)
+        rest = frozenset(place for place in rest if self.question.tokens[place].kind == "word")
         if name not in METRICS or name in LINES or not rest:
             return
         segments: dict[Terms, dict[int, float]] = {}

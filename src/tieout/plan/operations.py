@@ -23,6 +23,12 @@ def labelled(entries: dict[str, Bound], function: str = "") -> Bound:
     return Bound.of(f"{function}({{{{{', '.join(f'{key}: {{}}' for key in keys)}}}}})", *entries.values())
 
 
+def growth_of(measure: Measure, span: Span) -> Bound | None:
+    """Since the same period a year earlier."""
+    now, before = (measure.unsigned().bind(each) for each in (span, span.earlier(4)))
+    return now and before and Bound.of("growth({}, {})", now, before)
+
+
 def pairs(measures: Measures, timing: Timing) -> Iterator[tuple[Span, Span, dict[str, float]]]:
     """The earlier and the later period of a comparison."""
     spans, last = timing.spans, timing.last
@@ -40,31 +46,52 @@ class Operations:
     def __init__(self, measures: Measures, measure: Measure, timing: Timing) -> None:
         self.measures, self.question, self.measure, self.timing = measures, measures.question, measure, timing
 
+    def cued(self, *kinds: str) -> bool:
+        """A cue that is one of the measure's own words, as in "weighted average shares", asks for nothing more."""
+        explained = self.measure.explained
+        return any(explained.get(cue.places.start, 0) < 0.8 for cue in self.question.cued(*kinds))
+
     def all(self) -> Iterator[Candidate]:
         if self.question.is_yes_or_no:
             yield from self._tests()
             return
+        if self.measure.kind == "versus" and self.question.says("or"):
+            yield from self._choices()
+            return
         yield from self._levels()
-        if self.question.cued(*CHANGE_CUES, "compound") or len(self.timing.spans) > 1:
+        if self.cued(*CHANGE_CUES, "compound", "trend") or len(self.timing.spans) > 1:
             yield from self._changes()
         yield from self._over_periods()
+
+    def _choices(self) -> Iterator[Candidate]:
+        last, is_of_growth = self.timing.last, self.cued("growth") or self.question.says("faster")
+        bounds = {side.title: growth_of(side, last) if is_of_growth else side.bind(last) for side in self.measure.sides}
+        entries = {title: bound for title, bound in bounds.items() if bound}
+        kind = "largest" if self.cued("largest") else "smallest"
+        if len(entries) == 2:
+            yield self._candidate(f"{kind}_side", labelled(entries, kind), [last], [kind, *CHANGE_CUES], {})
 
     def _levels(self) -> Iterator[Candidate]:
         for span in self.timing.spans:
             yield from self._make("level", "{}", [span])
-            if self.question.cued("run_rate") and span.quarters in (1, 2):
+            if self.cued("run_rate") and span.quarters in (1, 2):
                 yield from self._make("run_rate", f"{{}} * {4 // span.quarters}", [span], "run_rate")
 
     def _changes(self) -> Iterator[Candidate]:
         for old, new, traits in pairs(self.measures, self.timing):
             spans = [old, new]
-            yield from self._make("change", "{1} - {0}", spans, *CHANGE_CUES, "money", traits=traits)
-            yield from self._make("growth", "growth({1}, {0})", spans, *CHANGE_CUES, "percent", traits=traits)
+            cues = [*CHANGE_CUES, *["closing"] * (traits.get("implied_base") == 2)]
+            # "Growth", or a bare "y/y", is a rate unless the question says otherwise.
+            is_size = self.cued("money", "points") or self.question.says("much", "many")
+            is_bare = not self.cued("rise", "fall", "change") and "margin" not in self.measure.title
+            in_size = [cue for cue in cues if is_size or cue not in ("growth", *["yearly", "sequential"] * is_bare)]
+            yield from self._make("change", "{1} - {0}", spans, *in_size, "money", traits=traits)
+            yield from self._make("growth", "growth({1}, {0})", spans, *cues, "percent", traits=traits)
             if self._are_losses(spans):
                 yield from self._make("growth", "growth(-{1}, -{0})", spans, *CHANGE_CUES, "percent", traits=traits)
-            if self.question.cued("multiple"):
+            if self.cued("multiple") and not self.question.says("ratio"):
                 yield from self._make("multiple", "{1} / {0}", spans, *CHANGE_CUES, "multiple", traits=traits)
-            if self.question.cued("compound", "average") and new.last - old.last >= 4:
+            if (self.cued("compound") or (self.cued("average") and self.cued("growth"))) and new.last - old.last >= 4:
                 template = f"cagr({{1}}, {{0}}, {(new.last - old.last) / 4:g})"
                 yield from self._make("cagr", template, spans, *CHANGE_CUES, "compound", "percent", "average")
 
@@ -81,40 +108,49 @@ class Operations:
 
     def _over_periods(self) -> Iterator[Candidate]:
         spans = self.timing.each()
-        picks_a_period = self.question.cued("largest", "smallest") and self.question.says("year", "when", "ever")
-        if len(spans) == 1 and (self.question.cued("trend") or picks_a_period):
+        picks_a_period = self.cued("largest", "smallest") and self.question.says("year", "when", "ever")
+        if len(spans) == 1 and (self.cued("trend") or picks_a_period):
             spans = [span for back in (8, 4, 0) if self.measure.bind(span := self.timing.last.earlier(back))]
-        elif len(spans) == 1 and self.question.cued("average"):
+        elif len(spans) == 1 and self.cued("average"):
             yield from self._make(
                 "average", "average({}, {})", [spans[0].earlier(spans[0].quarters).closing, spans[0]], "average"
             )
-        if not 1 < len(spans) <= MOST_PERIODS:
+        if not 1 < len(spans) <= MOST_PERIODS or len({span.quarters for span in spans}) > 1:
             return
         slots = ", ".join(["{}"] * len(spans))
-        if self.question.cued("average"):
+        if self.cued("average"):
             yield from self._make("average", f"average({slots})", spans, "average")
         yield from self._make("total", f"sum({slots})", spans, "sum", "plus")
         bounds = {str(span): bound for span in spans if (bound := self.measure.bind(span))}
         if len(bounds) < len(spans):
             return
+        if self.cued("count"):
+            limit = next((f"{amount.value:f}" for amount in self.question.limits.values()), "0")
+            test = f"{{}} {'<' if self.cued('fall', 'negative') else '>'} {limit}"
+            counted = Bound.call("count", [Bound.of(test, bound) for bound in bounds.values()])
+            yield self._candidate(
+                "count_periods", counted, spans, ["count", "positive", "negative", "rise", "fall"], {}
+            )
         yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
         for kind in ("largest", "smallest"):
-            if self.question.cued(kind) and self.question.says("which", "when", "year", "quarter"):
+            if self.cued(kind) and self.question.says("which", "when", "year", "quarter"):
                 yield self._candidate(f"{kind}_period", labelled(bounds, kind), spans, [kind, "rise", "fall"], {})
-            if self.question.cued(kind):
+            if self.cued(kind):
                 yield from self._make(f"{kind}_value", f"{'max' if kind == 'largest' else 'min'}({slots})", spans, kind)
 
     def _tests(self) -> Iterator[Candidate]:
         question, last = self.question, self.timing.last
-        sign = "<" if question.cued("fall", "negative") or question.says("under") else ">"
-        limits = {place: token.amount for place, token in enumerate(question.tokens) if token.amount}
+        sign = "<" if self.cued("fall", "negative") or question.says("under") else ">"
+        limits = question.limits
         cues = *CHANGE_CUES, "positive", "negative", "largest", "smallest", "multiple", "over", "minus"
         if self.measure.kind == "versus":
             left, right = (side.bind(last) for side in self.measure.sides)
+            if question.cued("growth") or question.says("faster", "slower", "outgrow"):
+                left, right = (growth_of(side, last) for side in self.measure.sides)
             if left and right:
                 yield self._candidate("exceeds", Bound.of(f"{{}} {sign} {{}}", left, right), [last], cues, {})
             return
-        if question.cued("steady"):
+        if self.cued("steady"):
             limit = next((f"{amount.value:f}" for amount in limits.values()), STEADY_POINTS)
             template = f"max(abs({{1}} - {{0}}), abs({{2}} - {{1}})) <= {limit}"
             yield from self._make(
@@ -129,17 +165,18 @@ class Operations:
                 yield from self._make("growth_threshold", template, [old, new], *cues, traits=traits, also=[place])
         if (metric := METRICS.get(self.measure.name or "")) and metric.judgement:
             yield from self._make("judgement", f"{{}} > {metric.judgement.threshold}", [last], "growth")
-        if question.cued(*CHANGE_CUES):
-            relation = sign if question.cued("rise", "fall", "growth") else "!="
+        if self.cued("double"):
+            old, new, traits = next(pairs(self.measures, self.timing))
+            yield from self._make("direction", "{1} >= 2 * {0}", [old, new], "double", *cues, traits=traits)
+        elif self.cued(*CHANGE_CUES):
+            relation = sign if self.cued("rise", "fall", "growth") else "!="
             for old, new, traits in pairs(self.measures, self.timing):
                 first = next(iter(self.timing.named.values()), new)
                 is_reversed = first == old and question.says("than")
                 template = f" {relation} ".join(("{0}", "{1}") if is_reversed else ("{1}", "{0}"))
                 traits |= {"reversed": 1} if is_reversed else {}
                 yield from self._make("direction", template, [old, new], *cues, traits=traits)
-        yield from self._make(
-            "sign", f"{{}} {'<' if question.cued('negative') else '>'} 0", [last], "positive", "negative"
-        )
+        yield from self._make("sign", f"{{}} {'<' if self.cued('negative') else '>'} 0", [last], "positive", "negative")
 
     def _make(
         self,

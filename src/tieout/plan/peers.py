@@ -6,7 +6,7 @@ from itertools import product
 from tieout.core.period import Span
 from tieout.plan.candidate import Candidate
 from tieout.plan.measures import Measure, Measures, merged
-from tieout.plan.operations import CHANGE_CUES, labelled
+from tieout.plan.operations import CHANGE_CUES, growth_of, labelled
 from tieout.plan.periods import When
 from tieout.plan.question import Question
 from tieout.plan.timing import timings
@@ -45,9 +45,12 @@ def _programs(
     alike = {"same_name": float(len({measure.title for measure in lineup}) == 1)}
     measure = Measure("peers", lineup[0].title, lambda _: None, matches, explained, tuple(lineup), alike)
     linkers = tuple(each.linker for each in companies)
-    used = frozenset(question.whens) | question.places_of(*_CUES)
-    for basis in ("level", "growth") if question.cued("growth") else ("level",):
-        bounds = [_bind(each, span, basis) for each, span in zip(lineup, spans, strict=True)]
+    used = frozenset(question.whens) | question.places_of(*_CUES, "count")
+    for basis in ("growth",) if question.cued("growth") or question.says("faster") else ("level",):
+        bounds = [
+            growth_of(each, span) if basis == "growth" else each.unsigned().bind(span)
+            for each, span in zip(lineup, spans, strict=True)
+        ]
         values = {name: bound for name, bound in zip(names, bounds, strict=True) if bound}
         if len(values) < len(names):
             continue
@@ -63,7 +66,9 @@ def _programs(
                 }
             elif "peer_series" in programs:
                 if question.cued("rise", "fall", "change", "minus", "points"):
-                    programs["peer_gap"] = Bound.of("{} - {}", first, second)
+                    programs = {"peer_gap": Bound.of("{} - {}", first, second)} | (
+                        programs if question.says("compare") else {}
+                    )
                 if question.cued("multiple", "share"):
                     programs["peer_multiple"] = Bound.of("{} / {}", first, second)
                 if question.cued("percent") and question.cued("rise", "fall"):
@@ -74,11 +79,3 @@ def _programs(
             also = question.places_of("sum", "plus") if operation == "peer_total" else frozenset()
             traits = {"reading": rank, f"by_{basis}": 1}
             yield Candidate(operation, measure, bound, tuple(spans), linkers, used | also, traits)
-
-
-def _bind(measure: Measure, span: Span, basis: str) -> Bound | None:
-    now = measure.unsigned().bind(span)
-    if basis == "level" or now is None:
-        return now
-    before = measure.unsigned().bind(span.earlier(4))
-    return before and Bound.of("growth({}, {})", now, before)

@@ -8,6 +8,7 @@ from datetime import date
 from tieout.core.period import Calendar, Period, Span
 from tieout.ledger.clues import Clue, find_pieces
 
+_NO_CLUE = Clue()
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "ten": 10}
 _COUNT = rf"(?P<count>\d|{'|'.join(_COUNTS)})"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -32,6 +33,7 @@ _SHORTHAND = {
     "latest_year": rf"{_LATEST} (?:year|fy)",
     "quarter": r"(?<!per )(?<!each )quarter(?:ly)?(?![- ](?:end\b|over|on|before))|qtr",
     "year": r"full[- ]year|whole year",
+    "half": r"(?<=the )half(?![- ]year)",
     "latest": r"latest|most recent|right now|currently|today",
 }
 _PATTERNS = {kind: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.I) for kind, pattern in _SHORTHAND.items()}
@@ -47,7 +49,7 @@ _SHORT_RANGE = re.compile(r"\b(?:fy ?)?(?P<first>(?:20)?\d\d)[-–](?P<last>\d\d
 class When:
     """A period as asked, before a fiscal calendar gives it dates."""
 
-    clue: Clue = Clue()
+    clue: Clue = _NO_CLUE
     latest: bool = False
     years: int = 0  # as in "the last three years"
     back: int = 0  # in quarters, as in "two years earlier"
@@ -79,6 +81,11 @@ class When:
             clue = clue._replace(year=dated.year)
         return replace(self, clue=clue, latest=self.latest or other.latest, trailing=self.trailing or other.trailing)
 
+    def earlier(self, quarters: int) -> "When":
+        if self.clue.year and not quarters % 4:
+            return replace(self, clue=self.clue._replace(year=self.clue.year - quarters // 4))
+        return replace(self, back=self.back + quarters)
+
     def day(self, calendar: Calendar) -> date | None:
         return self.clue.end(calendar) if self.clue.month else None
 
@@ -95,7 +102,9 @@ class When:
         if closing.quarter == 4:
             return [Span(closing.last, 4)]
         partial = list(dict.fromkeys([Span(closing.last, 1), Span(closing.last, closing.quarter)]))
-        return partial if clue.month else [Span.of(closing.year - 1), *partial]
+        if clue.month:
+            return partial
+        return [*partial, Span.of(closing.year - 1)] if self.latest else [Span.of(closing.year - 1), *partial]
 
     def _closing(self, calendar: Calendar, latest: Span | None, length: int | None) -> Span | None:
         clue = self.clue
@@ -146,7 +155,10 @@ def complete(whens: Sequence[When]) -> list[When]:
             year = next((other.clue.year for other in anchored if other.clue.year), None)
             when = replace(when, clue=when.clue._replace(year=year))
         completed.append(when)
-    return completed
+    # In "Q2 sales in 2025" the year is the quarter's, and no period of its own.
+    borrowers = [new for old, new in zip(whens, completed, strict=True) if new.clue.year and not old.clue.year]
+    lends = len(borrowers) == 1 and len(anchored) == 2
+    return [borrowers[0] if lends and when.clue == Clue(borrowers[0].clue.year) else when for when in completed]
 
 
 def covers(span: Span, period: Period, calendar: Calendar) -> bool:
@@ -205,7 +217,7 @@ def _when(kind: str, parts: dict[str, str | None]) -> When:
             return When(Clue(month=last, months=(last - first) % 12 + 1))
         case "month":
             return When(Clue(year, _MONTHS.index((parts["month"] or "").lower()) + 1))
-    months = 3 if kind.endswith("quarter") else 12 if kind.endswith("year") else None
+    months = {"quarter": 3, "half": 6, "year": 12}.get(kind.removeprefix("latest_"))
     return When(Clue(year, months=months), latest=kind.startswith("latest"))
 
 

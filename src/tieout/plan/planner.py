@@ -17,7 +17,7 @@ from tieout.plan.link import Linker
 from tieout.plan.measures import Measures
 from tieout.plan.propose import Trial, measures_of, propose
 from tieout.plan.question import Question, read_question
-from tieout.plan.rank import CALIBRATOR, RANKER, logit, outcome_of, prior_of, vote
+from tieout.plan.rank import CALIBRATOR, RANKER, logit, outcomes_of, prior_of, vote
 from tieout.program.books import Books
 
 MOST_TURNS = 6
@@ -72,7 +72,7 @@ class Planner:
             return Plan(question, companies, asked)
         trials, rows = zip(*(pair for pair in described if pair[0].result), strict=True)
         scores = prior_of(rows) + load_trees(RANKER).scores(rows)
-        best, margins = vote([outcome_of(trial) for trial in trials], scores)
+        best, margins = vote(outcomes_of(trials), scores)
         odds = exp(logit(margins["share"]) + load_trees(CALIBRATOR).scores([rows[best] | margins])[0])
         ranked = [trials[number] for number in (-scores).argsort(kind="stable")]
         return Plan(question, companies, trials[best], odds / (1 + odds), ranked)

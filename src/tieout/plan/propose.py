@@ -16,6 +16,7 @@ from tieout.plan.spreads import spreads
 from tieout.plan.timing import timings
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
+from tieout.program.units import UnitError
 
 MOST_SIMPLE = 22
 
@@ -40,6 +41,8 @@ def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Tr
             try:
                 check(result := run(program, facts, question.literals))
                 outcomes[program] = result, ""
+            except UnitError:
+                continue  # ill-typed, so not what was meant
             except ProgramError as error:
                 outcomes[program] = None, str(error)
         key = program, candidate.measure.kind, candidate.operation, candidate.used
@@ -50,8 +53,21 @@ def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Tr
 
 def measures_of(measures: Measures) -> list[Measure]:
     formulas = Formulas(measures).all()  # first, as a definition may replace a metric
-    simple = measures.simple(range(len(measures.question.tokens)), MOST_SIMPLE)
-    return [*simple, *spreads(measures, simple), *formulas]
+    question = measures.question
+    simple = measures.simple(range(len(question.tokens)), MOST_SIMPLE)
+    core = [place for place, token in enumerate(question.tokens) if not token.aside and place not in question.negated]
+    if question.content - set(core):
+        # Side remarks, and what is ruled out, may have crowded out what the question itself names.
+        known = {measure.matches[0].target for measure in simple}
+        simple += [
+            measure for measure in measures.simple(core, MOST_SIMPLE // 3) if measure.matches[0].target not in known
+        ]
+    found = [*simple, *spreads(measures, simple), *formulas]
+    # What the question defines is followed, not weighed against what the name usually means.
+    defined = {place for body in measures.question.definitions.values() for place in body}
+    cues = measures.question.places_of("define")
+    obedient = [measure for measure in found if cues & measure.explained.keys() and defined & measure.explained.keys()]
+    return obedient if any(measure.traits.get("defines") == 2 for measure in formulas) else found
 
 
 def _of_one_company(measures: Measures) -> Iterator[Candidate]:

@@ -1,41 +1,26 @@
-"""A question as tokens: its companies, periods, numbers and words, and the cues among them."""
+"""What a question's tokens say: which are its subject, which are cues to an operation, and what it defines."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal
 
 from tieout.core.quantity import Quantity
-from tieout.ledger.amounts import find_amounts
-from tieout.models.words import STOP_WORDS, stem, words
+from tieout.models.words import STOP_WORDS
 from tieout.plan.companies import Company, Directory
-from tieout.plan.lexicon import CUES, FILLER, phrases_in
-from tieout.plan.periods import When, complete, find_whens
+from tieout.plan.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
+from tieout.plan.periods import When, complete
+from tieout.plan.tokens import ASKING, Token, parts, tokens_of
 from tieout.program.figures import Style
 
-_PIECE = re.compile(
-    r"(?:[a-z]\.){2,}|[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d))[^\W_]+)*|[%$+*×=/(),;:?]|\.(?=\s|$)|\s[-–—−]+\s", re.I
-)
 _AUXILIARIES = frozenset("is are was were did do does has have had will would should".split())
-_ASKING = frozenset("what how which who why where when whats calculate compute give".split())
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
-_PLACES = {"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
+_PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
 # These cues are the words of a row's name as often as they are instructions.
-_ALSO_CONTENT = frozenset({"gain", "contract", "fall", "top", "compens", "spread", "ratio", "cover", "main", "reduct"})
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    kind: Literal["word", "sign", "number", "period", "company"]
-    text: str
-    stem: str = ""
-    when: When | None = None
-    companies: tuple[Company, ...] = ()
-    amount: Quantity | None = None
-    aside: bool = False  # in brackets, or in a sentence that is not the question itself
-    inherited: bool = False  # from an earlier turn: it guides the search, but may be dropped
+_ALSO_CONTENT = frozenset({"gain", "contract", "spread", "reduct", "mix", "margin", "ratio", "intens"})
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +33,19 @@ class Cue:
 class Question:
     text: str
     tokens: tuple[Token, ...]
+    superseded: tuple[When, ...] = ()  # the periods that this follow-up moved away from
 
     @cached_property
     def cues(self) -> list[Cue]:
         """A phrase hides the shorter ones inside it, but for "percent", which keeps its meaning anywhere."""
-        found = list(phrases_in([token.stem for token in self.tokens], CUES))
+        found = list(phrases_in(self._stems, CUES))
+        phrases = [*(places for places, _ in found), *self._set_phrases]
         return [
             Cue(kind, places)
             for places, kinds in found
             for kind in sorted(kinds)
-            if kind == "percent" or not any(_inside(places, other) for other, _ in found)
+            if kind == "percent" or not (any(_inside(places, other) for other in phrases) or self._is_proper(places))
+            if not self.tokens[places.start].instructs or kind in ("percent", "income", "balance_sheet", "cash_flow")
         ]
 
     @cached_property
@@ -65,20 +53,59 @@ class Question:
         """The places of the words that a program should account for."""
         cued = {place for cue in self.cues for place in cue.places if len(cue.places) > 1}
         cued |= {cue.places[0] for cue in self.cues if self.tokens[cue.places[0]].stem not in _ALSO_CONTENT}
+        named = {place for places in self._set_phrases for place in places}
         return frozenset(
             place
             for place, token in enumerate(self.tokens)
-            if token.kind in ("word", "number") and token.amount is None and place not in cued
-            if token.stem not in FILLER and token.text.lower() not in STOP_WORDS
+            if token.kind in ("word", "number") and not (token.amount or token.instructs or place in cued)
+            if token.text.lower() not in STOP_WORDS
+            and (token.stem not in FILLER or place in named or self._is_country(place))
         )
 
     @cached_property
-    def whens(self) -> dict[int, When]:
-        """Its periods by place. One that only says which filing to read counts where there is no other."""
+    def line_names(self) -> frozenset[int]:
+        """The places of the words that name a standard line or a metric."""
+        return frozenset(place for places, _ in phrases_in(self._stems, LINE_NAMES) for place in places)
+
+    @cached_property
+    def negated(self) -> frozenset[int]:
+        """The places of the words that it rules out, as in "excluding leases"."""
+        starts = [cue.places.stop for cue in self.cued("without")]
+        starts += [place + 1 for place, token in enumerate(self.tokens) if token.text.lower() in _NEGATIONS]
+        ruled_out = set[int]()
+        for place in starts:
+            while place < len(self.tokens) and self.tokens[place].kind in ("word", "number"):
+                ruled_out.add(place)
+                place += 1
+        return frozenset(ruled_out) & self.content
+
+    @cached_property
+    def definitions(self) -> dict[Stems, range]:
+        """ "X is defined as ...", "define X as ..." and "calculate X using ...", each in a sentence of its own."""
+        found = {}
+        for sentence in parts(self.tokens, ".?;"):
+            said = [self.tokens[place].text.lower() for place in sentence]
+            is_command = said[0] in ("define", "calculate", "compute", "treat", "take")
+            joints = ("as", "using") if is_command else ("as", "=", "equals", "means")
+            cut = next((n for n, word in enumerate(said) if word in joints), None)
+            is_definition = cut and (
+                is_command or said[cut] != "as" or said[cut - 1] in ("defined", "calculated", "computed")
+            )
+            if cut and is_definition and self.tokens[sentence.start].aside and (name := self.name_at(sentence[:cut])):
+                found[name] = sentence[cut + 1 :]
+        return found
+
+    @cached_property
+    def named_whens(self) -> dict[int, When]:
+        """Every period, by place."""
         named = {place: token.when for place, token in enumerate(self.tokens) if token.when}
-        sources = {cue.places.start - 1 for cue in self.cues if cue.kind == "source"}
-        asked = {place: when for place, when in named.items() if place not in sources} or named
-        return dict(zip(asked, complete(list(asked.values())), strict=True))
+        return dict(zip(named, complete(list(named.values())), strict=True))
+
+    @cached_property
+    def whens(self) -> dict[int, When]:
+        """The periods asked. One that only names a filing, or is part of a definition, counts where there is no other."""
+        incidental = {cue.places.start - 1 for cue in self.cued("source")}.union(*self.definitions.values())
+        return {place: when for place, when in self.named_whens.items() if place not in incidental} or self.named_whens
 
     @cached_property
     def companies(self) -> list[tuple[Company, ...]]:
@@ -90,22 +117,36 @@ class Question:
     @cached_property
     def literals(self) -> frozenset[Decimal]:
         numbers = {abs(token.amount.value) for token in self.tokens if token.amount}
-        return frozenset(numbers | {Decimal(t.stem) for t in self.tokens if re.fullmatch(r"\d+(\.\d+)?", t.stem)})
+        return frozenset(numbers | {Decimal(t.stem) for t in self.tokens if _NUMBER.fullmatch(t.stem)})
+
+    @cached_property
+    def limits(self) -> dict[int, Quantity]:
+        """The amounts that a figure may be tested against, by place. A bare number counts after "above" or the like."""
+        bounded = {cue.places.stop for cue in self.cued("rise", "fall", "over", "versus")}
+        bare = {
+            p: Quantity(Decimal(t.stem))
+            for p, t in enumerate(self.tokens)
+            if p in bounded and _NUMBER.fullmatch(t.stem)
+        }
+        return bare | {place: token.amount for place, token in enumerate(self.tokens) if token.amount}
 
     @cached_property
     def is_yes_or_no(self) -> bool:
         """Its question opens with a verb, perhaps after a lead-in such as "In 2024,"."""
-        main = [token for token in self.tokens if not token.aside and token.kind != "period"]
-        openers = [later.text.lower() for earlier, later in zip([None, *main], main, strict=False) if _opens(earlier)]
-        asks = next((word for word in openers if word in _AUXILIARIES | _ASKING), None)
-        return asks in _AUXILIARIES and not self.says("which") and not (self.says("or") and self._has_choice())
+        main = [token.text.lower() for token in self.tokens if not token.aside and token.kind != "period"]
+        openers = (
+            word for before, word in zip([",", *main], main, strict=False) if before in (*",:-.", "and", "so", "but")
+        )
+        asks = next((word for word in openers if word in _AUXILIARIES | ASKING), None)
+        is_choice = self.says("or") and self.cued("largest", "smallest", "rise", "fall") and not self.cued("versus")
+        return asks in _AUXILIARIES and not self.says("which") and not (is_choice and not self.literals)
 
     @cached_property
     def style(self) -> Style:
         scale = re.search(r"\bin (?:\S+ ){0,2}?(thousand|million|billion)s\b", self.text, re.I)
         places = re.search(r"\b(\w+)[ -](?:decimals?|dp)\b|nearest (tenth|hundredth|whole)", self.text, re.I)
         word = (places[1] or places[2]).lower() if places else ""
-        decimals = int(word) if word.isdecimal() and len(word) == 1 else 0 if word == "whole" else _PLACES.get(word)
+        decimals = int(word) if word.isdecimal() and len(word) == 1 else _PLACES.get(word)
         return Style(_SCALES[scale[1].lower()] if scale else None, decimals)
 
     def cued(self, *kinds: str) -> list[Cue]:
@@ -115,65 +156,49 @@ class Question:
         return frozenset(place for cue in self.cued(*kinds) for place in cue.places)
 
     def says(self, *wanted: str) -> bool:
-        return any(token.text.lower() in wanted for token in self.tokens)
+        return not self._said.isdisjoint(wanted)
 
     def words(self, places: Iterable[int]) -> str:
         return " ".join(self.tokens[place].text for place in sorted(places))
 
-    def _has_choice(self) -> bool:
-        return bool(self.cued("largest", "smallest")) and not self.cued("versus")
+    def name_at(self, places: range) -> Stems:
+        return tuple(self.tokens[place].stem for place in places if place in self.content)
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        return [token.stem for token in self.tokens]
+
+    @cached_property
+    def _said(self) -> frozenset[str]:
+        return frozenset(token.text.lower() for token in self.tokens if not token.instructs)
+
+    @cached_property
+    def _set_phrases(self) -> list[range]:
+        return [places for places, _ in phrases_in(self._stems, SET_PHRASES)]
+
+    def _is_proper(self, places: range) -> bool:
+        """As "Greater" is in "Greater Boston"."""
+        pair = self.tokens[places.start : places.start + 2]
+        return (
+            len(places) == 1
+            and len(pair) == 2
+            and all(t.kind == "word" and t.text.istitle() for t in pair)
+            and pair[0].text not in ("Total", "Average", "Top")
+        )
+
+    def _is_country(self, place: int) -> bool:
+        token = self.tokens[place]
+        return (
+            token.stem == "us"
+            and (token.text != "us" or self._stems[place - 1] in ("the", "non"))
+            and not self.places_of("money") & {place + 1}
+        )
 
 
 def read_question(text: str, directory: Directory) -> Question:
     text = " ".join(text.replace("’", "'").split())
-    spans = [(m.start, m.end, Token("company", "", companies=m.companies)) for m in directory.mentions(text)]
-    spans += [(start, end, Token("period", "", when=when)) for start, end, when in find_whens(text)]
-    amounts = (amount for amount in find_amounts(text) if amount.unit not in (None, "count", "shares") or amount.scale)
-    spans += [(a.start, a.end, Token("number", "", amount=Quantity(a.value, a.unit))) for a in amounts]
-    tokens: list[Token] = []
-    done = 0
-    for start, end, token in sorted(spans, key=lambda span: span[0]):
-        if start >= done:
-            digits = re.search(r"\d[\d.,]*\d|\d", text[start:end]) if token.amount else None
-            tokens += [
-                *_plain(text[done:start]),
-                replace(token, text=text[start:end], stem=digits[0] if digits else ""),
-            ]
-            done = end
-    return Question(text, tuple(_with_asides([*tokens, *_plain(text[done:])])))
-
-
-def _plain(text: str) -> Iterator[Token]:
-    for piece in _PIECE.findall(re.sub(r"'s\b", "", text)):
-        if word := "".join(words(piece)):
-            digits = re.fullmatch(r"(\d[\d.]*)s?", word)
-            yield Token("number", piece, digits[1]) if digits else Token("word", piece, stem(word))
-        else:
-            sign = "-" if piece[0].isspace() else piece
-            yield Token("sign", sign, sign)
-
-
-def _with_asides(tokens: Sequence[Token]) -> Iterator[Token]:
-    sentences: list[list[Token]] = [[]]
-    for token in tokens:
-        sentences[-1].append(token)
-        if token.text in (".", "?"):
-            sentences.append([])
-    asking = [sentence for sentence in sentences if sentence and sentence[-1].text == "?"]
-    asking = asking[:1] or [s for s in sentences if s and s[0].text.lower() in _ASKING][:1] or sentences[:1]
-    # "Acme took a charge in 2024. How big?" has its subject in the sentence before.
-    is_bare = not any(token.kind == "word" and token.stem not in FILLER for token in asking[0][2:])
-    for sentence in sentences:
-        depth = 0
-        for token in sentence:
-            depth += token.text == "("
-            yield replace(token, aside=depth > 0 or not (is_bare or sentence is asking[0]))
-            depth -= token.text == ")" and depth > 0
+    return Question(text, tokens_of(text, directory))
 
 
 def _inside(inner: range, outer: range) -> bool:
     return inner != outer and outer.start <= inner.start and inner.stop <= outer.stop
-
-
-def _opens(earlier: Token | None) -> bool:
-    return earlier is None or earlier.text.lower() in (",", ":", "-", ".", "and", "so", "but")

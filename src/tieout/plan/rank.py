@@ -6,23 +6,42 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.models.trees import Features
 from tieout.plan.propose import Trial
 
 RANKER, CALIBRATOR = "program_ranker", "program_confidence"
+CLOSE = 4  # in log odds: how far behind a rounded figure its exact twin may be, and still be chosen
 PRIOR_WEIGHT = 4  # the trees correct the untrained guess, at this scale
 
 
-def outcome_of(trial: Trial) -> Hashable:
-    """Candidates with the same outcome vote together. A cost is the same with or without its brackets."""
+def outcomes_of(trials: Sequence[Trial]) -> list[tuple[Hashable, bool]]:
+    """Each one's outcome, and whether that is only a rounding of another's: "$1.4 billion" votes with 1,379 million."""
+    values = [(t.result.value, t) for t in trials if t.result and isinstance(t.result.value, Quantity)]
+    outcomes = []
+    for trial in trials:
+        facts = list(trial.result.facts.values()) if trial.result and trial.candidate.operation == "level" else []
+        finer = [other for value, other in values if len(facts) == 1 and _rounds_to(value, facts[0])]
+        best = max(finer, key=lambda other: other.candidate.measure.score, default=trial)
+        outcomes.append((_outcome(best), best is not trial))
+    return outcomes
+
+
+def _rounds_to(value: Quantity, fact: Fact) -> bool:
+    gap = abs(abs(value.value) - abs(fact.value))
+    return value.unit == fact.unit and 0 < gap <= fact.last_digit / 2 and abs(fact.value) >= 10 * fact.last_digit
+
+
+def _outcome(trial: Trial) -> Hashable:
+    """A cost is the same with or without its brackets."""
     value = trial.result.value if trial.result else trial.problem
     if isinstance(value, Quantity):
         return f"{abs(value.value):.4g}"
     return tuple(value.items()) if isinstance(value, Mapping) else value
 
 
-def vote(outcomes: Sequence[Hashable], scores: NDArray[np.float32]) -> tuple[int, dict[str, float]]:
+def vote(outcomes: Sequence[tuple[Hashable, bool]], scores: NDArray[np.float32]) -> tuple[int, dict[str, float]]:
     """The best candidate of the outcome with the most probability, and how clear its win is.
 
     A score of zero stands for "none of these is right".
@@ -30,10 +49,11 @@ def vote(outcomes: Sequence[Hashable], scores: NDArray[np.float32]) -> tuple[int
     odds = np.exp(scores.astype(float))
     members: dict[Hashable, list[int]] = defaultdict(list)
     for number in np.argsort(-scores, kind="stable"):
-        members[outcomes[number]].append(int(number))
+        members[outcomes[number][0]].append(int(number))
     first, *others = sorted(members.values(), key=lambda numbers: -odds[numbers].sum())
     shares = [float(odds[numbers].sum() / (1 + odds.sum())) for numbers in (first, *others[:1])]
-    return first[0], {
+    exact = (number for number in first if not outcomes[number][1] and scores[number] > scores[first[0]] - CLOSE)
+    return next(exact, first[0]), {
         "share": shares[0],
         "rival_share": shares[1] if others else 0,
         "none_share": float(1 / (1 + odds.sum())),

@@ -17,11 +17,13 @@ _CUES = (*CHANGE_CUES, "largest", "smallest", "count", "positive", "negative", "
 
 def selections(measures: Measures) -> Iterator[Candidate]:
     question = measures.question
-    counts_rows = question.cued("count") and question.cued("rise", "fall", "positive", "negative")
+    counts_rows = question.cued("count") and (question.cued("rise", "fall", "positive", "negative") or question.limits)
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
     if is_over_rows and not question.is_yes_or_no:
         for group in groups_of(measures):
-            for timing in timings(measures, None):
+            # Years may name the members of a schedule, and then are no period.
+            is_schedule = sum(name[-4:].isdigit() for name in group.members) > 2
+            for timing in timings(measures, None, {} if is_schedule else None):
                 yield from _Selector(measures, group, timing).all()
 
 
@@ -37,13 +39,15 @@ class _Selector:
             return
         if question.cued("without") and self.group.measure.traits["members_named"]:
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
-        yield from self._extremes(now, [last], "level")
-        for place, token in enumerate(question.tokens):
-            if token.amount:
-                yield self._filter(now, f"{token.amount.value:f}", [last], place)
+        if not question.cued("growth") or "change" in self.group.measure.title.lower():
+            yield from self._extremes(now, [last], "level")
+        for place, limit in question.limits.items():
+            yield self._filter(now, f"{limit.value:f}", [last], place)
         if question.cued("positive", "negative") or question.says("loss"):
             yield self._filter(now, "0", [last])
-        if question.cued(*CHANGE_CUES):
+        if question.cued(*CHANGE_CUES) and "change" in self.group.measure.title.lower():
+            yield self._filter(now, "0", [last])  # the rows are themselves changes
+        elif question.cued(*CHANGE_CUES):
             yield from self._changes(now)
 
     def _changes(self, now: dict[str, Bound]) -> Iterator[Candidate]:
@@ -51,9 +55,13 @@ class _Selector:
         both = {name: (bound, before) for name, bound in now.items() if (before := self.group.members[name](old))}
         if len(both) > 1:
             for basis, template in (("change", "{} - {}"), ("growth", "growth({}, {})")):
+                if basis == "change" and self.question.says("fastest", "slowest", "quickest", "percent"):
+                    continue
                 yield from self._extremes({n: Bound.of(template, *two) for n, two in both.items()}, [old, new], basis)
-            truths = {name: Bound.of(f"{{}} {self.sign} {{}}", *two) for name, two in both.items()}
-            yield self._select(truths, [old, new], "change")
+            rates = {place: limit.value for place, limit in self.question.limits.items() if limit.unit == "percent"}
+            test = f"growth({{}}, {{}}) {self.sign} {max(rates.values()):f}" if rates else f"{{}} {self.sign} {{}}"
+            truths = {name: Bound.of(test, *two) for name, two in both.items()}
+            yield self._select(truths, [old, new], "change", *rates)
 
     def _extremes(self, values: dict[str, Bound], spans: Sequence[Span], basis: str) -> Iterator[Candidate]:
         values = {name: bound for name, bound in values.items() if not _REMAINDER.search(name)}
@@ -77,6 +85,10 @@ class _Selector:
 
     def _make(self, operation: str, bound: Bound, spans: Sequence[Span], basis: str, *also: int) -> Candidate:
         cues = [kind for kind in _CUES if basis != "level" or kind != "growth"]
-        used = self.timing.places_of(*spans) | self.question.places_of(*cues) | set(also)
+        used = (
+            (self.timing.places_of(*spans) or frozenset(self.question.whens))
+            | self.question.places_of(*cues)
+            | set(also)
+        )
         traits = {**self.timing.traits, f"by_{basis}": 1}
         return Candidate(operation, self.group.measure, bound, tuple(spans), (self.measures.linker,), used, traits)

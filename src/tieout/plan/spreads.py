@@ -1,12 +1,14 @@
-"""Measures that take in a figure's neighbours: the two ends of a range, and a run of years in a schedule."""
+"""Measures with operands that go unsaid: the other end of a range, the years between two, the revenue of a ratio."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
+from tieout.plan.combine import combine
 from tieout.plan.measures import Measure, Measures
 from tieout.program.series import Bound, Series
 
@@ -17,20 +19,29 @@ _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 def spreads(measures: Measures, simple: Sequence[Measure]) -> Iterator[Measure]:
     for measure in simple:
+        yield from _of_revenue(measures, measure)
         if measure.series and measure.kind == "sentence":
             yield from _ranges(measures, measure, measure.series.facts[0])
         elif measure.series:
             yield from _schedule(measures, measure, measure.series.facts[0])
 
 
+def _of_revenue(measures: Measures, measure: Measure) -> Iterator[Measure]:
+    """Any cost's "ratio" or "intensity" is its share of revenue."""
+    cues = [cue for cue in measures.question.cued("of_revenue") if cue.places.start not in measure.explained]
+    if cues and measure.matches[0].precision > 0.7 and measure.name != "revenue":
+        revenue = Measure("implied", "revenue", partial(measures.named, "revenue"), (), {})
+        yield combine("share", measure, revenue, cues[0].places).having(of_revenue=1)
+
+
 def _ranges(measures: Measures, measure: Measure, fact: Fact) -> Iterator[Measure]:
-    cues = measures.question.cued(*_ENDS)
+    cues = measures.question.cued(*_ENDS)[-1:]
     if not cues:
         return
     text = measures.books.sentences[fact.source].text
     rows = measures.index.rows_of(fact.source)
     facts = sorted((f for row in rows if row.series for f in row.series.facts), key=lambda each: each.position)
-    for low, high in zip(facts, facts[1:], strict=False):
+    for low, high in pairwise(facts):
         gap = re.sub(r"^\D*[\d.,]+", "", text[low.position[1] : high.position[1]])
         if fact in (low, high) and low.unit == high.unit and _BETWEEN.fullmatch(gap):
             bound = Bound(f"{_ENDS[cues[0].kind]}({low.id}, {high.id})")

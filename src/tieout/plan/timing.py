@@ -42,7 +42,19 @@ def timings(measures: Measures, measure: Measure | None, whens: Mapping[int, Whe
     """A year may be a period, or one of a row's own words, as in a table of debt by year due."""
     whens = measures.question.whens if whens is None else whens
     yield from _readings(measures, measure, whens, {})
-    worded = {place for place in whens if measure and measure.explained.get(place) and measure.kind != "name"}
+    worded = {
+        place
+        for place in whens
+        if measure
+        and measure.explained.get(place, 0) > (0.9 if measure.kind == "row" else 0.4)
+        and measure.kind != "name"
+    }
+    years = (
+        {span.year for span in measure.series.by_span}
+        if measure and measure.series and measure.kind == "sentence"
+        else ()
+    )
+    worded = {place for place in worded if whens[place].clue.year not in years or len(whens) > 1}
     if measure and worded:
         firmness = min(measure.explained[place] for place in worded)
         rest = {place: when for place, when in whens.items() if place not in worded}

@@ -2,26 +2,32 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
-from tieout.core.ledger import Fact, Ledger, Sentence, Table
+from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.ledger.lines import LINES
 from tieout.models.words import terms
-from tieout.program.series import Series, agree
+from tieout.program.series import Series, agree, timeless
 
 # How alike two tables must be for a row that both hold to be one series, where no shared figure settles it.
-ALIKE_ACROSS_FILINGS = 0.45
-ALIKE_IN_ONE_FILING = 0.9
-_PERIODIC = frozenset(terms("quarter quarterly month months year years three six nine first second third ended fiscal"))
+ALIKE_ACROSS_FILINGS = 0.4
+ALIKE_IN_ONE_FILING = 0.85
+_PERIODIC = frozenset(
+    terms(
+        "quarter quarterly month months year years three six nine first second third fourth condensed consolidated unaudited item note notes ended fiscal following table shows presents millions thousands billions dollars january february march april may june july august september october november december"
+    )
+)
 
 
 @dataclass(slots=True)
 class _Row:
     facts: list[Fact]
     headings: frozenset[str]
+    introduction: frozenset[str]
     labels: frozenset[str]
     by_period: dict[tuple[date | None, date | None], Fact] = field(default_factory=dict)
 
@@ -30,7 +36,14 @@ class _Row:
         shared = [(self.by_period[key], fact) for key, fact in other.by_period.items() if key in self.by_period]
         if all(agree(*pair) for pair in shared) and any(first.value == second.value != 0 for first, second in shared):
             return 1
-        alike = (_overlap(self.headings, other.headings) + _overlap(self.labels, other.labels)) / 2
+        if (self.facts[0].start is None) != (other.facts[0].start is None):
+            return 0
+        paths = (_plain(" ".join(row.facts[0].path)) for row in (self, other))
+        # A table that continues another, for an earlier year, has no introduction of its own.
+        are_introduced = self.introduction and other.introduction
+        topics = (row.headings | row.introduction if are_introduced else row.headings for row in (self, other))
+        alike = (_overlap(*topics) + _overlap(self.labels, other.labels)) / 2
+        alike *= (1 + _overlap(*paths)) / 2
         if all(fact.document != other.facts[0].document for fact in self.facts):
             return alike - ALIKE_ACROSS_FILINGS
         return 0 if shared else alike - ALIKE_IN_ONE_FILING
@@ -42,6 +55,7 @@ class Books:
         self.company = next((ledger.profile.company for ledger in self.ledgers if ledger.profile.company), None)
         annual = (ledger for ledger in self.ledgers if (ledger.profile.form or "").startswith(("10-K", "20-F", "ann")))
         self.calendar = next(annual, self.ledgers[0]).profile.calendar
+        self.names = {name for ledger in self.ledgers for name in ledger.profile.names}
         self.facts = {fact.id: fact for ledger in self.ledgers for fact in ledger.facts}
         self.tables = {table.id: table for ledger in self.ledgers for table in ledger.tables}
         self.sentences: dict[str, Sentence] = {s.id: s for ledger in self.ledgers for s in ledger.sentences}
@@ -72,7 +86,35 @@ class Books:
         printed = defaultdict(list)
         for fact in sorted((fact for fact in self.facts.values() if fact.line), key=authority):
             printed[fact.line or ""].append(fact)
-        return {name: Series(facts, self.calendar, LINES[name]) for name, facts in printed.items()}
+        return {name: self._with_echoes(Series(facts, self.calendar, LINES[name])) for name, facts in printed.items()}
+
+    def _with_echoes(self, line: Series) -> Series:
+        """A note's row that repeats a line in two periods is that line, and may have periods that the statement lacks."""
+        known = {span: facts[0] for span, facts in line.by_span.items() if facts[0].value}
+        extra = []
+        for row in {row for fact in known.values() for row in self._rows_by_size.get(abs(fact.value), ())}:
+            shared = [(known[span], facts[0]) for span, facts in row.by_span.items() if span in known]
+            is_known = len(shared) > 1 or any(fact.line == line.facts[0].line for fact in row.facts)
+            if is_known and all(abs(ours.value) == abs(theirs.value) for ours, theirs in shared) and shared:
+                negated = shared[0][0].negated == (shared[0][0].value == shared[0][1].value)
+                is_balance = shared[0][0].start is None
+                others = (
+                    f[0]
+                    for span, f in row.by_span.items()
+                    if span not in line.by_span and (not span.quarters) == is_balance
+                )
+                extra += [replace(fact, negated=negated) for fact in others]
+        return (
+            Series([*line.facts, *sorted(extra, key=lambda fact: fact.id)], self.calendar, line.line) if extra else line
+        )
+
+    @cached_property
+    def _rows_by_size(self) -> dict[Decimal, list[Series]]:
+        rows = defaultdict(list)
+        for row in (series for series in self.series if series.facts[0].origin == "table" and len(series.by_span) > 1):
+            for fact in row.facts:
+                rows[abs(fact.value)].append(row)
+        return rows
 
     @cached_property
     def series(self) -> list[Series]:
@@ -81,7 +123,7 @@ class Books:
         for row in self._rows():
             first = row.facts[0]
             own = first.source if first.origin != "table" else None
-            key = own, _plain(" ".join(first.path)), _plain(first.label), _plain(first.qualifier), first.unit
+            key = own, _plain("".join(first.path[-1:])), _plain(timeless(first)), _plain(first.qualifier), first.unit
             likeness, twin = max(((known.likeness(row), known) for known in named[key]), key=_first, default=(0, row))
             if likeness > 0:
                 twin.facts += row.facts
@@ -99,22 +141,22 @@ class Books:
             by_source[fact.source].append(fact)
         for source, facts in by_source.items():
             table = self.tables.get(source)
-            headings = _heading_terms(table) if table else frozenset()
-            labels = frozenset(fact.label.lower() for fact in facts)
+            headings = _topic(" ".join((*table.section[-2:], table.title)) if table else "")
+            introduction = _topic(table.introduction if table else "")
+            labels = frozenset(" ".join(terms(timeless(fact))) for fact in facts)
             rows: dict[object, list[_Row]] = defaultdict(list)
             for fact in facts:
                 # The same words twice for one period are two quantities, such as current and long-term debt.
-                alike, period = rows[fact.path, fact.label, fact.qualifier, fact.unit], (fact.start, fact.end)
+                alike, period = rows[fact.path, timeless(fact), fact.qualifier, fact.unit], (fact.start, fact.end)
                 if not alike or period in alike[-1].by_period:
-                    alike.append(_Row([], headings, labels))
+                    alike.append(_Row([], headings, introduction, labels))
                 alike[-1].facts.append(fact)
                 alike[-1].by_period[period] = fact
             yield from (row for alike in rows.values() for row in alike)
 
 
-def _heading_terms(table: Table) -> frozenset[str]:
-    words = terms(" ".join((*table.section[-2:], table.title)))
-    return frozenset(word for word in words if word.isalpha() and word not in _PERIODIC)
+def _topic(text: str) -> frozenset[str]:
+    return frozenset(word for word in terms(text) if word.isalpha() and word not in _PERIODIC)
 
 
 def _plain(text: str) -> frozenset[str]:

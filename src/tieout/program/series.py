@@ -4,15 +4,20 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import lru_cache
 
 from tieout.core.ledger import Fact
 from tieout.core.period import Calendar, Span
 from tieout.core.quantity import currency_of
+from tieout.ledger.clues import find_pieces
 from tieout.ledger.lines import LINES, Line
 
 MOST_PARTS = 4
+_DATING_WORDS = re.compile(r"(?:\b(?:as|at|of|on|in|for|during|the|fiscal) |[,(–—-] ?){1,4}$", re.I)
 _NOT_ADDITIVE = re.compile(
-    r"\b(average|avg|per|price|rate|balance|beginning|end(ing)? of|outstanding|high|low|change|number of)\b", re.I
+    r"\b(average|avg|per|price|rate|balance|beginning|end(ing)? of|outstanding|high|low|change|cumulative|number of)\b",
+    re.I,
 )
 
 
@@ -62,7 +67,7 @@ class Series:
 
     @property
     def title(self) -> str:
-        return self.line.title if self.line else self.facts[0].label
+        return self.line.title if self.line else timeless(self.facts[0])
 
     @property
     def is_additive(self) -> bool:
@@ -89,7 +94,8 @@ class Series:
         return bound.named(title).noting(f"The figures for {span} are derived: {working}.")
 
     def operand(self, fact: Fact) -> Bound:
-        return Bound(f"-{fact.id}" if self.line and fact.negated else fact.id)
+        is_a_fall = fact.origin != "table" and fact.column == "decrease" and fact.value > 0
+        return Bound(f"-{fact.id}" if is_a_fall or (self.line and fact.negated) else fact.id)
 
     def _printed(self, facts: Sequence[Fact], original: bool) -> Bound:
         latest, earliest = facts[0], next(fact for fact in facts if fact.document == facts[-1].document)
@@ -120,6 +126,25 @@ class Series:
                 yield span.last, ("+", span)
             elif span.last == here:
                 yield span.last - span.quarters, ("-", span)
+
+
+def timeless(fact: Fact) -> str:
+    """A row's label without the period that dates it: "Shipments in the first quarter of 2025" is "Shipments"."""
+    return (
+        _timeless(fact.label, (fact.end + timedelta(days=1)).year)
+        if fact.end and fact.origin == "table"
+        else fact.label
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _timeless(label: str, year: int) -> str:
+    pieces = find_pieces(label)
+    clues = [clue for piece in pieces for clue in piece.clues]
+    if not any(clue.month or clue.quarter for clue in clues) or any((clue.year or 0) > year for clue in clues):
+        return label
+    rest = _DATING_WORDS.sub("", label[: pieces[0].start]) + label[pieces[-1].end :]
+    return rest.strip(" ,:–—-") if re.search("[A-Za-z]{3}", rest) and not re.search(r"\bdue\b", label) else label
 
 
 def agree(first: Fact, second: Fact) -> bool:

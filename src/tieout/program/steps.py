@@ -44,7 +44,9 @@ class _Writer:
         value = self.result.values[node]
         outcome = self._spelled(value) if isinstance(value, Quantity) else "yes" if value else "no"
         working = [self._write(node, self._words)[0], self._write(node, self._figure)[0]]
-        sides = [title] * bool(title) + working[: 1 if self._is_operand(node) else 2]
+        sides = [title, *working[: 1 if self._is_operand(node) else 2]]
+        if title and working[0].startswith(title):
+            sides = sides[1:] if self._is_operand(node) else [title, working[1]]
         if isinstance(value, bool):
             yield f"{': '.join(filter(None, sides))}: {outcome}"
         else:

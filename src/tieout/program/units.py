@@ -10,6 +10,10 @@ _PURE = (NUMBER, "ratio", "percent")
 _HUNDRED = Decimal(100)
 
 
+class UnitError(ProgramError):
+    """The operands are of kinds that do not go together."""
+
+
 def alike(left: Quantity, right: Quantity) -> tuple[Decimal, Decimal, str | None]:
     """Two values in one unit, so that they can be added or compared."""
     _same_currency(left, right)
@@ -19,7 +23,7 @@ def alike(left: Quantity, right: Quantity) -> tuple[Decimal, Decimal, str | None
     if units == {"shares", "count"}:
         return left.value, right.value, "shares"
     if len(units) > 1:
-        raise ProgramError(f"A figure in {left.unit} cannot be added to or compared with one in {right.unit}.")
+        raise UnitError(f"A figure in {left.unit} cannot be added to or compared with one in {right.unit}.")
     return left.value, right.value, units.pop() if units else left.unit and right.unit
 
 
@@ -53,6 +57,8 @@ def divide(left: Quantity, right: Quantity) -> Quantity:
         return Quantity(left.value / right.value, NUMBER if left.unit == NUMBER else "ratio")
     if right.unit in _PURE:
         return Quantity(left.value / as_ratio(right).value, "ratio" if left.unit == NUMBER else left.unit)
+    if left.unit in ("percent", "ratio", "shares", "days") and currency_of(right.unit):
+        raise UnitError(f"A figure in {left.unit} cannot be divided by one in {right.unit}.")
     unit = None
     if left.unit and left.unit == currency_of(left.unit):
         per = {"shares": f"{left.unit}/share", f"{left.unit}/share": "shares"}
@@ -72,7 +78,7 @@ def as_ratio(quantity: Quantity) -> Quantity:
 
 def _require_pure(quantity: Quantity, wanted: str) -> None:
     if quantity.unit not in (*_PURE, None):
-        raise ProgramError(f"A figure in {quantity.unit} is not {wanted}.")
+        raise UnitError(f"A figure in {quantity.unit} is not {wanted}.")
 
 
 def _is_per_share(unit: str | None) -> bool:

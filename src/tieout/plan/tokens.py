@@ -1,0 +1,103 @@
+"""A question's text as tokens: its companies, periods, numbers, words and signs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+from tieout.core.quantity import Quantity
+from tieout.ledger.amounts import find_amounts
+from tieout.models.words import stem, words
+from tieout.plan.companies import Company, Directory
+from tieout.plan.lexicon import FILLER, INSTRUCTING
+from tieout.plan.periods import When, find_whens
+
+ASKING = frozenset("what how which who why where when whats calculate compute give tell work".split())
+_PIECE = re.compile(
+    r"(?:[a-z]\.){2,}|[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d))[^\W_]+)*|[%$+*×=/(),;:?]|\.(?=\s|$)|\s[-–—−]+\s", re.I
+)
+_ABBREVIATION = re.compile(
+    r"\b(inc|corp|co|ltd|vs|incl|excl|approx|avg|adj|op|ex|no)\.(?=,|'s| (?-i:[a-z\d(])| FY)", re.I
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: Literal["word", "sign", "number", "period", "company"]
+    text: str
+    stem: str = ""
+    when: When | None = None
+    companies: tuple[Company, ...] = ()
+    amount: Quantity | None = None
+    aside: bool = False  # in brackets, or in a sentence that is not the question itself
+    instructs: bool = False  # in a clause on how to answer, rather than on what
+    inherited: bool = False  # from an earlier turn: it guides the search, but may be dropped
+
+
+def tokens_of(text: str, directory: Directory) -> tuple[Token, ...]:
+    text = _ABBREVIATION.sub(r"\1", text)
+    spans = [(m.start, m.end, Token("company", "", companies=m.companies)) for m in directory.mentions(text)]
+    spans += [(start, end, Token("period", "", when=when)) for start, end, when in find_whens(text)]
+    amounts = (amount for amount in find_amounts(text) if amount.unit not in (None, "count", "shares") or amount.scale)
+    spans += [(a.start, a.end, Token("number", "", amount=Quantity(a.value, a.unit))) for a in amounts]
+    tokens: list[Token] = []
+    done = 0
+    for start, end, token in sorted(spans, key=lambda span: span[0]):
+        if start >= done:
+            digits = re.search(r"\d[\d.,]*\d|\d", text[start:end]) if token.amount else None
+            tokens += _plain(text[done:start])
+            tokens.append(replace(token, text=text[start:end], stem=digits[0] if digits else ""))
+            done = end
+    return tuple(_with_asides(list(_with_instructions([*tokens, *_plain(text[done:])]))))
+
+
+def parts(tokens: Sequence[Token], signs: str, within: range | None = None) -> list[range]:
+    """The runs of places between some signs."""
+    within = range(len(tokens)) if within is None else within
+    cuts = (place for place in within if tokens[place].kind == "sign" and tokens[place].text in signs)
+    return [
+        range(before + 1, after)
+        for before, after in pairwise([within.start - 1, *cuts, within.stop])
+        if after - before > 1
+    ]
+
+
+def _plain(text: str) -> Iterator[Token]:
+    for piece in _PIECE.findall(re.sub(r"'s\b", "", text)):
+        if word := "".join(words(piece)):
+            digits = re.fullmatch(r"(\d[\d.]*)s?", word)
+            yield Token("number", piece, digits[1]) if digits else Token("word", piece, stem(word))
+        else:
+            sign = "-" if piece[0].isspace() else piece
+            yield Token("sign", sign, sign)
+
+
+def _with_instructions(tokens: Sequence[Token]) -> Iterator[Token]:
+    instructing = set[int]()
+    clauses = parts(tokens, ".?:;,()")
+    for clause in clauses if len(clauses) > 1 else ():
+        said = tokens[clause.start : clause.stop]
+        is_about_something = any(token.kind in ("company", "period") for token in said) or said[0].text.lower() in (
+            "what",
+            "how",
+        )
+        if not is_about_something and any(token.stem in INSTRUCTING for token in said):
+            instructing.update(clause)
+    return (replace(token, instructs=place in instructing) for place, token in enumerate(tokens))
+
+
+def _with_asides(tokens: Sequence[Token]) -> Iterator[Token]:
+    sentences = [
+        part for part in parts(tokens, ".?") if not all(tokens[p].instructs or tokens[p].kind == "sign" for p in part)
+    ]
+    asking = [part for part in sentences if part.stop < len(tokens) and tokens[part.stop].text == "?"]
+    asking = asking or [part for part in sentences if tokens[part.start].text.lower() in ASKING] or sentences
+    # "Acme took a charge in 2024. How big?" has its subject in another sentence.
+    has_subject = asking and any(tokens[p].kind == "word" and tokens[p].stem not in FILLER for p in asking[0][1:])
+    main = set(asking[0] if has_subject else (place for part in sentences for place in part))
+    depth = 0
+    for place, token in enumerate(tokens):
+        depth += token.text == "("
+        yield replace(token, aside=depth > 0 or place not in main or token.instructs)
+        depth -= token.text == ")" and depth > 0

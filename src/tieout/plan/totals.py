@@ -1,0 +1,24 @@
+"""The totals that a row is a part of."""
+
+import re
+
+from tieout.plan.index import Index, Target
+
+_TOTAL = re.compile(r"\b(total|consolidated|worldwide)\b", re.I)
+
+
+def totals_of(index: Index, portion: Target) -> list[Target]:
+    """The first and last totals below it, and the one for its own row in another column or block."""
+    fact = portion.fact
+    if fact is None or fact.origin != "table":
+        return []
+    rows = [(row, row.fact) for row in index.rows_of(fact.source) if row is not portion and row.fact]
+    rows = [(row, other) for row, other in rows if other.unit == fact.unit]
+    later = [
+        (row, other) for row, other in rows if other.qualifier == fact.qualifier and other.position > fact.position
+    ]
+    below = [row for row, other in later if _TOTAL.search(other.label) or other.line]
+    beside = [
+        row for row, other in rows if other.label == fact.label and _TOTAL.search(f"{other.qualifier} {other.path}")
+    ]
+    return list(dict.fromkeys([*below[:1], *below[-1:], *beside[-1:]]))

@@ -1,0 +1,192 @@
+from decimal import Decimal
+
+import pytest
+
+from tests.support.filings import filing
+from tieout import Turn
+from tieout.core.quantity import Quantity
+from tieout.program.execute import run
+
+M = 10**6
+
+
+def ask(library, *turns):
+    return library.ask(turns[-1], history=[Turn(turn) for turn in turns[:-1]])
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "unit"),
+    [
+        ("What was Tarnwick's top line in 2024?", 1284.6 * M, "USD"),
+        ("TRNW profit FY23", 96 * M, "USD"),
+        ("Total borrowings at the end of 2024?", 375 * M, "USD"),
+        ("How many people does Tarnwick employ?", 4350, "count"),
+        ("Industrial Flow sales in 2023", 407.2 * M, "USD"),
+        ("Water Systems operating margin, 2024", 100 * 104.1 / 612.4, "percent"),
+        ("What share of 2024 net sales came from Europe?", 100 * 256.9 / 1284.6, "percent"),
+        ("By what percent did R&D grow in 2024?", 100 * (51.4 / 45.7 - 1), "percent"),
+        ("Sales CAGR from 2022 to 2024", 100 * ((1284.6 / 1065.8) ** 0.5 - 1), "percent"),
+        ("Average capex over the last three years", (58.3 + 47.9 + 43.2) / 3 * M, "USD"),
+        ("Net income for the fourth quarter of 2024", 38.4 * M, "USD"),
+        ("How much debt matures in 2027?", 40 * M, "USD"),
+        ("Debt maturities from 2025 through 2027 in total", 105 * M, "USD"),
+        ("What was the backlog at December 31, 2023?", 431.5 * M, "USD"),
+        ("Operating income excluding restructuring charges in 2023", 158.4 * M, "USD"),
+        ("How many of the three segments had lower sales in 2024 than in 2023?", 1, "count"),
+        ("DSO for 2024 on year-end receivables", 365 * 198.4 / 1284.6, "days"),
+        (
+            "What is the 2024 quick ratio? Define quick ratio as (current assets - inventory) / current liabilities.",
+            (560.6 - 196.4) / 232.6,
+            "ratio",
+        ),
+        (
+            "What is the 2024 EBITDA margin? EBITDA is defined as operating income + D&A + stock compensation.",
+            100 * (186.6 + 44.7 + 12.4) / 1284.6,
+            "percent",
+        ),
+        (
+            "Give the 2024 stock cover. Stock cover is defined as 365 * average inventory / (COGS + change in inventory).",
+            365 * (196.4 + 204.7) / 2 / (796.5 + 196.4 - 204.7),
+            "days",
+        ),
+    ],
+)
+def test_figures(demo_library, question, value, unit):
+    answer = ask(demo_library, question)
+    assert (answer.status, answer.unit) == ("answered", unit), answer.text
+    assert float(answer.value) == pytest.approx(value)
+    # The program gives the same value again, from exactly the facts that are cited.
+    facts = {fact.id: fact for fact in demo_library.facts()}
+    again = run(answer.program, {citation.id: facts[citation.id] for citation in answer.citations})
+    assert again.value == Quantity(answer.value, unit)
+    assert len(again.facts) == len(answer.citations)
+
+
+@pytest.mark.parametrize(
+    ("turns", "value"),
+    [
+        (("Tarnwick net sales in 2024?", "And the year before?"), 1172.3 * M),
+        (("Tarnwick net sales in 2023?", "what about net income?"), 96 * M),
+        (("Water Systems operating income in 2024?", "and Industrial Flow?"), 47.8 * M),
+        (("Capex in 2024?", "and 2022?", "what's the difference?"), 15.1 * M),
+        (("Europe sales in 2024?", "what percent of total sales is that?"), 100 * 256.9 / 1284.6),
+    ],
+)
+def test_follow_ups(demo_library, turns, value):
+    answer = ask(demo_library, *turns)
+    assert float(answer.value or "nan") == pytest.approx(value), answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Did inventory increase in 2024?", "no"),
+        ("Was the current ratio above 2 at the end of 2024?", "yes"),
+        ("Is Tarnwick capital-intensive?", "no"),
+    ],
+)
+def test_yes_or_no(demo_library, question, value):
+    assert ask(demo_library, question).value == value
+
+
+def test_which_and_series(demo_library):
+    assert ask(demo_library, "Which segment grew sales fastest in 2024?").text.startswith("Aftermarket Services")
+    answer = ask(demo_library, "Net income for the last three years")
+    assert [(point.period, point.value) for point in answer.series] == [
+        (f"fiscal {year}", thousands * 1000) for year, thousands in ((2022, 85_300), (2023, 96_000), (2024, 132_300))
+    ]
+
+
+def test_the_text_is_in_the_scale_and_rounding_asked(demo_library):
+    answer = ask(demo_library, "What were net sales in 2024? Answer in USD billions, to two decimal places.")
+    assert "$1.28 billion" in answer.text
+    assert answer.value == 1_284_600_000
+
+
+def test_words_are_the_filings_own(demo_library):
+    answer = ask(demo_library, "Why did interest expense fall in 2024?")
+    assert answer.value is None
+    assert "because we repaid part of our term loan" in answer.text
+    assert answer.citations[0].text in answer.text
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("Net sales in 2019?", "no Tarnwick Pumps filing that reports fiscal 2019"),
+        ("What were sales in Japan in 2024?", '"Japan"'),
+        ("What was Brandlow's net income in 2024?", "never mention Brandlow"),
+        ("What were 2024 net sales in euros?", "no rate to EUR"),
+        ("By what percent did restructuring charges grow in 2023?", "earlier figure is zero"),
+    ],
+)
+def test_declines_say_why(demo_library, question, reason):
+    answer = ask(demo_library, question)
+    assert (answer.status, answer.value, answer.citations) == ("abstained", None, ())
+    assert reason in answer.text
+    assert all("not the answer" in note for note in answer.notes)
+
+
+def test_a_threshold_of_zero_gives_the_best_candidate(demo_library):
+    assert demo_library.ask("What were sales in Japan in 2024?", min_confidence=0).status == "answered"
+
+
+INCOME = """
+    CONSOLIDATED STATEMENTS OF INCOME
+    ({currency} in millions)
+    | Year ended December 31, 2024 | Year ended December 31, 2023
+    Revenue | {revenue} | 400
+    Operating income | 40 | 30
+    Interest expense | — | 2
+    Net income (loss) | 25 | (10)
+    Operating income in 2024 includes a one-time gain of $12 million on the sale of a mill.
+"""
+
+
+@pytest.fixture
+def three(library, tmp_path):
+    companies = {
+        "Orvale Glass, Inc.": ("Dollars", 500),
+        "Orvale Mining Ltd": ("Dollars", 450),
+        "Quessant SA": ("Euros", 480),
+    }
+    for name, (currency, revenue) in companies.items():
+        (tmp_path / f"{name}.html").write_bytes(filing(name, INCOME.format(currency=currency, revenue=revenue)))
+        library.add(tmp_path / f"{name}.html")
+    return library
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("Orvale revenue in 2024?", "Orvale Glass, Inc.; Orvale Mining Ltd"),
+        ("Revenue in 2024?", "names no company"),
+        ("By what percent did Orvale Glass's net income grow in 2024?", "earlier figure is negative"),
+        ("Orvale Glass interest coverage in 2024?", "divisor is zero"),
+        ("How much higher was Orvale Glass's revenue than Quessant's in 2024?", "different currencies"),
+    ],
+)
+def test_what_cannot_be_computed_is_explained(three, question, reason):
+    answer = ask(three, question)
+    assert answer.status == "abstained"
+    assert reason in answer.text
+
+
+def test_two_companies(three):
+    assert ask(three, "How much more revenue did Orvale Glass have than Orvale Mining in 2024?").value == Decimal(
+        50 * M
+    )
+    assert ask(three, "Orvale Glass revenue in 2024?", "What about Quessant?").unit == "EUR"
+
+
+def test_prose_that_qualifies_a_figure_is_noted(three):
+    assert any("one-time gain" in note for note in ask(three, "Orvale Glass operating income in 2024?").notes)
+    assert not ask(three, "Orvale Glass operating income in 2023?").notes
+
+
+def test_a_page_with_no_cover(library, tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(
+        "Freight costs (in thousands):\n\n| | 2024 | 2023 |\n|-|-|-|\n| Rail | $120 | $100 |\n| Road | 80 | 60 |\n"
+    )
+    assert library.ask("What was the percentage change in rail from 2023 to 2024?", page).value == 20
