@@ -8,43 +8,43 @@ import numpy as np
 import torch
 
 from tieout.models.vectors import static_vectors
+from tieout.plan.excerpt.matching import CHANNELS
 from tieout.plan.excerpt.network import PADDING, UNKNOWN, Choices, Inputs, Network
-from tieout.plan.excerpt.scene import CHANNELS
 from tieout.plan.excerpt.shapes import MOST_SLOTS, ROLES, SHAPES
 from training.excerpt.examples import Example
 
 WORD, LABEL_WORD, TOKEN, OFFER, CUE, OPERAND, SLOT, GIST, JUDGE = 48, 16, 64, 8, 12, 64, 24, 96, 32
-EPOCHS = 8
 BATCH = 32
 LEARNING_RATE = 4e-3
-DECAY = 0.05
-DROPOUT = 0.15
-WORD_DROPOUT = 0.06
+DECAY = 0.1
+DROPOUT = 0.2
+WORD_DROPOUT = 0.08
 
-Weights = dict[str, torch.Tensor]
+Weights = dict[str, np.ndarray]
 
 
-def fit(examples: Sequence[Example], vocabulary: Sequence[str], seed: int) -> dict[str, np.ndarray]:
+def fit(epochs: Sequence[Sequence[Example]], start: Weights, seed: int) -> Weights:
+    """Weights trained on from `start`, through each epoch's examples in turn."""
     torch.manual_seed(seed)
     shuffler = random.Random(seed)
-    weights = initial_weights(examples[0], vocabulary)
+    batches = [batch for examples in epochs for batch in _batches(examples, shuffler)]
+    weights = {name: torch.tensor(weight, requires_grad=True) for name, weight in start.items()}
     network = Network(weights, torch, partial(torch.nn.functional.dropout, p=DROPOUT))
     optimiser = torch.optim.AdamW(weights.values(), LEARNING_RATE, weight_decay=DECAY, fused=True)
-    steps = EPOCHS * -(-len(examples) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
+        optimiser, LEARNING_RATE, len(batches), pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
     )
-    for _ in range(EPOCHS):
-        for batch in _batches(examples, shuffler):
-            optimiser.zero_grad()
-            loss(network, batch).backward()
-            torch.nn.utils.clip_grad_norm_(weights.values(), 2.0, foreach=True)
-            optimiser.step()
-            schedule.step()
+    for batch in batches:
+        optimiser.zero_grad()
+        loss(network, batch).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 2.0, foreach=True)
+        optimiser.step()
+        schedule.step()
     return {name: weight.detach().numpy() for name, weight in weights.items()}
 
 
-def initial_weights(example: Example, vocabulary: Sequence[str]) -> Weights:
+def initial_weights(example: Example, vocabulary: Sequence[str], seed: int) -> Weights:
+    torch.manual_seed(seed)
     token_traits, traits = example.inputs.token_traits.shape[-1], example.inputs.traits.shape[-1]
     layers = {
         "token": (WORD + token_traits, TOKEN),
@@ -62,7 +62,8 @@ def initial_weights(example: Example, vocabulary: Sequence[str]) -> Weights:
         "cues": (TOKEN, 2 * CUE),
         "progress": (OPERAND + 2 * CUE, OPERAND),
         "slot_in": (SLOT, OPERAND),
-        "fit": (OPERAND + example.choices.relations.shape[-1] + 2 * CUE, OPERAND),
+        "key": (OPERAND, OPERAND),
+        "fit": (example.choices.relations.shape[-1] + 2 * CUE, OPERAND),
         "judge": (OPERAND, JUDGE),
         "slot_out": (SLOT + OPERAND, JUDGE),
     }
@@ -75,7 +76,7 @@ def initial_weights(example: Example, vocabulary: Sequence[str]) -> Weights:
         "slot": 0.2 * torch.randn(len(SHAPES) * MOST_SLOTS, SLOT),
         "role": torch.randn(len(ROLES), SLOT),
     }
-    return {name: weight.requires_grad_() for name, weight in weights.items()}
+    return {name: weight.numpy() for name, weight in weights.items()}
 
 
 def _word_vectors(vocabulary: Sequence[str]) -> torch.Tensor:

@@ -1,5 +1,7 @@
 """Fit the trees that rank and calibrate the candidates."""
 
+import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,11 +9,15 @@ import lightgbm
 import numpy as np
 
 from tieout.models.trees import Trees
+from tieout.plan.excerpt.candidates import Candidate
 from tieout.plan.excerpt.page import Page
-from tieout.plan.excerpt.planner import Proposer
-from training.excerpt.gold import Excerpt
+from tieout.plan.excerpt.planner import Proposer, probabilities
+from training.excerpt.gold import Excerpt, Gold
 from training.trees import export
 
+PAGES_AN_UNANSWERABLE = 3
+SURE = 0.6
+_OUTCOMES = ("proposed", "network right", "ranked right", "sure and right", "sure and wrong")
 ROUNDS = 250
 SETTINGS = {
     "learning_rate": 0.05,
@@ -34,6 +40,7 @@ class Contest:
 
     kind: str
     features: np.ndarray
+    outcomes: np.ndarray
     right: np.ndarray
 
 
@@ -41,9 +48,24 @@ def contests_of(excerpt: Excerpt, proposer: Proposer) -> Iterator[Contest]:
     """The proposer must not have been trained on the excerpt, or the trees would learn to trust it too much."""
     page = Page([excerpt.ledger])
     for turns in excerpt.conversations:
-        candidates, features = proposer.propose([turn.question for turn in turns], page)
         kind = "conversations" if len(turns) > 1 else "lookups" if turns[0].kind == "lookup" else excerpt.source
-        yield Contest(kind, features, np.array([turns[-1].accepts(candidate.value) for candidate in candidates], bool))
+        yield _contest(kind, *proposer.propose([turn.question for turn in turns], page), turns[-1])
+
+
+def _contest(kind: str, candidates: Sequence[Candidate], features: np.ndarray, gold: Gold | None) -> Contest:
+    right = np.array([bool(gold and gold.accepts(candidate.value)) for candidate in candidates])
+    return Contest(kind, features, np.array([candidate.outcome for candidate in candidates]), right)
+
+
+def unanswerable(excerpts: Sequence[Excerpt], proposer: Proposer) -> Iterator[Contest]:
+    """Questions put to another page, or moved to years long before their own, so that no candidate is right."""
+    chance = random.Random(len(excerpts))
+    asking = [excerpt for excerpt in excerpts if excerpt.conversations]
+    for excerpt in asking[::PAGES_AN_UNANSWERABLE]:
+        own, stranger = (chance.choice(page.conversations)[0].question for page in (excerpt, chance.choice(asking)))
+        moved = re.sub(r"\b20[0-2]\d\b", lambda year: str(int(year[0]) - 11), own)
+        question = moved if moved != own and chance.random() < 0.4 else stranger
+        yield _contest("unanswerable", *proposer.propose([question], Page([excerpt.ledger])), None)
 
 
 def fit(contests: Sequence[Contest], seed: int) -> Trees:
@@ -64,15 +86,17 @@ def fit(contests: Sequence[Contest], seed: int) -> Trees:
 
 
 def report(contests: Sequence[Contest], trees: Trees) -> Iterator[str]:
-    """For each kind of question, how often a right program is proposed, and how often it comes first."""
+    """For each kind of question: how often a right program is proposed, is first, and is given with confidence."""
     for kind in sorted({contest.kind for contest in contests}):
         outcomes = np.array([_outcomes(contest, trees) for contest in contests if contest.kind == kind])
-        proposed, unranked, first = 100 * outcomes.mean(axis=0)
-        yield f"{kind}: {len(outcomes)} questions, proposed {proposed:.1f}, network {unranked:.1f}, ranked {first:.1f}"
+        shares = ", ".join(f"{name} {100 * share:.1f}" for name, share in zip(_OUTCOMES, outcomes.mean(0), strict=True))
+        yield f"{kind}: {len(outcomes)} questions, {shares}"
 
 
-def _outcomes(contest: Contest, trees: Trees) -> tuple[bool, bool, bool]:
-    if not contest.right.any():
-        return False, False, False
-    scores = contest.features[:, 0] + trees.scores_of_matrix(contest.features)
-    return True, contest.right[0], contest.right[scores.argmax()]
+def _outcomes(contest: Contest, trees: Trees) -> tuple[bool, ...]:
+    if not len(contest.right):
+        return (False,) * len(_OUTCOMES)
+    chances = probabilities(contest.features, trees)
+    pooled = np.array([chances[contest.outcomes == outcome].sum() for outcome in contest.outcomes])
+    right, sure = contest.right[pooled.argmax()], pooled.max() >= SURE
+    return contest.right.any(), contest.right[0], right, sure and right, sure and not right

@@ -103,7 +103,8 @@ class Network:
         operands = self._operands(inputs, tokens, gist)
         found = self.arrays.amax(operands * inputs.present[..., None], 1)
         shapes = self._linear("shapes", self.dropout(self._layer("outlook", self.dropout(gist), found)))
-        return Reading(inputs, shapes, self._linear("aim", gist), self._linear("cues", tokens) * real, operands)
+        cues = self._linear("cues", tokens) * real
+        return Reading(inputs, shapes, self._linear("aim", gist), cues, self._linear("key", operands))
 
     def point(self, reading: Reading, choices: Choices) -> Array:
         """Logits over the operands, for each choice."""
@@ -115,7 +116,7 @@ class Network:
         slot = self.weights["slot"][choices.slot] + self.weights["role"][choices.role]
         progress = self._linear("progress", (last @ operands)[:, 0], unexplained.sum(1), shared.sum(1))
         state = self._linear("slot_in", slot) + reading.gist[choices.question] + progress
-        fit = self._linear("fit", operands, choices.relations, named @ self._join(unexplained, shared))
+        fit = operands + self._linear("fit", choices.relations, named @ self._join(unexplained, shared))
         hidden = self._layer("judge", self._rectify(fit + state[:, None]))
         logits = (hidden @ self._linear("slot_out", slot, self._rectify(state))[..., None])[..., 0]
         return logits + BARRED * (1 - choices.allowed)

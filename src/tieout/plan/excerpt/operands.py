@@ -28,8 +28,10 @@ class Operand:
     terms: dict[str, Terms] = field(default_factory=dict)  # by field
     years: frozenset[int] = frozenset()
     total: bool = False  # it is the sum of the cells above it, or is called a total
+    across: bool = False  # the same, along its row
+    dated: bool = False  # its year is printed with it, not just that of the report
     age: int = 0  # of an earlier result, in turns
-    standing: tuple[float, ...] = (0.0,) * 9  # its place among the figures of its row, column or sentence
+    standing: tuple[float, ...] = (0.0,) * 8  # its place among the figures of its row, column or sentence
 
     @property
     def is_group(self) -> bool:
@@ -100,6 +102,8 @@ def group_operand(kind: str, members: Sequence[Operand]) -> Operand:
         terms=merged_terms(members),
         years=frozenset().union(*(member.years for member in members)),
         total=all(member.total for member in members),
+        across=all(member.across for member in members),
+        dated=first.dated,
         standing=first.standing,
     )
 

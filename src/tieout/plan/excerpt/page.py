@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
 
 from tieout.core.ledger import Fact, Ledger
 from tieout.plan.excerpt.operands import (
@@ -37,6 +37,7 @@ class Page:
             self._lines[_row(fact)].append(fact)
             self._lines[_column(fact)].append(fact)
         self.operand: Callable[[str], Operand] = cache(lambda name: self._describe(self.facts[name]))
+        self._alike, self._group = cache(self._companions), cache(group_operand)
 
     def _read(self, ledger: Ledger) -> None:
         ending = {sentence.block: sentence.text for sentence in ledger.sentences}
@@ -62,7 +63,7 @@ class Page:
 
     def _shortlist(self, question: Question, used: set[str]) -> list[Fact]:
         """The facts whose words the question shares most, with rare words counting for more."""
-        asked = {*question.stems, "total"}
+        asked = {*question.stems, "total"}.union(*(wording for _, wording in question.synonyms))
         shared = cache(lambda text: asked.intersection(stems(text)))
         facts = list(self.facts.values())
         lines = {(fact.label, fact.column if len(facts) < 500 else "") for fact in facts}
@@ -80,24 +81,26 @@ class Page:
     def _groups(self, best: Sequence[Fact], question: Question) -> list[Operand]:
         groups: dict[tuple[Operand, ...], Operand] = {}
         for fact in best:
-            for kind, alike in self._companions(fact):
-                members = _within_years([self.operand(other.id) for other in alike], question.years)
+            for kind, alike in self._alike(fact.id):
+                members = _within_years(alike, question.years)
                 if len(members) > (2 if kind == "list" else 1) and members not in groups:
-                    groups[members] = group_operand(kind, members)
+                    groups[members] = self._group(kind, members)
             if len(groups) >= MOST_GROUPS:
                 break
         return list(groups.values())
 
-    def _companions(self, fact: Fact) -> Iterator[tuple[str, list[Fact]]]:
-        """The figures that it can be added to or ranked among."""
-        row = [other for other in self._lines[_row(fact)] if other.unit == fact.unit]
+    def _companions(self, name: str) -> list[tuple[str, list[Operand]]]:
+        """The figures that a fact can be added to or ranked among."""
+        fact = self.facts[name]
+        row = [(other, self.operand(other.id)) for other in self._lines[_row(fact)] if other.unit == fact.unit]
         if fact.origin != "table":
-            yield "list", row
-            return
-        yield "row", [other for other in row if other.qualifier == fact.qualifier]
-        yield "row", [other for other in row if other.end == fact.end and "total" not in stems(other.qualifier)]
+            return [("list", [operand for _, operand in row])]
         column = [other for other in self._lines[_column(fact)] if other.unit == fact.unit and other.path == fact.path]
-        yield "column", [other for other in column if not self.operand(other.id).total]
+        return [
+            ("row", [operand for other, operand in row if other.qualifier == fact.qualifier]),
+            ("row", [operand for other, operand in row if other.end == fact.end and not operand.across]),
+            ("column", [operand for other in column if not (operand := self.operand(other.id)).total]),
+        ]
 
     def _describe(self, fact: Fact) -> Operand:
         text = self._texts.get(fact.source, "")
@@ -108,6 +111,7 @@ class Page:
             offset = fact.position[1]
             terms["before"] = _fading(stems(text[max(0, offset - NEAR) : offset])[::-1])
             terms["after"] = _fading(stems(text[offset : offset + NEAR])[1:])
+        year, row, column = _year(fact), self._lines[_row(fact)], self._lines[_column(fact)]
         return Operand(
             kind="cell" if fact.origin == "table" else "text",
             facts=(fact,),
@@ -115,20 +119,22 @@ class Page:
             unit=fact.unit,
             label=stems(fact.label),
             terms=terms,
-            years=frozenset([year] if (year := _year(fact)) else []),
-            total=fact.origin == "table" and ("total" in stems(fact.label) or self._foots(fact)),
-            standing=(*_standing(fact, self._lines[_row(fact)]), *_standing(fact, self._lines[_column(fact)]), 1.0),
+            years=frozenset([year] if year else []),
+            total=fact.origin == "table" and ("total" in stems(fact.label) or _foots(fact, column)),
+            across="total" in stems(fact.qualifier) or _foots(fact, row) or _foots(fact, row[::-1]),
+            dated=any(str(year) in words for field, words in terms.items() if field != "context"),
+            standing=(*_standing(fact, row), *_standing(fact, column)),
         )
 
-    def _foots(self, fact: Fact) -> bool:
-        """Whether two or more cells just above it add up to it."""
-        column = self._lines[_column(fact)]
-        gap = fact.value
-        for count, above in enumerate(reversed(column[: _index(fact, column)]), 1):
-            gap -= above.value
-            if count > 1 and fact.value and abs(gap) <= min(fact.last_digit, abs(fact.value) / 200):
-                return True
-        return False
+
+def _foots(fact: Fact, line: Sequence[Fact]) -> bool:
+    """Whether two or more figures just before it add up to it."""
+    gap, slack = fact.value, min(fact.last_digit, abs(fact.value) / 200)
+    for count, before in enumerate(reversed(line[: _index(fact, line)]), 1):
+        gap -= before.value
+        if count > 1 and fact.value and abs(gap) <= slack:
+            return True
+    return False
 
 
 def _row(fact: Fact) -> Hashable:
@@ -145,22 +151,26 @@ def _index(fact: Fact, line: Sequence[Fact]) -> int:
 
 def _standing(fact: Fact, line: Sequence[Fact]) -> tuple[float, ...]:
     """Whether it is the first, the last, the latest and the largest of its line."""
-    latest = _year(fact) == max(map(_year, line))
-    return fact is line[0], fact is line[-1], latest, abs(fact.value) == max(abs(other.value) for other in line)
+    latest = all(_year(other) <= _year(fact) for other in line)
+    return fact is line[0], fact is line[-1], latest, all(abs(other.value) <= abs(fact.value) for other in line)
 
 
 def _year(fact: Fact) -> int:
     """The year that a reader would call it by: the printed one, as a payment due later is dated at the report."""
-    if fact.origin == "table":
-        for text in (fact.column, fact.label):
-            if len(years := {year for token in tokens(text) if (year := year_of(token))}) == 1:
-                return years.pop()
-    return fact.end.year if fact.end else 0
+    printed = fact.origin == "table" and (_only_year(fact.column) or _only_year(fact.label))
+    return printed or (fact.end.year if fact.end else 0)
+
+
+@lru_cache(maxsize=4096)
+def _only_year(text: str) -> int:
+    years = {year for token in tokens(text) if (year := year_of(token))}
+    return years.pop() if len(years) == 1 else 0
 
 
 def _within_years(members: Sequence[Operand], years: Sequence[int]) -> tuple[Operand, ...]:
     """Those in the range of years that the question names, where that leaves several."""
-    inside = [member for member in members if len(years) > 1 and any(years[0] <= y <= years[-1] for y in member.years)]
+    asked = range(years[0], years[-1] + 1) if len(years) > 1 else ()
+    inside = [member for member in members if not member.years.isdisjoint(asked)]
     return tuple(inside if len(inside) > 1 else members)
 
 

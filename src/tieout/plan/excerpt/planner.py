@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tieout.core.ledger import Ledger
 from tieout.models.trees import WEIGHTS, Trees, load_trees
@@ -36,7 +38,7 @@ class Proposal:
 def plan_excerpt(question: str, history: Sequence[str], ledgers: Sequence[Ledger]) -> list[Proposal]:
     """Programs that run, one for each distinct value, best first. `history` holds the earlier questions."""
     candidates, features = shipped_proposer().propose([*history, question], Page(ledgers))
-    return ranked(candidates, features, load_trees(RANKER))
+    return ranked(candidates, probabilities(features, load_trees(RANKER)).tolist()) if candidates else []
 
 
 @dataclass(frozen=True)
@@ -57,25 +59,27 @@ class Proposer:
                 best = next(found, None)
                 steps.append(best.step if best else None)
                 trust += best.sketch.likelihood if best else -math.log(MOST_CANDIDATES)
-            elif candidates := [candidate for _, candidate in zip(range(MOST_CANDIDATES), found, strict=False)]:
+            elif candidates := list(islice(found, MOST_CANDIDATES)):
                 return candidates, features_of(scene, candidates, trust)
         return [], np.zeros((0, 0), np.float32)
 
 
-def ranked(candidates: Sequence[Candidate], features: Floats, ranker: Trees) -> list[Proposal]:
-    """The trees correct the networks' likelihoods. A score of zero stands for "none of these is right"."""
-    if not candidates:
-        return []
-    odds = np.exp((features[:, 0] + ranker.scores_of_matrix(features)).astype(float))
-    agreeing: dict[str, list[int]] = defaultdict(list)
-    for place in np.argsort(-odds):
-        agreeing[candidates[place].outcome].append(place)
+def ranked(candidates: Sequence[Candidate], chances: Sequence[float]) -> list[Proposal]:
+    """Programs that agree pool their chances, and the likeliest of them speaks for all."""
+    agreeing: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
+    for candidate, chance in sorted(zip(candidates, chances, strict=True), key=lambda pair: -pair[1]):
+        agreeing[candidate.outcome].append((candidate, chance))
     proposals = [
-        Proposal(best.program, numbers_of(best.operands), float(odds[places].sum() / (1 + odds.sum())))
-        for places in agreeing.values()
-        for best in [candidates[places[0]]]
+        Proposal(pool[0][0].program, numbers_of(pool[0][0].operands), sum(chance for _, chance in pool))
+        for pool in agreeing.values()
     ]
     return sorted(proposals, key=lambda proposal: -proposal.confidence)
+
+
+def probabilities(features: Floats, ranker: Trees) -> NDArray[np.float64]:
+    """The trees correct the networks' log likelihoods. A score of zero stands for "none of these is right"."""
+    odds = np.exp(features[:, 0] + ranker.scores_of_matrix(features), dtype=np.float64)
+    return np.asarray(odds / (1 + odds.sum()))
 
 
 @cache

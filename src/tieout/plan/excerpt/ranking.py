@@ -7,10 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from tieout.core.quantity import Quantity, currency_of
+from tieout.models.words import stem
 from tieout.plan.excerpt.candidates import Candidate
 from tieout.plan.excerpt.operands import facts_of, printed
 from tieout.plan.excerpt.scene import Floats, Scene
 from tieout.plan.excerpt.shapes import MOST_SLOTS, SHAPES
+from tieout.plan.excerpt.wording import stems
 
 # Words that bear on a result's sign, size or unit.
 _CUES = [
@@ -28,11 +30,14 @@ _CUES = [
         "net",
         "per each",
         "many",
-        "loss losses expense expenses cost costs used paid payments",
         "million millions billion billions thousand thousands",
         "if assuming would without excluding",
     )
 ]
+_OUTFLOWS = frozenset("loss losses expense expenses cost costs used paid payments".split())
+_ARITHMETIC = frozenset(
+    stems("amount value number year years fiscal period end ended during through much about rate divided times company")
+).union(stem(word) for cue in _CUES for word in cue)
 
 
 def features_of(scene: Scene, candidates: Sequence[Candidate], trust: float) -> Floats:
@@ -42,21 +47,34 @@ def features_of(scene: Scene, candidates: Sequence[Candidate], trust: float) -> 
         pooled[candidate.outcome] += math.exp(candidate.sketch.likelihood)
     best = max(candidate.sketch.likelihood for candidate in candidates)
     said = scene.question.latest
-    matched = scene.match.max(axis=(0, 1))[np.array(scene.question.stems, bool)]
-    asked = [trust, len(scene.steps), len(said), len(scene.question.years), float((matched < 0.5).sum()), best]
-    asked += [not cue.isdisjoint(said) for cue in _CUES]
+    subject = _subject(scene)
+    asked = [trust, len(scene.steps), len(said), len(scene.question.years), best, *_absences(scene, subject)]
+    asked += [not cue.isdisjoint(said) for cue in (*_CUES, _OUTFLOWS)]
     shown = {f"{abs(printed(o.facts[0])):.4g}" for o in scene.operands if len(o.facts) == 1}
     rows = [
         [
             *(candidate.sketch.likelihood, candidate.sketch.likelihood - best, pooled[candidate.outcome]),
             *_form(candidate),
             *_result(candidate, shown),
-            *_coverage(scene, candidate),
+            *_coverage(scene, candidate, subject),
             *asked,
         ]
         for candidate in candidates
     ]
     return np.hstack([rows, [_ends(scene, candidate) for candidate in candidates]], dtype=np.float32)
+
+
+def _subject(scene: Scene) -> Floats:
+    """1 for each token that says what the question is about, as against when, or what arithmetic it wants."""
+    words = zip(scene.question.stems, scene.words(), strict=True)
+    return np.array([bool(term) and term not in _ARITHMETIC and word[0] != "<" for term, word in words], np.float32)
+
+
+def _absences(scene: Scene, subject: Floats) -> list[float]:
+    """How much of what is asked about is nowhere on the page."""
+    absent = (scene.match.max(axis=(0, 1)) < 0.5) @ subject
+    years = set().union(*(operand.years for operand in scene.operands))
+    return [subject.sum(), absent, absent / max(subject.sum(), 1), len(set(scene.question.years) - years)]
 
 
 def _form(candidate: Candidate) -> list[float]:
@@ -89,15 +107,17 @@ def _result(candidate: Candidate, shown: set[str]) -> list[float]:
     ]
 
 
-def _coverage(scene: Scene, candidate: Candidate) -> list[float]:
+def _coverage(scene: Scene, candidate: Candidate, subject: Floats) -> list[float]:
     """The question's words and years that some other operand accounts for better than the program does."""
-    named, picked = scene.named, list(candidate.sketch.picked)
+    named, rarity, picked = scene.named, scene.rarity, list(candidate.sketch.picked)
     covered = named[picked].max(axis=0)
     missed = (named.max(axis=0) - covered) * (np.array(scene.question.ages) == 0)
-    rarity = 1 / np.sqrt(1 + named.sum(axis=0))
     years = set().union(*(operand.years for operand in candidate.operands))
     return [
         *(missed.sum(), missed @ rarity, (missed * rarity).max(), covered @ rarity),
+        (1 - covered) @ subject,
+        covered @ subject / max(subject.sum(), 1),
+        scene.match[:, picked].max(axis=(0, 1)) @ subject / max(subject.sum(), 1),
         len(set(scene.question.years) - years),
         len(years - set(scene.question.years)),
     ]

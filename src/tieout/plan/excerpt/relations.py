@@ -7,11 +7,15 @@ from numpy.typing import NDArray
 
 from tieout.plan.excerpt.operands import Operand, printed
 
-COUNT = 30
+COUNT = 35
 
 
 class Relations:
-    def __init__(self, operands: Sequence[Operand]) -> None:
+    def __init__(self, operands: Sequence[Operand], named: NDArray[np.float32]) -> None:
+        """`named` says how well each token of the question names each operand."""
+        self._named = named
+        self._total = np.array([operand.total for operand in operands])
+        self._across = np.array([operand.across for operand in operands])
         firsts = [operand.facts[0] if operand.facts and not operand.age else None for operand in operands]
         self._source = _codes(fact.source if fact else None for fact in firsts)
         self._label = _codes(operand.label or None for operand in operands)
@@ -35,7 +39,8 @@ class Relations:
     def to(self, place: int) -> NDArray[np.float32]:
         """A row for each operand, on how it stands to the one at `place`; all zero for -1."""
         if place not in self._known:
-            self._known[place] = np.array([*self._layout(place), *self._time(place), *self._nature(place)], "f").T
+            kinds = (self._layout, self._totals, self._time, self._nature, self._mentions)
+            self._known[place] = np.array([row for kind in kinds for row in kind(place)], np.float32).T
         return self._known[place]
 
     def in_line(self, place: int) -> NDArray[np.float32]:
@@ -59,6 +64,20 @@ class Relations:
             together & (self._path == self._path[place]),
             self._qualifier == self._qualifier[place],
         ]
+
+    def _totals(self, place: int) -> list[NDArray[np.generic]]:
+        """The first total under it, and the total of its row."""
+        together = self._source == self._source[place]
+        under = together & self._total & (self._column == self._column[place]) & (self._row > self._row[place])
+        return [under & (under.cumsum() == 1), together & self._across & (self._row == self._row[place])]
+
+    def _mentions(self, place: int) -> list[NDArray[np.generic]]:
+        """How far each is named by other words than it is, and whether those come later in the question."""
+        gap = self._named - self._named[place]
+        theirs, its = np.maximum(gap, 0), np.maximum(-gap, 0)
+        positions = np.arange(gap.shape[1])
+        later = (theirs @ np.sign(np.subtract.outer(positions, positions)) * its).sum(axis=1)
+        return [np.tanh(theirs.sum(axis=1) / 2), np.tanh(its.sum(axis=1) / 2), np.tanh(later)]
 
     def _time(self, place: int) -> list[NDArray[np.generic]]:
         dated, gap = (self._year > 0) & (self._year[place] > 0), self._year - self._year[place]

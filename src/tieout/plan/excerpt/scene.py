@@ -1,35 +1,33 @@
-"""A question and its operands as arrays: which words match which operand, and what each operand is like."""
+"""A question and its operands as arrays: what each token and each operand is like."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.quantity import currency_of
-from tieout.models.vectors import static_vectors
-from tieout.plan.excerpt.operands import FIELDS, KINDS, MOST_EARLIER, Operand, Step, printed
+from tieout.plan.excerpt.matching import CHANNEL, CHANNELS, match, text_vector
+from tieout.plan.excerpt.operands import FIELDS, KINDS, MOST_EARLIER, Operand, Step, Terms, printed
 from tieout.plan.excerpt.relations import Relations
 from tieout.plan.excerpt.shapes import LOOKUP, SHAPES
 from tieout.plan.excerpt.wording import Question, tokens, word_class, year_of
 
 Floats = NDArray[np.float32]
 
-CHANNELS = (*FIELDS, "phrase", "meaning", "year", "year before", "amount")
-_LABEL, _PHRASE, _MEANING, _YEAR, _YEAR_BEFORE, _AMOUNT = (CHANNELS.index(c) for c in ("label", *CHANNELS[-5:]))
-_NAMING = [CHANNELS.index(name) for name in CHANNELS if name not in ("context", "year before")]
+_NAMING = [CHANNEL[name] for name in CHANNELS if name not in ("context", "year before")]
+_COMPARED = [CHANNEL[name] for name in ("label", "phrase", "column", "before", "whole label")]
 LABEL_WORDS = 6
 
 
 class Scene:
     def __init__(self, question: Question, operands: Sequence[Operand], steps: Sequence[Step | None]) -> None:
         self.question, self.operands, self.steps = question, operands, steps
-        self.relations = Relations(operands)
-        self.match = _match(question, operands)  # (channel, operand, token)
+        self.match = match(question, operands)  # (channel, operand, token)
         self.named: Floats = self.match[_NAMING].max(axis=0)  # (operand, token)
+        self.rarity: Floats = 1 / np.sqrt(1 + self.named.sum(axis=0))  # of each token
+        self.relations = Relations(operands, self.named)
         self.token_traits = self._token_traits()
         self.traits: Floats = np.hstack([self._own_traits(), self._likeness(), self._history()], dtype=np.float32)
         self.last_shape = SHAPES.index(steps[-1].shape) if steps and steps[-1] else len(SHAPES)
@@ -46,7 +44,7 @@ class Scene:
         ages = np.minimum(question.ages, MOST_EARLIER)[:, None] == np.arange(MOST_EARLIER + 1)
         years = np.array([year_of(token) for token in question.tokens])
         first, last = (question.years[0], question.years[-1]) if question.years else (-1, -1)
-        rarity = self.named.max(axis=0) / np.sqrt(1 + self.named.sum(axis=0))
+        rarity = self.named.max(axis=0) * self.rarity
         return np.column_stack([ages, years == first, years == last, rarity, self.match.max(axis=1).T]).astype("f")
 
     def _own_traits(self) -> Floats:
@@ -56,19 +54,16 @@ class Scene:
 
     def _likeness(self) -> Floats:
         """How much of each operand's own wording is in the question, and how that compares with the best."""
-        asked, last = set(self.question.stems), set(self.question.stems[-len(self.question.latest) :])
-        meaning = _text_vector(" ".join(self.question.latest))
-        shares = np.array(
-            [
-                [_share(operand.terms.get(name, {}), said) for name in FIELDS[:3] for said in (asked, last)]
-                + [_text_vector(operand.facts[0].label) @ meaning if operand.label else 0]
-                for operand in self.operands
-            ],
-            np.float32,
-        )
-        rarity = 1 / np.sqrt(1 + self.named.sum(axis=0))
-        totals = np.column_stack([shares, self.named @ rarity, (self.match[[_LABEL, _PHRASE]] @ rarity).T])
-        return np.hstack([totals, totals - totals.max(axis=0), shares[:, :6] == 1], dtype=np.float32)
+        question = self.question
+        asked = set(question.stems).union(*(wording for _, wording in question.synonyms))
+        last = set(question.stems[-len(question.latest) :])
+        meaning = text_vector(" ".join(question.latest))
+        described = [[operand.terms.get(name, {}) for name in FIELDS[:3]] for operand in self.operands]
+        shares = np.array([[_share(terms, said) for terms in row for said in (asked, last)] for row in described])
+        labels = np.array([text_vector(operand.facts[0].label if operand.label else "") for operand in self.operands])
+        matched = (self.match[_COMPARED] @ self.rarity).T
+        totals = np.column_stack([shares, labels @ meaning, self.named @ self.rarity, matched])
+        return np.hstack([totals, totals - totals.max(axis=0), shares == 1], dtype=np.float32)
 
     def _history(self) -> Floats:
         """How each operand was used in each recent turn, and whether it is in line with those that were."""
@@ -87,56 +82,6 @@ class Scene:
         return traits.reshape(len(self.operands), -1)
 
 
-def _match(question: Question, operands: Sequence[Operand]) -> Floats:
-    match = np.zeros((len(CHANNELS), len(operands), len(question.tokens)), np.float32)
-    places: dict[str, list[int]] = defaultdict(list)
-    for position, term in enumerate(question.stems):
-        if term:
-            places[term].append(position)
-    for row, operand in enumerate(operands):
-        for name, terms in operand.terms.items():
-            for term in places.keys() & terms.keys():
-                for position in places[term]:
-                    match[FIELDS.index(name), row, position] = terms[term]
-        for year in operand.years:
-            for channel, named in ((_YEAR, year), (_YEAR_BEFORE, year + 1)):
-                for position in places.get(str(named), ()):
-                    match[channel, row, position] = 1
-        if operand.kind == "literal":
-            match[_AMOUNT, row, operand.literals[0].position] = 1
-        elif len(operand.facts) == 1:
-            for literal in question.literals:
-                match[_AMOUNT, row, literal.position] = float(literal.printed) == abs(printed(operand.facts[0]))
-    _match_labels(match, question, operands)
-    return match
-
-
-def _match_labels(match: Floats, question: Question, operands: Sequence[Operand]) -> None:
-    """Pairs of words that a label has side by side, and words that mean nearly what one of its words does."""
-    content = [position for position, term in enumerate(question.stems) if term]
-    vectors = np.array([_word_vector(token) for token in question.tokens]) * np.array(question.stems, bool)[:, None]
-    rows: dict[str, list[int]] = defaultdict(list)
-    for row, operand in enumerate(operands):
-        if operand.label:
-            rows[operand.facts[0].label].append(row)
-    for label, sharing in rows.items():
-        pairs = set(pairwise(operands[sharing[0]].label))
-        for left, right in pairwise(content):
-            if (question.stems[left], question.stems[right]) in pairs:
-                match[_PHRASE, sharing, left] = match[_PHRASE, sharing, right] = 1
-        nearest = (np.array([_word_vector(token) for token in tokens(label)]) @ vectors.T).max(axis=0)
-        match[_MEANING, sharing] = np.maximum(nearest - 0.3, 0) / 0.7
-
-
-@lru_cache(maxsize=20_000)
-def _text_vector(text: str) -> Floats:
-    return np.asarray(static_vectors().embed([text])[0])
-
-
-def _word_vector(token: str) -> Floats:
-    return _text_vector("" if word_class(token).startswith("<") else token)  # one year is not nearly another
-
-
 def _own_words(operand: Operand) -> list[str]:
     if not operand.facts or operand.kind in ("earlier", "column"):
         return []
@@ -147,10 +92,11 @@ def _own_words(operand: Operand) -> list[str]:
     return [word_class(token) for token in (*tokens(fact.qualifier)[:2], *tokens(fact.label))][:LABEL_WORDS]
 
 
-def _share(terms: dict[str, float], asked: set[str]) -> float:
+def _share(terms: Terms, asked: set[str]) -> float:
     return len(terms.keys() & asked) / len(terms) if terms else 0.0
 
 
+@lru_cache(maxsize=256)  # each turn of a conversation meets the same operands
 def _nature(operand: Operand) -> tuple[float, ...]:
     currency = currency_of(operand.unit)
     digits = abs(printed(operand.facts[0])) if len(operand.facts) == 1 else abs(operand.value)
@@ -165,7 +111,8 @@ def _nature(operand: Operand) -> tuple[float, ...]:
         any(fact.scale for fact in operand.facts),
         *(len(operand.facts) == size for size in (2, 3, 4, 5)),
         len(operand.facts) > 5,
-        operand.total,
+        *(operand.total, operand.across, operand.dated),
+        bool(operand.facts and year_of(operand.facts[0].text)),
         min(len(operand.label), 12) / 6,
         *operand.standing,
     )

@@ -74,6 +74,7 @@ SHAPES = (
     # Two derived figures, compared or added
     Shape("average({new}, {new2}) - average({old}, {old2})"),
     Shape("({new} + {new2}) - ({old} + {old2})"),
+    Shape("({new} - {old}) - ({new2} - {old2})"),
     Shape("growth({new} + {new2}, {old} + {old2})"),
     Shape("growth({new}, {old}) - growth({new2}, {old2})"),
     Shape("average(growth({new}, {old}), growth({new2}, {old2}))"),
@@ -93,6 +94,8 @@ SHAPES = (
     Shape("average({group}) - average({group2})"),
     Shape("count({group: > {limit}})"),
     Shape("count({group: < {limit}})"),
+    Shape("count({group: > 0})"),
+    Shape("count({group: < 0})"),
     Shape("count({group: != 0})"),
 )
 MOST_SLOTS = max(len(shape.slots) for shape in SHAPES)
