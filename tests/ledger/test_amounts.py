@@ -83,3 +83,14 @@ def test_any_printed_amount_reads_back():
         symbol, code = rng.choice([("$", "USD"), ("£", "GBP"), ("€", "EUR"), ("C$", "CAD")])
         word, scale = rng.choice([("", 0), (" thousand", 3), (" million", 6), ("bn", 9)])
         assert read(f"In 2024 it cost {symbol}{digits:,}{word}, as planned.") == [(digits.scaleb(scale), code)]
+
+
+@pytest.mark.parametrize(
+    "text", ["It was \ufffd2.7%.", "It was \ufffd$5 million.", "It was $\ufffd5.", "It was $4\ufffd."]
+)
+def test_an_amount_beside_an_unread_glyph_is_not_read(text):
+    assert find_amounts(text) == []
+
+
+def test_an_unread_bullet_is_no_sign():
+    assert [amount.value for amount in find_amounts("\ufffd 5% of sales")] == [5]

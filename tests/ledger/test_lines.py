@@ -133,3 +133,35 @@ def test_sentences_give_staff_and_costs_that_no_statement_has():
         "revenue": 100,
         "net_income": 9,
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "As of December 31, 2024, our employee headcount worldwide was 45,210.",
+        "The number of regular employees was 45,210 at December 31, 2024.",
+        "At December 31, 2024, we employed 45,210 persons on a full-time basis.",
+        "Each of our 45,210 full- and part-time employees in 12 countries makes a difference.",
+        "At December 31, 2024, we had 45,210 employees. In 2024, we employed 50,000 people.",
+    ],
+)
+def test_the_headcount_is_the_whole_staff_on_a_day(text):
+    assert lines_of(text, " In 2024, over 3,000 employees worldwide took part in training.") == {"employees": 45210}
+
+
+def test_those_who_took_part_in_something_are_no_headcount():
+    assert lines_of("In 2024, over 3,000 employees worldwide took part in training.") == {}
+
+
+def test_each_year_of_a_list_has_its_own_headcount():
+    text = "At December 31, 2024 and 2023, we had 690 and 790 employees, respectively, of which 80 and 90 were abroad."
+    facts = ledger("a", filing("Acme Corp", text)).facts
+    assert {(fact.end.year, fact.value) for fact in facts if fact.line} == {(2024, 690), (2023, 790)}
+
+
+@pytest.mark.parametrize(("last", "line"), [(40, "revenue"), (15, None)])
+def test_quarters_are_a_line_where_they_add_up_to_its_year(last, line):
+    ends = ("March 31", "June 30", "September 30", "December 31")
+    header = "".join(f" | Three months ended {end}, 2024" for end in ends)
+    text = f"{INCOME}Revenue | 100\nNet income | 9\n\nQUARTERLY RESULTS\n{header}\nRevenue | 10 | 20 | 30 | {last}"
+    assert [fact.line for fact in ledger("a", filing("Acme Corp", text)).facts if fact.text == str(last)] == [line]

@@ -7,13 +7,12 @@ from decimal import Decimal
 from tieout.core.quantity import currency_of
 from tieout.ledger.clues import find_pieces
 from tieout.ledger.money import NAME, SYMBOL, currency_named
-from tieout.ledger.numbers import SCALES
+from tieout.ledger.numbers import SCALE_WORDS, SCALES
 from tieout.ledger.wordlists import any_of, word_list, word_set
 
 _WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | {
     word: 10 * n for n, word in enumerate(word_list("tens"), 2)
 }
-_SCALES = SCALES | {"hundred": 2, "t": 12, "tn": 12}
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d,)(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
     rf"|\b(?=[ZzOoTtFfSsEeNn])(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
@@ -23,7 +22,7 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r"(?P<closed> ?\))?"
-    r"(?:[- ]?(?P<scale>(?i:hundred|thousand|lakh|crore|million|billion|trillion))s?\b"
+    rf"(?:[- ]?(?P<scale>(?i:{'|'.join(SCALE_WORDS)}))s?\b"
     r"|(?P<short>(?: ?(?:[mbt]n|MM|mm|mil|B[Nn]|[MB])|[kKmbT]))(?![\w&-]))?"
     r"(?:(?P<percent> ?%|[- ](?i:percent(?:age[- ]points?)?|per cent|pct|ppts?|pts)\b|pp\b)"
     r"|(?P<points>[- ]?(?i:basis[- ]points?|bps?)\b)"
@@ -49,6 +48,8 @@ _PART_OF_A_DATE = re.compile(r"(?: \w+)? (?:periods? )?end(?:ed|ing)\b", re.IGNO
 _AWAITS_AMOUNT = re.compile(r"(?:\b(?:of|and|was|were|to|from)|[\d)],) $")
 _MODEL = re.compile(r"[Tt]he \d{3} (?:[a-z]*[a-rt-z]|series)\b")  # "the 500 series", but not "the 500 stores"
 _NUMBERED = re.compile(rf"\b{any_of('numbered_things')} (?:\d{{1,3}}(?:,? and |, | through ))*+$", re.IGNORECASE)
+# A glyph that could not be read may be a sign or a digit. One that opens the text, before a space, is a bullet.
+_UNREAD_BEFORE = re.compile(r"\ufffd$|(?<=.)\ufffd $")
 _LISTED = re.compile(r",? and |, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
@@ -83,7 +84,8 @@ def _read(text: str, number: re.Match[str], currency: str | None) -> Amount:
     before = next(_BEFORE.finditer(text, max(0, number.start() - 9), number.start()))
     after = next(_AFTER.finditer(text, number.end()))
     unit, shift = _unit(before["symbol"], after, currency)
-    scale = _SCALES.get((after["scale"] or after["short"] or "").strip().lower(), 0) + shift
+    short = (after["short"] or "").replace("T", "tn")  # only here: over a column, T is a thousand
+    scale = SCALES.get((after["scale"] or short).strip().lower(), 0) + shift
     # Brackets round a whole amount are an aside, as in "($5 million)"; round its digits alone they are a minus.
     opened = before["inner"] or before["outer"] or ""
     awaited = before["symbol"] and _AWAITS_AMOUNT.search(text, max(0, before.start() - 8), before.start())
@@ -148,6 +150,8 @@ def _is_year(text: str, amount: Amount) -> bool:
 
 
 def _is_amount(text: str, amount: Amount) -> bool:
+    if "\ufffd" in text and _touches_unread(text, amount):
+        return False
     if currency_of(amount.unit) or amount.unit == "percent":
         return True
     ranged = bool(amount.unit) and text[max(0, amount.start - 2) : amount.start].rstrip("-–").isdigit()
@@ -159,6 +163,11 @@ def _is_amount(text: str, amount: Amount) -> bool:
         # "3M" and "10K" are names far more often than counts.
         return bool(amount.unit) or not re.fullmatch(r"\d+[A-Za-z]", text[amount.start : amount.end])
     return _is_bare_amount(text, amount)
+
+
+def _touches_unread(text: str, amount: Amount) -> bool:
+    before = any(_UNREAD_BEFORE.search(text, max(0, at - 2), at) for at in (amount.start, amount.digits))
+    return before or text.startswith("\ufffd", amount.end)
 
 
 def _is_bare_amount(text: str, amount: Amount) -> bool:

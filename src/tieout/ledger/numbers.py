@@ -16,11 +16,13 @@ CURRENCY_SIGNS = {
 _CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF BRL MXN ZAR ILS AED SAR IDR"
 CURRENCIES = CURRENCY_SIGNS | {code.lower(): code for code in _CODES.split()}
 CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+SCALE_WORDS = {"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALES = {
-    **dict.fromkeys(("thousand", "k"), 3),
-    **dict.fromkeys(("million", "m", "mm", "mn", "mio", "mln", "mil"), 6),
-    **dict.fromkeys(("billion", "b", "bn", "bln"), 9),
-    **{"lakh": 5, "crore": 7, "trillion": 12},
+    **SCALE_WORDS,
+    "k": 3,
+    **dict.fromkeys(("m", "mm", "mn", "mio", "mln", "mil"), 6),
+    **dict.fromkeys(("b", "bn", "bln"), 9),
+    "tn": 12,
 }
 # What may follow the digits: the unit that it gives, and the power of ten to that unit.
 _SUFFIXES: dict[str, tuple[str | None, int]] = {

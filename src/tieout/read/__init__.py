@@ -12,9 +12,9 @@ _HTML = (".html", ".htm", ".xhtml")
 _TEXT = (".txt", ".text", ".md", ".markdown")
 _DELIMITED = (".csv", ".tsv")
 _WORKBOOK = (".xlsx", ".xlsm")
-SUFFIXES = (*_HTML, ".pdf", *_TEXT, *_DELIMITED, *_WORKBOOK)
+SUFFIXES = (*_HTML, ".pdf", *_TEXT, *_DELIMITED, *_WORKBOOK, ".docx")
 
-_FORMATS = "HTML, PDF, text, Markdown, CSV or XLSX"
+_FORMATS = "HTML, PDF, DOCX, text, Markdown, CSV or XLSX"
 _OLE = b"\xd0\xcf\x11\xe0"  # the container of .xls and .doc files, and of any Office file with a password
 _SUBMISSION = re.compile(r"^<(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>|^<DOCUMENT>\s*<TYPE>", re.M)
 _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h[1-6]|span|font|meta|pre)\b", re.I)
@@ -39,11 +39,15 @@ def read(content: bytes, filename: str) -> Document:
 def _read_other(content: bytes, suffix: str) -> Document:
     if content.startswith(_OLE):
         raise InputError("The file has a password or is in an old Office format: save a plain copy as XLSX or PDF.")
+    if content.startswith(b"PK\x03\x04") and b"word/document.xml" in content:
+        from tieout.read.docx import read_docx
+
+        return read_docx(content)
     if content.startswith(b"PK\x03\x04"):
         from tieout.read.workbook import read_workbook
 
         return read_workbook(content)
-    if suffix in (".pdf", *_WORKBOOK):
+    if suffix in (".pdf", ".docx", *_WORKBOOK):
         raise InputError(f"The file is named {suffix} but holds something else: download it again, or rename it.")
     return _read_characters(decode(content), suffix)
 

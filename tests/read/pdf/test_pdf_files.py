@@ -1,12 +1,15 @@
 import random
 from contextlib import suppress
 
+import numpy as np
 import pypdfium2
 import pytest
+from PIL import Image
 from reportlab.lib.utils import ImageReader
 
-from tests.support.pdf import HEIGHT, STATEMENT, WIDTH, Printer, grids, tables, texts
+from tests.support.pdf import BOLD, HEIGHT, STATEMENT, WIDTH, Printer, grids, tables, texts
 from tieout.core.errors import InputError
+from tieout.ledger.build import build_ledger
 from tieout.read import limits
 from tieout.read.pdf import ocr, read_pdf
 from tieout.read.pdf.overlay import draw_page
@@ -112,3 +115,41 @@ def test_the_overlay_tints_the_cells():
     assert between_words != beside_table == (255, 255, 255)
     with pytest.raises(InputError, match="no page 2"):
         draw_page(statement(), 2)
+
+
+def with_cover(pixels: np.ndarray) -> bytes:
+    page = Printer()
+    page.canvas.drawImage(ImageReader(Image.fromarray(pixels.astype(np.uint8))), 0, 0, WIDTH, HEIGHT)
+    page.line("Annual Report 2031", size=36)
+    page.page()
+    page.statement()
+    return page.content()
+
+
+@pytest.mark.parametrize("grain", [0, 120])
+def test_a_photograph_is_not_a_scan(monkeypatch, grain):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    pixels = np.linspace(40, 130, HEIGHT)[:, None] + grain * np.random.default_rng(1).random((HEIGHT, WIDTH))
+    document = read_pdf(with_cover(pixels))
+    assert grids(document) == [STATEMENT]
+    assert document.notices == ()
+
+
+@pytest.mark.parametrize("code", [1, 2])
+def test_a_figure_beside_an_unnamed_glyph_is_left_out(code):
+    page = Printer(pageCompression=0)
+    page.paragraph("The margin was @5.5% in 2031, and the tax rate was 21%.")
+    page.row("", "2031", "2030", font=BOLD)
+    page.row("Net sales", "4,210", "3,905")
+    page.row("Net result", "@310", "295")
+    page.row("Dividends", "40", "35")
+    # The file's own code for the glyph is a control code, and its name is none that Unicode knows.
+    box = b"/FontBBox[0 0 700 700]/FontMatrix[.001 0 0 .001 0 0]/FirstChar %d/LastChar %d/Widths[700]" % (code, code)
+    font = b"<</Type/Font/Subtype/Type3%s/Encoding<</Differences[%d/g7]>>/CharProcs<</g7 99 0 R>>>>" % (box, code)
+    glyph = b"99 0 obj<</Length 40>>stream\n700 0 0 0 700 700 d1 0 0 600 700 re f   \nendstream endobj\n"
+    content = page.content().replace(b"/F1 2 0 R", b"/F1 2 0 R /G " + font).replace(b"xref\n", glyph + b"xref\n", 1)
+    document = read_pdf(content.replace(b"@", b") Tj /G 10 Tf (\\00%d) Tj /F1 10 Tf (" % code))
+    assert grids(document)[0][2] == ["Net result", "\ufffd310", "295"]
+    values = {fact.value for fact in build_ledger(document, "report", "0" * 64).facts}
+    assert values == {21, 4210, 3905, 295, 40, 35}
+    assert document.notices[0].startswith("Page 1 had figures beside a symbol")

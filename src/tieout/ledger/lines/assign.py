@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
@@ -144,11 +145,32 @@ def _repeats(rows: Iterable[Row], known: Known) -> Iterator[Fact]:
     for row in rows:
         for name in (*row.ranks, *(_NAMESAKES[name] for name in row.ranks if name in _NAMESAKES)):
             figures = row.figures(LINES[name])
-            if figures and not _repeats_a_period(figures) and _compare(figures, known[name]):
-                own, reference = next(pair for pair in _pairs(figures, known[name]) if pair[0].value)
+            if not figures or _repeats_a_period(figures):
+                continue
+            evidence = [*figures, *_sums_over(figures, known[name])] if LINES[name].additive else figures
+            if _compare(evidence, known[name]):
+                own, reference = next(pair for pair in _pairs(evidence, known[name]) if pair[0].value)
                 negated = (own.value < 0) != (canonical_value(reference) < 0)
                 yield from (replace(fact, line=name, negated=negated and bool(fact.value)) for fact in figures)
                 break
+
+
+def _sums_over(quarters: Sequence[Fact], known: Sequence[Fact]) -> Iterator[Fact]:
+    """A table of quarters shares no period with the statements, but adds up to their years."""
+    if len(quarters) < 4:
+        return
+    for year in known:
+        parts = [fact for fact in quarters if _is_quarter_of(fact, year)]
+        total = sum((part.value for part in parts), Decimal(0))
+        if len(parts) == 4 and abs(abs(total) - abs(year.value)) <= 2 * parts[0].last_digit:
+            yield replace(year, value=year.value.copy_sign(total))
+
+
+def _is_quarter_of(fact: Fact, year: Fact) -> bool:
+    if not (fact.start and fact.end and year.start and year.end):
+        return False
+    length = fact.end - fact.start
+    return 3 * length < year.end - year.start < 5 * length and year.start < fact.start + length / 2 < year.end
 
 
 def _repeats_a_period(facts: Sequence[Fact]) -> bool:

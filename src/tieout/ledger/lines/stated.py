@@ -9,13 +9,19 @@ from tieout.ledger.lines.labels import plain, ranks_of
 from tieout.ledger.lines.rows import fits_unit
 
 COVER_PAGES = 3
-_STAFF = r"(employee|people|person|associate|team member|colleague|individual|staff)"
+_STAFF = r"(employee|people|person|associate|team member|teammate|colleague|individual|staff)"
+_KINDS = r"((total|global|worldwide|full|part|time|equivalent|regular|permanent|seasonal|active) )*"
+_EVERYWHERE = r"worldwide|globally|around (world|globe)|in total|across|in( \w+)? country"
 _HEADCOUNT = re.compile(
-    r"((?!.*\b(union|hired|reduc|terminat|represent|cover))(\w+ ){0,4}(subsidiary|employed|employ|workforce) )?"
-    rf"((total|global|full|part|time|equivalent|regular|permanent|active) )*{_STAFF}"
-    r"( (worldwide|globally|around (world|globe)|in total|located|engaged|across|in( \w+)? country)\b.*)?"
-    r"|(\w+ ){0,2}(total |global )(workforce|headcount)( level)?|(employee )?(workforce|headcount)( worldwide)?"
-    r"|(total )?number (full time )?employee|employed full time"
+    rf"((\w+ ){{0,4}}(subsidiary|employed|employ|workforce) |(total )?number )?{_KINDS}{_STAFF}"
+    rf"( ({_EVERYWHERE}|located|engaged|on a full time basi)\b.*)?"
+    rf"|(\w+ ){{0,2}}(total |global )(workforce|headcount)( level)?"
+    rf"|{_KINDS}(employee )?(workforce|headcount)( ({_EVERYWHERE}))?|employed full time"
+    rf"|employed {_KINDS}{_STAFF} in u s \w+.*"  # at home and elsewhere
+)
+# Those who did something, or to whom something was done, are only some of the staff.
+_SOME_OF_THEM = re.compile(
+    r"^part time|\b(union|hired|reduc|terminat|represent|cover|took|participat|attend|complet|volunteer|enrol|receiv)"
 )
 _COMMON_SHARES = re.compile(r"outstanding|common (stock|share)|ordinary share")
 _OTHER_SHARES = re.compile(r"held|affiliate|treasury|authori[sz]ed|preferred|market value|option|warrant")
@@ -43,17 +49,17 @@ def _label_of(fact: Fact) -> str:
 
 
 def _headcount(facts: Sequence[Fact]) -> list[list[Fact]]:
-    """The largest count of staff is the whole company's; the others are of a region or a kind."""
+    """The largest count of staff on a day is the whole company's; the others are of a region, a kind or an event."""
     counts = [
         fact
         for fact in facts
         if fact.origin == "text" and fact.unit in ("count", None) and fact.end and not fact.qualifier
-        if _HEADCOUNT.fullmatch(label := plain(fact.label)) and not label.startswith("part time")
+        if _HEADCOUNT.fullmatch(label := plain(fact.label)) and not _SOME_OF_THEM.search(label)
     ]
     if not counts:
         return []
-    largest = max(counts, key=lambda fact: fact.value)
-    by_date = {fact.end: fact for fact in reversed(counts) if fact.source == largest.source}
+    largest = max(counts, key=lambda fact: (fact.start is None, fact.value))
+    by_date = {fact.end: fact for fact in sorted(counts, key=lambda fact: fact.value) if fact.source == largest.source}
     return [list(by_date.values())]
 
 

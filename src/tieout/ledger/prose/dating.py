@@ -28,7 +28,9 @@ _YEAR_AGO = re.compile(
 )
 _NEW_CLAUSE = re.compile(r";|, (?:and|but|while)\b|\(")
 _BETWEEN_DATES = re.compile(r"(?:[ ,]|\b(?:and|the|in|for|at|as|of|during)\b)*+", re.IGNORECASE)
-_PRESENT = re.compile(r"\b(?:have|has|is|are|employs?|operates?|owns?|maintains?|holds?)\b(?! (?:been|\w+ed)\b)")
+_PRESENT = re.compile(
+    r"\b(?:have|has|is|are|employs?|operates?|owns?|maintains?|holds?)\b(?! (?:been|\w+ed)\b)|\b[Ee]ach of our\b"
+)
 _PAST = re.compile(r"\b(?:was|were|had)\b")
 _THIS_YEAR = re.compile(rf"\b(?:(?:the|this|current) (?:financial |fiscal )?year|{any_of('rises', 'falls')})\b", re.I)
 _YEAR_NAMES = re.compile(

@@ -5,10 +5,11 @@ from decimal import Decimal
 
 from tieout.core.ledger import Fact
 from tieout.core.tie import Tie, TieKind
+from tieout.ledger.numbers import SCALE_WORDS
 
 Terms = Sequence[tuple[int, Fact]]  # facts, each with its sign
 MAX_LABEL_CHARS = 60
-_SCALES = {3: " thousand", 5: " lakh", 6: " million", 7: " crore", 9: " billion"}
+_SCALES = {scale: f" {word}" for word, scale in SCALE_WORDS.items()}
 
 
 def tie_of(kind: TieKind, stated: Fact, terms: Terms, source: str) -> Tie:

@@ -28,6 +28,7 @@ def _notices(pages: Pages) -> list[str]:
         (pages.damaged, "could not be read: the file is damaged there, so download or save it again"),
         (pages.scanned, f"could not be read without OCR: {_INSTALL_OCR}"),
         (pages.recognised, "had to be read by OCR, which can mistake a digit: check the figures against the page"),
+        (pages.unreadable, "had figures beside a symbol that the file does not identify, so those were left out"),
     )
     return [f"{_named(numbers)} {what}." for numbers, what in kinds if numbers]
 

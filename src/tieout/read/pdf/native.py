@@ -28,6 +28,7 @@ def _bind(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 char_code = _bind("FPDFText_GetUnicode", ctypes.c_uint, _POINTER, _INT)
 char_angle = _bind("FPDFText_GetCharAngle", ctypes.c_float, _POINTER, _INT)
 char_size = _bind("FPDFText_GetFontSize", ctypes.c_double, _POINTER, _INT)
+char_is_unmapped = _bind("FPDFText_HasUnicodeMapError", _INT, _POINTER, _INT)
 char_object = _bind("FPDFText_GetTextObject", _POINTER, _POINTER, _INT)
 object_font = _bind("FPDFTextObj_GetFont", _POINTER, _POINTER)
 object_type = _bind("FPDFPageObj_GetType", _INT, _POINTER)
@@ -39,6 +40,7 @@ path_segment = _bind("FPDFPath_GetPathSegment", _POINTER, _POINTER, _INT)
 segment_type = _bind("FPDFPathSegment_GetType", _INT, _POINTER)
 _segment_point = _bind("FPDFPathSegment_GetPoint", _INT, *[_POINTER] * 3)
 _char_box = _bind("FPDFText_GetLooseCharBox", _INT, _POINTER, _INT, _POINTER)
+_char_ink = _bind("FPDFText_GetCharBox", _INT, _POINTER, _INT, *[_POINTER] * 4)
 _char_matrix = _bind("FPDFText_GetMatrix", _INT, _POINTER, _INT, _POINTER)
 _char_origin = _bind("FPDFText_GetCharOrigin", _INT, _POINTER, _INT, _POINTER, _POINTER)
 _object_box = _bind("FPDFPageObj_GetBounds", _INT, *[_POINTER] * 5)
@@ -59,6 +61,11 @@ def _collect(call: Callable[..., Any], inputs: Iterable[Iterable[int]], table: N
 def char_boxes(text: int, chars: list[int]) -> Floats:
     """Two opposite corners of each character."""
     return _collect(_char_box, (repeat(text), chars), np.zeros((len(chars), 4), np.float32), 1)
+
+
+def char_inks(text: int, chars: list[int]) -> Floats:
+    """The left, right, bottom and top of what each character prints."""
+    return _collect(_char_ink, (repeat(text), chars), np.zeros((len(chars), 4), np.float64), 4)
 
 
 def char_matrices(text: int, chars: list[int]) -> Floats:

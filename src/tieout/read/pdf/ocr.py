@@ -13,6 +13,8 @@ from tieout.read.pdf.sheet import Frame, Word
 _LONGEST_SIDE = 2000  # pixels; about 180 to the inch on a letter page
 _SURE = 0.9  # the mean confidence below which the page may be upside down
 _EM = 0.72  # of the height of a box that the detector draws round a line
+_GLANCE, _TILE = 800, 20  # pixels; the longer side of a quick look at a page, and the squares it is judged in
+_FEW_STROKES = 200  # pixels of that look; a short line of small print
 
 
 class _Text(NamedTuple):
@@ -25,6 +27,18 @@ class _Text(NamedTuple):
 
 def is_installed() -> bool:
     return find_spec("rapidocr") is not None
+
+
+def shows_print(page: Any, shown: Frame, typed: list[Word]) -> bool:
+    """Whether there are fine strokes on plain ground, besides the typed words. A photograph seldom has both."""
+    scale = _GLANCE / max(shown.size)
+    grey = np.atleast_3d(page.render(scale=scale, grayscale=True).to_numpy())[:, :, 0].astype(np.int16)
+    rows, columns = (side // _TILE for side in grey.shape)
+    tiles = grey[: rows * _TILE, : columns * _TILE].reshape(rows, _TILE, columns, _TILE).swapaxes(1, 2)
+    is_plain = (np.abs(tiles - np.median(tiles, axis=(2, 3), keepdims=True)) < 8).mean(axis=(2, 3)) > 0.5
+    left, right = tiles[..., 2:-2] - tiles[..., :-4], tiles[..., 2:-2] - tiles[..., 4:]
+    strokes = ((np.minimum(left, right) > 40) | (np.maximum(left, right) < -40))[is_plain].sum()
+    return bool(strokes > _FEW_STROKES + scale * sum(len(word.text) * min(word.size, 12) for word in typed))
 
 
 @cache

@@ -16,6 +16,7 @@ from tieout.read.pdf import ocr
 from tieout.read.pdf.drawings import drawings_of, pictures_of, rules_of
 from tieout.read.pdf.sheet import Frame, Sheet, Word
 from tieout.read.pdf.spans import spans_of
+from tieout.read.pdf.tokens import UNREADABLE_FIGURE
 from tieout.read.pdf.words import words_of
 
 _PDFIUM = threading.RLock()  # it may only be used by one thread at a time
@@ -32,6 +33,12 @@ class Pages:
     recognised: list[int] = field(default_factory=list)  # read by OCR
     scanned: list[int] = field(default_factory=list)  # in need of OCR, which is not installed
     damaged: list[int] = field(default_factory=list)
+
+    @property
+    def unreadable(self) -> list[int]:
+        """Those with a figure beside a glyph that has no name, and so with no known sign."""
+        texts = ((sheet.frame.page, " ".join([span.text for span in sheet.spans])) for sheet in self.sheets)
+        return sorted({page for page, text in texts if "\ufffd" in text and UNREADABLE_FIGURE.search(text)})
 
 
 @contextmanager
@@ -71,7 +78,7 @@ def _sheets(page: Any, number: int, pages: Pages) -> list[Sheet]:
     drawings = drawings_of(page)
     words = [word for found in directions.values() for word in found]
     is_pictured = len(drawings.curved) > _MANY_OUTLINES or _image_share(shown, drawings.images) > 0.5
-    if (is_pictured and len(words) < _FEW_WORDS) or _is_garbled(words):
+    if (is_pictured and len(words) < _FEW_WORDS and ocr.shows_print(page, shown, words)) or _is_garbled(words):
         if _is_garbled(words):
             directions, words = {}, []
         if not ocr.is_installed():

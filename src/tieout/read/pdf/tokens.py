@@ -7,11 +7,13 @@ _UNIT = r"(?:%|[pxc¢]|bps?|pts?\.?|pp|bn|m|k|million|billion|percent|points?)"
 _BLANK = r"(?:[-–—−‒]{1,3}|N/?[AM]|n/?[am]|N\.[AM]\.?|n\.[am]\.?|nil|\*{1,3})"
 _NUMBER = r"\.?\d(?:[,.'’ ]?\d){0,24}\.?"
 
-CURRENCY = re.compile(rf"\(?{_CURRENCY}\(?|\(")
+CURRENCY = re.compile(rf"\(?{_CURRENCY}\(?|[(\ufffd]")  # a glyph with no name may be any sign
 CLOSER = re.compile(r"\)? ?%\)?|\)|pts?\.?|bps")
 AMOUNT = re.compile(
-    rf"[-–−+~<>( ]{{0,3}}{_CURRENCY}?[-–−+( ]{{0,3}}(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?\*{{0,3}}"
+    rf"[-–−+~<>( \ufffd]{{0,3}}{_CURRENCY}?[-–−+( \ufffd]{{0,3}}"
+    rf"(?:{_NUMBER}|{_BLANK}) ?\)? ?{_UNIT}? ?\)?[*\ufffd]{{0,3}}"
 )
+UNREADABLE_FIGURE = re.compile(r"\ufffd[ $£€(]{0,2}\.?\d|\d\ufffd")
 YEAR = re.compile(r"(?:19|20)\d\d\*{0,3}")
 _HEADER_NUMBER = re.compile(rf"{YEAR.pattern}|\(?{_CURRENCY}? ?000\)?")
 _ONE_MARK = r"(?:\((?:\d{1,2}(?:,\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,2}|[a-z])(?![\da-z])|[*†‡§#]{1,3})"

@@ -3,7 +3,7 @@
 import ctypes
 import re
 from itertools import repeat
-from string import ascii_lowercase, ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
 import numpy as np
@@ -30,10 +30,14 @@ _LOWER, _UPPER = _table(ascii_lowercase), _table(ascii_uppercase)
 _KERNED = _table("ATVWY")
 _OVERHANGING = _table("fjﬀ")  # their ink can reach across a real space
 _SIGN, _CELL_END = _table("$£€¥"), _table(f"0123456789)—{ascii_lowercase}")
+_DIGIT = _table(digits)
+_CONTROL = _table("".join(map(chr, (*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0)))))
+_BULLETS = "\uf0b7\uf0a7\uf0d8\uf0fc\uf06c\uf06e\uf09f"  # Symbol and Wingdings
+_PRIVATE = _table("".join(map(chr, range(0xE000, 0xF900)))) & ~_table(_BULLETS)
 _SPELLINGS = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
-    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf0fc\uf06c\uf06e\uf09f", "•")  # Symbol and Wingdings
+    | dict.fromkeys(_BULLETS, "•")
 )
 _BOLD = re.compile(r"bold|black|heavy|demi|semib|[-,]bd|-medi", re.I)
 _ITALIC = re.compile(r"ital|obli|(?-i:It)$", re.I)
@@ -66,7 +70,21 @@ def _codes(textpage: Any, text: int) -> NDArray[np.uint32]:
     if written != count + 1 or ((codes >= 0xD800) & (codes < 0xE000)).any():  # not one unit a character
         codes = np.fromiter(map(native.char_code, repeat(text), range(count)), np.uint32, count)
         codes[((codes >= 0xD800) & (codes < 0xE000)) | (codes > 0x10FFFF)] = 0xFFFD
+    codes[_unmapped(text, codes)] = 0xFFFD
     return codes
+
+
+def _unmapped(text: int, codes: NDArray[np.uint32]) -> list[int]:
+    """The glyphs that print something which the font does not name. Dropping one could drop a figure's sign."""
+    found = []
+    controls = np.flatnonzero(_CONTROL.take(codes, mode="clip")).tolist()
+    if controls := [char for char in controls if codes[char] != 2 or native.char_is_unmapped(text, char)]:
+        left, right, bottom, top = native.char_inks(text, controls).T
+        found += np.compress(np.minimum(right - left, top - bottom) > 0.1, controls).tolist()
+    for char in np.flatnonzero(_PRIVATE.take(codes, mode="clip")).tolist():
+        if _DIGIT.take(codes[max(char - 1, 0) : char + 3], mode="clip").any():  # elsewhere it is a bullet or a tick
+            found.append(char)
+    return found
 
 
 def _directions(text: int, chars: Indices) -> Indices:
