@@ -28,5 +28,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[ocr]' -r requirements/development.txt
+	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr]' -r requirements/development.txt
 	touch $@

@@ -11,14 +11,17 @@ from tieout.core.errors import InputError, LibraryError, ModelError, ProgramErro
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Profile
 from tieout.core.tie import Tie
+from tieout.core.verdict import Claim, Verdict
 
 if TYPE_CHECKING:
     from tieout.library import Library
+    from tieout.verify.passages import check
 
 __all__ = [
     "Added",
     "Answer",
     "Citation",
+    "Claim",
     "Entry",
     "Fact",
     "Hit",
@@ -32,6 +35,8 @@ __all__ = [
     "Tie",
     "TieoutError",
     "Turn",
+    "Verdict",
+    "check",
 ]
 
 
@@ -41,4 +46,8 @@ def __getattr__(name: str) -> object:
         from tieout.library import Library
 
         return Library
+    if name == "check":
+        from tieout.verify.passages import check
+
+        return check
     raise AttributeError(f"module 'tieout' has no attribute {name!r}")

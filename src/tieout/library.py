@@ -13,6 +13,7 @@ from tieout.core.errors import InputError
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Ledger
 from tieout.core.tie import Tie
+from tieout.core.verdict import Verdict
 from tieout.store.adding import Progress, add_files
 from tieout.store.database import Database
 
@@ -77,6 +78,14 @@ class Library:
         TIEOUT_MIN_CONFIDENCE, and then to 0.6.
         """
         return self._asker.ask(question, history, self.list(documents), min_confidence)
+
+    def check(
+        self, text: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
+    ) -> Verdict:
+        """Check someone's answer or draft, claim by claim. `history` holds the answers that it must not contradict."""
+        from tieout.verify.checker import Checker
+
+        return Checker(self._asker.planner).check(text, question, history, self.list(documents))
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""

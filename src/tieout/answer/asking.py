@@ -21,6 +21,7 @@ from tieout.plan.scope import scoped
 from tieout.program.execute import run
 from tieout.program.figures import Style, spell
 from tieout.program.steps import common_scale
+from tieout.verify.gate import vouch
 
 MIN_CONFIDENCE = 0.6
 LONGEST_QUESTION = 2000
@@ -31,7 +32,7 @@ _ASKS_HOW_MUCH = re.compile(r"\W*((and|so) )?how (much|many)\b", re.I)
 
 class Asker:
     def __init__(self, corpus: Corpus) -> None:
-        self._planner = Planner(corpus)
+        self.planner = Planner(corpus)
 
     def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
         min_confidence = _threshold(min_confidence)
@@ -40,9 +41,9 @@ class Asker:
             raise InputError('The question is empty: ask something, such as "What was revenue in 2024?".')
         if max(map(len, (text, *earlier))) > LONGEST_QUESTION:
             raise InputError(f"A question is over {LONGEST_QUESTION:,} characters long: shorten it.")
-        plan = self._planner.plan(self._planner.read(text, earlier, entries), entries)
+        plan = self.planner.plan(self.planner.read(text, earlier, entries), entries)
         if not plan.companies:
-            return declining.no_company(plan.question, self._planner.directory_of(tuple(entries)).companies)
+            return declining.no_company(plan.question, self.planner.directory_of(tuple(entries)).companies)
         value = plan.best.result.value if plan.best and plan.best.result else None
         if min_confidence and (
             reason := declining.stranger(plan.companies[0]) or declining.wrong_currency(plan.question, value)
@@ -55,12 +56,12 @@ class Asker:
         if best is None or best.confidence < min_confidence:
             return declining.unanswered(plan, in_words > 0.5)
         text = best.text if len(best.text) <= LONGEST_TEXT else f"{best.text[: LONGEST_TEXT - 1]}…"
-        return replace(best, text=text, confidence=round(best.confidence, 3))
+        return vouch(replace(best, text=text, confidence=round(best.confidence, 3)), plan, min_confidence > 0)
 
     def _wants_words(self, turns: Sequence[str], entries: Sequence[Entry]) -> float:
         """A follow-up such as "and in 2023?" wants what the turn before did."""
         *earlier, text = turns
-        question = read_question(text, self._planner.directory_of(tuple(entries)))
+        question = read_question(text, self.planner.directory_of(tuple(entries)))
         is_fresh = question.says("why", "who", "where", "when", "explain") or (question.content and not leans(question))
         if earlier and not is_fresh:
             return self._wants_words(earlier, entries)

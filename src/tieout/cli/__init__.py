@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tieout.cli import asking, demo, documents, inspecting
+from tieout.cli import asking, checking, demo, documents, inspecting
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -18,6 +18,7 @@ app.command()(documents.add)
 app.command("list")(documents.list_documents)
 app.command()(documents.remove)
 app.command()(asking.ask)
+app.command()(checking.check)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
+from tieout.cli.batch import run_batch
 from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
 from tieout.core.answer import Answer, Citation, Turn
@@ -22,10 +23,6 @@ class _Line(msgspec.Struct):
     question: str
     history: list[Turn] | None = None
     documents: list[str] | None = None
-
-
-class _Identified(msgspec.Struct):
-    id: str | int | None = None
 
 
 def ask(
@@ -72,6 +69,8 @@ def show_answer(answer: Answer, as_json: bool = False) -> Answer:
         show(f"  Note: {note}" if answer.status == "answered" else f"  {note}", "yellow")
     if answer.status == "answered":
         show(f"  Confidence {min(answer.confidence, 0.99):.0%}", "dim")
+        badge, score, reason = (answer.reliability[key] for key in ("badge", "score", "reason"))
+        show(f"  Reliability {badge} ({score:.2f}). {reason}", str(badge))
     return answer
 
 
@@ -105,27 +104,7 @@ def _typed() -> Iterator[str]:
 
 
 def _ask_batch(library: "Library", file: Path, names: Sequence[str] | None) -> None:
-    lines = [(number, line) for number, line in enumerate(_text_of(file).split("\n"), 1) if line.strip()]
-    with progress_bar() as bar:
-        for number, line in bar.track(lines, description="Asking"):
-            identity = None
-            try:
-                identity = msgspec.json.decode(line, type=_Identified).id
-                asked = msgspec.json.decode(line, type=_Line)
-                answer = library.ask(asked.question, asked.documents or names, history=asked.history or ())
-            except (msgspec.DecodeError, RecursionError) as error:
-                shape = '{"question": "..."}'
-                answer = Answer(status="error", text=f"Line {number} is not a question ({error}): write it as {shape}.")
-            except InputError as error:
-                answer = Answer(status="error", text=str(error))
-            show_json([{"id": identity} | to_record(answer)])
+    def reply(line: _Line) -> Answer:
+        return library.ask(line.question, line.documents or names, history=line.history or ())
 
-
-def _text_of(file: Path) -> str:
-    from tieout.read.decode import decode
-
-    try:
-        content = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
-    except OSError as error:
-        raise InputError(f"The batch file {file} cannot be opened ({error.strerror}): check its path.") from error
-    return decode(content).replace("\r\n", "\n").replace("\r", "\n")
+    run_batch(file, _Line, reply, lambda message: Answer(status="error", text=message))

@@ -1,0 +1,1 @@
+"""Check a text against filings, claim by claim, and say how far it can be relied on."""

@@ -1,0 +1,240 @@
+"""Figures that follow from others in the text: repeats, worked calculations, and sums or shares left unsaid."""
+
+import ast
+import operator
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal, DecimalException
+from itertools import combinations, permutations
+
+from tieout.core.ledger import Fact
+from tieout.core.quantity import Quantity
+from tieout.program.execute import CONSTANTS
+from tieout.verify.figures import Figure
+from tieout.verify.findings import Finding
+from tieout.verify.lookup import is_clear
+
+NEARBY = 450  # characters, within which a figure may be an operand that the text does not point to
+MOST_OPERANDS = 10
+CARRIED_ROUNDING = Decimal("0.003")
+_PURE = ("percent", "ratio")
+_OPERATORS = {
+    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv, ast.Pow: operator.pow
+}  # fmt: skip
+_SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "$": ""})
+_COMBINES = re.compile(r"\b(?:and|plus|less|minus|net|total|combined|together|excluding|gap|difference)\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Operand:
+    value: Decimal
+    unit: str | None
+    facts: tuple[Fact, ...]
+    text: str
+
+
+def is_constant(finding: Finding) -> bool:
+    """As the 365 and the 100 in a formula are."""
+    figure = finding.figure
+    is_plain = figure.unit in (None, "days", "count", "years") or (figure.unit == "percent" and figure.value == 100)
+    return is_plain and figure.size in CONSTANTS and (finding.mention.statement.is_working or figure.size == 365)
+
+
+def as_repeat(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """The same figure again, perhaps rounded, in a formula or with no subject of its own."""
+    subject = finding.mention.subject
+    is_contested = finding.claim.diagnosis in ("period", "year_to_date", "row", "sign", "direction")
+    if is_contested and subject and subject.is_named and not finding.mention.statement.is_working:
+        return None
+    for other in others:
+        is_alike = finding.clause.direction * other.clause.direction >= 0 and finding.figure.digits > 1
+        if other.is_supported and other.truth and is_alike and finding.figure.fits(other.truth):
+            return finding.settled("supported", other.truth, other.facts, other.claim.note)
+    return None
+
+
+def as_result(finding: Finding, others: Sequence[Finding], text: str) -> Finding | None:
+    """Redo a calculation that ends in the figure, as in "480 / 1,200 = 40%"."""
+    figure, statement = finding.figure, finding.mention.statement
+    sides = re.split(r"[=≈]", text[statement.start : figure.hedge_start])
+    if (
+        len(sides) < 2
+        or sides[-1].strip(" *$~")
+        or re.match(r"\s*[-+*/×x÷]\s*[($\d]", text[figure.end : statement.end])
+    ):
+        return None
+    end = figure.hedge_start - len(sides[-1]) - 1
+    start = end - len(sides[-2].rpartition(":")[2])
+    operands = [other for other in others if start <= other.figure.start < end]
+    formula = _formula(text, start, end, [other.figure for other in operands])
+    values = list(_values(formula, [other.figure for other in operands]))
+    if not values or not re.search(r"[-+*/]", formula):
+        return None
+    facts = [fact for other in operands for fact in other.facts]
+    sizes = [abs(value).scaleb(power) for value in values for power in (0, 2, -2, 3, 6, 9, -3, -6)]
+    slack = figure.size * CARRIED_ROUNDING
+    if any(figure.size - figure.below - slack <= size <= figure.size + figure.above + slack for size in sizes):
+        return finding.settled("supported", Quantity(figure.value, figure.unit), facts, "the arithmetic holds.")
+    truth = Quantity(min(sizes, key=lambda size: abs(size - figure.size)).copy_sign(values[0]), figure.unit)
+    return finding.settled("wrong", truth, facts, "the calculation that is shown gives another result.", "arithmetic")
+
+
+def _formula(text: str, start: int, end: int, figures: Sequence[Figure]) -> str:
+    """The text with a name for each figure, and without its words."""
+    pieces, done = [], start
+    for number, figure in enumerate(figures):
+        is_subtracted = (
+            figure.value < 0 and text[figure.start] in "-−–" and re.search(r"[\d)] ?$", text[: figure.start])
+        )
+        pieces += [_signs(text[done : figure.start]), f"{'+' if is_subtracted else ''} v{number} "]
+        done = figure.end
+    return re.sub(r"\(\s*\)", "", "".join([*pieces, _signs(text[done:end])])).strip()
+
+
+def _signs(text: str) -> str:
+    spelled = re.sub(r"(?<= )x(?= )", "*", text.translate(_SIGNS))
+    return re.sub(r"[A-Za-z][\w&'’-]*|\b(?:19|20)\d\d\b|[^-+*/()^\d. ]", " ", spelled).replace("^", "**")
+
+
+def _values(formula: str, figures: Sequence[Figure]) -> Iterator[Decimal]:
+    """With percentages taken as fractions, and as they stand."""
+
+    def value(node: ast.expr, power: int) -> Decimal:
+        match node:
+            case ast.Name(id=name):
+                figure = figures[int(name[1:])]
+                return figure.value.scaleb(power if figure.unit == "percent" else 0)
+            case ast.Constant(value=int() | float() as number):
+                return Decimal(str(number))
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return -value(operand, power)
+            case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
+                return Decimal(_OPERATORS[type(sign)](value(left, power), value(right, power)))
+        raise SyntaxError
+
+    for power in (-2, 0):
+        # What is not arithmetic, or has no result, is left to the other tests.
+        with suppress(SyntaxError, DecimalException, RecursionError, MemoryError):
+            yield value(ast.parse(formula, mode="eval").body, power)
+
+
+def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """A sum, difference, share or growth rate of supported figures nearby, or of the rows that the clause names."""
+    figure = finding.figure
+    is_named = any(is_clear(reading) and not reading.since for reading in finding.readings[:1])
+    if finding.claim.diagnosis in ("scale", "sign", "direction", "period", "year_to_date") and figure.digits < 3:
+        return None
+    if is_named and figure.digits < 2 and figure.unit not in _PURE:
+        return None
+    for truth, used, how in _derivations(finding, others):
+        is_opposed = finding.clause.is_change and finding.clause.direction * truth.value < 0 and how == "growth"
+        if figure.fits(truth) and not is_opposed:
+            facts = [fact for operand in used for fact in operand.facts]
+            return finding.settled("supported", truth, facts, f"the {how} of {' and '.join(o.text for o in used)}.")
+    return None
+
+
+def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """The figure is near what the sentence's other figures give, but is not that."""
+    figure = finding.figure
+    own = [o for o in others if o.mention.statement is finding.mention.statement and o.is_supported]
+    operands = [operand for other in own for operand in _operands(other)[:1]]
+    near = [
+        (abs(abs(truth.value) / figure.size - 1), truth, used, how)
+        for truth, used, how in _combinations(finding, operands)
+        if figure.size and figure.unit == truth.unit
+    ]
+    if not near or min(gap for gap, *_ in near) > Decimal("0.25"):
+        return None
+    _, truth, used, how = min(near, key=lambda each: each[0])
+    if (
+        finding.truth
+        and abs(abs(finding.truth.value) - abs(truth.value)) > abs(truth.value) / 50
+        and finding.claim.diagnosis != "value"
+    ):
+        return None
+    facts = [fact for operand in used for fact in operand.facts]
+    note = f"the {how} of {' and '.join(operand.text for operand in used)} is not that."
+    return finding.settled("wrong", truth, facts, note, "arithmetic")
+
+
+def _operands(finding: Finding) -> list[_Operand]:
+    """Its true value, and then the rounded one that the writer may have worked from."""
+    truth, figure = finding.truth, finding.figure
+    if truth is None:
+        return []
+    values = [abs(truth.value), *[figure.size] * (figure.is_scaled or figure.unit == truth.unit == "percent")]
+    return [_Operand(value.copy_sign(truth.value), truth.unit, finding.facts, finding.claim.text) for value in values]
+
+
+def _derivations(finding: Finding, others: Sequence[Finding]) -> Iterator[tuple[Quantity, Sequence[_Operand], str]]:
+    def distance(other: Finding) -> int:
+        return abs(other.figure.start - finding.figure.start)
+
+    nearby = sorted((o for o in others if o.is_supported and o.truth and distance(o) < NEARBY), key=distance)
+    nearby = sorted(nearby[:MOST_OPERANDS], key=lambda other: other.figure.start)
+    exact = list({operand.value: operand for other in nearby for operand in _operands(other)[:1]}.values())
+    yield from _combinations(finding, exact)
+    yield from _combinations(finding, list({o.value: o for other in nearby for o in _operands(other)[-1:]}.values()))
+    named = _named(finding)
+    if finding.figure.unit in _PURE and not finding.clause.is_change:
+        yield from _combinations(finding, [*exact[-3:], *named])
+    elif finding.figure.digits > 2 and _COMBINES.search(finding.clause.words):
+        yield from _combinations(finding, named)
+
+
+def _named(finding: Finding) -> list[_Operand]:
+    """The amounts that the clause's words name, though it does not state them."""
+    subject, spans = finding.mention.subject, finding.mention.dating.spans
+    if subject is None:
+        return []
+    found: dict[Decimal, _Operand] = {}
+    counts: dict[int, int] = {}
+    for reading in subject.levels((each for each in subject.linked if each[1].kind != "sentence"), spans[:1]):
+        value = abs(reading.truth.value)
+        if (
+            reading.truth.unit not in _PURE
+            and value not in found
+            and counts.get(reading.phrase, 0) < 2 + (not reading.phrase)
+        ):
+            counts[reading.phrase] = counts.get(reading.phrase, 0) + 1
+            found[value] = _Operand(value, reading.truth.unit, reading.facts, reading.measure.title)
+    return list(found.values())
+
+
+def _combinations(finding: Finding, operands: Sequence[_Operand]) -> Iterator[tuple[Quantity, Sequence[_Operand], str]]:
+    figure, is_change = finding.figure, finding.clause.is_change
+    for first, second in permutations(operands, 2):
+        pair, a, b, unit = (first, second), abs(first.value), abs(second.value), first.unit
+        ends = [max((f.end for f in each.facts if f.end), default=None) for each in pair]
+        is_later = None not in ends and str(ends[0]) > str(ends[1])
+        if unit == second.unit:
+            yield Quantity(first.value - second.value, unit), pair, "difference"
+            yield Quantity(a - b, unit), pair, "difference"
+            yield Quantity(a + b, unit), pair, "sum"
+            if re.search("averag", finding.mention.statement.text, re.I):
+                yield Quantity((a + b) / 2, unit), pair, "average"
+        if not b or unit in _PURE or second.unit in _PURE:
+            continue
+        if (
+            unit == second.unit
+            and figure.unit == "percent"
+            and (is_later or ends[0] == ends[1])
+            and (is_change or is_later)
+        ):
+            yield Quantity(100 * (a - b) / b, "percent"), pair, "growth"
+        if unit == second.unit and (not is_change or figure.digits > 2 or figure.unit == "ratio"):
+            yield (
+                Quantity(100 * a / b, "percent") if figure.unit == "percent" else Quantity(a / b, "ratio"),
+                pair,
+                "ratio",
+            )
+        elif unit != second.unit and figure.unit != "percent":
+            yield Quantity(a / b, None), pair, "ratio"
+    for trio in combinations(operands, 3) if figure.digits > 2 else ():
+        if len({operand.unit for operand in trio}) == 1:
+            total = sum(abs(operand.value) for operand in trio)
+            for less in (0, *(2 * abs(operand.value) for operand in trio)):
+                yield Quantity(Decimal(total - less), trio[0].unit), trio, "net" if less else "sum"

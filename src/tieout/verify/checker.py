@@ -1,0 +1,113 @@
+"""Check a text against filings, and give the verdict."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from tieout.core.answer import Turn
+from tieout.core.errors import InputError
+from tieout.core.ledger import Entry
+from tieout.core.verdict import Label, Verdict
+from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.verify.conclusion import Conclusion
+from tieout.verify.conflicts import Examined, conflicts
+from tieout.verify.fhri import UNDATED, Components, certainty, citation_score, scenario_of
+from tieout.verify.findings import Finding
+from tieout.verify.mentions import Walk
+from tieout.verify.numeric import check_figures
+from tieout.verify.prose import check_words
+from tieout.verify.statements import statements_of
+from tieout.verify.wording import pattern
+
+LONGEST_TEXT, LONGEST_QUESTION = 200_000, 2000
+SHARPNESS = 12  # turns the linker's scores into log-odds
+BADGES = {"accurate": "green", "unverified": "yellow", "hallucination": "red", "contradiction": "red"}
+_REFUSAL = pattern("refusal")
+
+
+class Checker:
+    def __init__(self, planner: Planner) -> None:
+        self._planner = planner
+
+    def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
+        turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
+        if any(len(turn.answer or "") > LONGEST_TEXT for turn in turns):
+            raise InputError(f"A text is over {LONGEST_TEXT:,} characters long: check it in parts.")
+        if any(len(turn.question) > LONGEST_QUESTION for turn in turns):
+            raise InputError(f"A question is over {LONGEST_QUESTION:,} characters long: shorten it.")
+        now = self._examine(turns, entries)
+        earlier = (self._examine(turns[: n + 1], entries) for n, turn in enumerate(turns[:-1]) if turn.answer)
+        clash = next((pair for each in earlier for pair in conflicts(now, each)), None)
+        companies = {mention.index for mention in now.mentions}
+        scenario = scenario_of(question or text, max(len(companies - {None}), len(now.question.companies)))
+        components = _components(now)
+        label, reason = _label(now, bool(entries))
+        if clash:
+            label, reason = "contradiction", f'"{clash[0].text}" conflicts with the earlier "{clash[1].text}"'
+        elif label == "accurate" and (shortfall := scenario.shortfall(components)):
+            label, reason = "unverified", shortfall
+        return Verdict(
+            label=label,
+            score=scenario.score(components),
+            reason=reason,
+            reliability=scenario.reliability(components, BADGES[label], reason),
+            claims=tuple(replace(f.claim, text=text[f.claim.start : f.claim.end]) for f in now.findings),
+        )
+
+    def _examine(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> Examined:
+        """The last turn's answer."""
+        text, asked = turns[-1].answer or "", [turn.question for turn in turns if turn.question.strip()]
+        question = self._planner.read(asked[-1] if asked else "", asked[:-1], entries)
+        currencies = {entry.profile.currency for entry in entries} - {None}
+        scales = [question.style.scale] if question.style.scale else []
+        statements = statements_of(text, currencies.pop() if len(currencies) == 1 else None, scales)
+        said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
+        mentions = list(Walk(self._planner, entries, question, text, said_before).mentions(statements))
+        conclusion = Conclusion(self._planner, entries, question)
+        figures = check_figures(text, mentions, conclusion)
+        findings = [*figures, *check_words(mentions, figures, question)]
+        findings += filter(None, map(conclusion.yes_or_no, mentions[:1]))
+        return Examined(text, question, mentions, sorted(findings, key=lambda finding: finding.claim.start))
+
+
+def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:
+    """One wrong claim is a veto, whatever the score."""
+    claims = [finding.claim for finding in examined.findings]
+    if not examined.text.strip():
+        return "unverified", "The text is empty."
+    if not has_sources:
+        return "unverified", "There are no sources to check against: add a filing, or name one."
+    faulty = sorted((claim for claim in claims if claim.diagnosis), key=lambda claim: claim.status != "wrong")
+    if doubtful := faulty or [claim for claim in claims if claim.status != "supported"]:
+        first, more = doubtful[0], f" ({len(doubtful) - 1} more)" if len(doubtful) > 1 else ""
+        quoted = re.sub(r"\s+", " ", first.text)[:120]
+        return "hallucination" if faulty else "unverified", f'"{quoted}" is {first.status}{more}. {first.note}'
+    if not claims:
+        return "unverified", "The text makes no claim that can be checked."
+    if _REFUSAL.search(examined.text):
+        return "unverified", "The text declines to answer, in whole or in part."
+    return "accurate", f"{'The one claim is' if len(claims) == 1 else f'All {len(claims)} claims are'} supported."
+
+
+def _components(examined: Examined) -> Components:
+    findings = examined.findings
+    if not findings:
+        return Components()
+    numeric = [finding for finding in findings if finding.claim.kind != "words"]
+    odds = (certainty((f"{abs(r.truth.value):.4g}", SHARPNESS * r.score) for r in f.readings) for f in numeric)
+    certainties = [each for each in odds if each is not None]
+    cited = fmean(finding.is_supported and bool(finding.claim.citations) for finding in findings)
+    return Components(
+        grounding=fmean((1 + f.support) / 2 if f.is_supported else f.support for f in findings),
+        numeric=min(float(finding.is_supported) for finding in numeric) if numeric else None,
+        temporal=fmean(map(_timeliness, numeric)) if numeric else None,
+        citation=citation_score(examined.text, cited),
+        entropy=fmean(certainties) if certainties else None,
+    )
+
+
+def _timeliness(finding: Finding) -> float:
+    if finding.claim.diagnosis in ("period", "year_to_date") or finding.claim.status == "unsupported":
+        return 0
+    return 1 if finding.mention.dating.is_stated else UNDATED

@@ -1,0 +1,139 @@
+"""Test a text's answer to its question against tieout's own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tieout.core.citations import cite_fact
+from tieout.core.ledger import Entry
+from tieout.core.quantity import Quantity
+from tieout.core.verdict import Claim
+from tieout.plan.intent import wants_words
+from tieout.plan.planner import Plan, Planner
+from tieout.plan.question import Question
+from tieout.program.execute import Result, run
+from tieout.verify.findings import Finding, spelled
+from tieout.verify.mentions import Mention
+
+SURE, LIKELY = 0.8, 0.4
+MOST_OUTCOMES = 4
+MOST_EXCERPT_FACTS = 2000
+_YES_OR_NO = re.compile(r"\W*(yes|no)\b(?=[,.:;!]| [-–—]|\W*$)", re.I)
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    planner: Planner
+    entries: Sequence[Entry]
+    question: Question
+
+    @cached_property
+    def plan(self) -> Plan:
+        wants_figure = self.question.tokens and (self.question.is_yes_or_no or wants_words(self.question.text) < 0.5)
+        return self.planner.plan(self.question, self.entries) if wants_figure else Plan(self.question, ())
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """What the question may mean, one result for each value, best first. The surer the plan, the fewer."""
+        plan = self.plan
+        distinct: dict[str, Result] = {}
+        for result in filter(None, (trial.result for trial in (*filter(None, [plan.best]), *plan.trials))):
+            value = result.value
+            distinct.setdefault(f"{abs(value.value):.4g}" if isinstance(value, Quantity) else str(value), result)
+        found = list(distinct.values())[: 1 if plan.confidence > SURE else MOST_OUTCOMES]
+        books = plan.companies[0].books if len(plan.companies) == 1 else None
+        if books and not books.company and len(books.facts) <= MOST_EXCERPT_FACTS:
+            from tieout.plan.excerpt import plan_excerpt
+
+            proposals = plan_excerpt(self.question.text, (), books.ledgers)[:MOST_OUTCOMES]
+            found += [run(proposal.program, books.facts, proposal.literals) for proposal in proposals]
+        return found
+
+    def confirm(self, finding: Finding) -> Finding | None:
+        """A figure that is the answer to the question, or one of the steps to it."""
+        figure, subject = finding.figure, finding.mention.subject
+        if finding.claim.diagnosis in ("sign", "direction"):
+            return None
+        is_misnamed = finding.claim.diagnosis in ("period", "year_to_date", "row") and not self._echoes(finding.mention)
+        if is_misnamed and not finding.mention.statement.is_working:
+            return None
+        for result in self.results:
+            if isinstance(result.value, Quantity) and figure.fits(result.value):
+                is_opposed = finding.clause.is_change and finding.clause.direction * result.value.value < 0
+                is_opposed = is_opposed or (figure.value < 0 < result.value.value and figure.unit == "percent")
+                if not is_opposed:
+                    return finding.settled("supported", result.value, result.facts.values(), "it answers the question.")
+        is_step = subject and (subject.is_named or finding.mention.statement.is_working) and figure.digits > 2
+        for result in self.results[:1] if is_step and finding.claim.diagnosis not in ("period", "year_to_date") else ():
+            for step in result.values.values():
+                if isinstance(step, Quantity) and figure.fits(step):
+                    facts = [
+                        f for f in result.facts.values() if abs(f.value) == abs(step.value)
+                    ] or result.facts.values()
+                    return finding.settled("supported", step, facts, "a step towards the answer.")
+        return None
+
+    def refute(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Where no figure is the answer, the one that is put forward as the answer is wrong, however it was reached."""
+        result = self.results[0] if self.results and self.plan.best and self.plan.confidence > LIKELY else None
+        if result is None or not isinstance(result.value, Quantity):
+            return list(findings)
+        truth = result.value
+        answers = [each.value for each in self.results if isinstance(each.value, Quantity)]
+        if any(finding.figure.fits(answer) for finding in findings for answer in answers):
+            return list(findings)
+        offered = [
+            f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention) and not f.clause.is_base
+        ]
+        is_move = self.plan.best is not None and self.plan.best.candidate.operation in ("change", "growth", "cagr")
+        offered = [f for f in offered if is_move or not f.clause.is_change]
+        is_worked = any(f.mention.statement.is_working for f in findings)
+        final = (offered[-1] if is_worked or len(result.facts) > 1 else offered[0]) if offered else None
+        if final is None or final.claim.status == "wrong":
+            return list(findings)
+        if final.is_supported and (self.plan.confidence < SURE or not self._is_pinned(final)):
+            return list(findings)
+        note = f"the answer to the question is {spelled(truth, result.facts.values())}."
+        wrong = final.settled("wrong", truth, result.facts.values(), note, "value")
+        return [wrong if finding is final else finding for finding in findings]
+
+    def yes_or_no(self, mention: Mention) -> Finding | None:
+        """A leading "Yes" or "No", where the filings settle the question by a calculation."""
+        said = _YES_OR_NO.match(mention.statement.text)
+        if not (said and self.question.is_yes_or_no and mention.index and self.plan.confidence > SURE):
+            return None
+        result = self.results[0]
+        if not isinstance(result.value, bool):
+            return None
+        truth, start = "Yes" if result.value else "No", mention.statement.start
+        sentences = {key: each for company in self.plan.companies for key, each in company.books.sentences.items()}
+        citations = tuple(cite_fact(fact, sentences) for fact in result.facts.values())
+        claim = Claim(
+            text=said[1], start=start + said.start(1), end=start + said.end(1), kind="direction", status="supported",
+            citations=citations,
+        )  # fmt: skip
+        if said[1].capitalize() == truth:
+            return Finding(claim, mention)
+        note = f"The figures give the answer {truth.lower()}."
+        return Finding(
+            replace(claim, status="wrong", correction=truth, diagnosis="direction", note=note), mention, support=0
+        )
+
+    def _is_pinned(self, finding: Finding) -> bool:
+        """A supported figure may rest on another fair definition, unless the question gives one or names a row."""
+        return (
+            bool(self.question.definitions)
+            or not finding.readings
+            or finding.readings[0].recall < 0.8
+            or not (finding.mention.subject and finding.mention.subject.is_named)
+        )
+
+    def _echoes(self, mention: Mention) -> bool:
+        """Whether the clause names nothing, and no period, beyond what the question does."""
+        asked = {token.stem for token in self.question.tokens}
+        own = Question("", mention.own)
+        extra = [t for p, t in enumerate(own.tokens) if p in own.content and t.kind == "word" and t.stem not in asked]
+        ends = {span.last for span in self.plan.best.candidate.spans[-1:]} if self.plan.best else set()
+        is_then = not ends or not mention.dating.is_stated or any(span.last in ends for span in mention.dating.spans)
+        return is_then and len(extra) <= (len(own.content) - len(extra)) // 3

@@ -1,0 +1,152 @@
+"""A small trained judge of whether some passages support a claim in words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.models.trees import load_trees
+from tieout.models.vectors import Vectors, static_vectors
+from tieout.models.words import STOP_WORDS, stem, terms, words
+from tieout.plan.lexicon import FILLER
+from tieout.search.synonyms import concepts
+from tieout.verify.wording import FALL, MOVE, NARRATIVE_STEMS, NEGATION, RISE, pattern
+
+JUDGE = "judge"
+ALIKE = 0.5  # two words' vectors are no sign of one meaning below this
+_CONNECTIVES = pattern("cause", "about", "just_over", "just_under")
+_NUMBER = re.compile(r"\d[\d,]*+(?:\.\d+)?")
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    setting: str = ""  # its headings, and the sentence before it
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(f"{self.text} {self.setting}"))
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        said = dict.fromkeys(word for word in words(f"{self.text} {self.setting}") if word not in STOP_WORDS)
+        return np.stack([_vector(word)[0] for word in said or [""]])
+
+
+def support(claim: str, passages: Sequence[Passage], given: str = "") -> float:
+    """The probability that the passages support the claim. `given` is its question, whose words need no support."""
+    if not passages:
+        return 0
+    score = load_trees(JUDGE).scores([features_of(claim, passages, given)])[0]
+    return float(1 / (1 + np.exp(-score)))
+
+
+def coverage(claim: str, passages: Sequence[Passage]) -> float:
+    """The part of the claim's words, by weight, that the best passage has."""
+    said = telling_words(claim)
+    return float((_weights(said) @ _matches(claim, said, passages)).max()) if said else 0
+
+
+def best_passage(claim: str, passages: Sequence[Passage]) -> int:
+    """Which of them has most of the claim, in its own text where that settles it."""
+    said = telling_words(claim)
+    own = _matches(claim, said, [Passage(passage.text) for passage in passages])
+    return int((_weights(said) @ (own + _matches(claim, said, passages))).argmax()) if said else 0
+
+
+def telling_words(text: str) -> list[str]:
+    """Those that a source would have to have."""
+    plain = (word for word in words(_CONNECTIVES.sub(" ", text)) if word.isalpha() or "&" in word)
+    return [
+        w
+        for w in dict.fromkeys(plain)
+        if stem(w) not in FILLER and stem(w) not in NARRATIVE_STEMS and not MOVE.fullmatch(w)
+    ]
+
+
+def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dict[str, float]:
+    known = set(terms(given))
+    everything = telling_words(claim)
+    said = [word for word in everything if stem(word) not in known]
+    weights, matches = _weights(said), _matches(claim, said, passages)
+    anywhere = matches.max(axis=1, initial=0)
+    best = passages[best_passage(claim, passages)]
+    names = {word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z]\w+", claim)}
+    missing = [word for word, match in zip(said, anywhere, strict=True) if match < ALIKE]
+    printed = {
+        _digits(n) for text in (given, *(f"{p.text} {p.setting}" for p in passages)) for n in _NUMBER.findall(text)
+    }
+    numbers = [_digits(number) for number in _NUMBER.findall(claim)]
+    vectors = static_vectors().embed([claim, best.text])
+    return {
+        "best": float((weights @ matches).max()) if said else 1,
+        "anywhere": float(weights @ anywhere) if said else 1,
+        "subject": coverage(claim, passages) if everything else 1,
+        "likeness": float(vectors[0] @ vectors[1]),
+        "words": len(said),
+        "missing": len(missing),
+        "missing_weight": sum(_vector(word)[1] for word in missing),
+        "missing_names": len(names.intersection(missing)),
+        "missing_numbers": sum(not any(_rounds(full, number) for full in printed) for number in numbers),
+        "opposed": float(_is_opposed(claim, best.text)),
+        "denied": float(bool(NEGATION.search(claim)) != bool(NEGATION.search(best.text))),
+    }
+
+
+def _is_opposed(claim: str, passage: str) -> bool:
+    """Whether a thing that moves one way in the claim moves only the other way in the passage."""
+    ours, theirs = _moves(claim), _moves(passage)
+    one_way = {sign for _, sign in ours}, {sign for _, sign in theirs}
+    if all(len(signs) == 1 for signs in one_way):
+        return one_way[0] != one_way[1]
+    return any((term, -sign) in theirs and (term, sign) not in theirs for term, sign in ours)
+
+
+def _moves(text: str) -> set[tuple[str, int]]:
+    found = ((sign, word) for sign, moves in ((1, RISE), (-1, FALL)) for word in moves.finditer(text))
+    return {(" ".join(terms(text[word.end() : word.end() + 40])[:1]), sign) for sign, word in found}
+
+
+def _digits(number: str) -> str:
+    return number.replace(",", "").replace(".", "").strip("0")
+
+
+def _rounds(full: str, short: str) -> bool:
+    """Whether some digits round to others, whatever their scales."""
+    return (
+        full.startswith(short)
+        or (str(int(full[: len(short)] or 0) + 1).strip("0") == short < f"{full[:1]}:"
+        and full[len(short) :] >= "5")
+    )
+
+
+def _matches(claim: str, said: Sequence[str], passages: Sequence[Passage]) -> NDArray[np.float32]:
+    """For each word and passage: 1 where it has the word or a synonym, and less for a word that is merely alike."""
+    others = {term: concept.others for concept in concepts(claim) for term in concept.said}
+    matrix = np.zeros((len(said), len(passages)), np.float32)
+    vectors = np.stack([_vector(word)[0] for word in said or [""]])[: len(said)]
+    for column, passage in enumerate(passages):
+        alike = (vectors @ passage.vectors.T).max(axis=1, initial=0)
+        for row, term in enumerate(map(stem, said)):
+            has = term in passage.terms or any(
+                other and passage.terms.issuperset(other) for other in others.get(term, ())
+            )
+            matrix[row, column] = 1 if has else alike[row] * (alike[row] >= ALIKE)
+    return matrix
+
+
+def _weights(said: Sequence[str]) -> NDArray[np.float32]:
+    weights = np.array([_vector(word)[1] for word in said], np.float32)
+    return np.asarray(weights / (weights.sum() or 1), np.float32)
+
+
+@lru_cache(maxsize=50_000)
+def _vector(word: str) -> tuple[Vectors, float]:
+    """Its direction, and how much it says: the root of its length, so that no one word decides."""
+    vectors = static_vectors()
+    whole = vectors.table.take(vectors.token_ids([word])[0], axis=0).sum(axis=0)
+    length = float(np.linalg.norm(whole))
+    return whole / max(length, 1e-9), length**0.5

@@ -1,0 +1,160 @@
+"""Test a figure against the ledger: find what equals it, then whether that is what its words and period name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tieout.core.period import Span
+from tieout.core.quantity import Quantity
+from tieout.core.verdict import Diagnosis
+from tieout.verify.findings import Finding, spelled
+from tieout.verify.readings import Reading, Subject, printed_as
+from tieout.verify.statements import Clause
+from tieout.verify.wording import MOVE, pattern
+
+# A figure is supported by a reading that fits its words nearly as well as the best one does.
+MOST_BEHIND = 0.3
+LEAST_RECALL = 0.3
+CLEAR_RECALL, CLEAR_PRECISION = 0.68, 0.6
+NEARLY_AS_GOOD = 0.12
+
+_LOSS, _PROFIT = pattern("loss"), pattern("profit")
+_IS_A_MOVE = re.compile(r"change|increase|decrease|growth|impact|effect|variance", re.I)
+_RESULTS = re.compile(r"income$|^income_cont|^net_income|profit|^eps|cash_flow$|margin$|^ebit")
+
+
+def look_up(finding: Finding, subject: Subject) -> Finding:
+    clause, dating = finding.clause, finding.mention.dating
+    figure = clause.figure
+    measures = [*subject.linked, *subject.printing(figure)]
+    found = list(subject.levels(measures, dating.spans))
+    if clause.is_change:
+        found = [reading for reading in found if _prints_a_move(reading)] + list(subject.changes(measures, dating))
+    elif not subject.is_named and subject.question.cued("growth", "change", "rise", "fall", "compound"):
+        found += subject.changes(subject.linked, dating)
+    found = [r for r in found if figure.suits(r.truth.unit) and subject.keeps_own_words(r.measure)]
+    best: dict[int, float] = {}
+    for reading in found:
+        best[reading.phrase] = max(best.get(reading.phrase, 0), _standing(reading))
+
+    def behind(reading: Reading) -> float:
+        return best[reading.phrase] - _fit(reading)
+
+    equal = [r for r in found if figure.fits(r.truth) and r.recall >= LEAST_RECALL]
+    # Each digit beyond the second makes it less likely that the match is chance.
+    close = sorted((r for r in equal if behind(r) <= MOST_BEHIND - 0.08 * (figure.digits < 3)), key=behind)
+    if close:
+        agreeing = [
+            r for r in close if not _fault_of_sign(clause, r) and behind(r) <= behind(close[0]) + NEARLY_AS_GOOD
+        ]
+        signed = [r for r in close[:3] if _fault_of_sign(clause, r) and r.measure.kind != "sentence"]
+        reading = signed[0] if signed and not any(_has_sign(r) for r in agreeing) else (agreeing or close)[0]
+        finding = replace(finding, readings=(reading, *(r for r in close if r is not reading)))
+        if fault := _fault_of_sign(clause, reading):
+            moved = "a fall" if reading.truth.value < 0 else "a rise"
+            what = moved if fault == "direction" else "negative" if reading.truth.value < 0 else "positive"
+            return finding.settled("wrong", reading.truth, reading.facts, f"{reading.title} is {what}.", fault)
+        return finding.settled("supported", reading.truth, reading.facts, f"{reading.title}.")
+    rivals = sorted(found, key=lambda r: (r.phrase > 0 and not subject.is_named) * 0.05 - _standing(r))
+    return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
+
+
+def is_clear(reading: Reading) -> bool:
+    """Whether the words name it, and little else."""
+    return reading.recall >= CLEAR_RECALL and reading.precision >= CLEAR_PRECISION
+
+
+def _standing(reading: Reading) -> float:
+    """As a rival, a number in a sentence counts for less, since its label is a guess."""
+    return reading.score - 0.1 * (reading.measure.kind in ("sentence", "segment"))
+
+
+def _fit(reading: Reading) -> float:
+    if reading.measure.kind != "sentence":
+        return reading.score
+    return reading.score + reading.recall - reading.measure.matches[0].recall + 0.45 * max(0, 0.6 - reading.precision)
+
+
+def _foremost(rivals: Sequence[Reading]) -> list[Reading]:
+    """The best readings of each phrase."""
+    leaders: dict[int, float] = {}
+    return [r for r in rivals if _standing(r) >= leaders.setdefault(r.phrase, _standing(r)) - NEARLY_AS_GOOD]
+
+
+def _prints_a_move(reading: Reading) -> bool:
+    fact = reading.facts[0]
+    if fact.origin != "table" or reading.measure.name == "revenue_growth":
+        return True
+    words = " ".join((*fact.path, fact.label, fact.column))
+    is_flow = fact.start is not None and not fact.line and reading.measure.kind == "row"
+    return bool(_IS_A_MOVE.search(words) or MOVE.search(words)) or (is_flow and fact.unit == "percent")
+
+
+def _has_sign(reading: Reading) -> bool:
+    fact = reading.facts[0]
+    return reading.since is not None or fact.origin == "table" or fact.column in ("increase", "decrease")
+
+
+def _fault_of_sign(clause: Clause, reading: Reading) -> Diagnosis | None:
+    value = reading.truth.value
+    if not value or not _has_sign(reading):
+        return None
+    if clause.is_change:
+        # A loss that shrinks is a rise in the figure, and either word may be used of it.
+        is_of_losses = (
+            reading.since is not None and all(f.value < 0 for f in reading.facts) and reading.measure.kind != "row"
+        )
+        is_of_losses = is_of_losses or bool(_LOSS.search(clause.words))
+        return "direction" if clause.direction * value < 0 and not is_of_losses else None
+    if reading.since:
+        return "direction" if clause.figure.value < 0 < value else None
+    if not _RESULTS.search(reading.measure.name or reading.facts[0].line or ""):
+        return None
+    says_loss = clause.figure.value < 0 or bool(_LOSS.search(clause.words))
+    is_denied = says_loss and value > 0 and not re.search(r"\(loss|\(used|and loss", clause.words, re.I)
+    is_loss = value < 0 and not says_loss and not clause.is_base and not MOVE.search(clause.words)
+    return (
+        "sign" if (is_denied and not reading.facts[0].negated and not _PROFIT.search(clause.words)) or is_loss else None
+    )
+
+
+def _diagnosed(finding: Finding, subject: Subject) -> Finding:
+    figure = finding.figure
+    for reading in (r for r in finding.readings if r.recall >= 0.5):
+        stated = f"{reading.title} is {spelled(reading.truth, reading.facts)}"
+        for power in (3, -3, 6, -6, 9, -9) if figure.digits > 1 and figure.unit != "percent" else ():
+            if figure.fits(Quantity(reading.truth.value.scaleb(power), reading.truth.unit)):
+                return finding.settled("wrong", reading.truth, reading.facts, f"the scale is off: {stated}.", "scale")
+        if figure.digits > 1 and (other := _at_another_period(finding, subject, reading)):
+            is_to_date = other.last == reading.span.last and other.quarters > reading.span.quarters
+            note = f"that is the figure for {other}: {stated}."
+            return finding.settled(
+                "wrong", reading.truth, reading.facts, note, "year_to_date" if is_to_date else "period"
+            )
+    reading = next(filter(is_clear, finding.readings), None)
+    if reading is None:
+        return finding
+    stated = f"{reading.title} is {spelled(reading.truth, reading.facts)}"
+    sources = {fact.source for fact in reading.facts}
+    printed = [(t, f) for t, f in printed_as(subject.measures.index, figure) if f.end == reading.facts[0].end]
+    neighbours = [t for t, f in printed if f.source in sources] or [t for t, _ in printed if figure.digits > 2]
+    if neighbours and not reading.since:
+        note = f"that is the figure for {subject.measures.title_of(neighbours[0])}: {stated}."
+        return finding.settled("wrong", reading.truth, reading.facts, note, "row")
+    return finding.settled("wrong", reading.truth, reading.facts, f"{stated}.", "value")
+
+
+def _at_another_period(finding: Finding, subject: Subject, reading: Reading) -> Span | None:
+    span = reading.span
+    others = [
+        Span(span.last, span.quarter),
+        Span(span.last, 1),
+        *(span.earlier(back) for back in (4, -4, 8, -8, 1, -1)),
+    ]
+    others += [Span.of(span.year - 1), Span.of(span.year), *subject.measures.usual_spans]
+    others = [other for other in others if other not in finding.mention.dating.spans]
+    measure = [(reading.phrase, reading.measure)]
+    if reading.since:
+        found = subject.changes(measure, replace(finding.mention.dating, spans=tuple(others), bases=()))
+        return next((r.span for r in found if r.since == r.span.earlier(4) and finding.figure.fits(r.truth)), None)
+    return next((r.span for r in subject.levels(measure, others) if finding.figure.fits(r.truth)), None)

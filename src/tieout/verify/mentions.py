@@ -1,0 +1,129 @@
+"""Walk through a text, giving each clause its company, its subject and its periods."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tieout.core.ledger import Entry
+from tieout.plan.companies import Company
+from tieout.plan.index import Index
+from tieout.plan.lexicon import FILLER, VOCABULARY
+from tieout.plan.planner import Planner
+from tieout.plan.question import Question
+from tieout.plan.tokens import Token, tokens_of
+from tieout.verify.readings import Subject, Words
+from tieout.verify.statements import Clause, Statement
+from tieout.verify.timeline import Dating, Timeline
+from tieout.verify.wording import MOVE, NARRATIVE
+
+MOST_BORROWED = 14  # words from one place
+_ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A clause in its setting, or a statement that has no figure. `index` is None for an unknown company."""
+
+    statement: Statement
+    clause: Clause | None
+    index: Index | None
+    dating: Dating
+    own: Words
+    borrowed: tuple[Words, ...]  # nearest first
+
+    @cached_property
+    def subject(self) -> Subject | None:
+        return self.index and Subject(self.index, self.own, self.borrowed)
+
+    @property
+    def topic(self) -> Words:
+        """The nearest words that name something."""
+        return next((words for words in (self.own, *self.borrowed) if names_something(words)), ())
+
+
+def names_something(words: Words) -> bool:
+    return any(words[place].kind == "word" for place in Question("", words).content)
+
+
+class Walk:
+    def __init__(self, planner: Planner, entries: Sequence[Entry], question: Question, text: str, before: str) -> None:
+        """`before` is the earlier answers, which may be all that names the company."""
+        self._planner, self._question = planner, question
+        self._directory = planner.directory_of(tuple(entries))
+        self._timelines: dict[Index, Timeline] = {}
+        self._asked = _subject_words([token for token in question.tokens if not (token.aside or token.when)])
+        named = [each[0] for each in question.companies if len(each) == 1] or self._named(f"{text} {before}")
+        owners = self._directory.owners(f"{question.text} {text}") or self._directory.companies
+        self._company = named[0] if named else owners[0] if len(owners) == 1 else None
+        if not question.companies and self._is_stranger(question.text):
+            self._company = None
+
+    def mentions(self, statements: Sequence[Statement]) -> Iterator[Mention]:
+        before: Words = ()
+        for statement in statements:
+            self._follow(statement.text)
+            lead: Words = ()
+            last: Words = ()
+            datings: dict[Index, list[Dating]] = {}
+            for number, clause in enumerate(statement.clauses or [None]):
+                if clause:
+                    self._follow(clause.head)
+                own = self._words(clause.words if clause else statement.text[: statement.cause])
+                index = self._planner.index_of(self._company) if self._company else None
+                if index and index not in datings:
+                    datings[index] = self._timeline(index).enter(statement)
+                dating = datings[index][number] if index else Dating((), is_stated=False)
+                borrowed = (last, lead, before, self._asked)
+                if len(statement.clauses) > 1 and "respectively" in statement.text:
+                    borrowed = (*_listed(self._words(statement.clauses[0].head), number), *borrowed)
+                yield Mention(statement, clause, index, dating, own, tuple(w[-MOST_BORROWED:] for w in borrowed if w))
+                if names_something(own):
+                    last, lead = own, lead or own
+            before = lead or before
+
+    def _follow(self, text: str) -> None:
+        if named := self._named(text):
+            self._company = named[0]
+        elif self._is_stranger(text):
+            self._company = None
+
+    def _named(self, text: str) -> list[Company]:
+        mentions = (m for m in self._directory.mentions(text) if len(m.companies) == 1 and not text[m.start].islower())
+        return [mention.companies[0] for mention in mentions]
+
+    def _is_stranger(self, text: str) -> bool:
+        """Whether it speaks of a company that the filings never mention."""
+        if self._company is None or self._company.name is None:
+            return False
+        index = self._planner.index_of(self._company)
+        actors = (token for match in _ACTOR.finditer(text) for token in tokens_of(match[1], self._directory))
+        return any(
+            token.kind == "word" and token.stem not in FILLER | VOCABULARY and not index.is_printed(token.text)
+            for token in actors
+        )
+
+    def _timeline(self, index: Index) -> Timeline:
+        if index not in self._timelines:
+            self._timelines[index] = Timeline(index.books, self._question.whens.values())
+        return self._timelines[index]
+
+    def _words(self, text: str) -> Words:
+        return _subject_words(tokens_of(text.replace("’", "'"), self._directory))
+
+
+def _subject_words(tokens: Sequence[Token]) -> Words:
+    """Without the words that say how a thing moved, or only tell the story."""
+    kept = (
+        replace(token, aside=False, instructs=False)
+        for token in tokens
+        if token.kind != "company" and not token.amount and token.text.lower() not in NARRATIVE
+    )
+    return tuple(token for token in kept if not (MOVE.fullmatch(token.text) and token.stem not in VOCABULARY))
+
+
+def _listed(words: Words, number: int) -> list[Words]:
+    """The one of "A, B and C" that goes with the figure at the same place in its own list."""
+    cuts = [-1, *(place for place, token in enumerate(words) if token.text in (",", "and")), len(words)]
+    items = [words[a + 1 : b] for a, b in zip(cuts, cuts[1:], strict=False) if names_something(words[a + 1 : b])]
+    return items[number : number + 1]

@@ -1,0 +1,77 @@
+"""Settle every figure of a text."""
+
+from collections.abc import Sequence
+
+from tieout.core.verdict import Claim
+from tieout.verify import arithmetic
+from tieout.verify.conclusion import Conclusion
+from tieout.verify.evidence import quoting
+from tieout.verify.findings import Finding
+from tieout.verify.lookup import look_up
+from tieout.verify.mentions import Mention
+
+DERIVATION_DEPTH = 3
+
+
+def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion) -> list[Finding]:
+    findings = [_looked_up(text, mention) for mention in mentions if mention.clause]
+    findings = [f if f.is_supported or not f.mention.index else conclusion.confirm(f) or f for f in findings]
+    for _ in range(DERIVATION_DEPTH):
+        settled = sum(finding.is_supported for finding in findings)
+        for number, finding in enumerate(findings):
+            if not finding.is_supported and finding.mention.index and not arithmetic.is_constant(finding):
+                findings[number] = _from_others(finding, findings[:number] + findings[number + 1 :], text)
+        if settled == sum(finding.is_supported for finding in findings):
+            break
+    findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
+    findings = [f if f.is_supported else _last_resort(f, findings) for f in findings]
+    return conclusion.refute(findings)
+
+
+def _looked_up(text: str, mention: Mention) -> Finding:
+    assert mention.clause
+    figure = mention.clause.figure
+    claim = Claim(
+        text=text[figure.start : figure.end], start=figure.start, end=figure.end, kind="figure", status="unsupported"
+    )
+    finding = Finding(claim, mention, support=0)
+    if mention.subject is None:
+        return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")
+    return look_up(finding, mention.subject)
+
+
+def _from_others(finding: Finding, others: Sequence[Finding], text: str) -> Finding:
+    return (
+        arithmetic.as_repeat(finding, others)
+        or arithmetic.as_result(finding, others, text)
+        or arithmetic.as_derived(finding, others)
+        or finding
+    )
+
+
+def _restates(finding: Finding, conclusion: Conclusion) -> bool:
+    """A number that the question gives as a term of what it asks, such as a threshold."""
+    return (
+        finding.claim.status == "unsupported"
+        and finding.figure.size in conclusion.question.literals
+        and (finding.figure.digits < 3 or finding.figure.unit in (None, "count"))
+    )
+
+
+def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
+    index = finding.mention.index
+    if index is None:
+        return finding
+    if finding.claim.diagnosis in (None, "value", "row") and (quoted := quoting(finding)):
+        return quoted
+    if finding.claim.diagnosis in (None, "value") and (wrong := arithmetic.as_miscalculated(finding, others)):
+        return wrong
+    if finding.claim.status == "wrong":
+        return finding
+    spans = finding.mention.dating.spans
+    ends = {span.last for line in index.books.lines.values() for span in line.by_span} | {
+        span.last for span in index.books.reports.values()
+    }
+    if spans and ends and not any(span.last in ends for span in spans):
+        return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
+    return finding.settled("unsupported", note="the sources have no such figure.", diagnosis="absent")

@@ -1,0 +1,26 @@
+"""Check an answer against passages that are handed in, with no library."""
+
+from collections.abc import Iterable, Sequence
+
+from tieout.core.answer import Turn
+from tieout.core.errors import InputError
+from tieout.core.verdict import Verdict
+from tieout.plan.planner import Planner
+from tieout.store.derive import Original, ledger_of
+from tieout.store.memory import Memory
+from tieout.verify.checker import Checker
+
+
+def check(
+    answer: str, question: str | None = None, sources: str | Iterable[str] = (), *, history: Sequence[Turn] = ()
+) -> Verdict:
+    """Check an answer against some passages of text, Markdown or HTML. Citations name them source-1, source-2, ..."""
+    passages = [sources] if isinstance(sources, str) else list(sources)
+    if not all(isinstance(text, str) for text in (answer, question or "", *passages)):
+        raise InputError("The answer, the question and each source must be a string: pass their text.")
+    named = ((f"source-{number}", text) for number, text in enumerate(passages, 1) if any(map(str.isalnum, text)))
+    # Two passages may be the same, while the ids of their facts must differ.
+    distinct = {text: name for name, text in reversed(list(named))}
+    originals = (Original(name, f"{name}.txt", text.encode(errors="replace")) for text, name in distinct.items())
+    corpus = Memory(map(ledger_of, originals))
+    return Checker(Planner(corpus)).check(answer, question, history, corpus.entries())

@@ -1,0 +1,122 @@
+"""The periods that each figure may be for, carried from the question and from one statement to the next."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.core.period import Span
+from tieout.plan.periods import When, find_whens
+from tieout.program.books import Books
+from tieout.verify.statements import Clause, Statement
+from tieout.verify.wording import any_of, pattern
+
+_YEAR_BEFORE, _QUARTER_BEFORE = pattern("year_before"), pattern("quarter_before")
+_COMPARED = re.compile(rf"{any_of('comparison')} (?:(?:in|at|the|end|of|its|same|that)\b ?)*$", re.I)
+_NO_PERIOD = re.compile(r"\b(?:a|one|three)[- ]quarters?\b(?= of| from)|\bquarterly\b|\blast (?:fiscal )?year\b", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Dating:
+    spans: tuple[Span, ...]  # likeliest first
+    bases: tuple[Span, ...] = ()  # other periods that a change may be measured from
+    is_stated: bool = True  # False where neither the text nor its question names a period
+
+    def starts(self, span: Span) -> list[Span]:
+        """Where a change to the span may run from, likeliest first."""
+        named = [base for base in (*self.bases, *self.spans) if base.last < span.last]
+        alike = [base for base in named if base.quarters == span.quarters]
+        year_end = [Span.of(span.year - 1).closing] if span.quarter != 4 else []
+        return _distinct([*alike, span.earlier(4), *named, *year_end, *[span.earlier(1)] * (span.quarters == 1)])
+
+
+class Timeline:
+    """Reads periods in one company's fiscal calendar."""
+
+    def __init__(self, books: Books, asked: Iterable[When]) -> None:
+        self._books = books
+        self._current: list[Span] = []
+        self._asked = self._current = _distinct(span for when in asked for span in self._spans(when))
+
+    def enter(self, statement: Statement) -> list[Dating]:
+        """The dating of each clause, or of the statement itself where it has none. Later statements carry it on."""
+        named = [(start, when) for start, when in _whens(statement.text) if not self._is_compared(statement, start)]
+        bases = [when for start, when in _whens(statement.text) if self._is_compared(statement, start)]
+        based = [(c.start, c.end) for c in statement.clauses if c.is_base]
+        leading = [when for start, when in named if not any(a <= statement.start + start < b for a, b in based)]
+        carried = self._current
+        stated = [span for when in leading for span in self._spans(when)]
+        self._current = _distinct(stated) or carried
+        others = _distinct([*(s for when in bases + [w for _, w in named] for s in self._spans(when)), *self._asked])
+        if "respectively" in statement.text and len(leading) == len(statement.clauses) > 1:
+            return [Dating(tuple(self._spans(when))) for when in leading]
+        datings = [self._of(clause, carried, others) for clause in statement.clauses]
+        if statement.is_working or (statement.clauses and len(self._asked) > 1):
+            self._current = _distinct([*self._current, *self._asked])
+        return datings or [Dating(tuple(self._current or self._usual), tuple(others), bool(self._current))]
+
+    def _of(self, clause: Clause, carried: Sequence[Span], others: Sequence[Span]) -> Dating:
+        words = clause.words
+        whens = [when for start, when in _whens(words) if not _COMPARED.search(words, 0, start) or clause.is_base]
+        own = _distinct(span for when in whens for span in self._spans(when))
+        current = self._current or self._usual
+        is_dated = any(when.clue.year for when in whens)
+        if not clause.is_change and not is_dated and _YEAR_BEFORE.search(words):
+            spans = [span.earlier(4) for span in own or current]
+            spans += [Span.of(current[0].year - 1), *([] if clause.is_base else current)]
+        elif not clause.is_change and not own and _QUARTER_BEFORE.search(words):
+            spans = [span.earlier(1) for span in current]
+        elif clause.is_base and not is_dated:
+            now = Dating(tuple(own or current), tuple(others))
+            spans = [*(start for span in now.spans for start in now.starts(span)), *now.spans]
+        elif clause.is_base:
+            spans = own + [Span.of(s.year, c.quarter, c.quarters) for s in own if s.quarters == 4 for c in current]
+        else:
+            spans = own or [*current, *(carried if _is_leading(clause, current, carried) else ())]
+        return Dating(tuple(_distinct(spans)), tuple(others), bool(own or self._current))
+
+    @property
+    def _usual(self) -> list[Span]:
+        latest = self._books.latest
+        spans = When(latest=True).spans(self._books.calendar, latest)
+        return _distinct([*spans, *(Span(end.last, 4) for end in self._books.reports.values() if end.quarter == 4)])
+
+    def _spans(self, when: When) -> list[Span]:
+        books, clue = self._books, when.clue
+        if when.years:
+            return []
+        if not (clue.year or when.latest) and self._current:
+            if when.is_anchored:
+                years = dict.fromkeys(
+                    books.calendar.period(s).end.year if clue.month else s.year for s in self._current
+                )
+                dated = (replace(when, clue=clue._replace(year=year)) for year in years)
+                return _distinct(span for each in dated for span in each.spans(books.calendar, books.latest))
+            if clue.months == 12 and not when.trailing:
+                return [Span.of(span.year) for span in self._current if span.quarter == 4] or self._usual
+            return _distinct(span for now in self._current for span in when.spans(books.calendar, now.closing)[:1])
+        spans = when.spans(books.calendar, books.latest)
+        if clue.year and not (clue.month or clue.quarter or clue.has_length):
+            # A year that is still running stands for the part of it that is under discussion.
+            is_running = books.latest is not None and books.latest.year == clue.year and books.latest.quarter < 4
+            spans += [span for span in self._current or self._usual if is_running and span.year == clue.year]
+        elif clue.month and not clue.has_length:
+            spans = [span for span in self._current if any(span.last == each.last for each in spans)] or spans
+        return spans
+
+    @staticmethod
+    def _is_compared(statement: Statement, start: int) -> bool:
+        return _COMPARED.search(statement.text, max(0, start - 40), start) is not None
+
+
+def _is_leading(clause: Clause, current: Sequence[Span], carried: Sequence[Span]) -> bool:
+    """In "Sales were $5 million, and $4 million in 2023", the first figure is still for the period carried in."""
+    return bool(carried) and max(current).last < max(carried).last and not find_whens(clause.words)
+
+
+def _whens(text: str) -> list[tuple[int, When]]:
+    found = find_whens(_NO_PERIOD.sub(lambda match: " " * len(match[0]), text))
+    return [(start, when) for start, _, when in found if when.is_anchored or when.clue.has_length]
+
+
+def _distinct(spans: Iterable[Span]) -> list[Span]:
+    return list(dict.fromkeys(spans))
