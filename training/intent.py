@@ -29,7 +29,7 @@ def general_examples() -> list[Example]:
     return [(question, INTENTS.index(intent)) for intent, question in (line.split("\t") for line in lines)]
 
 
-def train(examples: Sequence[Example]) -> CueModel:
+def train(examples: Sequence[Example], class_weight: str | None = None) -> CueModel:
     questions, classes = zip(*examples, strict=True)
     counter = CountVectorizer(analyzer=cues_of, min_df=2)
     counts = counter.fit_transform(questions)
@@ -37,7 +37,8 @@ def train(examples: Sequence[Example]) -> CueModel:
         [FAMILY_WEIGHT if cue[0] == "<" and " " not in cue else 1 for cue in counter.get_feature_names_out()]
     )
     # Every question has the cue "<start>", which serves as the intercept.
-    weights = LogisticRegression(C=0.5, fit_intercept=False, max_iter=500).fit(counts.multiply(scales), classes).coef_
+    regression = LogisticRegression(C=0.5, fit_intercept=False, max_iter=500, class_weight=class_weight)
+    weights = regression.fit(counts.multiply(scales), classes).coef_
     if len(weights) == 1:
         weights = np.concatenate([0 * weights, weights])
     return CueModel(counter.vocabulary_, (weights * scales).T.astype(np.float32))

@@ -46,14 +46,16 @@ def labelled() -> Iterator[tuple[str, corpus.Record, bool]]:
                 yield company, record, is_quoted or record["intent"] == "summary"
 
 
-def public_questions(data: Path, count: int, chance: random.Random) -> list[tuple[str, bool]]:
-    """TAT-QA questions that want a figure, and as many that want words, for their phrasing."""
+def general_questions(data: Path, count: int, chance: random.Random) -> list[tuple[str, bool]]:
+    """Questions on no filing here, for their phrasing, each with whether it wants words: ours, and some of TAT-QA's."""
+    lines = Path(__file__).with_name("routes.tsv").read_text("utf-8").splitlines()
+    ours = [(question, route == "words") for route, question in (line.split("\t") for line in lines)]
     questions = [question for _, page in corpus.pages(data, "tatqa") for question in page["questions"]]
     figures = [
         q["question"] for q in questions if not re.search("[a-z]{3}", re.sub("[bm]illion", "", str(q["answer"])))
     ]
     words = [q["question"] for q in questions if q["answer_from"] == "text" and len(str(q["answer"]).split()) > 4]
-    return [(question, kind is words) for kind in (figures, words) for question in chance.sample(kind, count)]
+    return ours + [(question, kind is words) for kind in (figures, words) for question in chance.sample(kind, count)]
 
 
 def is_right(gold: corpus.Record, quotation: Quotation) -> bool:

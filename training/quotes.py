@@ -12,16 +12,16 @@ import lightgbm
 import numpy as np
 
 from tieout.models.trees import Features, Trees, as_matrix
-from tieout.plan.intent import CueModel
+from tieout.plan.intent import CueModel, wants_words, without_periods
 from tieout.plan.quotes import choose
 from training import corpus, intent, trees
 from training.asked import as_asked, ledgers_by_company
-from training.quote_examples import Example, examples_of, is_right, labelled, public_questions
+from training.quote_examples import Example, examples_of, general_questions, is_right, labelled
 
 SEED = 7
 FOLDS = (("aapl", "gs", "aeon"), ("amzn", "ko", "bke"), ("ba", "nflx"), ("jnj", "mercia", "plymouth"))
 PUBLIC_QUESTIONS = 400
-THRESHOLD = 0.5
+THRESHOLD = 0.6  # the default below which an answer is declined
 PARAMETERS = {"seed": SEED, "num_threads": 1, "verbose": -1, "deterministic": True, "force_row_wise": True}
 # Features, by how their names start, that may only raise a score or only lower it. With so few questions it helps.
 RISING = """
@@ -30,9 +30,9 @@ probability score heading_ kind_fits direction_fits period_fits filing_fits expe
 """.split()
 FALLING = "dissent is_heading worst_miss names_missed unknown subject_missed pointer in_boilerplate".split()
 CONFIDENCE_FEATURES = """
-probability probability_quoted score says_no dissent cover cover_quoted soft least_like worst_miss names_missed dense_around
-unknown unknown_names kind_fits direction_fits period_fits subject_missed subject_extra hypothetical cue rarest
-concepts asks_why asks_yes_no
+probability probability_quoted score says_no dissent cover cover_quoted soft least_like worst_miss names_missed
+dense_around unknown unknown_names kind_fits direction_fits period_fits subject_missed subject_extra hypothetical
+cue rarest concepts asks_why asks_yes_no
 """.split()
 
 
@@ -99,13 +99,18 @@ def report(examples: Sequence[Example], right: np.ndarray, confidences: np.ndarr
     print(f"calibration error {np.abs(np.bincount(bins, confidences - right)).sum() / len(right):.3f}")
 
 
-def train_wants_words(questions: Sequence[tuple[str, str, bool]], public: Sequence[tuple[str, bool]]) -> list[CueModel]:
+def train_wants_words(
+    questions: Sequence[tuple[str, str, bool]], general: Sequence[tuple[str, bool]]
+) -> list[CueModel]:
     """A model for each fold, and last the one that has seen them all."""
+    pooled = [(fold_of(company), text, words) for company, text, words in questions] + [(-1, *each) for each in general]
+    pooled = [(fold, without_periods(text), words) for fold, text, words in pooled]
+    # Far more of the labelled questions want figures than of those that people ask, so the classes are balanced.
     models = [
-        intent.train([(text, words) for company, text, words in questions if fold_of(company) != fold] + [*public])
-        for fold in range(len(FOLDS) + 1)
+        intent.train([(text, words) for fold, text, words in pooled if fold != left_out], class_weight="balanced")
+        for left_out in range(len(FOLDS) + 1)
     ]
-    figures = [models[fold_of(company)].probabilities(text)[1] for company, text, words in questions if not words]
+    figures = [wants_words(text, models[fold_of(company)]) for company, text, words in questions if not words]
     print(f"{len(figures)} questions on figures: {np.mean(np.array(figures) >= THRESHOLD):.1%} taken to want words")
     return models
 
@@ -113,7 +118,7 @@ def train_wants_words(questions: Sequence[tuple[str, str, bool]], public: Sequen
 def main(data: Path) -> None:
     chance, ledgers, questions = random.Random(SEED), ledgers_by_company(corpus.filings(data)), list(labelled())
     asked = [(company, as_asked(gold["question"], ledgers[company])[0], words) for company, gold, words in questions]
-    *wants_words, shipped = train_wants_words(asked, public_questions(data, PUBLIC_QUESTIONS, chance))
+    *routers, shipped = train_wants_words(asked, general_questions(data, PUBLIC_QUESTIONS, chance))
     examples = [
         e for company, gold, words in questions if words for e in examples_of(company, gold, ledgers[company], chance)
     ]
@@ -121,7 +126,7 @@ def main(data: Path) -> None:
     rankers = [train_ranker([examples[n] for n in np.flatnonzero(folds != fold)]) for fold in range(len(FOLDS))]
     rows, outcomes = zip(*(outcome(e, rankers[fold]) for e, fold in zip(examples, folds, strict=True)), strict=True)
     right = np.array(outcomes)
-    wanted = [choose.wants_words(e.request, wants_words[fold]) for e, fold in zip(examples, folds, strict=True)]
+    wanted = [choose.is_for_words(e.request, routers[fold]) for e, fold in zip(examples, folds, strict=True)]
     report(examples, right, wanted * left_out_confidences(rows, right, folds))
     intent.save(shipped, "wants_words")
     trees.save(train_ranker(examples), "quote_ranker")

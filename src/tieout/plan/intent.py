@@ -14,6 +14,7 @@ import numpy as np
 from tieout.models.trees import WEIGHTS
 from tieout.models.vectors import Vectors
 from tieout.models.words import stem, words
+from tieout.plan.periods import find_whens
 
 Intent = Literal["numerical", "comparison", "trend", "lookup", "summary"]
 INTENTS: tuple[Intent, ...] = get_args(Intent)
@@ -52,15 +53,21 @@ class CueModel:
 
 def intent_of(question: str) -> Mapping[Intent, float]:
     """The probability of each intent."""
-    return dict(zip(INTENTS, load_cue_model("intent").probabilities(question), strict=True))
+    return dict(zip(INTENTS, _load("intent").probabilities(question), strict=True))
 
 
-def wants_words(question: str) -> float:
+def wants_words(question: str, model: CueModel | None = None) -> float:
     """The probability that sentences would answer it, as against a figure or a comparison of figures."""
-    return load_cue_model("wants_words").probabilities(question)[1]
+    return (model or _load("wants_words")).probabilities(without_periods(question))[1]
+
+
+def without_periods(question: str) -> str:
+    for start, end, _ in reversed(find_whens(question)):
+        question = f"{question[:start]} {question[end:]}"
+    return question
 
 
 @cache
-def load_cue_model(name: str) -> CueModel:
+def _load(name: str) -> CueModel:
     with np.load(WEIGHTS / f"{name}.npz") as arrays:
         return CueModel({cue: row for row, cue in enumerate(arrays["cues"].tolist())}, arrays["weights"])

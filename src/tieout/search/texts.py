@@ -1,5 +1,6 @@
 """BM25 over a list of texts, by the concepts of a query rather than its bare words."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ class Texts:
     def __init__(self, texts: Sequence[list[str]]) -> None:
         import bm25s
 
+        logging.getLogger("bm25s").setLevel(logging.NOTSET)  # importing it turns its debug messages on
         self.terms = texts
         self._bm25 = bm25s.BM25(k1=1.0, b=0.5) if any(texts) else None
         if self._bm25:

@@ -9,7 +9,7 @@ from tieout.core.ledger import Ledger
 from tieout.core.period import Span
 from tieout.ledger.sentences import split_sentences
 from tieout.models.trees import Features, Trees, load_trees
-from tieout.plan.intent import CueModel, load_cue_model
+from tieout.plan.intent import CueModel, wants_words
 from tieout.plan.quotes.candidates import Candidate, candidates
 from tieout.plan.quotes.features import period_fit
 from tieout.plan.quotes.general import general_quotation
@@ -25,7 +25,7 @@ BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
 # a general question when none of its topic's cues was found.
 DOUBTFUL, UNFOUND = 0.15, 0.6
 RELATIVE = ("cover", "cover_own", "dense", "dense_around", "soft", "subject_cover", "subject_extra", "bm25", "base")
-WORDS_ODDS = 3  # a question that gets this far is likelier to want words than those the classifier learned from
+SURELY_WORDS = 0.8  # the classifier is seldom surer than this of a question in words, and seldom wrong when it is
 Ranked = list[tuple[float, Candidate]]
 
 
@@ -40,7 +40,7 @@ def quote(question: str, ledgers: Sequence[Ledger], span: Span | None = None) ->
     ranked = rank(candidates(request, filings), load_trees("quote_ranker"))
     quotation = quotation_of(request, ranked)
     fit = confidence(evidence(request, ranked, quotation), load_trees("quote_confidence"))
-    return replace(quotation, confidence=fit * wants_words(request, load_cue_model("wants_words")))
+    return replace(quotation, confidence=fit * is_for_words(request))
 
 
 def filings_for(request: Request, ledgers: Sequence[Ledger]) -> list[Prose]:
@@ -127,7 +127,8 @@ def confidence(features: Features, model: Trees) -> float:
     return probability * (DOUBTFUL if features["unsettled"] or other_year else UNFOUND if features["general"] else 1)
 
 
-def wants_words(request: Request, model: CueModel) -> float:
-    """The probability that sentences would answer it, as against a figure or a comparison of figures."""
-    figures, words = model.probabilities(request.text)
-    return 1.0 if request.form == "why" else WORDS_ODDS * words / (WORDS_ODDS * words + figures)
+def is_for_words(request: Request, model: CueModel | None = None) -> float:
+    """The probability that the question asks for words at all. Two forms leave no doubt."""
+    if request.form in ("why", "amount"):
+        return float(request.form == "why")
+    return min(wants_words(request.text, model) / SURELY_WORDS, 1)

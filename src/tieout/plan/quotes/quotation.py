@@ -12,6 +12,7 @@ from tieout.plan.quotes.prose import unbulleted
 ROOM = 695  # characters
 GAP = " … "
 SHORTEST_CLIP = 90
+MOST_SENTENCES = 25
 REPEATED = 0.8  # the share of a sentence's terms that an answer already has, at which it adds nothing
 
 
@@ -43,7 +44,7 @@ class Draft:
         """Add consecutive sentences. If they are too long, the last are dropped, or a list's items are shortened."""
         sentences = [sentence for sentence in sentences if (document, sentence) not in self.sentences]
         opening = ("" if not self.text else " " if self.text.endswith("…") else GAP) + opening
-        if pieces := _fitted(list(_pieces(sentences)), min(room, self.room) - len(opening)):
+        if pieces := _fitted(list(_pieces(sentences[:MOST_SENTENCES])), min(room, self.room) - len(opening)):
             self.text += opening + " ".join(pieces)
             self.sentences += [(document, sentence) for sentence in sentences[: len(pieces)]]
 

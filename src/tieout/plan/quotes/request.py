@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tieout.core.period import Span
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import terms
+from tieout.plan.intent import without_periods
 from tieout.plan.periods import find_whens
 from tieout.plan.quotes.topics import Topic, topic_of
 from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in
@@ -46,7 +47,8 @@ def request_of(question: str, span: Span | None) -> Request:
     text = " ".join(clauses)
     parts = [part for clause in clauses for part in clause.split(", ")]
     form = next((name for name, wording in FORMS.items() if any(map(wording.search, parts))), "")
-    subject, dates = _without_periods(_FORM_NAME.sub(" ", text))
+    subject = without_periods(_FORM_NAME.sub(" ", text))
+    dates = {term for start, end, _ in find_whens(text) for term in terms(text[start:end])}
     topic = None if form in ("why", "amount") else topic_of(subject)
     names = names_in(subject)
     idle = FILLER - names
@@ -61,11 +63,3 @@ def request_of(question: str, span: Span | None) -> Request:
     phrases = [concept.text for concept in found]
     vectors = static_vectors().embed([*phrases, " ".join(phrases)])
     return Request(text, form, span, found, vectors[:-1], vectors[-1], names, dates, direction_of(text), topic)
-
-
-def _without_periods(text: str) -> tuple[str, set[str]]:
-    dates = set()
-    for start, end, _ in reversed(find_whens(text)):
-        dates.update(terms(text[start:end]))
-        text = f"{text[:start]} {text[end:]}"
-    return text, dates
