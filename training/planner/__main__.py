@@ -4,7 +4,7 @@ python -m training.planner DATA_FOLDER
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,10 @@ from training.planner.generate import Generator
 from training.planner.labels import is_right
 from training.planner.ranker import Example, train_ranker
 
+WordLabel = tuple[str, bool, float]  # a word, whether it is grave, and the label's weight
+
 SEED = 7
-GENERATED_EACH = 160
+GENERATED_EACH = 150
 
 
 def generated(planner: Planner, entries: Sequence[Entry]) -> Iterator[Record]:
@@ -44,17 +46,31 @@ def tried(planner: Planner, entries: Sequence[Entry], gold: Record) -> list[Tria
     return [trial for trial in planner.trials(planner.companies(question, entries)) if trial.result]
 
 
-def train_gravity(questions: Sequence[tuple[Record, list[Trial]]]) -> Gravity:
-    """From which of a question's words its best right program accounts for."""
-    spelled, accounted = [], []
-    for gold, trials in questions:
-        if right := [trial.candidate for trial in trials if is_right(trial, gold)]:
-            best = min(right, key=lambda candidate: len(missed_places(candidate)))
-            question, missed = best.linkers[0].question, missed_places(best)
-            spelled += [question.tokens[place].text.lower() for place in sorted(question.content)]
-            accounted += [place not in missed for place in sorted(question.content)]
-    model = LogisticRegression(C=2, max_iter=500).fit(static_vectors().embed(spelled), accounted)
+def word_labels(gold: Record, trials: Sequence[Trial]) -> list[WordLabel]:
+    """A word is light where a right program leaves it out. It is grave where one accounts for it, and where it is
+    all that stands between an unanswerable question and an answer."""
+    is_unanswerable = gold["kind"] == "abstain"
+    fitting = [trial.candidate for trial in trials if is_unanswerable or is_right(trial, gold)]
+    if not fitting:
+        return []
+    best = min(fitting, key=lambda candidate: (len(missed_places(candidate)), -candidate.measure.score))
+    question, missed = best.linkers[0].question, missed_places(best)
+    weights = dict.fromkeys(sorted(question.content), 0.4) | {
+        p: 2 / len(missed) if is_unanswerable else 1 for p in missed
+    }
+    return [
+        (question.tokens[p].text.lower(), is_unanswerable or p not in missed, weight) for p, weight in weights.items()
+    ]
+
+
+def train_gravity(labelled: Iterable[WordLabel]) -> Gravity:
+    spelled, is_grave, weights = zip(*labelled, strict=True)
+    model = LogisticRegression(C=3, max_iter=500).fit(static_vectors().embed(spelled), is_grave, weights)
     return Gravity(np.append(model.coef_[0], model.intercept_).astype(np.float32))
+
+
+def company_of(trials: Sequence[Trial]) -> str:
+    return trials[0].candidate.linkers[0].index.books.company or ""
 
 
 def main() -> None:
@@ -66,19 +82,25 @@ def main() -> None:
     planner, entries = Planner(memory), memory.entries()
     written = [question for questions in corpus.written_questions().values() for question in questions]
     made = list(generated(planner, entries))
-    questions = [(gold, tried(planner, entries, gold)) for gold in (*written, *made)]
-    gravity = train_gravity(questions[: len(written)])
-    np.save(GRAVITY_FILE, gravity.weights)
+    questions = [(gold, trials) for gold in (*written, *made) if (trials := tried(planner, entries, gold))]
+    labelled = [
+        (company_of(trials), word) for gold, trials in questions if "id" in gold for word in word_labels(gold, trials)
+    ]
+    np.save(GRAVITY_FILE, train_gravity(word for _, word in labelled).weights)
+    # The ranker must learn how far to trust gravity on words that it has not seen.
+    gravities = {
+        company: train_gravity(word for owner, word in labelled if owner != company)
+        for company in {company_of(trials) for _, trials in questions}
+    }
     examples = [
         Example(
-            company=trials[0].candidate.linkers[0].index.books.company or "",
+            company=company_of(trials),
             gold=gold,
-            rows=features_of(trials, gravity),
+            rows=features_of(trials, gravities[company_of(trials)]),
             right=[is_right(trial, gold) for trial in trials],
             outcomes=outcomes_of(trials),
         )
         for gold, trials in questions
-        if trials
     ]
     train_ranker(examples, SEED)
 

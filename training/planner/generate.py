@@ -9,8 +9,10 @@ from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.models.words import stem, words
-from tieout.plan.index import Index
+from tieout.plan.groups import sets_of
+from tieout.plan.index import Index, terms_of
 from tieout.plan.lexicon import FILLER, VOCABULARY
+from tieout.plan.operations import STEADY_POINTS
 from tieout.program.execute import run
 from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
 from tieout.program.series import Bound, Series
@@ -50,6 +52,24 @@ SERIES = (
     "What was {company}'s {what} in each of {first}, {before} and {period}?",
 )
 RISES = ("Did {company}'s {what} increase {when}?", "Is {company}'s {what} improving as of {period}?")
+TESTS = (
+    ("{} > 0", 1, "Does {company} have positive {what} {when}?"),
+    ("{} < 0", 1, "Was {company}'s {what} negative {when}?"),
+    ("{} < {}", 2, "Was there a fall in {company}'s {what} between {before} and {period}?"),
+    ("{} != {}", 2, "Was there any change in {what} at {company} from {before} to {period}?"),
+    ("{} > {}", 2, "Has {company} improved its {what} as of {period}? If that is not a useful measure, say so."),
+)
+STEADY = "Has {company}'s {what} been stable up to {period}?"
+JUDGEMENTS = {
+    "capital_intensity": "Is {company} capital-intensive, going by {period}?",
+    "revenue_growth": "Would you call {company} high growth as of {period}?",
+    "quick_ratio": "Does {company} have a healthy quick ratio {when}?",
+}
+CHOICES = (
+    "Which {kind} had the {extreme} {what} at {company} {when}?",
+    "{company}: {extreme} {kind} by {what}, {period}?",
+    "Among {company}'s {kind}s, which one had the {extreme} {what} {when}?",
+)
 FORMULAS = (
     ("{a} / {b}", "What was {company}'s {x} divided by {y} {when}?"),
     ("{a} / {b}", "What is the {period} {name} for {company}? The {name} is defined as: {period} {x} / {period} {y}."),
@@ -74,7 +94,11 @@ class Generator:
         self.rows = [series for series in self.books.series if self._is_nameable(series)]
 
     def questions(self, count: int) -> list[Record]:
-        makers = [self._named] * 5 + [self._row] * 2 + [self._formula, self._unanswerable, self._undated]
+        makers = (
+            [self._named] * 5
+            + [self._row] * 3
+            + [self._formula, self._unanswerable, self._undated, self._test, self._choice]
+        )
         made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
         return [record for record, _ in zip(made, range(count), strict=False)]
 
@@ -134,6 +158,40 @@ class Generator:
             question = self._fill(template, span, x=self._alias(first), y=self._alias(second), name=name)
             operands = self.binder.bind(first, span), self.binder.bind(second, span)
             yield from _number(question, self._value(formula.format(a="{}", b="{}"), *operands))
+
+    def _test(self) -> Iterator[Record]:
+        span, name = self._span(), self.random.choice([*COMMON, "working_capital", "cash", "net_margin", *JUDGEMENTS])
+        formula, periods, template = self.random.choice(TESTS)
+        if name in JUDGEMENTS:
+            formula, periods, template = f"{{}} > {METRICS[name].judgement.threshold}", 1, JUDGEMENTS[name]
+        elif name.endswith("margin") and self.random.random() < 0.3:
+            formula, periods, template = f"max(abs({{0}} - {{1}}), abs({{1}} - {{2}})) <= {STEADY_POINTS}", 3, STEADY
+        bounds = [self.binder.bind(name, span.earlier(4 * back)) for back in range(periods)]
+        if all(self._value("{}", bound) for bound in bounds):
+            result = run(Bound.of(formula, *bounds).text, self.books.facts)
+            question = self._fill(template, span, what=self._alias(name))
+            yield {
+                "question": question,
+                "kind": "yesno",
+                "value": "yes" if result.value else "no",
+                "program": result.program,
+            }
+
+    def _choice(self) -> Iterator[Record]:
+        """Over segments or regions, where every table of them gives the same winner."""
+        span, name = self._span(), self.random.choice(["revenue", "revenue", "operating_income"])
+        kind, extreme = self.random.choice(["segment", "region"]), self.random.choice(["highest", "largest", "lowest"])
+        aliases = [terms_of(alias) for alias in aliases_of(name)]
+        winners = set()
+        for rows in sets_of(self.index):
+            values = {member: self._value("{}", row.series.at(span)) for member, row in rows.members.items()}
+            fits = terms_of(kind) <= rows.common.heading and rows.common.label in aliases
+            if fits and all(value and value.unit != "percent" for value in values.values()):
+                sizes = {member: value.value for member, value in values.items() if "other" not in member.lower()}
+                winners.add((min if extreme == "lowest" else max)(sizes, key=sizes.get))
+        if len(winners) == 1:
+            question = self._fill(self.random.choice(CHOICES), span, what=self._alias(name), kind=kind, extreme=extreme)
+            yield {"question": question, "kind": "text", "must_contain": [list(winners)]}
 
     def _undated(self) -> Iterator[Record]:
         """With no period, a flow is for the latest year and a balance is the latest."""
@@ -203,7 +261,7 @@ class Generator:
             value = run(Bound.of(template, *bounds).text, self.books.facts).value if all(bounds) else None
         except ProgramError:
             return None
-        return value if isinstance(value, Quantity) and value.value else None
+        return value if isinstance(value, Quantity) and (value.value or template == "{}") else None
 
 
 def _number(question: str, quantity: Quantity | None) -> Iterator[Record]:

@@ -21,6 +21,9 @@ def is_right(trial: Trial, gold: Record) -> bool:
             return _is_near(quantity, gold) and (
                 is_distinct or _rests_on_evidence(trial.result, gold) or trial.candidate.measure.score > 1.3
             )
+        case "yesno", bool() as truth if "program" in gold:
+            same_facts = set(re.findall(r"\bf\w{10}_\w+", gold["program"])) == set(trial.result.facts)
+            return truth == (gold["value"] == "yes") and same_facts
         case "yesno", bool() as truth:
             return truth == (gold["value"] == "yes") and (_rests_on_evidence(trial.result, gold) or _is_plain(trial))
         case "text", tuple() as labels:

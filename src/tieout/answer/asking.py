@@ -9,12 +9,13 @@ from dataclasses import replace
 from tieout.answer import declining
 from tieout.answer.computed import computed, from_candidate
 from tieout.core.answer import Answer, Turn
-from tieout.core.citations import cite_sentence
+from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
+from tieout.plan.features import missed_places
 from tieout.plan.followup import leans
-from tieout.plan.intent import wants_words
+from tieout.plan.intent import intent_of, wants_words
 from tieout.plan.planner import MOST_TURNS, Plan, Planner
 from tieout.plan.question import Question, read_question
 from tieout.plan.scope import scoped
@@ -24,9 +25,11 @@ from tieout.program.steps import common_scale
 from tieout.verify.gate import vouch
 
 MIN_CONFIDENCE = 0.6
+BY_RULE = 0.8  # the confidence of an answer that no trained model weighs: a judgement, not a measurement
 LONGEST_QUESTION = 2000
 LONGEST_TEXT = 699
 MOST_EXCERPT_FACTS = 2000
+_ASKS_IF_USEFUL = re.compile(r"\b(useful|meaningful|relevant|applicable|appropriate)\b", re.I)
 _ASKS_HOW_MUCH = re.compile(r"\W*((and|so) )?how (much|many)\b", re.I)
 
 
@@ -44,13 +47,15 @@ class Asker:
         plan = self.planner.plan(self.planner.read(text, earlier, entries), entries)
         if not plan.companies:
             return declining.no_company(plan.question, self.planner.directory_of(tuple(entries)).companies)
+        in_words = self._wants_words([*earlier[-MOST_TURNS:], text], entries)
         value = plan.best.result.value if plan.best and plan.best.result else None
         if min_confidence and (
-            reason := declining.stranger(plan.companies[0]) or declining.wrong_currency(plan.question, value)
+            reason := declining.stranger(plan, in_words > 0.5) or declining.wrong_currency(plan.question, value)
         ):
             return declining.declined(reason)
+        if _ASKS_IF_USEFUL.search(text) and (reason := declining.inapplicable(plan.companies[0])):
+            return vouch(_not_useful(reason, plan), plan, False)
         impersonal = _impersonal(plan.question, entries)
-        in_words = self._wants_words([*earlier[-MOST_TURNS:], text], entries)
         answers = [_by_program(plan, in_words), _by_excerpt(plan, earlier), _by_quotation(plan, impersonal, in_words)]
         best = max(filter(None, answers), key=lambda answer: answer.confidence, default=None)
         if best is None or best.confidence < min_confidence:
@@ -65,7 +70,16 @@ class Asker:
         is_fresh = question.says("why", "who", "where", "when", "explain") or (question.content and not leans(question))
         if earlier and not is_fresh:
             return self._wants_words(earlier, entries)
-        return 0 if _ASKS_HOW_MUCH.match(text) else wants_words(scoped(text, entries)[0])
+        # "What annual revenue ..." asks for a figure, however it goes on.
+        names_a_line = (
+            text.lower().startswith("what ") and {1, 2} & question.line_names and intent_of(text)["summary"] < 0.3
+        )
+        is_of_figures = (
+            bool(question.line_names) and sum(intent_of(text)[kind] for kind in ("summary", "lookup")) < 0.25
+        )
+        return (
+            0 if names_a_line or is_of_figures or _ASKS_HOW_MUCH.match(text) else wants_words(scoped(text, entries)[0])
+        )
 
 
 def _threshold(given: float | None) -> float:
@@ -74,6 +88,13 @@ def _threshold(given: float | None) -> float:
         if 0 <= float(setting) <= 1:
             return float(setting)
     raise InputError(f"The minimum confidence is {setting!r}: set TIEOUT_MIN_CONFIDENCE to a number from 0 to 1.")
+
+
+def _not_useful(reason: str, plan: Plan) -> Answer:
+    """The question asks whether a metric applies. The line that marks the company as a lender is the evidence."""
+    books = plan.companies[0].books
+    fact = (books.lines.get("net_interest_income") or books.lines["deposits"]).facts[0]
+    return Answer(status="answered", text=reason, confidence=BY_RULE, citations=(cite_fact(fact, books.sentences),))
 
 
 def _by_program(plan: Plan, in_words: float) -> Answer | None:
@@ -107,6 +128,13 @@ def _by_quotation(plan: Plan, impersonal: str, in_words: float) -> Answer | None
     question = plan.question
     if len(plan.companies) > 1 or (in_words < 0.1 and not question.is_yes_or_no):
         return None
+    if (
+        question.is_yes_or_no
+        and plan.best
+        and plan.best.candidate.measure.kind == "name"
+        and not missed_places(plan.best.candidate)
+    ):
+        return None  # the figures settle it
     from tieout.plan.quotes import quote
 
     measures = plan.companies[0]
@@ -126,7 +154,8 @@ def _by_quotation(plan: Plan, impersonal: str, in_words: float) -> Answer | None
 
 def _with_its_change(answer: Answer, plan: Plan) -> Answer:
     """The mixed route: an account of why a line moved comes with the move itself, computed."""
-    for trial in plan.trials[:10] if answer.value is None else ():
+    is_account = answer.value is None and intent_of(plan.question.text)["summary"] > 0.5
+    for trial in plan.trials[:10] if is_account else ():
         candidate, match = trial.candidate, next(iter(trial.candidate.measure.matches), None)
         is_plain = candidate.measure.kind == "name" and match and min(match.recall, match.precision) > 0.9
         if trial.result and is_plain and candidate.operation in ("change", "growth"):

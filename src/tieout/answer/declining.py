@@ -1,5 +1,6 @@
 """Why there is no answer, and what would help."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tieout.answer.wording import Wording, possessive, short_name
@@ -12,9 +13,11 @@ from tieout.plan.features import missed_places
 from tieout.plan.measures import Measures
 from tieout.plan.planner import Plan
 from tieout.plan.question import Question
-from tieout.program.metrics import parts_of, title_of
+from tieout.program.metrics import METRICS, parts_of, title_of
 
 _CURRENCIES = {"pounds": "GBP", "sterling": "GBP", "euros": "EUR"}
+_OF_LENDERS = frozenset({"deposits", "net_interest_income"})
+_OF_TRADERS = frozenset({"cost_of_revenue", "operating_income", "inventory", "current_liabilities"})
 MOST_NAMED = 8
 MOST_NEAREST = 3
 LEAST_RECALL = 0.4
@@ -34,19 +37,17 @@ def no_company(question: Question, everyone: Sequence[Company]) -> Answer:
     )
 
 
-def stranger(measures: Measures) -> str | None:
-    """A name in the possessive that the filings never print is another company's, not this one's."""
-    question = measures.question
-    for place in sorted(question.content):
-        token = question.tokens[place]
-        is_owner = any(f"{token.text}{ending}" in question.text for ending in ("'s", "' "))
-        if (
-            is_owner
-            and token.text[0].isupper()
-            and place not in measures.linker.glossed
-            and not measures.index.is_printed(token.text)
-        ):
-            return f"The filings in scope are {possessive(measures.books)}, and never mention {token.text}: add that company's filing."
+def stranger(plan: Plan, wants_words: bool) -> str | None:
+    """A name in the possessive that no figure accounts for, or no sentence has, is another company's."""
+    measures, question = plan.companies[0], plan.question
+    unaccounted = missed_places(plan.best.candidate) if plan.best and not wants_words else ()
+    for place in sorted(question.content - measures.linker.glossed):
+        name = question.tokens[place].text
+        is_owner = name[0].isupper() and re.search(rf"\b{re.escape(name)}(?:'s\b|(?<=s)'(?!\w))", question.text)
+        is_renamed = re.search(rf"{re.escape(name)}'s? \(", question.text) and question.companies
+        is_own = name in measures.books.names or question.tokens[place].aside or is_renamed
+        if is_owner and not is_own and (place in unaccounted or not measures.index.is_printed(name)):
+            return f"The library has no filing of {name} in scope: add one. The filings read were {possessive(measures.books)}."
     return None
 
 
@@ -65,6 +66,22 @@ def wrong_currency(question: Question, value: object) -> str | None:
     return None
 
 
+def inapplicable(measures: Measures) -> str | None:
+    """A lender has no cost of sales, operating line or current assets, so the metrics on them say nothing of it."""
+    books = measures.books
+    name = next((match.target.name for match in measures.linker.overall[:5] if match.target.name in METRICS), None)
+    needs = {name, *parts_of(name)} & _OF_TRADERS - books.lines.keys() if name else ()
+    if not (name and needs and books.lines.keys() & _OF_LENDERS) or any(
+        measures.named(name, s) for s in measures.likely_spans
+    ):
+        return None
+    lacking = " or ".join(sorted(map(title_of, needs)))
+    return (
+        f"{title_of(name).capitalize()} is not a meaningful metric for a financial services company such as "
+        f"{short_name(books)}: it earns interest and fees, and reports no {lacking}."
+    )
+
+
 def unanswered(plan: Plan, wants_words: bool) -> Answer:
     nearest = () if wants_words else tuple(_nearest(plan))
     if plan.best and plan.best.problem:
@@ -72,7 +89,7 @@ def unanswered(plan: Plan, wants_words: bool) -> Answer:
             f"{plan.best.candidate.measure.title[:200].capitalize()} cannot be worked out as asked. {plan.best.problem}"
         )
     for measures in plan.companies:
-        if reason := _missing_filing(measures):
+        if reason := _missing_filing(measures) or inapplicable(measures):
             return declined(reason, nearest)
     measures = plan.companies[0]
     whose = f"{possessive(measures.books)} filings do" if measures.books.company else "The document does"

@@ -127,7 +127,7 @@ class Wording:
                     f"{owners[0]} {first} for {periods[0]} was {sides[0]}, against {owners[-1]} {second} of {sides[1]}."
                 )
             case "steady":
-                return f"{self.subject} moved by at most {sides[0]} in a year from {periods[0]} to {periods[-1]}."
+                return f"{self.subject} moved by at most {self._difference(self._sides()[0])} in a year from {periods[0]} to {periods[-1]}."
             case "growth_threshold":
                 return f"{self.subject} changed by {sides[0]} from {periods[0]} to {periods[-1]}."
         judgement = METRICS[candidate.measure.name or ""].judgement if candidate.operation == "judgement" else None

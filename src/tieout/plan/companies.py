@@ -84,10 +84,12 @@ class Directory:
         if parts[0].lower() in _LEGAL - {"the"} or parts[-1].lower() in ("the", "and") or re.search(r"[?;:(]", written):
             return []
         key = "".join(_core(" ".join(parts)))
-        is_everyday = length == 1 and (_is_everyday(key) or len(key) < 2)
+        is_everyday = (
+            len(_core(" ".join(parts))) == 1 and parts[-1].lower() not in _LEGAL and (_is_everyday(key) or len(key) < 2)
+        )
         if key in self._tickers and length <= 2 and (parts[0].isupper() or not is_everyday):
             return self._tickers[key] if not is_everyday or key not in ("a", "i") else []
-        if is_everyday and (parts[0].islower() or key not in self._whole):
+        if is_everyday and (parts[-1].islower() or key not in self._whole):
             return []
         keys = key, _letters("".join(parts)), key.removesuffix("s")
         return next((table[each] for each in keys for table in (self._whole, self._names) if each in table), [])
@@ -112,7 +114,7 @@ class Directory:
 
 def everyday_name(name: str) -> str:
     """ "The Acme Company, Inc." is "Acme"."""
-    words = name.replace(",", "").split()
+    words = name.replace(",", "").replace(".com", "").split()
     while len(words) > 1 and _letters(words[-1]) in _LEGAL | {""}:
         words.pop()
     return " ".join(words[1:] if len(words) > 1 and words[0].lower() == "the" else words)

@@ -11,7 +11,7 @@ from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
 from tieout.plan.gravity import Gravity
 from tieout.plan.index import Index, terms_of
-from tieout.plan.lexicon import MODIFIERS
+from tieout.plan.lexicon import MODIFIERS, OPPOSITES
 from tieout.plan.link import Linker, Match
 from tieout.plan.measures import merged
 from tieout.plan.propose import Trial
@@ -134,8 +134,8 @@ def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
         row["coverage"]
         + 0.5 * row["precision"]
         - 0.15 * (row["unsaid"] + row.get("stale_balance", 0) + row.get("doubtful", 0))
-        - 0.4 * (row.get("parent_clash", 0) + min(1, row["negated_found"]))
-        - 0.25 * (row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
+        - 0.4 * (row.get("count_clash", 0) + row.get("parent_clash", 0) + min(1, row["negated_found"]))
+        - 0.25 * (row["opposed"] + row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
         + 0.15 * (measure.kind == "name")
         - 0.05 * (len(measure.matches) + len(candidate.spans) + row.get("reading", 0))
     )
@@ -168,6 +168,7 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
     is_negative = any(
         (m.target.label | m.target.qualifier | m.target.path) & _NEGATIVE for m in candidate.measure.matches
     )
+    printed = [p for p in question.content if p in explained or index.label_counts[question.tokens[p].stem]]
     likeness = linker.likeness(candidate.measure.matches[: 1 if len(candidate.linkers) > 1 else None])
     missed = missed_places(candidate)
     hard = [place for place in missed if place in firm]
@@ -186,6 +187,7 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
         if candidate.measure.sides or is_negative
         else sum(explained.get(place, 0) for place in question.negated),
         "weak_line_word": min((explained.get(p, 0) for p in _line_places(linker) if p in firm), default=1),
+        "opposed": sum(_is_opposed(match, question) for match in candidate.measure.matches),
         "light_coverage": sum(w * explained.get(p, 0) for p, w in weights.items() if p not in question.content),
         "weakest_word": min((explained.get(place, 0) for place in firm), default=1),
         "weakest_found": min((explained[place] for place in firm if place in explained), default=0),
@@ -202,6 +204,12 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
         "missed_before": sum(explained.get(place + 1, 0) > 0.6 and place + 1 in firm for place in hard),
         "missed_after": sum(explained.get(place - 1, 0) > 0.6 and place - 1 in firm for place in hard),
         "missed_objects": sum(question.words(range(max(0, p - 1), p)).lower() in _PREPOSITIONS for p in hard),
+        "missed_modifying": max(
+            (gravities[p] for p in hard if explained.get(p + 1, 0) > 0.6 and p + 1 in firm), default=0
+        ),
+        "missed_printed": sum(grave[place] for place in hard if index.holds(stems[place])),
+        "printed_coverage": sum(grave[p] * explained.get(p, 0) for p in printed)
+        / (sum(grave[p] for p in printed) or 1),
         "missed_gravity": max((gravities[place] for place in hard), default=0),
         "loose_gravity": max((gravities[p] * (1 - explained.get(p, 0)) for p in firm), default=0),
         "open_amounts": sum(bool(t.amount) and p not in explained for p, t in enumerate(question.tokens)),
@@ -210,6 +218,16 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
 
 _NEGATIVE = terms_of("excluding less non not other outside before net without")
 _PREPOSITIONS = frozenset("in from for on to of at by".split())
+
+
+def _is_opposed(match: Match, question: Question) -> bool:
+    said = {
+        question.tokens[place].stem
+        for place in question.content - question.negated
+        if not question.tokens[place].inherited
+    }
+    printed = match.target.label | match.target.qualifier | match.target.path
+    return any(said & one and printed & other and not printed & one and not said & other for one, other in OPPOSITES)
 
 
 def _line_places(linker: Linker) -> list[int]:
@@ -226,7 +244,9 @@ def _of_cues(candidate: Candidate) -> Iterator[tuple[str, float]]:
     question, explained = candidate.linkers[0].question, candidate.measure.explained
     open_places = set()
     for cue in question.cues:
-        is_worded = any(explained.get(place, 0) > 0.4 for place in cue.places)
+        is_worded = any(
+            explained.get(place, 0) > (0.4 if candidate.measure.kind != "row" else 0.75) for place in cue.places
+        )
         if is_worded:
             yield f"worded_{cue.kind}", 1
         elif not candidate.used.issuperset(cue.places) and not question.tokens[cue.places.start].aside:
@@ -314,6 +334,7 @@ def _of_value(candidate: Candidate, value: object) -> Row:
         "wants_percent": bool(wants_percent),
         "is_negative": value.value < 0,
         "is_zero": not value.value,
+        "count_clash": bool(question.says("many") and clash and kind == "money"),
         "against_direction": bool(question.cued("fall" if value.value > 0 else "rise")) and len(candidate.spans) > 1,
         "is_over_whole": candidate.measure.kind == "share" and not 0 < value.value < 100,
     }

@@ -44,7 +44,7 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
-class _Rows:
+class Rows:
     members: Mapping[str, Target]
     common: Target
 
@@ -53,13 +53,13 @@ def groups_of(measures: Measures) -> list[Group]:
     """The likeliest few, each as it is printed and by any margin that the question names."""
     linker = measures.linker
 
-    def overlap(rows: _Rows) -> float:
+    def overlap(rows: Rows) -> float:
         common = rows.common
         named = linker.explain(common.label | common.path | common.qualifier | common.heading)
         listed = linker.explain(NOTHING.union(*map(terms_of, rows.members)))
         return sum(linker.weights[place] for place in {*named, *listed}) + 0.3 * _is_sales(common)
 
-    shortlist = sorted(_sets(measures.index), key=overlap, reverse=True)[:SHORTLIST]
+    shortlist = sorted(sets_of(measures.index), key=overlap, reverse=True)[:SHORTLIST]
     matches = linker.matches([rows.common for rows in shortlist], range(len(measures.question.tokens)))
     groups = [_group(measures, match, rows.members) for match, rows in zip(matches, shortlist, strict=True)]
     best = sorted((group for group in groups if len(group.members) > 1), key=lambda group: -group.measure.score)
@@ -71,7 +71,7 @@ def groups_of(measures: Measures) -> list[Group]:
 
 
 @lru_cache(maxsize=16)
-def _sets(index: Index) -> list[_Rows]:
+def sets_of(index: Index) -> list[Rows]:
     sets: dict[object, dict[str, Target]] = defaultdict(dict)
     for row in index.targets:
         facts = {fact.source: fact for fact in row.series.facts if fact.origin == "table"} if row.series else {}
@@ -81,7 +81,7 @@ def _sets(index: Index) -> list[_Rows]:
                     sets[key, fact.unit].setdefault(name.rstrip(": "), row)
     parts = (_without_subtotals(rows) for rows in sets.values() if 1 < len(rows) <= MOST_MEMBERS)
     distinct = {tuple(rows.values()): rows for rows in parts if len(rows) > 1}
-    return [_Rows(rows, _in_common(rows)) for rows in distinct.values()]
+    return [Rows(rows, _in_common(rows)) for rows in distinct.values()]
 
 
 def _without_subtotals(rows: dict[str, Target]) -> dict[str, Target]:
@@ -171,7 +171,10 @@ def _title(measures: Measures, rows: Mapping[str, Target]) -> str:
     name, row = next(iter(rows.items()))
     fact = row.series.facts[0] if row.series else None
     parts = (fact.label, fact.qualifier, *reversed(fact.path), measures.books.tables[fact.source].title) if fact else ()
-    return next((part.rstrip(": ") for part in parts if part and name not in part), "figure")
+    return next(
+        (part.rstrip(": ") for part in parts if part and name not in part and part not in measures.books.names),
+        "figure",
+    )
 
 
 def _by_metric(measures: Measures, group: Group, metric: Match) -> Group:

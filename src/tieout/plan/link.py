@@ -143,11 +143,18 @@ class Linker:
             near = (
                 b.terms
                 for b in self.bridges
-                if b.terms <= match.target.label and b.strength > 0.55 and window & set(b.places)
+                if b.terms <= match.target.label
+                and b.strength > 0.55
+                and window & set(b.places)
+                and self._can_name(b, label)
             )
             if label <= frozenset[str]().union(*near):
                 return not match.unsaid_terms - LIGHT
         return False
+
+    def _can_name(self, bridge: Bridge, label: Terms) -> bool:
+        """A passing verb such as "spend" may stand for a whole name, but cannot complete one."""
+        return bridge.strength == 1 or label <= bridge.terms or not self.question.content.isdisjoint(bridge.places)
 
     def _match(self, target: Target, phrase: frozenset[int], similarity: float) -> Match:
         explained: dict[int, float] = {}

@@ -111,11 +111,14 @@ class Measures:
         target = match.target
         if target.series is None:
             name = target.name or ""
-            defined = (
-                measure.explained for part, measure in self._redefined.items() if part in (name, *parts_of(name))
+            measure = Measure(
+                "name", title_of(name), cache(partial(self._binder.bind, name)), (match,), match.explained
             )
-            explained = merged(match.explained, *defined)
-            return Measure("name", title_of(name), cache(partial(self._binder.bind, name)), (match,), explained)
+            for part in self._redefined.keys() & {name, *parts_of(name)}:
+                measure = replace(measure, explained=merged(measure.explained, self._redefined[part].explained)).having(
+                    defines=2
+                )
+            return measure
         kind = "row" if target.series.facts[0].origin == "table" else "sentence"
         return Measure(kind, self.title_of(target), partial(self.at, target.series), (match,), match.explained)
 

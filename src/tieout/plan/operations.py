@@ -163,8 +163,11 @@ class Operations:
             for old, new, traits in pairs(self.measures, self.timing) if amount.unit == "percent" else ():
                 template = f"growth({{1}}, {{0}}) {relation} {amount.value:f}"
                 yield from self._make("growth_threshold", template, [old, new], *cues, traits=traits, also=[place])
-        if (metric := METRICS.get(self.measure.name or "")) and metric.judgement:
+        metric = METRICS.get(self.measure.name or "")
+        if metric and metric.judgement and not limits and not self.cued("rise", "fall", "change"):
             yield from self._make("judgement", f"{{}} > {metric.judgement.threshold}", [last], "growth")
+            if not (limits or self.cued(*CHANGE_CUES, "positive", "negative")):
+                return
         if self.cued("double"):
             old, new, traits = next(pairs(self.measures, self.timing))
             yield from self._make("direction", "{1} >= 2 * {0}", [old, new], "double", *cues, traits=traits)

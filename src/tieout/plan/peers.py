@@ -65,7 +65,7 @@ def _programs(
                     "peer_exceeds": Bound.of(f"{{}} {'<' if question.cued('fall') else '>'} {{}}", first, second)
                 }
             elif "peer_series" in programs:
-                if question.cued("rise", "fall", "change", "minus", "points"):
+                if question.cued("rise", "fall", "change", "minus", "points", "money", "count"):
                     programs = {"peer_gap": Bound.of("{} - {}", first, second)} | (
                         programs if question.says("compare") else {}
                     )

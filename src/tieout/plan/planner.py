@@ -17,7 +17,7 @@ from tieout.plan.link import Linker
 from tieout.plan.measures import Measures
 from tieout.plan.propose import Trial, measures_of, propose
 from tieout.plan.question import Question, read_question
-from tieout.plan.rank import CALIBRATOR, RANKER, logit, outcomes_of, prior_of, vote
+from tieout.plan.rank import CALIBRATOR, logit, outcomes_of, shipped_ranker, vote
 from tieout.program.books import Books
 
 MOST_TURNS = 6
@@ -71,7 +71,7 @@ class Planner:
         if asked is None or asked.result is None:
             return Plan(question, companies, asked)
         trials, rows = zip(*(pair for pair in described if pair[0].result), strict=True)
-        scores = prior_of(rows) + load_trees(RANKER).scores(rows)
+        scores = shipped_ranker().scores(rows)
         best, margins = vote(outcomes_of(trials), scores)
         odds = exp(logit(margins["share"]) + load_trees(CALIBRATOR).scores([rows[best] | margins])[0])
         ranked = [trials[number] for number in (-scores).argsort(kind="stable")]

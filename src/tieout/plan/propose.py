@@ -64,10 +64,8 @@ def measures_of(measures: Measures) -> list[Measure]:
         ]
     found = [*simple, *spreads(measures, simple), *formulas]
     # What the question defines is followed, not weighed against what the name usually means.
-    defined = {place for body in measures.question.definitions.values() for place in body}
-    cues = measures.question.places_of("define")
-    obedient = [measure for measure in found if cues & measure.explained.keys() and defined & measure.explained.keys()]
-    return obedient if any(measure.traits.get("defines") == 2 for measure in formulas) else found
+    obedient = [measure for measure in found if measure.traits.get("defines") == 2]
+    return obedient or found
 
 
 def _of_one_company(measures: Measures) -> Iterator[Candidate]:

@@ -91,6 +91,11 @@ class Question:
             is_definition = cut and (
                 is_command or said[cut] != "as" or said[cut - 1] in ("defined", "calculated", "computed")
             )
+            if "is" in said[1:] and not (cut and is_definition):
+                # "Net debt is ..." is a definition where it names a metric and goes on to arithmetic.
+                cut = said.index("is")
+                is_named = any(place in self.line_names for place in sentence[:cut])
+                is_definition = is_named and bool(self.places_of("plus", "minus", "over") & set(sentence))
             if cut and is_definition and self.tokens[sentence.start].aside and (name := self.name_at(sentence[:cut])):
                 found[name] = sentence[cut + 1 :]
         return found

@@ -2,18 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
-from tieout.models.trees import Features
+from tieout.models.trees import WEIGHTS, Features, as_matrix
 from tieout.plan.propose import Trial
 
-RANKER, CALIBRATOR = "program_ranker", "program_confidence"
+Floats = NDArray[np.float32]
+RANKER_FILE = WEIGHTS / "program_ranker.npz"
+CALIBRATOR = "program_confidence"
 CLOSE = 4  # in log odds: how far behind a rounded figure its exact twin may be, and still be chosen
-PRIOR_WEIGHT = 4  # the trees correct the untrained guess, at this scale
+PRIOR_WEIGHT = 4  # from the untrained guess to log odds
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A few networks of one hidden layer, side by side. Their mean corrects the untrained guess."""
+
+    names: Sequence[str]
+    centre: Floats
+    spread: Floats
+    hidden: Floats  # (features, units of all the networks)
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
+
+    def scores(self, rows: Sequence[Features]) -> Floats:
+        """Log odds against "none of these is right"."""
+        inputs = standardised(as_matrix(rows, self.names), self.centre, self.spread)
+        correction = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return np.asarray(prior_of(rows) + correction, np.float32)
+
+
+@cache
+def shipped_ranker() -> Ranker:
+    with np.load(RANKER_FILE) as arrays:
+        return Ranker(**{**arrays, "names": arrays["names"].tolist()})
+
+
+def standardised(matrix: Floats, centre: Floats, spread: Floats) -> Floats:
+    """Clipped, so that a question unlike any in training cannot run away with the score."""
+    return np.clip((matrix - centre) / spread, -5, 5)
+
+
+def prior_of(rows: Sequence[Features]) -> Floats:
+    return np.array([PRIOR_WEIGHT * (row["guess"] - 1.5) for row in rows], np.float32)
 
 
 def outcomes_of(trials: Sequence[Trial]) -> list[tuple[Hashable, bool]]:
@@ -41,11 +79,8 @@ def _outcome(trial: Trial) -> Hashable:
     return tuple(value.items()) if isinstance(value, Mapping) else value
 
 
-def vote(outcomes: Sequence[tuple[Hashable, bool]], scores: NDArray[np.float32]) -> tuple[int, dict[str, float]]:
-    """The best candidate of the outcome with the most probability, and how clear its win is.
-
-    A score of zero stands for "none of these is right".
-    """
+def vote(outcomes: Sequence[tuple[Hashable, bool]], scores: Floats) -> tuple[int, dict[str, float]]:
+    """The best candidate of the outcome with the most probability, and how clear its win is."""
     odds = np.exp(scores.astype(float))
     members: dict[Hashable, list[int]] = defaultdict(list)
     for number in np.argsort(-scores, kind="stable"):
@@ -60,10 +95,6 @@ def vote(outcomes: Sequence[tuple[Hashable, bool]], scores: NDArray[np.float32])
         "top_score": float(scores[first[0]]),
         "voters": len(first),
     }
-
-
-def prior_of(rows: Sequence[Features]) -> NDArray[np.float32]:
-    return np.array([PRIOR_WEIGHT * (row["guess"] - 1.5) for row in rows], np.float32)
 
 
 def logit(probability: float) -> float:

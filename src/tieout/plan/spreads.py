@@ -65,7 +65,9 @@ def _schedule(measures: Measures, measure: Measure, fact: Fact) -> Iterator[Meas
     by_words = {_words(row.fact): row.series for row in measures.index.rows_of(fact.source) if row.fact}
     rows = [series for year in years if (series := by_words.get(_YEAR.sub(str(year), _words(fact))))]
     if len(rows) == len(years):
-        title = f"{_YEAR.sub('', measure.title).strip(' ,()')} for {years[0]} to {years[-1]}".strip()
+        subject = re.sub(r"\(\W*\)|^\W+|,? +(?=\))", "", _YEAR.sub("", measure.title)).strip()
+        subject = subject if subject[:1].isalpha() and subject.count("(") == subject.count(")") else "amount"
+        title = f"{subject} due in {years[0]} to {years[-1]}"
         schedule = replace(measure, title=title, bind=partial(_sum, rows), traits={"schedule": 1})
         yield schedule.explaining([*whens, *measures.question.places_of("sum")])
 

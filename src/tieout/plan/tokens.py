@@ -78,12 +78,18 @@ def _with_instructions(tokens: Sequence[Token]) -> Iterator[Token]:
     clauses = parts(tokens, ".?:;,()")
     for clause in clauses if len(clauses) > 1 else ():
         said = tokens[clause.start : clause.stop]
-        is_about_something = any(token.kind in ("company", "period") for token in said) or said[0].text.lower() in (
+        is_about_something = any(
+            token.kind in ("company", "period") or token.text.isupper()
+            for token in said
+            if token.text not in ("USD", "I", "P&L")
+        ) or said[0].text.lower() in (
             "what",
             "how",
         )
         if not is_about_something and any(token.stem in INSTRUCTING for token in said):
             instructing.update(clause)
+    if all(place in instructing or token.kind != "word" or token.stem in FILLER for place, token in enumerate(tokens)):
+        instructing.clear()  # "Can you give me revenue, please" has nothing else to ask
     return (replace(token, instructs=place in instructing) for place, token in enumerate(tokens))
 
 
