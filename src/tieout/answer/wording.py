@@ -1,5 +1,6 @@
 """A computed answer as a sentence."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -48,7 +49,9 @@ class Wording:
         scale = common_scale(self.result) if style.scale is None else style.scale
         if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6:
             scale = 6
-        return spell(quantity, replace(style, scale=scale if quantity.value or style.scale else 0))
+        elif style.scale is None and abs(quantity.value) * 10 < 10**scale:
+            scale = 0
+        return spell(quantity, replace(style, scale=scale))
 
     def _figure(self, quantity: Quantity) -> str:
         candidate, shown = self.candidate, self.spelled(quantity)
@@ -148,7 +151,7 @@ class Wording:
     def _difference(self, quantity: Quantity) -> str:
         if quantity.unit != "percent":
             return self.spelled(quantity)
-        if self.question.says("bps", "bp", "basis"):
+        if re.search(r"\bbps?\b|basis points", self.question.text, re.I):
             return f"{spell(Quantity(quantity.value * 100), Style(decimals=0))} basis points"
         return f"{self.spelled(quantity).removesuffix('%')} percentage points"
 

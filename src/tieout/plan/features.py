@@ -109,7 +109,11 @@ def _of_question(candidate: Candidate) -> Row:
     question = linker.question
     best = linker.overall[:1]
     row = {f"asks_{cue.kind}": 1.0 for cue in question.cues if not question.tokens[cue.places.start].aside}
-    row |= {f"says_{word}": 1.0 for word in ("which", "why", "who", "much", "many", "will") if question.says(word)}
+    row |= {
+        f"says_{word}": 1.0
+        for word in ("which", "why", "who", "much", "many", "will", "shares", "own", "reported")
+        if question.says(word)
+    }
     return row | {
         "words": sum(not question.tokens[place].aside for place in question.content),
         "is_follow_up": any(token.inherited for token in question.tokens),
@@ -133,8 +137,14 @@ def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
     row["guess"] = (
         row["coverage"]
         + 0.5 * row["precision"]
-        - 0.15 * (row["unsaid"] + row.get("stale_balance", 0) + row.get("doubtful", 0))
-        - 0.4 * (row.get("count_clash", 0) + row.get("parent_clash", 0) + min(1, row["negated_found"]))
+        - 0.15 * (row["missed_inherited_line"] + row["unsaid"] + row.get("stale_balance", 0) + row.get("doubtful", 0))
+        - 0.4
+        * (
+            row.get("count_clash", 0)
+            + row.get("rate_of_rate", 0)
+            + row.get("parent_clash", 0)
+            + min(1, row["negated_found"])
+        )
         - 0.25 * (row["opposed"] + row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
         + 0.15 * (measure.kind == "name")
         - 0.05 * (len(measure.matches) + len(candidate.spans) + row.get("reading", 0))
@@ -183,6 +193,7 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
         "missed_unlike": max((grave[place] * (1 - likeness[place]) for place in hard), default=0),
         "missed_negated": len(question.negated.intersection(missed)),
         "missed_inherited": sum(question.tokens[place].inherited for place in missed),
+        "missed_inherited_line": sum(question.tokens[p].inherited for p in question.line_names.intersection(missed)),
         "negated_found": 0
         if candidate.measure.sides or is_negative
         else sum(explained.get(place, 0) for place in question.negated),
@@ -279,6 +290,7 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
         "undated": any(fact.end is None for fact in facts),
         "off_period": any(_is_off(books, fact, candidate) for fact in facts[:1]),
         "are_balances": all(fact.start is None for fact in facts),
+        "rate_of_rate": candidate.operation == "growth" and all(fact.unit == "percent" for fact in facts),
         "is_stated_change": any("change" in fact.qualifier.lower() for fact in facts),
         "is_derived": any("derived" in note for note in candidate.bound.notes),
         "is_tagged": all(fact.concept for fact in facts),

@@ -39,7 +39,8 @@ def pairs(measures: Measures, timing: Timing) -> Iterator[tuple[Span, Span, dict
     else:
         yield last.earlier(4 * (timing.years or 1)), last, {"implied_base": 1}
         if last.quarter != 4 and not measures.question.cued("yearly"):
-            yield Span.of(last.year - 1).closing, last, {"implied_base": 2}
+            is_to_date = last.quarters == last.quarter
+            yield Span.of(last.year - 1).closing, last, {"implied_base": 2, "from_own_start": is_to_date}
 
 
 class Operations:

@@ -20,7 +20,9 @@ def across_companies(companies: Sequence[Measures]) -> Iterator[Candidate]:
     choices = [each.simple(range(len(question.tokens)), 6) for each in companies]
     names = [{measure.name: measure for measure in measures if measure.kind == "name"} for measures in choices]
     lineups = [tuple(each[name] for each in names) for name in names[0] if all(name in each for each in names)]
-    lineups += product(*(measures[:3] for measures in choices)) if len(companies) == 2 else []
+    is_settled = any(all(measure.matches[0].recall > 0.8 for measure in lineup) for lineup in lineups)
+    if len(companies) == 2 and not is_settled:
+        lineups += product(*(measures[:3] for measures in choices))
     whens = _whens_by_company(question, len(companies))
     readings = [list(timings(each, None, own)) for each, own in zip(companies, whens, strict=True)]
     for lineup in lineups:

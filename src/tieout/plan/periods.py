@@ -30,9 +30,10 @@ _SHORTHAND = {
     "months": rf"(?P<first>{'|'.join(_MONTHS)})[a-z]* ?(?:-|–|to|through) ?{_MONTH}",
     "next": r"(?:next|following) (?P<step>quarter|year)",
     "latest_quarter": rf"{_LATEST} (?:quarter|qtr|q)|mrq",
-    "latest_year": rf"{_LATEST} (?:year|fy)",
+    "latest_year": rf"(?<!\bon )(?<!\bvs )(?<!than )(?<!from ){_LATEST} (?:year|fy)",
     "quarter": r"(?<!per )(?<!each )quarter(?:ly)?(?![- ](?:end\b|over|on|before))|qtr",
     "year": r"full[- ]year|whole year",
+    "single_month": r"month of",
     "half": r"(?<=the )half(?![- ]year)",
     "latest": r"latest|most recent|right now|currently|today",
 }
@@ -217,7 +218,7 @@ def _when(kind: str, parts: dict[str, str | None]) -> When:
             return When(Clue(month=last, months=(last - first) % 12 + 1))
         case "month":
             return When(Clue(year, _MONTHS.index((parts["month"] or "").lower()) + 1))
-    months = {"quarter": 3, "half": 6, "year": 12}.get(kind.removeprefix("latest_"))
+    months = {"single_month": 1, "quarter": 3, "half": 6, "year": 12}.get(kind.removeprefix("latest_"))
     return When(Clue(year, months=months), latest=kind.startswith("latest"))
 
 

@@ -19,6 +19,7 @@ _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 _PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
 # These cues are the words of a row's name as often as they are instructions.
 _ALSO_CONTENT = frozenset({"gain", "contract", "spread", "reduct", "mix", "margin", "ratio", "intens"})
+_NOT_CUES = frozenset({"comparable", "contracts"})  # they only share a cue's stem
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
@@ -38,7 +39,7 @@ class Question:
     @cached_property
     def cues(self) -> list[Cue]:
         """A phrase hides the shorter ones inside it, but for "percent", which keeps its meaning anywhere."""
-        found = list(phrases_in(self._stems, CUES))
+        found = list(phrases_in(["" if t.text.lower() in _NOT_CUES else t.stem for t in self.tokens], CUES))
         phrases = [*(places for places, _ in found), *self._set_phrases]
         return [
             Cue(kind, places)

@@ -55,19 +55,24 @@ def prior_of(rows: Sequence[Features]) -> Floats:
 
 
 def outcomes_of(trials: Sequence[Trial]) -> list[tuple[Hashable, bool]]:
-    """Each one's outcome, and whether that is only a rounding of another's: "$1.4 billion" votes with 1,379 million."""
+    """Each one's outcome, and whether it only repeats another's.
+
+    "$1.4 billion" repeats 1,379 million, and a note's bracketed cost repeats the standard line.
+    """
     values = [(t.result.value, t) for t in trials if t.result and isinstance(t.result.value, Quantity)]
     outcomes = []
     for trial in trials:
         facts = list(trial.result.facts.values()) if trial.result and trial.candidate.operation == "level" else []
-        finer = [other for value, other in values if len(facts) == 1 and _rounds_to(value, facts[0])]
+        finer = [other for value, other in values if len(facts) == 1 and _repeats(trial, facts[0], other, value)]
         best = max(finer, key=lambda other: other.candidate.measure.score, default=trial)
         outcomes.append((_outcome(best), best is not trial))
     return outcomes
 
 
-def _rounds_to(value: Quantity, fact: Fact) -> bool:
+def _repeats(trial: Trial, fact: Fact, other: Trial, value: Quantity) -> bool:
     gap = abs(abs(value.value) - abs(fact.value))
+    if not gap and fact.value:
+        return other.candidate.measure.kind == "name" != trial.candidate.measure.kind
     return value.unit == fact.unit and 0 < gap <= fact.last_digit / 2 and abs(fact.value) >= 10 * fact.last_digit
 
 

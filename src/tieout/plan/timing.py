@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from tieout.core.period import Span
+from tieout.core.period import Period, Span
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.periods import When
 
@@ -75,10 +75,13 @@ def _readings(
     is_range = any(when.ends_range for when in whens.values()) or measures.question.says("between")
     places = frozenset(whens) | worded
     if not dated:
-        own = measures.own_spans(measure) if measure and not years else []
-        for rank, span in enumerate(dict.fromkeys([*measures.usual_spans, *own])):
+        latest = measures.own_spans(measure) if measure and not years else []
+        for rank, span in enumerate(dict.fromkeys([*measures.usual_spans, *latest])):
             yield Timing({}, span, years, places=places, traits={**traits, "no_period": 1, "reading": rank})
     elif all(choices.values()):
         for rank in range(max(map(len, choices.values()))):
             named = {place: spans[min(rank, len(spans) - 1)] for place, spans in choices.items()}
-            yield Timing(named, max(named.values()), years, is_range, places, {**traits, "reading": rank})
+            days = (day for when in dated.values() if (day := when.day(books.calendar)))
+            is_off = any(books.calendar.span(Period(None, day)) is None for day in days)
+            own = {**traits, "reading": rank, "between_quarters": is_off}
+            yield Timing(named, max(named.values()), years, is_range, places, own)
