@@ -1,12 +1,14 @@
 """Time a PDF's way to a ledger beside pdfplumber's extraction of its text and tables, on one core.
 
-    python benchmarks/pdf_speed.py REPORT.pdf... [--pages 40]
+    python benchmarks/pdf_speed.py WARM_UP.pdf REPORT.pdf... [--growth]
 
-Both tools get the same pages, taken evenly from each file. The first file is also cut or repeated to 30 and 300 pages,
-to show how time grows and how much memory a long report needs. Times are CPU seconds.
+Both tools first read some pages of the warm-up file, which pays for imports and patterns, and then each whole report
+once. With --growth, the first report is also cut or repeated to 30 and 300 pages, to show how time grows and how much
+memory a long report needs. Times are CPU seconds.
 """
 
 import argparse
+import gc
 import io
 import multiprocessing
 import resource
@@ -45,26 +47,26 @@ def with_pdfplumber(content: bytes) -> None:
 
 
 def seconds(work: Callable[[bytes], object], content: bytes) -> float:
+    gc.collect()  # neither pays for the other's litter
     start = time.process_time()
     work(content)
     return time.process_time() - start
 
 
-def compare(paths: list[Path], count: int) -> None:
-    works = (read_pdf, with_tieout, with_pdfplumber)
-    for work in works:  # imports and word lists load once
-        work(sample(paths[0], 3))
-    print(f"{'pages a second':32}{'reader':>8}{'+ ledger':>10}{'pdfplumber':>12}{'ratio':>7}")
-    timings = []
+def compare(warm_up: bytes, paths: list[Path]) -> None:
+    works = (with_tieout, with_pdfplumber)
+    for work in works:
+        work(warm_up)
+    print(f"{'pages a second':32}{'pages':>6}{'tieout':>8}{'pdfplumber':>12}{'ratio':>7}")
+    rows = []
     for path in paths:
-        content = sample(path, count)
-        timings.append([seconds(work, content) for work in works])
-        report(path.stem, count, *timings[-1])
-    report("all", count * len(paths), *map(sum, zip(*timings, strict=True)))
+        rows.append([len(pypdfium2.PdfDocument(path)), *(seconds(work, path.read_bytes()) for work in works)])
+        report(path.stem, *rows[-1])
+    report("all", *map(sum, zip(*rows, strict=True)))
 
 
-def report(name: str, pages: int, reader: float, ours: float, theirs: float) -> None:
-    print(f"{name[:30]:32}{pages / reader:8.1f}{pages / ours:10.1f}{pages / theirs:12.1f}{theirs / ours:7.1f}")
+def report(name: str, pages: int, ours: float, theirs: float) -> None:
+    print(f"{name[:30]:32}{pages:6}{pages / ours:8.1f}{pages / theirs:12.1f}{theirs / ours:7.1f}", flush=True)
 
 
 def growth(short: bytes, long: bytes) -> tuple[float, float]:
@@ -76,14 +78,16 @@ def growth(short: bytes, long: bytes) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("warm_up", type=Path)
     parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--pages", type=int, default=40, help="how many pages of each file to compare on")
+    parser.add_argument("--growth", action="store_true")
     options = parser.parse_args()
-    reports = sample(options.paths[0], SHORT), sample(options.paths[0], SHORT, LONG // SHORT)
-    with multiprocessing.get_context("spawn").Pool(1) as fresh:
-        ratio, megabytes = fresh.apply(growth, reports)
-    print(f"{LONG} pages take {ratio:.1f} times as long as {SHORT}, and {megabytes:.0f} MB at the peak\n")
-    compare(options.paths, options.pages)
+    if options.growth:
+        reports = sample(options.paths[0], SHORT), sample(options.paths[0], SHORT, LONG // SHORT)
+        with multiprocessing.get_context("spawn").Pool(1) as fresh:
+            ratio, megabytes = fresh.apply(growth, reports)
+        print(f"{LONG} pages take {ratio:.1f} times as long as {SHORT}, and {megabytes:.0f} MB at the peak\n")
+    compare(sample(options.warm_up, SHORT), options.paths)
 
 
 if __name__ == "__main__":

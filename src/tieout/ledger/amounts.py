@@ -15,7 +15,8 @@ _WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | 
 }
 _NUMBER = re.compile(
     r"(?<!\d)(?<!\d,)(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
-    rf"|\b(?=[ZzOoTtFfSsEeNn])(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
+    rf"|\b(?=[ZzOoTtFfSsEeNn][EeNnWwHhOoIiLl])"
+    rf"(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
 )
 _BEFORE = re.compile(
     rf"(?P<outer>\( ?|(?<![\w%)])[-−–])?(?:(?P<symbol>(?<![A-Za-z]){SYMBOL}|[$£€¥]) ?(?P<inner>\( ?|[-−–])?)?$"

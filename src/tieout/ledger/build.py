@@ -12,8 +12,10 @@ from tieout.ledger.profile import profile_of
 from tieout.ledger.prose import prose_facts
 from tieout.ledger.sentences import sentences_of
 from tieout.ledger.tables.interpret import interpret_tables
+from tieout.read.collector import collector_paused
 
 
+@collector_paused()
 def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     profile = profile_of(document)
     read = interpret_tables(document, profile, name, digest)

@@ -1,17 +1,17 @@
 """The ways that sentences name a currency."""
 
-import re
 import tomllib
 from importlib.resources import files
 
 from tieout.ledger.numbers import CURRENCIES, CURRENCY
+from tieout.ledger.wordlists import one_of
 
 _WORDS = tomllib.loads((files("tieout.ledger") / "data/money_words.toml").read_text("utf-8"))
 _NAMES = {name: code for code, names in _WORDS["names"].items() for name in (code, *names)}
 _CODES = {word.lower().replace(" ", ""): code for word, code in (CURRENCIES | _NAMES).items() if code != "$"}
 
 SYMBOL = rf"(?i:u\.?s\.? \$|{CURRENCY})"  # before a number
-NAME = rf"(?:{'|'.join(map(re.escape, sorted(_NAMES, key=len, reverse=True)))}|dollars)"  # after one
+NAME = one_of((*_NAMES, "dollars"))  # after one
 
 
 def is_dollar(code: str | None) -> bool:

@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from tieout.ledger.wordlists import one_of
+
 # "$" is left as it is: only the document knows whose dollars they are.
 CURRENCY_SIGNS = {
     **{"us$": "USD", "u.s.$": "USD", "c$": "CAD", "cdn$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD"},
@@ -15,7 +17,7 @@ CURRENCY_SIGNS = {
 }
 _CODES = "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD TWD INR KRW SEK NOK DKK PLN CZK HUF BRL MXN ZAR ILS AED SAR IDR"
 CURRENCIES = CURRENCY_SIGNS | {code.lower(): code for code in _CODES.split()}
-CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
+CURRENCY = one_of(CURRENCIES)
 SCALE_WORDS = {"hundred": 2, "thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALES = {
     **SCALE_WORDS,
@@ -39,7 +41,7 @@ _MINUS = "-−–—‒‐"
 _NUMBER = re.compile(
     rf"(?P<before>[(+~{_MINUS[1:]} -]{{0,3}})(?P<currency>{CURRENCY})?(?P<between>[(+{_MINUS[1:]} -]{{0,4}})"
     r"(?P<digits>\d(?:[\d,.'’]| (?=\d{3}(?!\d))){0,30}+(?<![,'’])|\.\d{1,12})"
-    rf"(?: ?\))? ?(?:(?P<suffix>{'|'.join(map(re.escape, sorted(_SUFFIXES, key=len, reverse=True)))})\.?)?"
+    rf"(?: ?\))? ?(?:(?P<suffix>{one_of(_SUFFIXES)})\.?)?"
     rf"(?: ?(?P<after>{CURRENCY}))?(?: ?\))?"
     r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[iv*%]{1,3}|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡+¹²³⁴⁵⁶⁷⁸⁹]{1,3})){0,3}"
     r"|(?<=[)%]) ?\d)"

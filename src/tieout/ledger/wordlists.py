@@ -2,8 +2,10 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 
 @cache
@@ -22,7 +24,17 @@ def word_set(name: str) -> frozenset[str]:
     return frozenset(word_list(name))
 
 
+@cache
 def any_of(*names: str) -> str:
-    """A pattern for any entry of the lists, longest first."""
-    words = sorted({word for name in names for word in word_list(name)}, key=lambda word: (-len(word), word))
-    return f"(?:{'|'.join(map(re.escape, words))})"
+    """A pattern for any entry of the lists."""
+    return one_of(word for name in names for word in word_list(name))
+
+
+def one_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, longest first. They are grouped by initial, so a wrong one is tried just once."""
+    ordered = sorted(set(words), key=lambda word: (word[0].lower(), -len(word), word))
+    groups = (
+        f"{re.escape(initial)}(?:{'|'.join(re.escape(word[1:]) for word in group)})"
+        for initial, group in groupby(ordered, key=lambda word: word[0])
+    )
+    return f"(?:{'|'.join(groups)})"

@@ -10,7 +10,8 @@ _NUMBER = r"(?:\d{1,2}[A-C]?|[A-Z])\b"
 _CITED = re.compile(rf"\b([Nn]ote|Item|Table|Figure)s? ({_NUMBER}(?:(?:,? and |, )\d{{1,2}}\b(?![,.]\d))*)")
 _NAMED = re.compile(rf"(?i:(note|item|table|figure)) ?({_NUMBER})|\(?(\d{{1,2}})[.)]? +[A-Z]")
 _POINTS = re.compile(
-    r"\b(?:(following|above|preceding) (table|chart|graph|figure)|(table|chart|graph|figure)s? (below|above))"
+    r"\b(?=[fapctg])(?:(following|above|preceding) (table|chart|graph|figure)"
+    r"|(table|chart|graph|figure)s? (below|above))"
     r"|(?:as follows|the following)[^.]{0,60}:$",
     re.IGNORECASE,
 )

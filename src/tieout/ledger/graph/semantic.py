@@ -17,13 +17,15 @@ def semantic_links(blocks: Sequence[Block], nodes: Sequence[Node]) -> Iterator[L
     paragraphs = [n for n, b in enumerate(blocks) if b.kind == "paragraph" and len(b.text) >= SHORTEST_PARAGRAPH]
     if not tables or not paragraphs:
         return
+    import numpy as np
+
     from tieout.models.vectors import static_vectors
 
     embed = static_vectors().embed
     subjects = embed([_subject(blocks[index], nodes[index]) for index in tables])
     openings = embed([blocks[index].text[:OPENING] for index in paragraphs])
     for table, subject in zip(tables, subjects, strict=True):
-        row = openings @ subject
+        row = np.einsum("ij,j", openings, subject)  # `@` would wake BLAS's threads, which then spin
         for best in (-row).argsort(kind="stable")[:PARAGRAPHS_PER_TABLE]:
             if row[best] >= LEAST_SIMILARITY:
                 yield Link("semantic", nodes[paragraphs[best]].id, nodes[table].id)

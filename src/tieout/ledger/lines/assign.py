@@ -98,7 +98,9 @@ def _add_from_tables(known: Known, missing: Sequence[Line], rows: Mapping[Table,
 
 def _add_from_sentences(known: Known, missing: Sequence[Line], facts: Sequence[Fact]) -> None:
     """A filing's own count of its staff and shares is in its text, whatever a table may add."""
-    general = [fact for fact in facts if not _ANOTHER_SUBJECT.search(" ".join(fact.section[-2:]))]
+    sections = {fact.section for fact in facts}
+    others = {section for section in sections if _ANOTHER_SUBJECT.search(" ".join(section[-2:]))}
+    general = [fact for fact in facts if fact.section not in others]
     for line in {*missing, LINES["employees"], LINES["shares_outstanding"]}:
         if stated := _if_unanimous(stated_facts(line, general)):
             own = [replace(fact, line=line.name, negated=is_stated_negated(line, fact)) for fact in stated]

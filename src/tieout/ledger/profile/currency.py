@@ -7,13 +7,23 @@ from tieout.core.quantity import currency_of
 from tieout.ledger.money import NAME, SYMBOL, currency_named, is_dollar
 from tieout.ledger.profile.source import Source
 
-_PRINTED = re.compile(rf"(?<![A-Za-z])(?![a-z])({SYMBOL})(?=\s?[\d(]|['’]?000|m\b| [mb]illion| thousand)")
+_PRINTED = re.compile(rf"(?![a-z\s\d])(?<![A-Za-z])({SYMBOL})(?=\s?[\d(]|['’]?000|m\b| [mb]illion| thousand)")
 _DECLARED = re.compile(
     r"(?:(?:expressed|presented|stated|reported|amounts are|\(|\bamounts) ?in (?:\w+ of )?"
     r"|(?:reporting|presentation) currency (?:of the \w+ )?is (?:the )?|(?:thousands|millions|billions) of )"
     rf"({NAME})\b",
     re.IGNORECASE,
 )
+_HINTS = (
+    "ted in ",
+    "ssed in ",
+    "(in ",
+    "( in ",
+    "amounts ",
+    "currency ",
+    "sands of ",
+    "lions of ",
+)  # quick to look for
 
 
 def reporting_currency(source: Source) -> str | None:
@@ -25,8 +35,13 @@ def reporting_currency(source: Source) -> str | None:
     printed = Counter(_PRINTED.findall(source.text)).most_common(1)
     if printed and printed[0][0] != "$" and printed[0][1] >= 20:
         return currency_named(printed[0][0])
-    names = (name for name in _DECLARED.findall(source.text) if name.lower() != "dollars")
+    likely = "\n".join(line for line in source.lines if len(line) > 5 and _may_declare(line.lower()))
+    names = (name for name in _DECLARED.findall(likely) if name.lower() != "dollars")
     declared = [code for code, _ in Counter(map(currency_named, names)).most_common()]
     if printed and printed[0][0] == "$":
         return next((code for code in declared[:1] if is_dollar(code) or printed[0][1] < 3), "USD")
     return next(iter(declared), currency_named(printed[0][0]) if printed else None)
+
+
+def _may_declare(line: str) -> bool:
+    return any(hint in line for hint in _HINTS)

@@ -12,6 +12,7 @@ from tieout.ledger.prose.series import HEDGE, Series
 from tieout.ledger.wordlists import any_of
 
 _AGAINST = r"(?:compared (?:to|with)|comparison (?:to|with)|versus|vs\.?|against|from|than|over|relative to|since)"
+_ANY_AGAINST = re.compile(rf"\b{_AGAINST}\b", re.IGNORECASE)
 _BASELINE = re.compile(
     rf"\b{_AGAINST} "
     r"(?:(?:the|that|those|in|of|at|as|for|same|comparable|corresponding|period|end|prior|year|levels?) )*$"
@@ -138,7 +139,7 @@ class Dater:
             if series.end <= run[0].start < series.end + len(series.after):
                 between = self._text[series.end : run[0].start]
                 outranked = len(between) > _FAR and self._runs[0][0].start < series.start
-                compared = self._is_baseline(run) and re.search(rf"(?i)\b{_AGAINST}\b", between)
+                compared = self._is_baseline(run) and _ANY_AGAINST.search(between)
                 opens_next = series is not self._sentence[-1] and _OPENS_NEXT.search(between)
                 return None if outranked or compared or opens_next or _NEW_CLAUSE.search(between) else run
         return None
@@ -239,7 +240,7 @@ def _comparatives(sentence: Sequence[Series]) -> list[bool]:
     flags: list[bool] = []
     for series in sentence:
         year_ago = _YEAR_AGO.search(series.after[:50])
-        is_year_ago = year_ago and not re.search(rf"(?i)\b{_AGAINST}\b", series.after[: year_ago.start()])
+        is_year_ago = year_ago and not _ANY_AGAINST.search(series.after[: year_ago.start()])
         opens = _COMPARATIVE.search(series.before[-80:]) and "rang" not in series.before[-16:]
         runs_on = (
             flags and flags[-1] and not series.before.startswith(")") and _SAME_COMPARISON.fullmatch(series.before)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 
 from tieout.core.document import Block, Document, Place, Tag
 from tieout.core.ledger import Fact, Profile, Sentence, node_id
 from tieout.core.period import Period
-from tieout.ledger.amounts import find_amounts
+from tieout.ledger.amounts import Amount, find_amounts
 from tieout.ledger.periods import find_periods
 from tieout.ledger.prose.dating import Dater
 from tieout.ledger.prose.scale import Scales, declared_scales, rescaled, table_scales
@@ -29,21 +30,45 @@ def prose_facts(
     scales = declared_scales(document)
     by_anchor = {fact.id.partition("_")[2]: fact for fact in cells}
     facts: list[Fact] = []
-    context: Sequence[Period] = ()
+    context = _Context(profile)
     for index, group in groupby(sentences, lambda sentence: sentence.block):
         block = document.blocks[index]
         # A list item carries on from the sentence that leads into it; any other block starts afresh.
-        context = context if _carries_on(block) else _heading_periods(block, profile)
+        context = context if _carries_on(block) else _Context(profile, _heading_periods(block.section[-2:], profile))
         for sentence in group:
             scale = Scales(money=scales[index])
             if figures := _row_figures(block, sentence, by_anchor):
                 # An amount in a row's label is for the row's periods, and in the table's scale.
-                context = list(dict.fromkeys(fact.period for fact in figures if fact.value and fact.period))
+                periods = dict.fromkeys(fact.period for fact in figures if fact.value and fact.period)
+                context = _Context(profile, list(periods))
                 scale = table_scales(document.blocks[max(0, index - 3) : index + 1], figures)
-            found, subject = _sentence_facts(sentence, profile, name, context, scale)
-            facts += _placed(found, sentence, block, digest)
-            context = subject or context
+            if len(sentence.text) > LONGEST_SENTENCE:
+                continue
+            if amounts := _figures_in(sentence, profile, scale):
+                found, subject = _sentence_facts(sentence, amounts, profile, name, context.periods())
+                facts += _placed(found, sentence, block, digest)
+                context = _Context(profile, subject or context.periods())
+            else:
+                context.since.append(sentence.text)
     return facts
+
+
+@dataclass(slots=True)
+class _Context:
+    """The periods that the text so far is about. Most sentences have no figure, and are only read if one follows."""
+
+    profile: Profile
+    known: Sequence[Period] = ()
+    since: list[str] = field(default_factory=list)
+
+    def periods(self) -> Sequence[Period]:
+        for text in reversed(self.since):
+            mentions = find_periods(text, self.profile.calendar, self.profile.period_end)
+            if mentions and (subject := Dater(text, mentions, (), self.profile, ()).subject):
+                self.known = subject
+                break
+        self.since.clear()
+        return self.known
 
 
 def _carries_on(block: Block) -> bool:
@@ -66,29 +91,30 @@ def _place_of(sentence: Sentence) -> tuple[str, int]:
     return anchor, int(offset)
 
 
-def _heading_periods(block: Block, profile: Profile) -> list[Period]:
+@lru_cache(maxsize=1)  # for the blocks of one section
+def _heading_periods(headings: tuple[str, ...], profile: Profile) -> list[Period]:
     """The period of a heading such as "2024 compared with 2023"."""
-    for heading in reversed(block.section[-2:]):
+    for heading in reversed(headings):
         for mention in find_periods(heading, profile.calendar, profile.period_end)[:1]:
             if mention.kind in ("year", "span") and not re.search(r"(?i)plan|notes|act\b|program|facility", heading):
                 return [mention.period]
     return []
 
 
+def _figures_in(sentence: Sentence, profile: Profile, scale: Scales) -> list[Amount]:
+    text = sentence.text
+    amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
+    amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
+    return [amount for amount in amounts if is_a_figure(sentence, amount)]
+
+
 def _sentence_facts(
-    sentence: Sentence, profile: Profile, name: str, context: Sequence[Period], scale: Scales
+    sentence: Sentence, amounts: Sequence[Amount], profile: Profile, name: str, context: Sequence[Period]
 ) -> tuple[list[Fact], Sequence[Period]]:
     """The facts, still without ids, and the periods that the sentence is about."""
     text = sentence.text
-    if len(text) > LONGEST_SENTENCE:
-        return [], ()
-    amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
-    amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
-    amounts = [amount for amount in amounts if is_a_figure(sentence, amount)]
     mentions = find_periods(text, profile.calendar, profile.period_end)
     mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
-    if not amounts and not mentions:
-        return [], ()
     # A coupon is read apart, so that it stays in the label of "$5 million of 4% notes".
     coupons = [amount for amount in amounts if is_a_coupon(text, amount)]
     parts = series_of(text, [amount for amount in amounts if amount not in coupons], mentions)
@@ -108,7 +134,7 @@ def _series_facts(
     notes += ("forward-looking",) if dater.looks_ahead else ()
     for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(), strict=True):
         label = wording.label or (sentence.section[-1] if sentence.section else "")
-        items = item_labels(label, len(whens)) if len(set(whens)) == 1 else None
+        items = item_labels(label, len(whens)) if len(whens) > 1 and len(set(whens)) == 1 else None
         for position, (amount, when) in enumerate(zip(series.amounts, whens, strict=True)):
             yield (
                 Fact(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from tieout.core.quantity import currency_of
 from tieout.ledger.prose.series import BLANK, HEDGE, Series
@@ -10,6 +11,7 @@ from tieout.ledger.wordlists import any_of, word_set
 
 LONGEST_LABEL_WORDS = 22
 _MOVE = rf"\b{any_of('rises', 'falls')}\b"
+_ANY_MOVE = re.compile(_MOVE, re.IGNORECASE)
 _CHANGE_BEFORE = re.compile(
     rf"({_MOVE})(?: (?:by|of|slightly|significantly|sharply|another|year.over.year))*+(?: {HEDGE})? \(?$"
     rf"|({_MOVE})(?:(?! to | from )[^,;]){{0,90}} by(?: {HEDGE})? $"
@@ -81,8 +83,9 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     for index, series in enumerate(sentence):
         lead = _subject(leads[index])
         tail = _paired_list(series) or _complement(tails[index], has_lead=bool(lead))
-        direction = _direction(series)
-        moved = _named_direction(re.search(_MOVE, series.before, re.IGNORECASE)) or moved
+        move = _ANY_MOVE.search(series.before)
+        direction = _direction(series, has_move=bool(move))
+        moved = _named_direction(move) or moved
         if index and series.is_bracketed_comparative:
             wording = last
         elif index and _RESTATES.fullmatch(series.before):
@@ -128,8 +131,8 @@ def _adds_nothing(series: Series, tail: str) -> bool:
     return len(tail.split()) == 1 or bool(_DATE_PHRASE.match(series.after, 1)) or not _OF_SOMETHING.match(series.after)
 
 
-def _direction(series: Series) -> str:
-    match = _CHANGE_AFTER.match(series.after) or _CHANGE_BEFORE.search(series.before[-130:])
+def _direction(series: Series, has_move: bool) -> str:
+    match = _CHANGE_AFTER.match(series.after) or (_CHANGE_BEFORE.search(series.before[-130:]) if has_move else None)
     return "" if series.before.endswith("up to ") else _named_direction(match)
 
 
@@ -201,6 +204,7 @@ def _tidy(text: str, keep_of: bool = False) -> str:
     return label if label.count("(") == label.count(")") else label.replace("(", "").replace(")", "")
 
 
+@lru_cache(maxsize=8192)
 def _says_something(word: str) -> bool:
     bare = word.strip('(),.:;“”"').lower()
     empty = ("fillers", "rises", "falls", "period_words", "hedges")

@@ -19,7 +19,7 @@ _SCALE = re.compile(
     r"|\b(?P<first>[mkt])(?:eur|usd|sek|nok|dkk|chf)\b"
     rf"|(?<![\d.] )\b(?P<plural>thousands|millions|billions)\b(?! of)|(?<=\d{{4}} )(?P<late>{_WORD})s?$"
 )
-_MAY_DECLARE = re.compile(rf"ion|usand|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
+_MAY_DECLARE = re.compile(rf"llion|usand|actual am|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
 _SCALE_HINTS = ("housands", "illions", "HOUSANDS", "ILLIONS", "(000", "$000", "£000", "'000", "’000", "nearest")
 _CURRENCY = re.compile(rf"(?<![a-z])[mkt]?({CURRENCY})(?:(?<![a-z])|(?=(?:m|bn|k)?\b))(?! ?\.?0?\.?0*[1-9])")
 _CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|s of |\(|^)\b({_NAME})\b")

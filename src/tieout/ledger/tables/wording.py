@@ -19,7 +19,7 @@ _UNIT = re.compile(
     r"|\bpence$|\bcents$",
     re.IGNORECASE,
 )
-_MAY_HAVE_UNIT = re.compile(rf"[(\d]|ion|usand|audited|in |pence|cents|lakh|crore|{CURRENCY}")
+_MAY_HAVE_UNIT = re.compile(rf"\(|000|llion|usand|audited|\bin |pence|cents|lakh|crore|{CURRENCY}")
 _LINK = (
     r"(?:as (?:of|at)|at|for|during|in|and|or|the|fiscal|financial|years?|periods?|ended|ending|end|to|of|on|from"
     r"|vs|versus|(?:as )?compared (?:to|with))"

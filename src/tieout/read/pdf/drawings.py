@@ -30,7 +30,7 @@ class Drawings:
 
 def drawings_of(page: Any) -> Drawings:
     count = pdfium.FPDFPage_CountObjects(page)
-    objects = list(map(native.page_object, repeat(native.address_of(page.raw)), range(count)))
+    objects = list(map(native.page_object, repeat(native.handle_of(page.raw)), range(count)))
     return Drawings(*_sorted_boxes(objects, depth=0))
 
 

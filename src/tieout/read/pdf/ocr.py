@@ -1,5 +1,6 @@
 """Words from a picture of a page, with the `ocr` extra."""
 
+import gc
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
@@ -14,7 +15,7 @@ _LONGEST_SIDE = 2000  # pixels; about 180 to the inch on a letter page
 _SURE = 0.9  # the mean confidence below which the page may be upside down
 _EM = 0.72  # of the height of a box that the detector draws round a line
 _GLANCE, _TILE = 800, 20  # pixels; the longer side of a quick look at a page, and the squares it is judged in
-_FEW_STROKES = 200  # pixels of that look; a short line of small print
+_FEW_STROKES = 400  # pixels of that look; a line of small print
 
 
 class _Text(NamedTuple):
@@ -37,7 +38,8 @@ def shows_print(page: Any, shown: Frame, typed: list[Word]) -> bool:
     tiles = grey[: rows * _TILE, : columns * _TILE].reshape(rows, _TILE, columns, _TILE).swapaxes(1, 2)
     is_plain = (np.abs(tiles - np.median(tiles, axis=(2, 3), keepdims=True)) < 8).mean(axis=(2, 3)) > 0.5
     left, right = tiles[..., 2:-2] - tiles[..., :-4], tiles[..., 2:-2] - tiles[..., 4:]
-    strokes = ((np.minimum(left, right) > 40) | (np.maximum(left, right) < -40))[is_plain].sum()
+    dark, light = (np.maximum(left, right) < -40)[is_plain].sum(), (np.minimum(left, right) > 40)[is_plain].sum()
+    strokes = dark + light / 10  # light on dark is a cover's title and logo, unless there is a great deal of it
     return bool(strokes > _FEW_STROKES + scale * sum(len(word.text) * min(word.size, 12) for word in typed))
 
 
@@ -50,6 +52,7 @@ def _engine() -> Any:
 
 def recognise(page: Any, shown: Frame) -> tuple[Frame, list[Word]]:
     """The page's words, and the frame in which they are upright."""
+    gc.collect(0)  # the collector is paused, and the last page's pictures are large
     turns, texts = 0, _texts(page, shown, 0)
     if _is_sideways(texts):
         turns, texts = 1, _texts(page, shown, 1)

@@ -31,9 +31,11 @@ class Frame:
         left, bottom, right, top = self.crop
         x, y = stored[:, 0], stored[:, 1]
         clockwise = (x - left, top - y, right - x, y - bottom)
-        return np.column_stack((clockwise[-self.turns], clockwise[1 - self.turns]))
+        return np.array((clockwise[-self.turns], clockwise[1 - self.turns])).T
 
     def boxes(self, stored: Floats) -> Floats:
+        if not len(stored):
+            return stored
         one, other = self.points(stored[:, :2]), self.points(stored[:, 2:])
         return np.hstack((np.minimum(one, other), np.maximum(one, other)))
 
@@ -67,8 +69,10 @@ class Span:
 
     def __init__(self, words: list[Word], text: str, marks: tuple[str, ...] = ()) -> None:
         self.words, self.text, self.marks = words, text, marks
-        level = [word for word in words if not word.raised] or words
-        lettered = [word for word in level if len(word.text) > 1] or level
+        level = lettered = words
+        if len(words) > 1:
+            level = [word for word in words if not word.raised] or words
+            lettered = [word for word in level if len(word.text) > 1] or level
         middle = lettered[len(lettered) // 2]
         self.left, self.right = words[0].left, level[-1].right
         self.baseline, self.size = middle.baseline, middle.size

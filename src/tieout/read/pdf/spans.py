@@ -8,6 +8,7 @@ from tieout.read.pdf.tokens import AMOUNT, CLOSER, CURRENCY, MARK
 
 _LEADER = re.compile(r"[.…·_]{4,}|…{2,}")
 _TYPED_RULE = re.compile(r"[-=_─═]{4,}")
+_MAY_LEAD = re.compile(r"[-=_─═.…·](?:[-=_─═.…·]{3}|…| \. \.)")  # a quick first look for either
 _RAISED_TEXT = re.compile(r"®|™|©|TM|SM|st|nd|rd|th|[,()]")
 _MARK_NAME = re.compile(r"\w+|[*†‡§#]+")
 _OPENER = re.compile(r"[A-Z\d$£€]")
@@ -112,7 +113,7 @@ def _without_overprints(band: list[Word]) -> list[Word]:
 
 def _without_leaders(band: list[Word]) -> list[Word]:
     printed = " ".join([word.text for word in band])
-    if ". . ." not in printed and not _LEADER.search(printed) and not _TYPED_RULE.search(printed):
+    if not _MAY_LEAD.search(printed):
         return band
     dots = [not word.text.strip(".…·") for word in band]
     kept = []

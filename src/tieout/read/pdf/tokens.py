@@ -1,6 +1,7 @@
 """What a piece of text looks like. Its meaning is the ledger's business."""
 
 import re
+from functools import lru_cache
 
 _CURRENCY = r"(?:[A-Z]{0,3}[$£€¥₹₩])"
 _UNIT = r"(?:%|[pxc¢]|bps?|pts?\.?|pp|bn|m|k|million|billion|percent|points?)"
@@ -40,6 +41,7 @@ LOOSE_END = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_amount(text: str) -> bool:
     """A figure or a dash that stands for one, but not a year or a scale such as "£000"."""
     return AMOUNT.fullmatch(text) is not None and _HEADER_NUMBER.fullmatch(text) is None

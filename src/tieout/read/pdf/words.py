@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from itertools import repeat
+from itertools import compress, repeat
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any
 
@@ -11,10 +11,11 @@ import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from tieout.read.pdf import native
-from tieout.read.pdf.native import Floats
+from tieout.read.pdf.native import Floats, Handle
 from tieout.read.pdf.sheet import Frame, Word
 
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 def _table(letters: str) -> NDArray[np.bool_]:
@@ -34,7 +35,7 @@ _DIGIT = _table(digits)
 _CONTROL = _table("".join(map(chr, (*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0)))))
 _BULLETS = "\uf0b7\uf0a7\uf0d8\uf0fc\uf06c\uf06e\uf09f"  # Symbol and Wingdings
 _PRIVATE = _table("".join(map(chr, range(0xE000, 0xF900)))) & ~_table(_BULLETS)
-_SPELLINGS = str.maketrans(
+_SPELLINGS = (
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
     | dict.fromkeys(_BULLETS, "•")
@@ -48,21 +49,21 @@ _SLANT = 0.3  # of a quarter turn: text further from the level is a watermark or
 
 def words_of(textpage: Any, frame: Frame) -> dict[int, list[Word]]:
     """A page's words, under the quarter turns that make them upright."""
-    text = native.address_of(textpage.raw)
+    text = native.handle_of(textpage.raw)
     codes = _codes(textpage, text)
     chars = np.flatnonzero(~_BLANK.take(codes, mode="clip"))
     if not len(chars):
         return {}
     directions = _directions(text, chars)
     found = {}
-    for turns in np.unique(directions[directions >= 0]).tolist():
+    for turns in np.flatnonzero(np.bincount(directions[directions >= 0])).tolist():
         turned = Frame(frame.page, frame.crop, frame.rotation, turns)
         if words := _words(text, codes, chars[directions == turns], turned):
             found[turns] = words
     return found
 
 
-def _codes(textpage: Any, text: int) -> NDArray[np.uint32]:
+def _codes(textpage: Any, text: Handle) -> NDArray[np.uint32]:
     count = max(textpage.count_chars(), 0)
     units = np.zeros(2 * count + 1, np.uint16)
     written = pdfium.FPDFText_GetText(textpage, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort)))
@@ -74,7 +75,7 @@ def _codes(textpage: Any, text: int) -> NDArray[np.uint32]:
     return codes
 
 
-def _unmapped(text: int, codes: NDArray[np.uint32]) -> list[int]:
+def _unmapped(text: Handle, codes: NDArray[np.uint32]) -> list[int]:
     """The glyphs that print something which the font does not name. Dropping one could drop a figure's sign."""
     found = []
     controls = np.flatnonzero(_CONTROL.take(codes, mode="clip")).tolist()
@@ -87,38 +88,42 @@ def _unmapped(text: int, codes: NDArray[np.uint32]) -> list[int]:
     return found
 
 
-def _directions(text: int, chars: Indices) -> Indices:
+def _directions(text: Handle, chars: Indices) -> Indices:
     """Each character's quarter turns, or -1 where it is slanted. One look at each run of characters is enough."""
     starts = np.diff(chars, prepend=-2) > 1
-    angles = np.nan_to_num(list(map(native.char_angle, repeat(text), chars[starts].tolist()))) / (np.pi / 2)
+    radians = list(map(native.char_angle, repeat(text), chars[starts].tolist()))
+    if not any(radians):
+        return np.zeros(len(chars), np.intp)
+    angles = np.nan_to_num(radians) / (np.pi / 2)
     turns = np.where(np.abs(angles - angles.round()) < _SLANT, -angles.round() % 4, -1).astype(np.intp)
     return np.asarray(turns[np.cumsum(starts) - 1])
 
 
-def _words(text: int, codes: NDArray[np.uint32], chars: Indices, frame: Frame) -> list[Word]:
+def _words(text: Handle, codes: NDArray[np.uint32], chars: Indices, frame: Frame) -> list[Word]:
     probes = np.flatnonzero(~_mid_word(codes)[chars])
     boxes = frame.boxes(native.char_boxes(text, chars[probes].tolist()))
     leading = _word_starts(boxes, chars[probes], np.minimum(codes[chars[probes]], 0xFFFF), np.diff(probes) == 1)
     starts = probes[leading]
-    ends = np.append(starts[1:], len(chars))
-    firsts = chars[starts].tolist()
-    letters = codes[chars].astype("<u4").tobytes().decode("utf-32-le")
-    joined = "\n".join([letters[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
     lefts, rights = boxes[leading, 0], np.maximum.reduceat(boxes[:, 2], leading)
-    baselines = frame.points(native.char_origins(text, firsts))[:, 1]
-    sizes = _sizes(text, firsts, boxes[leading, 3] - boxes[leading, 1])
-    bolds, italics = _styles(text, firsts)
+    baselines = frame.points(native.char_origins(text, chars[starts].tolist()))[:, 1]
+    sizes, bolds, italics = _looks(text, chars[starts], boxes[leading, 3] - boxes[leading, 1])
     spaces = _spaces(text, codes, chars[starts], frame)
     width, height = frame.size
-    measures = (lefts.tolist(), rights.tolist(), baselines.tolist(), sizes.tolist(), bolds, italics, spaces.tolist())
-    words = map(Word, joined.translate(_SPELLINGS).split("\n"), *measures)
+    measures = (measure.tolist() for measure in (lefts, rights, baselines, sizes, bolds, italics, spaces))
     shown = (rights > 0) & (lefts < width) & (baselines > 0) & (baselines < height + sizes) & (sizes > 1.2)
-    return [word for word, visible in zip(words, shown.tolist(), strict=True) if visible]
+    return list(compress(map(Word, _spelt(codes[chars], starts), *measures), shown.tolist()))
+
+
+def _spelt(codes: NDArray[np.uint32], starts: Indices) -> list[str]:
+    text = np.insert(codes, starts[1:], ord("\n")).astype("<u4").tobytes().decode("utf-32-le")
+    for glyph, spelling in _SPELLINGS.items():  # much quicker than str.translate, as they are rare
+        text = text.replace(glyph, spelling)
+    return text.split("\n")
 
 
 def _mid_word(codes: NDArray[np.uint32]) -> NDArray[np.bool_]:
     """Small letters between small letters. They are half of a page, and no word starts or ends at them."""
-    lower = np.pad(_LOWER.take(codes, mode="clip"), 1)
+    lower = np.concatenate(([False], _LOWER.take(codes, mode="clip"), [False]))
     return lower[:-2] & lower[1:-1] & lower[2:]
 
 
@@ -140,18 +145,22 @@ def _word_starts(boxes: Floats, chars: Indices, codes: NDArray[np.uint32], adjac
     return np.flatnonzero(np.append(True, adjacent & (spaced | moved | next_cell | kerned | (gap > 0.3))))
 
 
-def _sizes(text: int, chars: list[int], heights: Floats) -> Floats:
+def _looks(text: Handle, chars: Indices, heights: Floats) -> tuple[Floats, Flags, Flags]:
+    """The size of each character, and whether it is bold or italic. Those of one text object share all three."""
+    objects = np.array(list(map(native.char_object, repeat(text), chars.tolist())), np.uint64)
+    distinct, firsts, owners = np.unique(objects, return_index=True, return_inverse=True)
+    fonts = list(map(native.object_font, distinct.tolist()))
+    styles = {font: _style(font) for font in set(fonts)}
+    bolds, italics = np.array([styles[font] for font in fonts])[owners].T
+    sizes = _sizes(text, chars[firsts].tolist())[owners]
+    return np.where((sizes > heights / 4) & (sizes < heights * 4), sizes, heights).round(2), bolds, italics
+
+
+def _sizes(text: Handle, chars: list[int]) -> Floats:
     """The size as printed: a font's nominal size means nothing without the matrix that scales it."""
     a, b, c, d = native.char_matrices(text, chars)[:, :4].T
     scale = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
-    sizes = np.abs(list(map(native.char_size, repeat(text), chars))) * scale
-    return np.where((sizes > heights / 4) & (sizes < heights * 4), sizes, heights).round(2)
-
-
-def _styles(text: int, chars: list[int]) -> tuple[list[bool], list[bool]]:
-    fonts = list(map(native.object_font, map(native.char_object, repeat(text), chars)))
-    styles = {font: _style(font) for font in set(fonts)}
-    return [styles[font][0] for font in fonts], [styles[font][1] for font in fonts]
+    return np.asarray(np.abs(list(map(native.char_size, repeat(text), chars))) * scale)
 
 
 def _style(address: int | None) -> tuple[bool, bool]:
@@ -179,7 +188,7 @@ def _embedded_style(font: Any) -> int:
     return int.from_bytes(data[table + 44 : table + 46])
 
 
-def _spaces(text: int, codes: NDArray[np.uint32], firsts: Indices, frame: Frame) -> Floats:
+def _spaces(text: Handle, codes: NDArray[np.uint32], firsts: Indices, frame: Frame) -> Floats:
     """The width of the space before each word. Those that PDFium makes up have none."""
     before = np.maximum(firsts - 1, 0)
     boxes = frame.boxes(native.char_boxes(text, before.tolist()))
