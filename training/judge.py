@@ -20,14 +20,14 @@ from tieout.core.ledger import Ledger
 from tieout.models.trees import as_matrix
 from tieout.program.books import Books
 from tieout.search.synonyms import synonym_pairs
-from tieout.verify.evidence import passages_for
+from tieout.verify.evidence import about, passages_for
 from tieout.verify.judge import JUDGE, Passage, features_of, telling_words
 from tieout.verify.wording import pattern
 from training import trees
 from training.corpus import filings, written_questions
 
 SEED = 7
-CLAIMS_EACH = 70  # of each kind, for each company
+CLAIMS_EACH = 50  # of each kind, for each company
 HELD_OUT = 3  # every third company is left out for the report, and then all are trained on
 MONOTONE = {"best": 1, "anywhere": 1, "subject": 1, "likeness": 1, "words": 0}  # more of the rest counts against
 OPPOSITES = {"increased": "decreased", "higher": "lower", "increase": "decrease", "rose": "fell", "growth": "decline"}
@@ -91,16 +91,22 @@ def figure_examples(books: Books, chance: random.Random) -> Iterator[Example]:
     cells = [
         f for f in books.facts.values() if f.origin == "table" and f.end and len(f.text) > 3 and telling_words(f.label)
     ]
-    for fact in chance.sample(cells, min(len(cells), CLAIMS_EACH // 2)):
+    for fact in chance.sample(cells, min(len(cells), CLAIMS_EACH)):
         other = chance.choice(cells)
-        passages = [Passage(f"{fact.label} {fact.text}", f"{' '.join(fact.path)} {fact.column} {fact.end}")]
+        beside = " ".join(f"{cell.label} {cell.text}" for cell in chance.sample(cells, chance.randrange(3)))
+        passages = [Passage(f"{fact.label} {fact.column} {fact.text} {beside} {fact.end}", " ".join(fact.path))]
+        question = f"{books.company} {chance.choice(('', fact.label))}"
         made = [(None, fact.label, fact.text)] * 2 + [
             ("figure", fact.label, other.text),
             ("row", other.label, fact.text),
         ]
         for fault, label, text in made:
             if fault is None or (label, text) != (fact.label, fact.text):
-                yield Example(books.company or "", fault, features_of(f"{label} was {text}.", passages))
+                yield Example(
+                    books.company or "",
+                    fault,
+                    features_of(f"{books.company}'s {label} was {text}.", passages, question),
+                )
 
 
 def sentences(books: Books) -> list[str]:
@@ -122,6 +128,7 @@ def examples(ledgers: Sequence[Ledger]) -> Iterator[Example]:
         others = [text for other in shelves.values() if other is not books for text in sentences(other)]
         for fault, subject, claim in claims(books, others, writer):
             if len(telling_words(claim)) > 1 and (found := passages_for(books, f"{subject} {claim}")):
+                found = about(subject, found) if subject else found
                 yield Example(company, fault, features_of(claim, [passage for passage, _ in found], subject))
         yield from figure_examples(books, chance)
 

@@ -13,7 +13,7 @@ from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.program.execute import CONSTANTS
 from tieout.verify.figures import Figure
-from tieout.verify.findings import Finding
+from tieout.verify.findings import Finding, spelled
 from tieout.verify.lookup import is_clear
 
 NEARBY = 450  # characters, within which a figure may be an operand that the text does not point to
@@ -21,9 +21,14 @@ MOST_OPERANDS = 10
 CARRIED_ROUNDING = Decimal("0.003")
 _PURE = ("percent", "ratio")
 _OPERATORS = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv, ast.Pow: operator.pow
-}  # fmt: skip
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+}
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "$": ""})
+_APPLIED = re.compile(r"(?:[*×/÷]|\b(?:x|times|(?:multipl|divid)\w+(?: \w+){0,5} by)) *$", re.I)
 _COMBINES = re.compile(r"\b(?:and|plus|less|minus|net|total|combined|together|excluding|gap|difference)\b", re.I)
 
 
@@ -39,14 +44,41 @@ def is_constant(finding: Finding) -> bool:
     """As the 365 and the 100 in a formula are."""
     figure = finding.figure
     is_plain = figure.unit in (None, "days", "count", "years") or (figure.unit == "percent" and figure.value == 100)
-    return is_plain and figure.size in CONSTANTS and (finding.mention.statement.is_working or figure.size == 365)
+    is_alone = figure.size == 365 or bool(_APPLIED.search(finding.clause.head))
+    return is_plain and figure.size in CONSTANTS and (finding.mention.statement.is_working or is_alone)
+
+
+def as_rounded(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """A computed figure that is a little off, where the text shows the rounded steps that led to it."""
+    if not any(other.mention.statement.is_working for other in (finding, *others)):
+        return None
+    figure = finding.figure.widened(CARRIED_ROUNDING)
+    known = [(each.truth, each.facts) for each in finding.readings] + [
+        (o.truth, o.facts) for o in others if o.is_supported
+    ]
+    for truth, facts in known:
+        if truth and len(facts) > 1 and figure.fits(truth):
+            return finding.settled(
+                "supported", truth, facts, f"rounding is carried through: it is {spelled(truth, facts)}."
+            )
+    return None
+
+
+def as_printed(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """An operand that is copied from a table without its scale, which the result does not depend on."""
+    used = {fact.id for other in others if other.is_supported and len(other.facts) > 1 for fact in other.facts}
+    is_operand = len(finding.facts) == 1 and finding.facts[0].id in used
+    if finding.claim.diagnosis == "scale" and is_operand and not finding.figure.is_scaled and finding.truth:
+        note = f"as printed, without its scale: it is {spelled(finding.truth, finding.facts)}."
+        return finding.settled("supported", finding.truth, finding.facts, note)
+    return None
 
 
 def as_repeat(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """The same figure again, perhaps rounded, in a formula or with no subject of its own."""
-    subject = finding.mention.subject
+    mention = finding.mention
     is_contested = finding.claim.diagnosis in ("period", "year_to_date", "row", "sign", "direction")
-    if is_contested and subject and subject.is_named and not finding.mention.statement.is_working:
+    if is_contested and not mention.statement.is_working and mention.subject and mention.subject.is_named:
         return None
     for other in others:
         is_alike = finding.clause.direction * other.clause.direction >= 0 and finding.figure.digits > 1
@@ -123,14 +155,22 @@ def _values(formula: str, figures: Sequence[Figure]) -> Iterator[Decimal]:
 def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """A sum, difference, share or growth rate of supported figures nearby, or of the rows that the clause names."""
     figure = finding.figure
+    is_share = figure.unit == "percent" and finding.clause.tail.startswith(" of ")
     is_named = any(is_clear(reading) and not reading.since for reading in finding.readings[:1])
-    if finding.claim.diagnosis in ("scale", "sign", "direction", "period", "year_to_date") and figure.digits < 3:
+    if (
+        finding.claim.diagnosis in ("scale", "sign", "direction", "period", "year_to_date")
+        and figure.digits < 3
+        and not is_share
+    ):
         return None
     if is_named and figure.digits < 2 and figure.unit not in _PURE:
         return None
+    # The metric that the words name has these very operands, and they give another value.
+    defined = {abs(fact.value) for fact in finding.facts} if is_named else set()
     for truth, used, how in _derivations(finding, others):
         is_opposed = finding.clause.is_change and finding.clause.direction * truth.value < 0 and how == "growth"
-        if figure.fits(truth) and not is_opposed:
+        is_redefined = how in ("sum", "difference") and {abs(operand.value) for operand in used} == defined
+        if figure.fits(truth) and not (is_opposed or is_redefined):
             facts = [fact for operand in used for fact in operand.facts]
             return finding.settled("supported", truth, facts, f"the {how} of {' and '.join(o.text for o in used)}.")
     return None
@@ -178,11 +218,10 @@ def _derivations(finding: Finding, others: Sequence[Finding]) -> Iterator[tuple[
     exact = list({operand.value: operand for other in nearby for operand in _operands(other)[:1]}.values())
     yield from _combinations(finding, exact)
     yield from _combinations(finding, list({o.value: o for other in nearby for o in _operands(other)[-1:]}.values()))
-    named = _named(finding)
     if finding.figure.unit in _PURE and not finding.clause.is_change:
-        yield from _combinations(finding, [*exact[-3:], *named])
+        yield from _combinations(finding, [*exact[-3:], *_named(finding)])
     elif finding.figure.digits > 2 and _COMBINES.search(finding.clause.words):
-        yield from _combinations(finding, named)
+        yield from _combinations(finding, _named(finding))
 
 
 def _named(finding: Finding) -> list[_Operand]:
@@ -233,6 +272,9 @@ def _combinations(finding: Finding, operands: Sequence[_Operand]) -> Iterator[tu
             )
         elif unit != second.unit and figure.unit != "percent":
             yield Quantity(a / b, None), pair, "ratio"
+    for operand in operands if finding.mention.statement.is_working and figure.digits > 2 else ():
+        yield Quantity(operand.value * 365, operand.unit), [operand], "product with 365"
+        yield from ((Quantity(operand.value / count, operand.unit), [operand], "average") for count in (2, 3))
     for trio in combinations(operands, 3) if figure.digits > 2 else ():
         if len({operand.unit for operand in trio}) == 1:
             total = sum(abs(operand.value) for operand in trio)

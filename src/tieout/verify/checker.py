@@ -68,7 +68,8 @@ class Checker:
         figures = check_figures(text, mentions, conclusion)
         findings = [*figures, *check_words(mentions, figures, question)]
         findings += filter(None, map(conclusion.yes_or_no, mentions[:1]))
-        return Examined(text, question, mentions, sorted(findings, key=lambda finding: finding.claim.start))
+        findings.sort(key=lambda finding: finding.claim.start)
+        return Examined(text, question, mentions, findings, conclusion.is_evaded(text, figures))
 
 
 def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:
@@ -85,8 +86,8 @@ def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:
         return "hallucination" if faulty else "unverified", f'"{quoted}" is {first.status}{more}. {first.note}'
     if not claims:
         return "unverified", "The text makes no claim that can be checked."
-    if _REFUSAL.search(examined.text):
-        return "unverified", "The text declines to answer, in whole or in part."
+    if examined.is_evasive or _REFUSAL.search(examined.text):
+        return "unverified", "Its claims are supported, but it does not answer the question."
     return "accurate", f"{'The one claim is' if len(claims) == 1 else f'All {len(claims)} claims are'} supported."
 
 

@@ -13,11 +13,17 @@ from tieout.plan.intent import wants_words
 from tieout.plan.planner import Plan, Planner
 from tieout.plan.question import Question
 from tieout.program.execute import Result, run
+from tieout.verify.arithmetic import CARRIED_ROUNDING
 from tieout.verify.findings import Finding, spelled
+from tieout.verify.judge import Passage, coverage, telling_words
 from tieout.verify.mentions import Mention
+from tieout.verify.wording import NEGATION, any_of, direction_of
 
 SURE, LIKELY = 0.8, 0.4
 MOST_OUTCOMES = 4
+LONG_ANSWER = 60  # words; a short answer need not repeat any of its question
+LEAST_RELEVANCE = 0.6
+_UNDECIDED = re.compile(rf"\b(?:if|whether)\b|:$|{any_of('aside', 'refusal')}", re.I)
 MOST_EXCERPT_FACTS = 2000
 _YES_OR_NO = re.compile(r"\W*(yes|no)\b(?=[,.:;!]| [-–—]|\W*$)", re.I)
 
@@ -80,8 +86,7 @@ class Conclusion:
         if result is None or not isinstance(result.value, Quantity):
             return list(findings)
         truth = result.value
-        answers = [each.value for each in self.results if isinstance(each.value, Quantity)]
-        if any(finding.figure.fits(answer) for finding in findings for answer in answers):
+        if self._is_among(findings):
             return list(findings)
         offered = [
             f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention) and not f.clause.is_base
@@ -98,9 +103,27 @@ class Conclusion:
         wrong = final.settled("wrong", truth, result.facts.values(), note, "value")
         return [wrong if finding is final else finding for finding in findings]
 
+    def is_evaded(self, text: str, figures: Sequence[Finding]) -> bool:
+        """Whether the text, however true, is about something other than what was asked."""
+        if self._is_among(figures):
+            return False
+        if self.results and self.plan.confidence > SURE and isinstance(value := self.results[0].value, Quantity):
+            is_asked_for = any(f.figure.suits(value.unit) and self._echoes(f.mention) for f in figures)
+            if not is_asked_for and (not figures or len(text.split()) > LONG_ANSWER):
+                return True
+        main = self.question.words(place for place in self.question.content if not self.question.tokens[place].aside)
+        is_long = len(text.split()) > LONG_ANSWER and len(telling_words(main)) > 1
+        return is_long and coverage(main, [Passage(text)]) < LEAST_RELEVANCE
+
+    def _is_among(self, findings: Sequence[Finding]) -> bool:
+        answers = [each.value for each in self.results if isinstance(each.value, Quantity)]
+        figures = (f.figure.widened(CARRIED_ROUNDING * f.is_supported) for f in findings)
+        return any(figure.fits(answer) for figure in figures for answer in answers)
+
     def yes_or_no(self, mention: Mention) -> Finding | None:
         """A leading "Yes" or "No", where the filings settle the question by a calculation."""
-        said = _YES_OR_NO.match(mention.statement.text)
+        text = mention.statement.text
+        said = _YES_OR_NO.match(text) or self._restated(text)
         if not (said and self.question.is_yes_or_no and mention.index and self.plan.confidence > SURE):
             return None
         result = self.results[0]
@@ -113,27 +136,30 @@ class Conclusion:
             text=said[1], start=start + said.start(1), end=start + said.end(1), kind="direction", status="supported",
             citations=citations,
         )  # fmt: skip
-        if said[1].capitalize() == truth:
+        if result.value != bool(NEGATION.search(said[1])):
             return Finding(claim, mention)
         note = f"The figures give the answer {truth.lower()}."
         return Finding(
             replace(claim, status="wrong", correction=truth, diagnosis="direction", note=note), mention, support=0
         )
 
+    def _restated(self, text: str) -> re.Match[str] | None:
+        """An answer that turns the question into a statement, as in "It is not capital-intensive"."""
+        main = self.question.words(place for place in self.question.content if not self.question.tokens[place].aside)
+        is_direct = not (_UNDECIDED.search(text) or direction_of(text) or re.search(r"\d[.,%]\d|[$£€]", text))
+        return re.match(r"(.+)", text) if is_direct and coverage(main, [Passage(text)]) > 0.9 else None
+
     def _is_pinned(self, finding: Finding) -> bool:
         """A supported figure may rest on another fair definition, unless the question gives one or names a row."""
-        return (
-            bool(self.question.definitions)
-            or not finding.readings
-            or finding.readings[0].recall < 0.8
-            or not (finding.mention.subject and finding.mention.subject.is_named)
-        )
+        is_read = any(each.truth == finding.truth and each.recall > 0.6 for each in finding.readings[:1])
+        return bool(self.question.definitions) or not is_read
 
     def _echoes(self, mention: Mention) -> bool:
         """Whether the clause names nothing, and no period, beyond what the question does."""
         asked = {token.stem for token in self.question.tokens}
         own = Question("", mention.own)
         extra = [t for p, t in enumerate(own.tokens) if p in own.content and t.kind == "word" and t.stem not in asked]
+        extra = [token for token in extra if not mention.index or mention.index.label_counts[token.stem]]
         ends = {span.last for span in self.plan.best.candidate.spans[-1:]} if self.plan.best else set()
         is_then = not ends or not mention.dating.is_stated or any(span.last in ends for span in mention.dating.spans)
         return is_then and len(extra) <= (len(own.content) - len(extra)) // 3

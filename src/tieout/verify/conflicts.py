@@ -30,6 +30,7 @@ class Examined:
     question: Question
     mentions: Sequence[Mention]
     findings: Sequence[Finding]
+    is_evasive: bool  # it does not answer its question
 
 
 def conflicts(now: Examined, earlier: Examined) -> Iterator[tuple[Statement, Statement]]:
@@ -108,8 +109,12 @@ def _differ_in_words(ours: Mention, theirs: Mention, now: Examined, earlier: Exa
     first, second = _subject(ours), _subject(theirs)
     shared = len(first & second) / (len(first | second) or 1)
     if ours.clause and theirs.clause:
-        settled = [f for each in (now, earlier) for f in each.findings if f.mention in (ours, theirs) and f.truth]
-        return shared == 1 and not settled and _differ_in_value(ours, theirs)
+        pair = [f for each in (now, earlier) for f in each.findings if f.mention in (ours, theirs)]
+        # The same words may name two rows, each of which bears its figure out.
+        are_two_rows = all(f.is_supported and f.facts and f.facts[0].origin == "table" for f in pair)
+        scopes = {frozenset(terms(each.subject.scope if each.subject else "")) for each in (ours, theirs)}
+        is_same = shared == 1 and len(scopes) == 1 and ours.dating.spans[:1] == theirs.dating.spans[:1]
+        return is_same and not are_two_rows and _differ_in_value(ours, theirs)
     texts = [each.statement.text[: each.statement.cause] for each in (ours, theirs)]
     if shared >= SAME_SUBJECT:
         denied = [bool(NEGATION.search(re.sub(r"^no\b[,.]", "", text, flags=re.I))) for text in texts]
@@ -123,7 +128,7 @@ def _differ_in_words(ours: Mention, theirs: Mention, now: Examined, earlier: Exa
 
 
 def _differ_in_value(ours: Mention, theirs: Mention) -> bool:
-    """Where no filing settles either figure, the same words must not have two values."""
+    """The same words must not have two values."""
     assert ours.clause and theirs.clause
     first, second = ours.clause, theirs.clause
     if (first.is_change, first.is_base, first.figure.unit) != (second.is_change, second.is_base, second.figure.unit):

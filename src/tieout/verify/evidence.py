@@ -13,8 +13,10 @@ from tieout.program.books import Books
 from tieout.search.retrieve import search
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, coverage
+from tieout.verify.readings import printed_as
 
-MOST_HITS = 8
+MOST_HITS, MOST_PRINTING = 8, 30
+ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
 
 
@@ -22,40 +24,54 @@ def passages_for(books: Books, text: str) -> list[tuple[Passage, Citation]]:
     """Best first. A sentence comes with its neighbours, since "The increase was due to" follows what increased."""
     found = []
     for hit in search(books.ledgers, text, MOST_HITS) if terms(text) else ():
-        heading = " ".join(hit.section[-2:])
-        if sentence := books.sentences.get(hit.id):
-            before, after = _neighbours(books)
-            found.append(
-                (Passage(sentence.text, f"{heading} {before.get(hit.id, '')}"), cite_sentence(hit.document, sentence))
-            )
-            if following := after.get(hit.id):
-                next_one = books.sentences[following]
-                found.append(
-                    (Passage(next_one.text, f"{heading} {sentence.text}"), cite_sentence(hit.document, next_one))
-                )
-        elif fact := books.facts.get(hit.id):
-            found.append((Passage(hit.text, heading), cite_fact(fact, books.sentences)))
+        if fact := books.facts.get(hit.id):
+            found.append((Passage(hit.text, " ".join(hit.section[-2:])), cite_fact(fact, books.sentences)))
+        else:
+            following = _neighbours(books)[1].get(hit.id)
+            found += [_quotation(books, hit.document, key) for key in (hit.id, following) if key]
     return list({citation.id: (passage, citation) for passage, citation in found}.values())
+
+
+def about(topic: str, found: list[tuple[Passage, Citation]]) -> list[tuple[Passage, Citation]]:
+    """Those that are about a topic: a real reason for one thing is no reason for another."""
+    shares = [coverage(topic, [passage]) for passage, _ in found]
+    return [each for each, share in zip(found, shares, strict=True) if share >= ON_TOPIC * max(shares)]
 
 
 def quoting(finding: Finding) -> Finding | None:
     """A figure that a sentence prints among much the same words, though the ledger did not make a fact of it."""
     mention, figure = finding.mention, finding.figure
-    if mention.index is None:
+    if mention.index is None or mention.subject is None:
         return None
     said = " ".join(token.text for token in mention.topic if token.kind == "word")
     statement = mention.statement.text
-    for passage, citation in passages_for(mention.index.books, statement):
-        if citation.kind == "cell":
+    books, scope = mention.index.books, mention.subject.scope
+    equal = [fact for _, fact in printed_as(mention.index, figure) if fact.origin != "table"]
+    spans = [(fact.source, books.span_of(fact)) for fact in equal]
+    timely = {source for source, span in spans if not (span and span.quarters) or span in mention.dating.spans}
+    # Where the words name a row that differs, a sentence about another period does not excuse the figure.
+    ruled_out = {source for source, _ in spans} - timely if finding.claim.status == "wrong" else set()
+    printing = [_quotation(books, fact.document, fact.source) for fact in equal[:MOST_PRINTING]]
+    for passage, citation in printing or passages_for(books, statement):
+        is_elsewhere = scope and finding.claim.status == "wrong" and not coverage(scope, [passage])
+        if citation.kind == "cell" or citation.id in ruled_out or is_elsewhere:
             continue
         printed = [Quantity(amount.value, amount.unit) for amount in find_amounts(passage.text)]
         truth = next((each for each in printed if figure.fits(each)), None)
         is_name = figure.unit in (None, "count") and finding.claim.text.lower() in words(passage.text)
-        least = LEAST_QUOTED + 0.25 * (finding.claim.status == "wrong")
+        least = LEAST_QUOTED + 0.25 * (
+            finding.claim.status == "wrong" and any(f.origin == "table" for f in finding.facts)
+        )
         if (truth or is_name) and min(coverage(said, [passage]), coverage(statement, [passage]) + 0.2) >= least:
             settled = finding.settled("supported", truth, note="the filing says so.")
             return replace(settled, claim=replace(settled.claim, citations=(citation,)))
     return None
+
+
+def _quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation]:
+    sentence = books.sentences[key]
+    setting = " ".join((*sentence.section[-2:], _neighbours(books)[0].get(key, "")))
+    return Passage(sentence.text, setting), cite_sentence(document, sentence)
 
 
 @lru_cache(maxsize=16)

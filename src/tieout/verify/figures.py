@@ -12,6 +12,7 @@ from tieout.verify.wording import any_of
 # How far the true value may lie from a figure, as a part of it.
 MOST_PADDING = Decimal("0.015")
 ABOUT, MOST_ABOUT, MOST_BEYOND = Decimal("0.005"), Decimal("0.05"), Decimal("0.2")
+FAR = 25
 PRINTED_SCALES = (3, 6, 9)
 
 _SIDES = ("just_over", "just_under", "about", "over", "under")
@@ -22,6 +23,9 @@ _NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _FRACTION = re.compile(
     rf"\b(?:(?P<top>{'|'.join(_NUMERATORS)})[- ](?P<bottom>third|quarter|fifth|tenth)s?|(?<!first )(?<!second )half)"
     r"(?= of (?!fiscal|FY|20\d\d|the year)| from\b| (?:higher|lower|more|less)\b)"
+)
+_SPAN_OF_TIME = re.compile(
+    r"\d\d?[- ](?:year|month|week)\b|(?<=last |past |next )\d\d? (?:fiscal )?(?:year|month|quarter)s"
 )
 _PURE = ("percent", "ratio")
 
@@ -49,6 +53,8 @@ class Figure:
 
     def suits(self, unit: str | None) -> bool:
         """Whether it could state a quantity in that unit."""
+        if self.is_scaled and (unit or "").endswith("/share"):
+            return False
         if self.unit is None or unit is None:
             return not (self.is_scaled and unit in _PURE)
         if currency_of(self.unit) or currency_of(unit):
@@ -71,9 +77,16 @@ class Figure:
         """Whether the true value's size rounds to it."""
         return self.suits(truth.unit) and any(low <= abs(truth.value) <= high for low, high in self.bands(truth.unit))
 
+    def is_near(self, truth: Quantity) -> bool:
+        """Whether the two are of much the same order of size."""
+        return any(low / FAR <= abs(truth.value) <= high * FAR for low, high in self.bands(truth.unit))
+
     def in_scales(self, *scales: int) -> "Figure":
         """As in a worked calculation, where "1,577" may be millions."""
         return self if self.is_scaled or self.unit in _PURE else replace(self, scales=(*self.scales, *scales))
+
+    def widened(self, part: Decimal) -> "Figure":
+        return replace(self, below=self.below + part * self.size, above=self.above + part * self.size)
 
     def agrees_with(self, other: "Figure") -> bool:
         """Whether one true value could make both right."""
@@ -88,6 +101,7 @@ def find_figures(text: str, currency: str | None = None) -> list[Figure]:
     amounts = (_with_points(text, amount) for amount in find_amounts(text, currency))
     # Small counts in words, as in "three segments", are judged with the words around them.
     stated = (a for a in amounts if not text[a.digits].isalpha() or a.unit == "percent" or a.scale)
+    stated = (a for a in stated if not _SPAN_OF_TIME.match(text, a.start))
     figures = [*(_figure(text, amount) for amount in stated), *_fractions(text)]
     return sorted(figures, key=lambda figure: figure.start)
 
@@ -110,7 +124,10 @@ def _figure(text: str, amount: Amount) -> Figure:
     size = abs(amount.value)
     step, round_step = (Decimal(1).scaleb(int(each.as_tuple().exponent)) for each in (size, size.normalize()))
     # Trailing zeros may be padding, as in "$5.20 billion" for 5,157 million.
-    padding = 0 if (amount.unit or "").endswith("/share") else min(round_step / 2, size * MOST_PADDING)
+    padded_step = (
+        min(round_step, Decimal(1).scaleb(amount.scale)) if "." in text[amount.start : amount.end] else round_step
+    )
+    padding = 0 if (amount.unit or "").endswith("/share") else min(padded_step / 2, size * MOST_PADDING)
     below = above = max(step / 2, padding)
     hedge = _HEDGE.search(text, max(0, amount.start - 24), amount.start)
     near = max(below, min(round_step, size * MOST_ABOUT))

@@ -45,8 +45,9 @@ def groundedness(answer: Answer, plan: Plan) -> float:
     values = (f"{value:f}" for value in (answer.value, *(p.value for p in answer.series)) if isinstance(value, Decimal))
     candidate = plan.best.candidate if plan.best else None
     meant = (candidate.measure.title, *map(str, candidate.spans)) if candidate else ()
+    dates = (str(fact.end) for fact in plan.best.result.facts.values()) if plan.best and plan.best.result else ()
     companies = (measures.books.company or "" for measures in plan.companies)
-    evidence = Passage(" ".join((*cited, *answer.steps, *values, *meant)))
+    evidence = Passage(" ".join((*cited, *answer.steps, *values, *meant, *dates)))
     return support(answer.text, [evidence], " ".join((plan.question.text, *companies)))
 
 

@@ -17,6 +17,7 @@ from tieout.verify.wording import FALL, MOVE, NARRATIVE_STEMS, NEGATION, RISE, p
 
 JUDGE = "judge"
 ALIKE = 0.5  # two words' vectors are no sign of one meaning below this
+NEARLY_AS_GOOD = 0.1
 _CONNECTIVES = pattern("cause", "about", "just_over", "just_under")
 _NUMBER = re.compile(r"\d[\d,]*+(?:\.\d+)?")
 
@@ -74,6 +75,10 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
     weights, matches = _weights(said), _matches(claim, said, passages)
     anywhere = matches.max(axis=1, initial=0)
     best = passages[best_passage(claim, passages)]
+    shares = _weights(everything) @ _matches(claim, everything, passages)
+    foremost = [
+        passage for passage, share in zip(passages, shares, strict=True) if share >= shares.max() - NEARLY_AS_GOOD
+    ]
     names = {word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z]\w+", claim)}
     missing = [word for word, match in zip(said, anywhere, strict=True) if match < ALIKE]
     printed = {
@@ -84,15 +89,15 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
     return {
         "best": float((weights @ matches).max()) if said else 1,
         "anywhere": float(weights @ anywhere) if said else 1,
-        "subject": coverage(claim, passages) if everything else 1,
+        "subject": float(shares.max()) if everything else 1,
         "likeness": float(vectors[0] @ vectors[1]),
         "words": len(said),
         "missing": len(missing),
         "missing_weight": sum(_vector(word)[1] for word in missing),
         "missing_names": len(names.intersection(missing)),
         "missing_numbers": sum(not any(_rounds(full, number) for full in printed) for number in numbers),
-        "opposed": float(_is_opposed(claim, best.text)),
-        "denied": float(bool(NEGATION.search(claim)) != bool(NEGATION.search(best.text))),
+        "opposed": float(all(_is_opposed(claim, passage.text) for passage in foremost)),
+        "denied": float(all(bool(NEGATION.search(claim)) != bool(NEGATION.search(each.text)) for each in foremost)),
     }
 
 
@@ -116,11 +121,8 @@ def _digits(number: str) -> str:
 
 def _rounds(full: str, short: str) -> bool:
     """Whether some digits round to others, whatever their scales."""
-    return (
-        full.startswith(short)
-        or (str(int(full[: len(short)] or 0) + 1).strip("0") == short < f"{full[:1]}:"
-        and full[len(short) :] >= "5")
-    )
+    kept, rest = full[: len(short)], full[len(short) :]
+    return kept == short or (rest >= "5" and str(int(kept or 0) + 1) == short)
 
 
 def _matches(claim: str, said: Sequence[str], passages: Sequence[Passage]) -> NDArray[np.float32]:

@@ -7,13 +7,15 @@ from dataclasses import replace
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Diagnosis
+from tieout.plan.measures import Measure
+from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.readings import Reading, Subject, printed_as
 from tieout.verify.statements import Clause
 from tieout.verify.wording import MOVE, pattern
 
 # A figure is supported by a reading that fits its words nearly as well as the best one does.
-MOST_BEHIND = 0.3
+MOST_BEHIND, MOST_BEHIND_IF_ROUND = 0.3, 0.22  # a figure of two digits may well match by chance
 LEAST_RECALL = 0.3
 CLEAR_RECALL, CLEAR_PRECISION = 0.68, 0.6
 NEARLY_AS_GOOD = 0.12
@@ -24,39 +26,49 @@ _RESULTS = re.compile(r"income$|^income_cont|^net_income|profit|^eps|cash_flow$|
 
 
 def look_up(finding: Finding, subject: Subject) -> Finding:
-    clause, dating = finding.clause, finding.mention.dating
-    figure = clause.figure
-    measures = [*subject.linked, *subject.printing(figure)]
+    """The clause's own words are tried first, and then with each set of words that it may borrow."""
+    rivals: list[Reading] = []
+    for measures in subject.candidates(finding.figure):
+        readings = _readings(finding, subject, measures)
+        if close := _close(finding.figure, readings):
+            return _with_sign_tested(finding, close)
+        rivals += readings
+    rivals.sort(key=lambda reading: 0.05 * (reading.phrase > 0) - _standing(reading))
+    return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
+
+
+def _readings(finding: Finding, subject: Subject, measures: Sequence[tuple[int, Measure]]) -> list[Reading]:
+    clause, dating, figure = finding.clause, finding.mention.dating, finding.figure
+    measures = [(n, m) for n, m in measures if subject.keeps_own_words(m) and not subject.is_of_another_part(m)]
     found = list(subject.levels(measures, dating.spans))
     if clause.is_change:
-        found = [reading for reading in found if _prints_a_move(reading)] + list(subject.changes(measures, dating))
+        found = [*filter(_prints_a_move, found), *subject.changes(measures, dating)]
     elif not subject.is_named and subject.question.cued("growth", "change", "rise", "fall", "compound"):
-        found += subject.changes(subject.linked, dating)
-    found = [r for r in found if figure.suits(r.truth.unit) and subject.keeps_own_words(r.measure)]
-    best: dict[int, float] = {}
-    for reading in found:
-        best[reading.phrase] = max(best.get(reading.phrase, 0), _standing(reading))
+        found += subject.changes(measures, dating)
+    is_per_share = (figure.unit or "").endswith("/share")
+    return [r for r in found if figure.suits(r.truth.unit) and (figure.is_near(r.truth) or not is_per_share)]
 
-    def behind(reading: Reading) -> float:
-        return best[reading.phrase] - _fit(reading)
 
-    equal = [r for r in found if figure.fits(r.truth) and r.recall >= LEAST_RECALL]
-    # Each digit beyond the second makes it less likely that the match is chance.
-    close = sorted((r for r in equal if behind(r) <= MOST_BEHIND - 0.08 * (figure.digits < 3)), key=behind)
-    if close:
-        agreeing = [
-            r for r in close if not _fault_of_sign(clause, r) and behind(r) <= behind(close[0]) + NEARLY_AS_GOOD
-        ]
-        signed = [r for r in close[:3] if _fault_of_sign(clause, r) and r.measure.kind != "sentence"]
-        reading = signed[0] if signed and not any(_has_sign(r) for r in agreeing) else (agreeing or close)[0]
-        finding = replace(finding, readings=(reading, *(r for r in close if r is not reading)))
-        if fault := _fault_of_sign(clause, reading):
-            moved = "a fall" if reading.truth.value < 0 else "a rise"
-            what = moved if fault == "direction" else "negative" if reading.truth.value < 0 else "positive"
-            return finding.settled("wrong", reading.truth, reading.facts, f"{reading.title} is {what}.", fault)
-        return finding.settled("supported", reading.truth, reading.facts, f"{reading.title}.")
-    rivals = sorted(found, key=lambda r: (r.phrase > 0 and not subject.is_named) * 0.05 - _standing(r))
-    return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
+def _close(figure: Figure, readings: Sequence[Reading]) -> list[Reading]:
+    """Those that equal the figure, and fit its words nearly as well as any does. Best first."""
+    # A writer who mistakes one row for another seldom picks one of a quite different size.
+    best = max((_standing(r) - NEARLY_AS_GOOD * (not figure.is_near(r.truth)) for r in readings), default=0)
+    least = best - (MOST_BEHIND if figure.digits > 2 else MOST_BEHIND_IF_ROUND)
+    equal = (r for r in readings if figure.fits(r.truth) and r.recall >= LEAST_RECALL and _fit(r) >= least)
+    return sorted(equal, key=_fit, reverse=True)
+
+
+def _with_sign_tested(finding: Finding, close: Sequence[Reading]) -> Finding:
+    faults = [(reading, _fault_of_sign(finding.clause, reading)) for reading in close]
+    agreeing = [r for r, fault in faults if not fault and _fit(r) >= _fit(close[0]) - NEARLY_AS_GOOD]
+    opposed = [r for r, fault in faults[:3] if fault and r.measure.kind != "sentence"]
+    reading = opposed[0] if opposed and not any(map(_has_sign, agreeing)) else (agreeing or close)[0]
+    finding = replace(finding, readings=(reading, *(r for r in close if r is not reading)))
+    if fault := _fault_of_sign(finding.clause, reading):
+        words = ("a rise", "a fall") if fault == "direction" else ("positive", "negative")
+        note = f"{reading.title} is {words[reading.truth.value < 0]}."
+        return finding.settled("wrong", reading.truth, reading.facts, note, fault)
+    return finding.settled("supported", reading.truth, reading.facts, f"{reading.title}.")
 
 
 def is_clear(reading: Reading) -> bool:
@@ -108,8 +120,11 @@ def _fault_of_sign(clause: Clause, reading: Reading) -> Diagnosis | None:
         return "direction" if clause.direction * value < 0 and not is_of_losses else None
     if reading.since:
         return "direction" if clause.figure.value < 0 < value else None
-    if not _RESULTS.search(reading.measure.name or reading.facts[0].line or ""):
-        return None
+    fact = reading.facts[0]
+    if not _RESULTS.search(reading.measure.name or fact.line or ""):
+        may_be_a_loss = re.search(r"\(loss|\(used", " ".join((*fact.path, reading.measure.title)), re.I)
+        says_profit = _PROFIT.search(clause.words) and not _LOSS.search(clause.words) and clause.figure.value > 0
+        return "sign" if may_be_a_loss and says_profit and value < 0 else None
     says_loss = clause.figure.value < 0 or bool(_LOSS.search(clause.words))
     is_denied = says_loss and value > 0 and not re.search(r"\(loss|\(used|and loss", clause.words, re.I)
     is_loss = value < 0 and not says_loss and not clause.is_base and not MOVE.search(clause.words)
@@ -125,7 +140,7 @@ def _diagnosed(finding: Finding, subject: Subject) -> Finding:
         for power in (3, -3, 6, -6, 9, -9) if figure.digits > 1 and figure.unit != "percent" else ():
             if figure.fits(Quantity(reading.truth.value.scaleb(power), reading.truth.unit)):
                 return finding.settled("wrong", reading.truth, reading.facts, f"the scale is off: {stated}.", "scale")
-        if figure.digits > 1 and (other := _at_another_period(finding, subject, reading)):
+        if figure.digits > 2 - is_clear(reading) and (other := _at_another_period(finding, subject, reading)):
             is_to_date = other.last == reading.span.last and other.quarters > reading.span.quarters
             note = f"that is the figure for {other}: {stated}."
             return finding.settled(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from tieout.core.ledger import Entry
 from tieout.plan.companies import Company
@@ -18,6 +19,7 @@ from tieout.verify.timeline import Dating, Timeline
 from tieout.verify.wording import MOVE, NARRATIVE
 
 MOST_BORROWED = 14  # words from one place
+_CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of )[A-Z][\w'’-]*+)*+")
 _ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
 
 
@@ -62,14 +64,15 @@ class Walk:
     def mentions(self, statements: Sequence[Statement]) -> Iterator[Mention]:
         before: Words = ()
         for statement in statements:
-            self._follow(statement.text)
             lead: Words = ()
             last: Words = ()
             datings: dict[Index, list[Dating]] = {}
             for number, clause in enumerate(statement.clauses or [None]):
-                if clause:
-                    self._follow(clause.head)
-                own = self._words(clause.words if clause else statement.text[: statement.cause])
+                self._follow(clause.head if clause else statement.text)
+                if clause and re.match(r" (?:for|at) ", clause.tail):
+                    self._follow(clause.tail)
+                said = clause.words if clause else statement.text[: statement.cause]
+                own = self._words(MOVE.sub(" ", said) if not clause or clause.is_change or clause.direction else said)
                 index = self._planner.index_of(self._company) if self._company else None
                 if index and index not in datings:
                     datings[index] = self._timeline(index).enter(statement)
@@ -83,13 +86,16 @@ class Walk:
             before = lead or before
 
     def _follow(self, text: str) -> None:
+        if text.islower():
+            return
         if named := self._named(text):
             self._company = named[0]
         elif self._is_stranger(text):
             self._company = None
 
     def _named(self, text: str) -> list[Company]:
-        mentions = (m for m in self._directory.mentions(text) if len(m.companies) == 1 and not text[m.start].islower())
+        capitalised = " ; ".join(_CAPITALISED.findall(text))  # far fewer words to look up
+        mentions = (m for m in self._directory.mentions(capitalised) if len(m.companies) == 1)
         return [mention.companies[0] for mention in mentions]
 
     def _is_stranger(self, text: str) -> bool:
@@ -98,8 +104,13 @@ class Walk:
             return False
         index = self._planner.index_of(self._company)
         actors = (token for match in _ACTOR.finditer(text) for token in tokens_of(match[1], self._directory))
+        # Beside a company that is known, it is that company's other name, as in "Acme (formerly Apex)".
+        aliases = {token.text for token in self._question.tokens} if self._question.companies else set()
         return any(
-            token.kind == "word" and token.stem not in FILLER | VOCABULARY and not index.is_printed(token.text)
+            token.kind == "word"
+            and token.text not in aliases
+            and token.stem not in FILLER | VOCABULARY
+            and not index.is_printed(token.text)
             for token in actors
         )
 
@@ -125,5 +136,5 @@ def _subject_words(tokens: Sequence[Token]) -> Words:
 def _listed(words: Words, number: int) -> list[Words]:
     """The one of "A, B and C" that goes with the figure at the same place in its own list."""
     cuts = [-1, *(place for place, token in enumerate(words) if token.text in (",", "and")), len(words)]
-    items = [words[a + 1 : b] for a, b in zip(cuts, cuts[1:], strict=False) if names_something(words[a + 1 : b])]
+    items = [words[a + 1 : b] for a, b in pairwise(cuts) if names_something(words[a + 1 : b])]
     return items[number : number + 1]

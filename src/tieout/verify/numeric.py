@@ -14,12 +14,15 @@ DERIVATION_DEPTH = 3
 
 
 def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion) -> list[Finding]:
-    findings = [_looked_up(text, mention) for mention in mentions if mention.clause]
-    findings = [f if f.is_supported or not f.mention.index else conclusion.confirm(f) or f for f in findings]
+    findings: list[Finding] = []
+    for mention in mentions:
+        if mention.clause:
+            findings.append(_looked_up(text, mention, findings))
+    findings = [conclusion.confirm(f) or f if _is_open(f) else f for f in findings]
     for _ in range(DERIVATION_DEPTH):
         settled = sum(finding.is_supported for finding in findings)
         for number, finding in enumerate(findings):
-            if not finding.is_supported and finding.mention.index and not arithmetic.is_constant(finding):
+            if _is_open(finding):
                 findings[number] = _from_others(finding, findings[:number] + findings[number + 1 :], text)
         if settled == sum(finding.is_supported for finding in findings):
             break
@@ -28,13 +31,21 @@ def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion
     return conclusion.refute(findings)
 
 
-def _looked_up(text: str, mention: Mention) -> Finding:
+def _is_open(finding: Finding) -> bool:
+    return not (finding.is_supported or finding.mention.index is None or arithmetic.is_constant(finding))
+
+
+def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Finding:
     assert mention.clause
     figure = mention.clause.figure
     claim = Claim(
         text=text[figure.start : figure.end], start=figure.start, end=figure.end, kind="figure", status="unsupported"
     )
     finding = Finding(claim, mention, support=0)
+    if arithmetic.is_constant(finding):
+        return finding
+    if mention.statement.is_working and figure.digits > 2 and (repeat := arithmetic.as_repeat(finding, earlier)):
+        return repeat
     if mention.subject is None:
         return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")
     return look_up(finding, mention.subject)
@@ -43,6 +54,8 @@ def _looked_up(text: str, mention: Mention) -> Finding:
 def _from_others(finding: Finding, others: Sequence[Finding], text: str) -> Finding:
     return (
         arithmetic.as_repeat(finding, others)
+        or arithmetic.as_printed(finding, others)
+        or arithmetic.as_rounded(finding, others)
         or arithmetic.as_result(finding, others, text)
         or arithmetic.as_derived(finding, others)
         or finding
@@ -72,6 +85,6 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     ends = {span.last for line in index.books.lines.values() for span in line.by_span} | {
         span.last for span in index.books.reports.values()
     }
-    if spans and ends and not any(span.last in ends for span in spans):
+    if spans and ends and not any(min(ends) <= span.last <= max(ends) for span in spans):
         return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
     return finding.settled("unsupported", note="the sources have no such figure.", diagnosis="absent")

@@ -5,23 +5,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from tieout.core.verdict import Claim
+from tieout.core.verdict import Claim, Diagnosis
 from tieout.models.words import stem, terms
 from tieout.plan.question import Question
 from tieout.verify.entailment import entailment
-from tieout.verify.evidence import passages_for
+from tieout.verify.evidence import about, passages_for
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.judge import best_passage, support, telling_words
 from tieout.verify.lookup import is_clear
 from tieout.verify.mentions import Mention
 from tieout.verify.readings import Reading
-from tieout.verify.wording import FALL, NEGATION, RISE, direction_of, pattern
+from tieout.verify.wording import FALL, NEGATION, RISE, any_of, direction_of, pattern
 
 # A reason is a claim about what the filing says. Other sentences are often the writer's own summing up.
-CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.1
+CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.2
 _ASIDE, _LOSS = pattern("aside", "refusal"), pattern("loss")
+_WHY, _CONCESSION = pattern("why"), re.compile(rf", {any_of('concession')}", re.I)
 _UNSURE = re.compile(
-    r"\b(?:if|may|might|could|would|will|expects?|expected|plans?|whether|risk)\b|\bthan (?!in\b|a year|the (?:year|prior|same)|last)",
+    r"\b(?:if|may|might|could|would|will|expects?|expected|plans?|whether|risk)\b"
+    r"|\bthan (?!in\b|a year|the (?:year|prior|same)|last)",
     re.I,
 )
 _BEFORE_A_NOUN = re.compile(
@@ -41,7 +43,7 @@ def check_words(mentions: Sequence[Mention], figures: Sequence[Finding], questio
         moved = None if statement.clauses else _move(mention, figures)
         if moved:
             yield moved
-        start = statement.cause if statement.clauses or moved else 0
+        start = statement.cause if statement.clauses or moved or statement.cause else 0
         if start is not None and (judged := _judged(mention, start, own, question, bool(figures))):
             yield judged
 
@@ -106,14 +108,19 @@ def _judged(
     stop = min(
         (f.clause.start - statement.start for f in own if f.clause.start - statement.start > start), default=None
     )
-    text = statement.text[start:stop]
+    is_cause = statement.cause is not None or (not has_figures and bool(_WHY.search(question.text)))
+    conceding = _CONCESSION.search(statement.text, start) if is_cause else None
+    text = statement.text[start:stop][: conceding.start() - start if conceding else None]
     if any(start < f.figure.start - statement.start < start + len(text) for f in own):
         return None  # the figure's own check has matched these words
     books = mention.index.books if mention.index else None
-    topic = " ".join(token.text for token in mention.topic if token.kind == "word")
+    named = (*mention.topic, *(mention.borrowed[-1] if mention.borrowed and not statement.clauses else ()))
+    topic = " ".join(dict.fromkeys(token.text for token in named if token.kind == "word"))
     given = f"{question.text} {books.company or '' if books else ''} {statement.text[:start]}"
     known = set(terms(given))
-    if len([word for word in telling_words(text) if stem(word) not in known]) < (1 if not has_figures else 2):
+    if len([word for word in telling_words(text) if stem(word) not in known]) < (
+        2 if has_figures and not is_cause else 1
+    ):
         if has_figures or not telling_words(text):
             return None
         given = ""  # it only affirms the question, so the question's words are the claim
@@ -123,15 +130,15 @@ def _judged(
         note = "The sources hold no filing of the company that this is about."
         return Finding(replace(claim, note=note), mention, support=0)
     found = passages_for(books, f"{topic} {text}" if start or len(text.split()) < 12 else text)
+    found = about(topic, found) if statement.cause is not None else found
     passages = [passage for passage, _ in found]
     score = support(text, passages, given)
     if not found:
         return Finding(replace(claim, note="The sources say nothing of this."), mention, support=0)
     passage, citation = found[best_passage(text, passages)]
     score = entailment(score, passage, statement.text)
-    is_cause = statement.cause is not None
     if score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED):
         return Finding(replace(claim, status="supported", citations=(citation,)), mention, support=max(score, 0.5))
     note = f"The sources do not {'give this reason' if is_cause else 'say this'}; the nearest passage is cited."
-    diagnosis = "absent" if is_cause and score < ABSENT else None
-    return Finding(replace(claim, note=note, diagnosis=diagnosis, citations=(citation,)), mention, support=score)  # type: ignore[arg-type]
+    diagnosis: Diagnosis | None = "absent" if is_cause and score < ABSENT else None
+    return Finding(replace(claim, note=note, diagnosis=diagnosis, citations=(citation,)), mention, support=score)

@@ -11,7 +11,8 @@ from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
-from tieout.plan.index import Index, Target
+from tieout.plan.index import Index, Target, terms_of
+from tieout.plan.lexicon import PLACES, VOCABULARY
 from tieout.plan.link import Linker
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Question
@@ -23,8 +24,12 @@ from tieout.verify.figures import Figure
 from tieout.verify.timeline import Dating
 
 Words = tuple[Token, ...]
-MOST_LINKED, MOST_BY_VALUE = 14, 40
+Value = tuple[Quantity, tuple[Fact, ...]]
+MOST_LINKED, MOST_BY_VALUE = 14, 24
 MOST_OWN_LOST = 0.3  # borrowed words may narrow what a clause's own words name, but not replace it
+NAMED = 0.5  # how well a row must account for a name: by its own words or its table's title
+_NAMING_CUES = "average sum percent share growth change rise fall over count without minus multiple".split()
+_HOME = terms_of("us states domestic international")  # these are as often a part of some other name
 _BREAK = Token("sign", ";", ";")
 
 
@@ -72,54 +77,98 @@ class Subject:
         self.question = Question("", tuple(tokens))
         self.measures = Measures(Linker(self.question, index))
         self.books = index.books
-        self._own = groups[0]
+        self._linked: dict[int, list[Measure]] = {}
+        self._values: dict[object, Value | None] = {}
+        self._groups, self._own = groups, groups[0]
         self.is_named = any(index.holds(tokens[p].stem) or p in self.measures.linker.glossed for p in self._own_content)
         nearest = groups[1:2] if not self.is_named else []
         phrases = [self._own | group for group in groups[0 if self.is_named else 1 :]]
         phrases += [self._own | near | group for near in nearest for group in groups[2:]]
-        self._phrases = [phrase for phrase in phrases if phrase & self.question.content]
+        telling = self.question.content | self.question.places_of(*_NAMING_CUES)
+        self._phrases = list(dict.fromkeys(phrase & telling for phrase in phrases if phrase & self.question.content))
 
-    @cached_property
+    @property
     def linked(self) -> list[tuple[int, Measure]]:
         """The best measures for each phrase, with the phrase's number."""
-        simple = (self.measures.simple(phrase, MOST_LINKED) for phrase in self._phrases)
-        return [(number, measure) for number, measures in enumerate(simple) for measure in measures]
+        return [(number, measure) for number in range(len(self._phrases)) for measure in self._linked_to(number)]
 
-    def printing(self, figure: Figure) -> list[tuple[int, Measure]]:
+    def candidates(self, figure: Figure) -> Iterator[list[tuple[int, Measure]]]:
+        """For each phrase in turn, nearest first: what it names, and whatever prints the figure."""
+        printing = self._printing(figure)
+        for number, phrase in enumerate(self._phrases):
+            by_value = map(self.measures.of, self.measures.linker.matches(printing, phrase))
+            yield [(number, measure) for measure in (*self._linked_to(number), *by_value)]
+
+    def _linked_to(self, number: int) -> list[Measure]:
+        if number not in self._linked:
+            self._linked[number] = self.measures.simple(self._phrases[number], MOST_LINKED)
+        return self._linked[number]
+
+    def _printing(self, figure: Figure) -> list[Target]:
         """The rows and sentences that print the figure, and share a word with the clause."""
-        linker = self.measures.linker
-        said = {term for bridge in linker.bridges for term in bridge.terms}
+        linker, said = self.measures.linker, self._said
 
         def shared(target: Target) -> float:
             near = said & (target.label | target.path | target.qualifier | target.heading)
             return sum(map(linker.index.weight, near)) + sum(map(linker.index.weight, said & target.context)) / 2
 
         printed = dict.fromkeys(target for target, _ in printed_as(linker.index, figure))
-        targets = sorted(filter(shared, printed), key=shared, reverse=True)[:MOST_BY_VALUE]
-        matches = (linker.matches(targets, phrase) for phrase in self._phrases)
-        return [(number, self.measures.of(match)) for number, found in enumerate(matches) for match in found]
+        return sorted(filter(shared, printed), key=shared, reverse=True)[:MOST_BY_VALUE]
 
     def keeps_own_words(self, measure: Measure) -> bool:
         return self._own_recall(measure) >= self._best_own_recall - MOST_OWN_LOST
+
+    def is_of_another_part(self, measure: Measure) -> bool:
+        """The text is about one segment, product or place, and the measure is another's."""
+        target = measure.matches[0].target
+        if any(measure.explained.get(place, 0) >= NAMED for place in self._scope):
+            return False
+        own = target.label | target.path | target.qualifier
+        parts = own & (_part_terms(self.books) if self._scope else _part_terms(self.books) & PLACES - _HOME)
+        return bool(parts) and parts.isdisjoint(self._said) if not self._scope else bool(parts - self._said)
+
+    @property
+    def scope(self) -> str:
+        """The segment, product or place that the text is about, if any."""
+        return self.question.words(self._scope)
+
+    @cached_property
+    def _said(self) -> set[str]:
+        return {term for bridge in self.measures.linker.bridges for term in bridge.terms}
+
+    @cached_property
+    def _scope(self) -> frozenset[int]:
+        """The places of the nearest words that name a part of the company."""
+        parts, bridges = _part_terms(self.books), self.measures.linker.bridges
+        naming = {
+            p for b in bridges if b.terms <= parts for p in b.places if not self.question.tokens[p].text.islower()
+        }
+        return next(filter(None, (group & naming for group in self._groups)), frozenset())
 
     def levels(self, measures: Iterable[tuple[int, Measure]], spans: Iterable[Span]) -> Iterator[Reading]:
         spans = list(spans)
         for phrase, measure in measures:
             for span in spans:
-                if found := evaluate(self.books, measure.bind(span) or self._loosely(measure, span)):
+                if found := self._value(measure, span) or evaluate(self.books, self._loosely(measure, span)):
                     yield Reading(measure, phrase, span, *found)
 
     def changes(self, measures: Iterable[tuple[int, Measure]], dating: Dating) -> Iterator[Reading]:
         """Each measure's difference and growth. Costs that are printed in brackets count as positive."""
         for phrase, measure in measures:
-            unsigned = measure.unsigned()
             for span in dating.spans:
-                now = evaluate(self.books, unsigned.bind(span))
+                now = self._value(measure, span, unsigned=True)
                 for since in dating.starts(span) if now else ():
-                    before = evaluate(self.books, unsigned.bind(since))
+                    before = self._value(measure, since, unsigned=True)
                     if now and before and before[1] != now[1]:
                         for truth in _moves(now[0], before[0], (span.last - since.last) / Decimal(4)):
                             yield Reading(measure, phrase, span, truth, now[1] + before[1], since)
+
+    def _value(self, measure: Measure, span: Span, unsigned: bool = False) -> Value | None:
+        """Each phrase links much the same rows, so their values are kept."""
+        key = measure.matches[0].target.series or measure.title, span, unsigned
+        if key not in self._values:
+            self._values[key] = evaluate(self.books, (measure.unsigned() if unsigned else measure).bind(span))
+        return self._values[key]
 
     def _loosely(self, measure: Measure, span: Span) -> Bound | None:
         """A number in a sentence may be dated by the report alone, or name its year among its words."""
@@ -149,15 +198,23 @@ class Subject:
 
     @cached_property
     def _best_own_recall(self) -> float:
-        return max((self._own_recall(measure) for _, measure in self.linked if measure.kind != "sentence"), default=0)
+        named = self._linked_to(0) if self.is_named and self._phrases else []
+        rows = (measure for measure in named if measure.kind != "sentence" and measure.matches[0].precision > 0.5)
+        return max(map(self._own_recall, rows), default=0)
 
 
-def evaluate(books: Books, bound: Bound | None) -> tuple[Quantity, tuple[Fact, ...]] | None:
+@lru_cache(maxsize=16)
+def _part_terms(books: Books) -> frozenset[str]:
+    names = terms_of(" ".join(name for ledger in books.ledgers for name in ledger.profile.names))
+    return (names - VOCABULARY | PLACES) - terms_of(f"{books.company} world")
+
+
+def evaluate(books: Books, bound: Bound | None) -> Value | None:
     return _run(books, bound.text) if bound else None
 
 
 @lru_cache(maxsize=20_000)
-def _run(books: Books, program: str) -> tuple[Quantity, tuple[Fact, ...]] | None:
+def _run(books: Books, program: str) -> Value | None:
     if fact := books.facts.get(program):
         return fact.quantity, (fact,)
     with suppress(ProgramError):  # a metric that has no meaning for these figures is no reading of the clause

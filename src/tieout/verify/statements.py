@@ -21,11 +21,11 @@ _OPERATOR = re.compile(r"[=≈]|\d\)? ?[+*/×÷] ?\(?[$\d]")
 _CAUSE = pattern("cause")
 _STRONG = re.compile(rf"[;:=≈(—–]| - |,(?! \w+,? (?:and|&) [A-Za-z])|{any_of('cause')}", re.I)
 _WEAK = pattern("joints")
-_LEVEL = re.compile(r"\b(?:to|from|at|reach\w*|was|were|is)\b", re.I)
+_LEVEL = re.compile(r"\b(?:to|from|at|than|reach\w*|was|were|is)\b", re.I)
 _MOVE_AFTER = re.compile(
     rf"\)? ?(?:year[- ]over[- ]year |yoy |\w+ (?=growth|increase|decline))?{any_of('rise', 'fall')}", re.I
 )
-_MOVE_NOUN = re.compile(r"(?:growth|increase|decrease|decline|change|drop|rise)(?: rate)?$", re.I)
+_MOVE_NOUN = re.compile(r"(?:growth|increase|decrease|decline|change|drop|rise|cagr|compound)(?: rate)?$", re.I)
 _COMPARISON = re.compile(rf"{any_of('comparison')}(?! operat| continuing)", re.I)
 
 
@@ -87,6 +87,10 @@ def statements_of(text: str, currency: str | None = None, scales: Sequence[int] 
 def _statement(text: str, start: int, currency: str | None, scales: Sequence[int]) -> Statement:
     is_listed = bool(re.search(r": *\(?\$?[\d,.]+\)?$", text))
     figures = [figure.in_scales(*(PRINTED_SCALES if is_listed else scales)) for figure in find_figures(text, currency)]
+    # A bare number among others is copied from a table as often as not.
+    figures = [
+        f.in_scales(*PRINTED_SCALES) if f.unit is None and f.digits > 3 and len(figures) > 1 else f for f in figures
+    ]
     undated = _without_periods(text)
     cuts = [0, *(_cut(undated, a.end, b.hedge_start) for a, b in pairwise(figures))]
     last = _STRONG.search(undated, figures[-1].end) if figures else None
@@ -95,6 +99,8 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
         head, tail = text[first : max(first, figure.hedge_start)], text[figure.end : stop]
         clause = Clause(_moved(figure, start), head, tail, start + first, start + stop)
         clauses.append(_with_role(clause, undated[first : figure.hedge_start], clauses[-1] if clauses else None))
+    if clauses and clauses[-1].is_change and _COMPARISON.match(clauses[-1].tail.lstrip()):
+        clauses[-1] = replace(clauses[-1], tail=re.split(r" (?:and|but|while) ", clauses[-1].tail)[0])
     cause = _CAUSE.search(text)
     is_heading = text.startswith("#") or text.endswith(":") or (len(text.split()) < 7 and text[-1:].isalnum())
     return Statement(

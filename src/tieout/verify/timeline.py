@@ -1,7 +1,7 @@
 """The periods that each figure may be for, carried from the question and from one statement to the next."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.period import Span
@@ -11,6 +11,7 @@ from tieout.verify.statements import Clause, Statement
 from tieout.verify.wording import any_of, pattern
 
 _YEAR_BEFORE, _QUARTER_BEFORE = pattern("year_before"), pattern("quarter_before")
+_COMPARISON, _WHOLE_YEAR = pattern("comparison"), re.compile(r"\bthe year\b(?![- ](?:before|earlier|ago|to))")
 _COMPARED = re.compile(rf"{any_of('comparison')} (?:(?:in|at|the|end|of|its|same|that)\b ?)*$", re.I)
 _NO_PERIOD = re.compile(r"\b(?:a|one|three)[- ]quarters?\b(?= of| from)|\bquarterly\b|\blast (?:fiscal )?year\b", re.I)
 
@@ -32,10 +33,15 @@ class Dating:
 class Timeline:
     """Reads periods in one company's fiscal calendar."""
 
-    def __init__(self, books: Books, asked: Iterable[When]) -> None:
+    def __init__(self, books: Books, asked: Collection[When]) -> None:
         self._books = books
         self._current: list[Span] = []
-        self._asked = self._current = _distinct(span for when in asked for span in self._spans(when))
+        spans = _distinct(span for when in asked for span in self._spans(when))
+        years = [span.year for span in spans if span.quarters == 4]
+        between = (
+            map(Span.of, range(min(years), max(years))) if any(when.ends_range for when in asked) and years else ()
+        )
+        self._asked = self._current = _distinct([*spans, *between])
 
     def enter(self, statement: Statement) -> list[Dating]:
         """The dating of each clause, or of the statement itself where it has none. Later statements carry it on."""
@@ -56,7 +62,9 @@ class Timeline:
 
     def _of(self, clause: Clause, carried: Sequence[Span], others: Sequence[Span]) -> Dating:
         words = clause.words
-        whens = [when for start, when in _whens(words) if not _COMPARED.search(words, 0, start) or clause.is_base]
+        compared = _COMPARISON.search(words, len(clause.head)) if clause.is_change else None
+        dated = words[: compared.start()] if compared else words
+        whens = [when for start, when in _whens(dated) if not _COMPARED.search(dated, 0, start) or clause.is_base]
         own = _distinct(span for when in whens for span in self._spans(when))
         current = self._current or self._usual
         is_dated = any(when.clue.year for when in whens)
@@ -72,6 +80,7 @@ class Timeline:
             spans = own + [Span.of(s.year, c.quarter, c.quarters) for s in own if s.quarters == 4 for c in current]
         else:
             spans = own or [*current, *(carried if _is_leading(clause, current, carried) else ())]
+            spans += [Span.of(span.year) for span in current if _WHOLE_YEAR.search(words)]
         return Dating(tuple(_distinct(spans)), tuple(others), bool(own or self._current))
 
     @property
