@@ -14,6 +14,7 @@ from tieout.program.figures import Style, spell
 from tieout.program.metrics import METRICS
 from tieout.program.steps import common_scale
 
+LONGEST_TEXT = 699
 LONGEST_TITLE = 200
 _OVER_PERIODS = {
     "average": "averaged",

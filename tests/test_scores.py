@@ -1,0 +1,31 @@
+"""Floors on real filings, by the scorer. docs/benchmarks.md has the figures themselves."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+FLOORS = [
+    ("ask", "us/everyday.jsonl", "right>=95 wrong<=2 cited>=80"),
+    ("ask", "us/analyst.jsonl", "right>=70 wrong<=10"),
+    ("ask", "hard/questions.jsonl", "right>=94 wrong<=0"),
+    ("ask", "other/questions.jsonl", "right>=70 wrong<=7"),
+    ("ask", "financebench/metrics.jsonl", "right>=88 wrong<=4"),
+    ("ledger", "us/filings", "value>=99.5 right>=95 misdated<=2 labelled>=98 typed>=93"),
+]
+
+
+@pytest.fixture(scope="session")
+def libraries(tmp_path_factory):
+    return tmp_path_factory.mktemp("scored")
+
+
+@pytest.mark.parametrize(("job", "path", "needs"), FLOORS, ids=[f"{job} {path}" for job, path, _ in FLOORS])
+def test_score(shared, libraries, job, path, needs):
+    library = libraries / f"{job}-{Path(path).parent}"
+    options = ["--tieout", Path(sys.executable).with_name("tieout"), "--library", library, "--need", *needs.split()]
+    done = subprocess.run(
+        [sys.executable, shared / "score", job, shared / "data" / path, *options], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
