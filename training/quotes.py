@@ -28,11 +28,13 @@ RISING = """
 cover soft dense subject_cover subject_heading subject_extra subject_names bm25 base rough least_like pairs cue
 probability score heading_ kind_fits direction_fits period_fits filing_fits expectation_fits dates
 """.split()
-FALLING = "dissent is_heading worst_miss names_missed unknown subject_missed pointer in_boilerplate".split()
+FALLING = """
+dissent is_heading worst_miss names_missed unknown subject_missed subject_relative change_untold pointer in_boilerplate
+""".split()
 CONFIDENCE_FEATURES = """
 probability probability_quoted score says_no dissent cover cover_quoted soft least_like worst_miss names_missed
 dense_around unknown unknown_names kind_fits direction_fits period_fits subject_missed subject_extra hypothetical
-cue rarest concepts asks_why asks_yes_no
+subject_relative change_untold cue concepts asks_why asks_yes_no
 """.split()
 
 
@@ -105,7 +107,7 @@ def train_wants_words(
     """A model for each fold, and last the one that has seen them all."""
     pooled = [(fold_of(company), text, words) for company, text, words in questions] + [(-1, *each) for each in general]
     pooled = [(fold, without_periods(text), words) for fold, text, words in pooled]
-    # Far more of the labelled questions want figures than of those that people ask, so the classes are balanced.
+    # Nearly all the labelled questions want figures, so the classes are weighted to balance.
     models = [
         intent.train([(text, words) for fold, text, words in pooled if fold != left_out], class_weight="balanced")
         for left_out in range(len(FOLDS) + 1)

@@ -21,9 +21,8 @@ from tieout.plan.quotes.verdict import verdict
 
 MOST_FILINGS = 3
 BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
-# What is left of the confidence in words that are about another time or leave a yes or no open, and in the answer to
-# a general question when none of its topic's cues was found.
-DOUBTFUL, UNFOUND = 0.15, 0.6
+DOUBTFUL = 0.15  # what is left of the confidence in words that are about another time, or leave a yes or no open
+UNFOUND = 0.55  # and in a near miss, or the answer to a general question when none of its topic's cues was found
 RELATIVE = ("cover", "cover_own", "dense", "dense_around", "soft", "subject_cover", "subject_extra", "bm25", "base")
 SURELY_WORDS = 0.8  # the classifier is seldom surer than this of a question in words, and seldom wrong when it is
 Ranked = list[tuple[float, Candidate]]
@@ -114,6 +113,7 @@ def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features
         "cover_quoted": max((each.features["cover"] for _, each in quoted), default=0),
         "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
         "unsettled": request.form == "yes_no" and quotation.verdict is None,
+        "headline": request.form == "why" and all(concept.others for concept in request.concepts),
         "general": request.is_general,
         "dissent": sum(p for p, each in ranked if each.features["denies"] != best["denies"]),
         "says_no": quotation.verdict == "no",
@@ -124,7 +124,12 @@ def confidence(features: Features, model: Trees) -> float:
     """The probability that the quotation is right, given that the question asks for words."""
     probability = float(1 / (1 + np.exp(-model.scores([features])[0])))
     other_year = features["asks_why"] and features["filing_fits"] == -1 and features["period_fits"] <= 0
-    return probability * (DOUBTFUL if features["unsettled"] or other_year else UNFOUND if features["general"] else 1)
+    if features["unsettled"] or other_year:
+        return probability * DOUBTFUL
+    # A headline line shares its words with many others, so only an account of that very line will do.
+    misses = features["subject_missed"] > 0.3, features["subject_relative"], features["change_untold"]
+    is_near_miss = features["headline"] and (any(misses) or features["hypothetical"])
+    return probability * (UNFOUND if features["general"] or is_near_miss else 1)
 
 
 def is_for_words(request: Request, model: CueModel | None = None) -> float:

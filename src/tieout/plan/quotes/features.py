@@ -1,6 +1,5 @@
 """What makes a sentence a good answer, in terms that hold for any company."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
@@ -10,15 +9,13 @@ from tieout.models.vectors import static_vectors
 from tieout.models.words import STOP_WORDS, terms, words
 from tieout.plan.quotes.prose import Prose
 from tieout.plan.quotes.request import Request
+from tieout.plan.quotes.subject import subject_features
 from tieout.plan.quotes.verdict import denies
-from tieout.plan.quotes.wording import PATTERNS, SECTIONS, UNSPECIFIC, direction_of, names_in, says
+from tieout.plan.quotes.wording import SECTIONS, UNSPECIFIC, direction_of, says
 from tieout.search.texts import Scores
 
 # What a concept is worth to a sentence when it is found in each of its surroundings.
 REACH = {"own": 1.0, "heading": 0.8, "before": 0.7, "items": 0.7, "paragraph": 0.45}
-_SUBJECT_END = re.compile(
-    r"(?<!^)(?<!^the )\b(?:was|were|is|are|increased|decreased|grew|rose|fell|declined|of \W?\d)\b", re.I
-)
 
 
 class Matches:
@@ -36,7 +33,7 @@ class Matches:
 def features_of(request: Request, matches: Matches, position: int, weights: Scores) -> dict[str, float]:
     """`weights` are the shares of the question that its concepts make up."""
     prose = matches.prose
-    found = _overlap(request, matches, position, weights) | _subject(request, prose, position, weights)
+    found = _overlap(request, matches, position, weights) | subject_features(request, prose, position, weights)
     return found | _manner(request, prose, position) | _timing(request, prose, position)
 
 
@@ -74,41 +71,15 @@ def _with_antecedent(prose: Prose, position: int) -> list[int]:
     return [position] if antecedent is None else [antecedent, position]
 
 
-def _subject(request: Request, prose: Prose, position: int, weights: Scores) -> dict[str, float]:
-    """Whether what the sentence is about is what was asked, neither a part of it nor one of its causes."""
-    subject = _subject_of(prose.text(position))
-    opens_change = re.match(r"(?i)the (\w+ ){0,2}(increase|decrease|decline|growth|change)\b", subject)
-    if (opens_change or says("leaning", subject)) and (antecedent := prose.antecedent(position)) is not None:
-        subject = f"{_subject_of(prose.text(antecedent))} {subject}"
-    heading = " ".join(prose.sentences[position].section[-2:])
-    said, above = set(prose.terms(subject)), set(prose.terms(heading))
-    change_free = PATTERNS["fall"].sub("", PATTERNS["rise"].sub("", subject))
-    asked = request.terms | {short for short, name in prose.acronyms.items() if request.terms.issuperset(name[-2:])}
-    extra = {term for term in terms(change_free) if not term[0].isdigit()} - asked - UNSPECIFIC
-
-    def cover(known: set[str]) -> float:
-        phrases = ((concept.said, *concept.others) for concept in request.concepts)
-        return float(weights @ [max(len(known.intersection(p)) ** 2 / len(p) ** 2 for p in each) for each in phrases])
-
-    return {
-        "subject_cover": cover(said),
-        "subject_heading_cover": cover(said | above),
-        "subject_extra": -len(extra),
-        "subject_names": -len(extra & names_in(f"x {subject}")),
-        "heading_extra": -len(above - request.terms - UNSPECIFIC),
-    }
-
-
-def _subject_of(text: str) -> str:
-    ends = [match.start() for match in (PATTERNS["cause"].search(text, 12), _SUBJECT_END.search(text)) if match]
-    return text[: min(ends, default=120)]
-
-
 def _manner(request: Request, prose: Prose, position: int) -> dict[str, float]:
     """What kind of sentence it is, and whether that is the kind asked for."""
     sentence, text, items = prose.sentences[position], prose.text(position), prose.items(position)
     path, causal = " / ".join(sentence.section), says("cause", text)
     direction = direction_of(text) or direction_of(prose.text(_with_antecedent(prose, position)[0]))
+    explained = any(
+        says("cause", prose.text(later)) and says("leaning", prose.text(later))
+        for later in prose.following(position)[:1]
+    )
     new_names = prose.proper_names(text) - request.terms - UNSPECIFIC - prose.acronyms.keys()
     cues = request.topic.cues if request.topic else ()
     wanted = {"why": causal, "when": says("date", text), "who": new_names, "where": new_names, "which": new_names}
@@ -124,6 +95,8 @@ def _manner(request: Request, prose: Prose, position: int) -> dict[str, float]:
         "kind_fits": (1 if wanted[request.form] else -1) if request.form in wanted else 0,
         "direction_fits": request.direction * direction,
         "changes": abs(direction),
+        "change_untold": request.is_about_change
+        and not ((direction or says("change", text)) and (causal or explained)),
         "expectation_fits": says("expectation", request.text) * (1 if says("expectation", text) else -1),
         "in_list": says("list", text),
         "cue": max(
@@ -167,6 +140,7 @@ def base_score(features: dict[str, float]) -> float:
         + 0.5 * features["dense_around"]
         + (0.1 + 0.3 * why) * features["kind_fits"]
         + why * (0.4 * features["subject_heading_cover"] + 0.05 * max(features["subject_extra"], -5))
+        - why * (0.25 * features["subject_relative"] + 0.1 * features["change_untold"])
         + why * (0.1 * features["direction_fits"] - 0.2 * features["hypothetical"])
         + (0.1 + 0.2 * why) * features["period_fits"]
         + 0.05 * features["filing_fits"]

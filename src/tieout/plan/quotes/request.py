@@ -9,7 +9,7 @@ from tieout.models.words import terms
 from tieout.plan.intent import without_periods
 from tieout.plan.periods import find_whens
 from tieout.plan.quotes.topics import Topic, topic_of
-from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in
+from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in, says
 from tieout.search.synonyms import Concept, concepts
 
 LONGEST_QUESTION = 600
@@ -34,6 +34,10 @@ class Request:
     def terms(self) -> set[str]:
         """Every term that would count as speaking of one of its concepts."""
         return {term for concept in self.concepts for phrase in (concept.said, *concept.others) for term in phrase}
+
+    @property
+    def is_about_change(self) -> bool:
+        return self.form == "why" and bool(self.direction or says("change", self.text))
 
     @property
     def is_general(self) -> bool:
