@@ -72,7 +72,10 @@ def report(name: str, pages: int, ours: float, theirs: float) -> None:
 def growth(short: bytes, long: bytes) -> tuple[float, float]:
     """The ratio of the two times, and the process's peak memory in megabytes."""
     with_tieout(short)
-    ratio = seconds(with_tieout, long) / (sum(seconds(with_tieout, short) for _ in range(3)) / 3)
+    # Equal work on both sides, in turns, so that a busy moment is as likely to fall on either.
+    turns = [[seconds(with_tieout, content) for content in (*[short] * 5, long, *[short] * 5)] for _ in range(2)]
+    long_time = sum(times.pop(5) for times in turns)
+    ratio = long_time / (sum(map(sum, turns)) / 10)
     return ratio, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 

@@ -95,3 +95,18 @@ def test_what_a_spreadsheet_did_to_the_values_is_undone():
 
 def test_amounts_are_not_taken_for_serial_dates():
     assert grids(read(b"Sales,45650,45291\nCosts,5,7", "a.csv"))[0][0] == ["Sales", "45650", "45291"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "2024,2023,Item\n5,4,Sales\n3,2,Costs",
+        "Item,2024,2023\n,-,-\nSales,5,4\nCosts,3,2",
+        "```csv\nItem,2024,2023\nSales,5,4\nCosts,3,2\n```\n",
+        "Item,2024,2023\n\x1b[1;32mSales\x1b[0m,5,4\nCosts,3,2",
+    ],
+)
+def test_a_table_is_the_same_however_it_was_saved(source):
+    document = read(source.encode(), "a.csv")
+    assert grids(document) == [[["Item", "2024", "2023"], ["Sales", "5", "4"], ["Costs", "3", "2"]]]
+    assert len(document.blocks) == 1

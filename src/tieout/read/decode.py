@@ -15,12 +15,15 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"""<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]{3,20})""", re.I)
 _CONTROLS = [chr(code) for code in range(32) if not 9 <= code <= 13]
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # left in text that was copied from a terminal
 SAMPLE = 4096
 
 
 def decode(content: bytes) -> str:
     """The text, with Unix line ends and each accent joined to its letter."""
     text = content.decode(_encoding(content), errors="replace")
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
     sample = text[:SAMPLE]
     if sum(map(sample.count, _CONTROLS)) > max(2, len(sample) // 50):
         raise InputError("The file is binary, not a document: give HTML, PDF, text, Markdown, CSV or XLSX.")

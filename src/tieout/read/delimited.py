@@ -15,11 +15,13 @@ from tieout.read.sheet import row_of, sheet_drafts
 
 _SEPARATORS = "\t;|,"  # a comma is last, as it also stands inside numbers and loses a tie
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.I)
+_FENCE = re.compile(r"^```\w*$\n?", re.M)  # left round a table that was copied from Markdown
 _FORMULA_TEXT = re.compile(r'="(.*)"')  # how exports stop a spreadsheet from reformatting a value
 SAMPLE_ROWS = 200
 
 
 def read_delimited(text: str) -> Document:
+    text = _FENCE.sub("", text)
     declared = _DECLARED.match(text)
     body = text[declared.end() :] if declared else text
     limits.require_within(sum(map(body.count, _SEPARATORS + "\n")), limits.MAX_CELLS, "cells")

@@ -10,6 +10,7 @@ from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
 from tieout.read.text.tokens import is_amount
 
 SPACE_POINTS = 3  # what one leading space indents a label by
+_LABEL = re.compile(r"(?!.*\d{4})[^\W\d]{2}.*")  # words, and no date
 
 
 def row_of(texts: Sequence[str], anchor: str, page: int | None = None) -> Row:
@@ -66,7 +67,30 @@ def _part_drafts(rows: Sequence[Row]) -> list[Draft]:
         start -= 1
     above = [_line_draft(row[0], True) for row in rows[:start] if row]
     below = [_line_draft(row[0], False) for row in rows[wide[-1] + 1 :] if row]
-    return [*above, table_draft(rows[start : wide[-1] + 1]), *below]
+    return [*above, table_draft(_labels_first(_without_header_rule(rows[start : wide[-1] + 1]))), *below]
+
+
+def _without_header_rule(rows: Sequence[Row]) -> Sequence[Row]:
+    """Dashes with no label, right under the header, are a rule or stand for no unit. They are not zeros."""
+    is_rule = len(rows) > 2 and not _has_amounts(rows[0]) and all(not cell.text.strip("-–—") for cell in rows[1])
+    return [rows[0], *rows[2:]] if is_rule and rows[1] else rows
+
+
+def _labels_first(rows: Sequence[Row]) -> Sequence[Row]:
+    """A table whose only words are in its last column has its labels there."""
+    last = max(row[-1].left for row in rows if row)
+    body = [row for row in rows if _has_amounts(row)]
+    if not body or not all(
+        row[-1].left == last and _LABEL.fullmatch(row[-1].text) and all(is_amount(cell.text) for cell in row[:-1])
+        for row in body
+    ):
+        return rows
+    moved = ((_moved(cell, -last if cell.left == last else 1) for cell in row) for row in rows)
+    return [tuple(sorted(row, key=lambda cell: cell.left)) for row in moved]
+
+
+def _moved(cell: Cell, columns: int) -> Cell:
+    return replace(cell, left=cell.left + columns, right=cell.right + columns)
 
 
 def _line_draft(cell: Cell, is_above_table: bool) -> Draft:
