@@ -110,3 +110,8 @@ def test_a_table_is_the_same_however_it_was_saved(source):
     document = read(source.encode(), "a.csv")
     assert grids(document) == [[["Item", "2024", "2023"], ["Sales", "5", "4"], ["Costs", "3", "2"]]]
     assert len(document.blocks) == 1
+
+
+def test_line_items_across_the_top_become_the_labels():
+    document = read(b"Period end,Sales,Costs\n2023-12-31,4,2\n2024-12-31,5,3", "a.csv")
+    assert grids(document) == [[["Period end", "2023-12-31", "2024-12-31"], ["Sales", "4", "5"], ["Costs", "2", "3"]]]

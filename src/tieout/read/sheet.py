@@ -10,6 +10,8 @@ from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
 from tieout.read.text.tokens import is_amount
 
 SPACE_POINTS = 3  # what one leading space indents a label by
+MOST_PERIODS = 60  # a longer run of dates is a log or a price history
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _LABEL = re.compile(r"(?!.*\d{4})[^\W\d]{2}.*")  # words, and no date
 
 
@@ -67,7 +69,8 @@ def _part_drafts(rows: Sequence[Row]) -> list[Draft]:
         start -= 1
     above = [_line_draft(row[0], True) for row in rows[:start] if row]
     below = [_line_draft(row[0], False) for row in rows[wide[-1] + 1 :] if row]
-    return [*above, table_draft(_labels_first(_without_header_rule(rows[start : wide[-1] + 1]))), *below]
+    table = _dates_across(_labels_first(_without_header_rule(rows[start : wide[-1] + 1])))
+    return [*above, table_draft(table), *below]
 
 
 def _without_header_rule(rows: Sequence[Row]) -> Sequence[Row]:
@@ -87,6 +90,23 @@ def _labels_first(rows: Sequence[Row]) -> Sequence[Row]:
         return rows
     moved = ((_moved(cell, -last if cell.left == last else 1) for cell in row) for row in rows)
     return [tuple(sorted(row, key=lambda cell: cell.left)) for row in moved]
+
+
+def _dates_across(rows: Sequence[Row]) -> Sequence[Row]:
+    """A row for each date, under a header of line items, is a statement on its side."""
+    header, *body = rows
+    if not (
+        1 < len(body) <= MOST_PERIODS
+        and len({row[0].text for row in body if row and _DATE.fullmatch(row[0].text)}) == len(body)
+        and all(_LABEL.fullmatch(cell.text) for cell in header)
+        and all(is_amount(cell.text) for row in body for cell in row[1:])
+    ):
+        return rows
+    columns: dict[int, list[Cell]] = {}
+    for index, row in enumerate(rows):
+        for cell in row:
+            columns.setdefault(cell.left, []).append(replace(cell, left=index, right=index + 1))
+    return [tuple(columns[left]) for left in sorted(columns)]
 
 
 def _moved(cell: Cell, columns: int) -> Cell:
