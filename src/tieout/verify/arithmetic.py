@@ -82,6 +82,7 @@ def as_repeat(finding: Finding, others: Sequence[Finding]) -> Finding | None:
         return None
     for other in others:
         is_alike = finding.clause.direction * other.clause.direction >= 0 and finding.figure.digits > 1
+        is_alike = is_alike and (finding.figure.digits > 2 or abs(other.figure.start - finding.figure.start) < NEARBY)
         if other.is_supported and other.truth and is_alike and finding.figure.fits(other.truth):
             return finding.settled("supported", other.truth, other.facts, other.claim.note)
     return None
@@ -108,6 +109,8 @@ def as_result(finding: Finding, others: Sequence[Finding], text: str) -> Finding
     sizes = [abs(value).scaleb(power) for value in values for power in (0, 2, -2, 3, 6, 9, -3, -6)]
     slack = figure.size * CARRIED_ROUNDING
     if any(figure.size - figure.below - slack <= size <= figure.size + figure.above + slack for size in sizes):
+        if finding.claim.status == "wrong" and any(other.claim.status == "wrong" for other in operands):
+            return finding  # sound arithmetic on a wrong operand
         return finding.settled("supported", Quantity(figure.value, figure.unit), facts, "the arithmetic holds.")
     truth = Quantity(min(sizes, key=lambda size: abs(size - figure.size)).copy_sign(values[0]), figure.unit)
     return finding.settled("wrong", truth, facts, "the calculation that is shown gives another result.", "arithmetic")
@@ -220,7 +223,7 @@ def _derivations(finding: Finding, others: Sequence[Finding]) -> Iterator[tuple[
     yield from _combinations(finding, list({o.value: o for other in nearby for o in _operands(other)[-1:]}.values()))
     if finding.figure.unit in _PURE and not finding.clause.is_change:
         yield from _combinations(finding, [*exact[-3:], *_named(finding)])
-    elif finding.figure.digits > 2 and _COMBINES.search(finding.clause.words):
+    elif finding.figure.digits > (2 if _COMBINES.search(finding.clause.words) else 3):
         yield from _combinations(finding, _named(finding))
 
 

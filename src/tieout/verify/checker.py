@@ -67,7 +67,7 @@ class Checker:
         conclusion = Conclusion(self._planner, entries, question)
         figures = check_figures(text, mentions, conclusion)
         findings = [*figures, *check_words(mentions, figures, question)]
-        findings += filter(None, map(conclusion.yes_or_no, mentions[:1]))
+        findings += [answer for first in mentions[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)
         return Examined(text, question, mentions, findings, conclusion.is_evaded(text, figures))
 

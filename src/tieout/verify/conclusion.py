@@ -1,17 +1,21 @@
 """Test a text's answer to its question against tieout's own."""
 
 import re
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tieout.core.citations import cite_fact
+from tieout.core.answer import Citation
+from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Entry
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Claim
 from tieout.plan.intent import wants_words
 from tieout.plan.planner import Plan, Planner
 from tieout.plan.question import Question
+from tieout.plan.scope import scoped
+from tieout.program.books import Books
 from tieout.program.execute import Result, run
 from tieout.verify.arithmetic import CARRIED_ROUNDING
 from tieout.verify.findings import Finding, spelled
@@ -36,7 +40,8 @@ class Conclusion:
 
     @cached_property
     def plan(self) -> Plan:
-        wants_figure = self.question.tokens and (self.question.is_yes_or_no or wants_words(self.question.text) < 0.5)
+        impersonal = scoped(self.question.text, self.entries)[0]
+        wants_figure = self.question.tokens and (self.question.is_yes_or_no or wants_words(impersonal) < 0.5)
         return self.planner.plan(self.question, self.entries) if wants_figure else Plan(self.question, ())
 
     @cached_property
@@ -120,28 +125,37 @@ class Conclusion:
         figures = (f.figure.widened(CARRIED_ROUNDING * f.is_supported) for f in findings)
         return any(figure.fits(answer) for figure in figures for answer in answers)
 
-    def yes_or_no(self, mention: Mention) -> Finding | None:
-        """A leading "Yes" or "No", where the filings settle the question by a calculation."""
-        text = mention.statement.text
+    def yes_or_no(self, mention: Mention, is_bare: bool) -> Finding | None:
+        """A leading "Yes" or "No". The filings' sentences are asked only where the text has no other claim."""
+        if not (self.question.is_yes_or_no and mention.index):
+            return None
+        text, start = mention.statement.text, mention.statement.start
         said = _YES_OR_NO.match(text) or self._restated(text)
-        if not (said and self.question.is_yes_or_no and mention.index and self.plan.confidence > SURE):
+        settled = said and (self._computed_truth() or (self._quoted_truth(mention.index.books) if is_bare else None))
+        if not (said and settled):
             return None
-        result = self.results[0]
-        if not isinstance(result.value, bool):
-            return None
-        truth, start = "Yes" if result.value else "No", mention.statement.start
-        sentences = {key: each for company in self.plan.companies for key, each in company.books.sentences.items()}
-        citations = tuple(cite_fact(fact, sentences) for fact in result.facts.values())
-        claim = Claim(
-            text=said[1], start=start + said.start(1), end=start + said.end(1), kind="direction", status="supported",
-            citations=citations,
-        )  # fmt: skip
-        if result.value != bool(NEGATION.search(said[1])):
+        truth, citations = settled
+        start, end = start + said.start(1), start + said.end(1)
+        claim = Claim(text=said[1], start=start, end=end, kind="direction", status="supported", citations=citations)
+        if truth != bool(NEGATION.search(said[1])):
             return Finding(claim, mention)
-        note = f"The figures give the answer {truth.lower()}."
-        return Finding(
-            replace(claim, status="wrong", correction=truth, diagnosis="direction", note=note), mention, support=0
-        )
+        word = "yes" if truth else "no"
+        wrong = replace(claim, status="wrong", correction=word, diagnosis="direction", note=f"The sources say {word}.")
+        return Finding(wrong, mention, support=0)
+
+    def _computed_truth(self) -> tuple[bool, tuple[Citation, ...]] | None:
+        if self.plan.confidence <= SURE or not isinstance(truth := self.results[0].value, bool):
+            return None
+        sentences = ChainMap(*(company.books.sentences for company in self.plan.companies))
+        return truth, tuple(cite_fact(fact, sentences) for fact in self.results[0].facts.values())
+
+    def _quoted_truth(self, books: Books) -> tuple[bool, tuple[Citation, ...]] | None:
+        from tieout.plan.quotes import quote
+
+        quotation = quote(scoped(self.question.text, self.entries)[0], books.ledgers, None)
+        if quotation is None or quotation.verdict is None or quotation.confidence < LIKELY:
+            return None
+        return quotation.verdict == "yes", tuple(map(cite_sentence, quotation.documents, quotation.sentences))
 
     def _restated(self, text: str) -> re.Match[str] | None:
         """An answer that turns the question into a statement, as in "It is not capital-intensive"."""

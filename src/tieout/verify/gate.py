@@ -1,6 +1,7 @@
 """The last look at tieout's own answers: each gets its reliability, and one that is not grounded is withheld."""
 
 import os
+import re
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -9,12 +10,19 @@ from math import log
 
 from tieout.core.answer import Answer
 from tieout.core.errors import InputError
+from tieout.core.quantity import Quantity
+from tieout.models.words import stem, terms
+from tieout.plan.periods import find_whens
 from tieout.plan.planner import Plan
+from tieout.program.metrics import METRICS
 from tieout.verify.fhri import UNDATED, Components, certainty, scenario_of
-from tieout.verify.judge import Passage, support
+from tieout.verify.figures import PRINTED_SCALES, find_figures
+from tieout.verify.judge import Passage, support, telling_words
+from tieout.verify.wording import FRAMING, any_of
 
-MIN_GROUNDEDNESS = 0.3
+MIN_GROUNDEDNESS = 0.2
 MOST_RIVALS = 3
+_SETTLED = re.compile(rf"{any_of('rise', 'fall', 'negation')}|\b\d\d? (?:of the \d+ )?(?:rows|periods|months)\b", re.I)
 
 
 def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
@@ -40,15 +48,34 @@ def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
 
 
 def groundedness(answer: Answer, plan: Plan) -> float:
-    """The judge's score of the answer's wording, given the question, the cited facts and passages, and the working."""
-    cited = (" ".join(filter(None, (each.row, each.column, each.text))) for each in answer.citations)
-    values = (f"{value:f}" for value in (answer.value, *(p.value for p in answer.series)) if isinstance(value, Decimal))
+    """The judge's score of what the answer says beyond its question and its program's figures and periods."""
     candidate = plan.best.candidate if plan.best else None
-    meant = (candidate.measure.title, *map(str, candidate.spans)) if candidate else ()
-    dates = (str(fact.end) for fact in plan.best.result.facts.values()) if plan.best and plan.best.result else ()
+    cited = (" ".join(filter(None, (each.row, each.column, each.text))) for each in answer.citations)
+    titles = (each.title for each in (candidate.measure, *candidate.measure.sides)) if candidate else ()
+    metric = METRICS.get(candidate.measure.name or "") if candidate else None
+    rule = metric.judgement.rule if metric and metric.judgement else ""
+    evidence = " ".join((*cited, *answer.steps, *answer.notes, *titles, rule, answer.program or ""))
     companies = (measures.books.company or "" for measures in plan.companies)
-    evidence = Passage(" ".join((*cited, *answer.steps, *values, *meant, *dates)))
-    return support(answer.text, [evidence], " ".join((plan.question.text, *companies)))
+    given = " ".join((plan.question.text, *companies, FRAMING))
+    # The program settles which way a thing moved, and whether the answer is yes or no.
+    claim, evidence = (_SETTLED.sub(" ", text) for text in (_without_results(answer, plan), evidence))
+    is_all_given = not re.search(r"\d", claim) and set(map(stem, telling_words(claim))) <= set(terms(given))
+    return 1.0 if is_all_given else support(claim, [Passage(evidence)], given)
+
+
+def _without_results(answer: Answer, plan: Plan) -> str:
+    """Its text, less its periods and each figure that its program used or produced."""
+    text = re.sub(r"\S*…", "", answer.text)
+    known = [Quantity(point.value, point.unit) for point in answer.series]
+    known += [Quantity(answer.value, answer.unit)] if isinstance(answer.value, Decimal) else []
+    for trial in plan.trials:
+        if trial.result and answer.program in (None, trial.result.program):
+            known += [value for value in trial.result.values.values() if isinstance(value, Quantity)]
+    figures = (figure.in_scales(*PRINTED_SCALES) for figure in find_figures(text))
+    spans = [(f.start, f.end) for f in figures if any(f.fits(Quantity(each.value)) or f.fits(each) for each in known)]
+    for start, end in (*spans, *((start, end) for start, end, _ in find_whens(text))):
+        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
+    return text
 
 
 def _odds(answer: Answer, plan: Plan) -> Iterator[tuple[Hashable, float]]:

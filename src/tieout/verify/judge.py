@@ -75,7 +75,7 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
     weights, matches = _weights(said), _matches(claim, said, passages)
     anywhere = matches.max(axis=1, initial=0)
     best = passages[best_passage(claim, passages)]
-    shares = _weights(everything) @ _matches(claim, everything, passages)
+    shares = _weights(everything) @ _matches(claim, everything, [Passage(passage.text) for passage in passages])
     foremost = [
         passage for passage, share in zip(passages, shares, strict=True) if share >= shares.max() - NEARLY_AS_GOOD
     ]
@@ -89,7 +89,7 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
     return {
         "best": float((weights @ matches).max()) if said else 1,
         "anywhere": float(weights @ anywhere) if said else 1,
-        "subject": float(shares.max()) if everything else 1,
+        "subject": coverage(claim, passages) if everything else 1,
         "likeness": float(vectors[0] @ vectors[1]),
         "words": len(said),
         "missing": len(missing),

@@ -11,6 +11,7 @@ from tieout.verify.lookup import look_up
 from tieout.verify.mentions import Mention
 
 DERIVATION_DEPTH = 3
+REACH = 60  # how many figures away an operand or a repeat may be
 
 
 def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion) -> list[Finding]:
@@ -23,12 +24,16 @@ def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion
         settled = sum(finding.is_supported for finding in findings)
         for number, finding in enumerate(findings):
             if _is_open(finding):
-                findings[number] = _from_others(finding, findings[:number] + findings[number + 1 :], text)
+                findings[number] = _from_others(finding, _around(findings, number), text)
         if settled == sum(finding.is_supported for finding in findings):
             break
     findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
     findings = [f if f.is_supported else _last_resort(f, findings) for f in findings]
     return conclusion.refute(findings)
+
+
+def _around(findings: Sequence[Finding], number: int) -> list[Finding]:
+    return [*findings[max(0, number - REACH) : number], *findings[number + 1 : number + REACH]]
 
 
 def _is_open(finding: Finding) -> bool:
@@ -44,7 +49,7 @@ def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Findi
     finding = Finding(claim, mention, support=0)
     if arithmetic.is_constant(finding):
         return finding
-    if mention.statement.is_working and figure.digits > 2 and (repeat := arithmetic.as_repeat(finding, earlier)):
+    if mention.statement.is_working and figure.digits > 2 and (repeat := arithmetic.as_repeat(finding, earlier[-REACH:])):
         return repeat
     if mention.subject is None:
         return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")

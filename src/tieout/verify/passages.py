@@ -1,9 +1,11 @@
 """Check an answer against passages that are handed in, with no library."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from tieout.core.answer import Turn
 from tieout.core.errors import InputError
+from tieout.core.ledger import Ledger
 from tieout.core.verdict import Verdict
 from tieout.plan.planner import Planner
 from tieout.store.derive import Original, ledger_of
@@ -22,5 +24,14 @@ def check(
     # Two passages may be the same, while the ids of their facts must differ.
     distinct = {text: name for name, text in reversed(list(named))}
     originals = (Original(name, f"{name}.txt", text.encode(errors="replace")) for text, name in distinct.items())
-    corpus = Memory(map(ledger_of, originals))
+    corpus = Memory(_as_one_company(list(map(ledger_of, originals))))
     return Checker(Planner(corpus)).check(answer, question, history, corpus.entries())
+
+
+def _as_one_company(ledgers: Sequence[Ledger]) -> Sequence[Ledger]:
+    """Where the passages name only one company, those that name none are about it too."""
+    named = {ledger.profile.company for ledger in ledgers} - {None}
+    if len(named) != 1:
+        return ledgers
+    (company,) = named
+    return [replace(ledger, profile=replace(ledger.profile, company=company)) for ledger in ledgers]
