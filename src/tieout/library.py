@@ -36,7 +36,7 @@ class Library:
         location = os.fspath(location or os.environ.get("TIEOUT_LIBRARY") or user_data_path("tieout"))
         if "://" in location:
             raise InputError("A library is a folder, not a URL: set TIEOUT_LIBRARY or --library to a folder's path.")
-        self._database = Database(Path(location).expanduser())
+        self._database = Database(_path(location))
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +49,7 @@ class Library:
 
     def add(self, *paths: PathLike, progress: Progress | None = None) -> Sequence[Added]:
         """Add files, or folders of them. The good files are kept; each of the others has its `error`."""
-        return add_files(self._database, (Path(path).expanduser() for path in paths), progress)
+        return add_files(self._database, [_path(path) for path in paths], progress)
 
     def list(self, documents: Documents = None) -> Sequence[Entry]:
         if isinstance(documents, str | os.PathLike):
@@ -58,7 +58,7 @@ class Library:
         return self._database.entries(names or None)
 
     def remove(self, document: str) -> None:
-        self._database.remove(document)
+        self._database.remove(str(_path(document)))
 
     def facts(self, documents: Documents = None) -> Sequence[Fact]:
         """Every printed number, in reading order."""
@@ -77,6 +77,8 @@ class Library:
         An answer that is less likely to be right than `min_confidence` is withheld. That defaults to
         TIEOUT_MIN_CONFIDENCE, and then to 0.6.
         """
+        if not isinstance(question, str) or not all(isinstance(turn, Turn) for turn in history):
+            raise InputError("A question must be a string, and its history a list of `tieout.Turn`.")
         return self._asker.ask(question, history, self.list(documents), min_confidence)
 
     def check(
@@ -111,10 +113,18 @@ class Library:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]
 
     def _names_of(self, document: PathLike) -> Sequence[str]:
-        path = Path(document).expanduser()
+        path = _path(document)
         if isinstance(document, str) and (document in self._database or not os.path.exists(path)):  # noqa: PTH110
             return [document]
         outcomes = self.add(path)
         if failed := next((outcome for outcome in outcomes if outcome.error), None):
             raise InputError(failed.error)
         return [outcome.entry.name for outcome in outcomes if outcome.entry]
+
+
+def _path(given: PathLike) -> Path:
+    """An empty name, as from an unset shell variable, must not stand for the current folder."""
+    name = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
+    if not name.strip() or "\0" in name:
+        raise InputError(f"{given!r} is not a name or a path: give a document's name, a file or a folder.")
+    return Path(os.path.expanduser(name))  # noqa: PTH111 - unlike Path's, it leaves an unknown user's name alone

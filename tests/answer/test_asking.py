@@ -115,7 +115,7 @@ def test_words_are_the_filings_own(demo_library):
     [
         ("Net sales in 2019?", "no Tarnwick Pumps filing that reports fiscal 2019"),
         ("What were sales in Japan in 2024?", '"Japan"'),
-        ("What was Brandlow's net income in 2024?", "never mention Brandlow"),
+        ("What was Brandlow's net income in 2024?", "no filing of Brandlow"),
         ("What were 2024 net sales in euros?", "no rate to EUR"),
         ("By what percent did restructuring charges grow in 2023?", "earlier figure is zero"),
     ],
@@ -190,3 +190,72 @@ def test_a_page_with_no_cover(library, tmp_path):
         "Freight costs (in thousands):\n\n| | 2024 | 2023 |\n|-|-|-|\n| Rail | $120 | $100 |\n| Road | 80 | 60 |\n"
     )
     assert library.ask("What was the percentage change in rail from 2023 to 2024?", page).value == 20
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Did revenue grow less than 20% in 2024?", "yes"),
+        ("Did revenue increase by at least $500 million in 2024?", "no"),
+        ("Did interest expense fall by more than 10% in 2024?", "yes"),
+        ("Was 2024 revenue no more than $100 million?", "no"),
+        ("Did capex increase every year from 2022 to 2024?", "yes"),
+        ("Did interest expense increase every year from 2022 to 2024?", "no"),
+    ],
+)
+def test_a_limit_is_on_what_the_words_say(demo_library, question, value):
+    assert demo_library.ask(question, min_confidence=0).value == value
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Was 2024 revenue $100 million?",
+        "Was 2024 revenue above €100 million?",
+        "What was the change in revenue from Q4 2023 to FY2024?",
+        "Cash at November 15, 2024?",
+        "Revenue in 2024 excluding Q4?",
+        "Revenue in 2024 times 10%?",
+        "Revenue in 2024 in €?",
+    ],
+)
+def test_a_near_miss_is_declined(demo_library, question):
+    answer = ask(demo_library, question)
+    assert answer.status == "abstained", answer.text
+
+
+def test_a_fresh_question_does_not_take_the_last_ones_subject(demo_library):
+    assert ask(demo_library, "Gross margin in 2023?", "How much was the top line in Q4 2024?").value == Decimal(
+        336_400_000
+    )
+    assert ask(demo_library, "Capex in 2023?", "What was net income?").value == 96 * M
+
+
+def test_losses_negative_equity_and_calendar_years(library, tmp_path):
+    statements = """
+        CONSOLIDATED STATEMENTS OF INCOME
+        (In millions)
+        | Year ended June 30, 2024 | Year ended June 30, 2023
+        Revenue | $700 | $1,000
+        Net loss | (50) | (40)
+        CONSOLIDATED BALANCE SHEETS
+        (In millions)
+        | June 30, 2024 | June 30, 2023
+        Total assets | $900 | $950
+        Total stockholders' equity (deficit) | (120) | (70)
+    """
+    (tmp_path / "a.html").write_bytes(filing("Orvale Glass, Inc.", statements, ended="June 30, 2024"))
+    library.add(tmp_path / "a.html")
+    assert library.ask("Did the net loss increase in fiscal 2024?", min_confidence=0).value == "yes"
+    assert "divisor is negative" in ask(library, "Return on equity in fiscal 2024?").text
+    assert ask(library, "Revenue in calendar 2024?").status == "abstained"
+
+    (tmp_path / "a.html").write_bytes(
+        filing("Orvale Glass, Inc.", statements.replace("$700", "$710"), ended="June 30, 2024")
+    )
+    library.add(tmp_path / "a.html")
+    assert ask(library, "Revenue in fiscal 2024?").value == 710 * M
+
+
+def test_only_flows_are_annualised(demo_library):
+    assert demo_library.ask("Annualized gross margin in Q3 2024?", min_confidence=0).value < 100

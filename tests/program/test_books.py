@@ -129,3 +129,14 @@ def test_metrics(tarnwick, name, expected):
 )
 def test_fiscal_calendars(calendar, period, span):
     assert calendar.span(period) == span
+
+
+def test_a_recast_year_is_not_mixed_with_quarters_as_first_reported():
+    first = ledger("first", filing("Orvale Glass, Inc.", YEAR, ended="December 31, 2023"))
+    interim = ledger("interim", filing("Orvale Glass, Inc.", INTERIM, "10-Q", "September 30, 2024"))
+    recast = YEAR.replace("2023", "2024").replace("2022", "2023").replace("$800", "$680")
+    books, _ = books_of(first, interim, ledger("later", filing("Orvale Glass, Inc.", recast)))
+    assert books.lines["revenue"].at(Span.of(2023, 4, 1)) is None
+    assert (
+        run(books.lines["revenue"].at(Span.of(2023, 4, 1), original=True).text, books.facts).value.value == 240 * 10**6
+    )

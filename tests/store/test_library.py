@@ -92,3 +92,9 @@ def test_a_script_needs_no_main_guard_to_add_on_every_core(demo_10k, tmp_path):
     script.write_text(f"import tieout\nprint([o.status for o in tieout.Library().add({str(demo_10k.parent)!r})])")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert done.stdout == "['added', 'added']\n"
+
+
+@pytest.mark.parametrize("name", ["", " ", "a\0b", ["a.pdf"]])
+def test_what_is_no_name_is_refused(library, name):
+    with pytest.raises(tieout.InputError, match="not a name or a path"):
+        library.add(name)

@@ -12,7 +12,7 @@ from tieout.models.words import stem, words
 from tieout.plan.groups import sets_of
 from tieout.plan.index import Index, terms_of
 from tieout.plan.lexicon import FILLER, VOCABULARY
-from tieout.plan.operations import STEADY_POINTS
+from tieout.plan.yes_no import STEADY_POINTS
 from tieout.program.execute import run
 from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
 from tieout.program.series import Bound, Series
@@ -59,6 +59,7 @@ TESTS = (
     ("{} != {}", 2, "Was there any change in {what} at {company} from {before} to {period}?"),
     ("{} > {}", 2, "Has {company} improved its {what} as of {period}? If that is not a useful measure, say so."),
 )
+RELATIONS = {"above": ">", "under": "<", "at least": ">=", "no more than": "<="}
 STEADY = "Has {company}'s {what} been stable up to {period}?"
 JUDGEMENTS = {
     "capital_intensity": "Is {company} capital-intensive, going by {period}?",
@@ -162,7 +163,14 @@ class Generator:
     def _test(self) -> Iterator[Record]:
         span, name = self._span(), self.random.choice([*COMMON, "working_capital", "cash", "net_margin", *JUDGEMENTS])
         formula, periods, template = self.random.choice(TESTS)
-        if name in JUDGEMENTS:
+        if name.endswith("margin") and self.random.random() < 0.5:
+            limit, (word, sign) = self.random.choice([5, 10, 12]), self.random.choice(list(RELATIONS.items()))
+            formula, periods, template = (
+                f"{{}} {sign} {limit}",
+                1,
+                f"Was {{company}}'s {{what}} {word} {limit}% {{when}}?",
+            )
+        elif name in JUDGEMENTS:
             formula, periods, template = f"{{}} > {METRICS[name].judgement.threshold}", 1, JUDGEMENTS[name]
         elif name.endswith("margin") and self.random.random() < 0.3:
             formula, periods, template = f"max(abs({{0}} - {{1}}), abs({{1}} - {{2}})) <= {STEADY_POINTS}", 3, STEADY
@@ -202,7 +210,10 @@ class Generator:
         if latest:
             is_balance = name in LINES and LINES[name].balance
             span = latest if is_balance else Span.of(latest.earlier(latest.quarter % 4).year)
-            question = self._fill(self.random.choice(LEVELS[:5]), None, what=self._alias(name))
+            template = self.random.choice(LEVELS[:5])
+            if not is_balance and self.random.random() < 0.4:
+                template = template.replace("{when}", self.random.choice(["last year", "in the latest fiscal year"]))
+            question = self._fill(template, None, what=self._alias(name))
             yield from _number(question, self._value("{}", self.binder.bind(name, span)))
 
     def _unanswerable(self) -> Iterator[Record]:

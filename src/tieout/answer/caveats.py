@@ -21,7 +21,7 @@ def caveats(facts: Iterable[Fact], books: Books) -> list[tuple[Fact, Sentence]]:
         span = books.span_of(fact)
         if fact.origin != "table" or not fact.line or span is None:
             continue
-        names = [fact.label.lower(), *(alias for alias in LINES[fact.line].aliases if " " in alias)]
+        names = [name for name in (fact.label.lower(), *LINES[fact.line].aliases) if " " in name]
         is_current = books.reports.get(fact.document) == span.closing
         for sentence in next(ledger for ledger in books.ledgers if ledger.name == fact.document).sentences:
             text = sentence.text.lower()

@@ -1,7 +1,7 @@
 """An answer from an executed program."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Literal
@@ -65,8 +65,6 @@ def from_candidate(candidate: Candidate, result: Result, confidence: float) -> A
 def _value(value: Value) -> tuple[Decimal | Literal["yes", "no"] | None, str | None]:
     if isinstance(value, bool):
         return "yes" if value else "no", None
-    if isinstance(value, Mapping):
-        return None, None
     return (value.value, value.unit) if isinstance(value, Quantity) else (None, None)
 
 

@@ -56,12 +56,9 @@ def wrong_currency(question: Question, value: object) -> str | None:
     given = currency_of(value.unit) if isinstance(value, Quantity) else None
     if not (given and asked):
         return None
-    wanted = (
-        "USD"
-        if question.says("usd", "u.s.", "us") and asked[0].lower().startswith(("dollar", "usd"))
-        else _CURRENCIES.get(asked[0].lower()) or currency_named(asked[0], given)
-    )
-    if wanted and wanted != given:
+    is_american = question.says("usd", "u.s.", "us") and asked[0].lower().startswith(("dollar", "usd", "$"))
+    wanted = "USD" if is_american else _CURRENCIES.get(asked[0].lower()) or currency_named(asked[0], given)
+    if wanted != given:
         return f"The filing states this in {given} and gives no rate to {wanted}: ask for it in {given}."
     return None
 
@@ -121,6 +118,8 @@ def _missing_filing(measures: Measures) -> str | None:
         is_inner_quarter = span.quarters < 4 and span.last - span.quarters not in ends | {
             s.last - s.quarters for s in covered
         }
+        if books.latest and span.last > books.latest.last + 4:
+            return f"{str(span).capitalize()} is well after the latest filing, and tieout does not forecast."
         if span.last not in ends or is_inner_quarter:
             reach = f"those that it has run from fiscal {min(covered).year} to {max(covered).closing}"
             return (

@@ -38,7 +38,10 @@ def quoted(plan: Plan, entries: Sequence[Entry], in_words: float) -> Answer | No
 
 
 def _figures_settle_it(plan: Plan) -> bool:
-    return bool(plan.best and plan.best.candidate.measure.kind == "name" and not missed_places(plan.best.candidate))
+    """A sentence cannot do sums, so a question with an amount in it is for a program or for no one."""
+    return bool(plan.question.limits) or bool(
+        plan.best and plan.best.candidate.measure.kind == "name" and not missed_places(plan.best.candidate)
+    )
 
 
 def _impersonal(question: Question, entries: Sequence[Entry]) -> str:

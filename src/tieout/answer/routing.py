@@ -23,13 +23,15 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
         return chance_of_words(earlier, entries, directory)
     intent = intent_of(text)
     is_computed = question.line_names and intent["summary"] + intent["lookup"] < 0.25
-    if is_computed or _HOW_MUCH.match(text) or _asks_what_figure(question):
+    if is_computed or _HOW_MUCH.match(text) or (_asks_what_figure(question) and intent["summary"] < 0.5):
         return 0
     return wants_words(scoped(text, entries)[0])
 
 
 def _asks_what_figure(question: Question) -> bool:
-    """As in "what annual revenue does ...", however it goes on."""
+    """As in "what annual revenue does ..." or "what were sales ...", however it goes on."""
     said = [token.text.lower() for token in question.tokens[:7]]
     verb = next((place for place, word in enumerate(said) if word in _VERBS), 0)
-    return said[:1] == ["what"] and verb - 1 in question.line_names
+    subject = next((p for p in range(2, len(said)) if question.tokens[p].kind == "word" and said[p] != "the"), 0)
+    is_stated = verb == 1 and said[1] in ("was", "were") and subject in question.line_names
+    return said[:1] == ["what"] and (is_stated or verb - 1 in question.line_names)

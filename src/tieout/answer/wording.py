@@ -8,6 +8,8 @@ from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.plan.candidate import Candidate
 from tieout.plan.companies import everyday_name
+from tieout.plan.index import terms_of
+from tieout.plan.lexicon import PLACES, VOCABULARY
 from tieout.program.books import Books
 from tieout.program.execute import Result
 from tieout.program.figures import Style, spell
@@ -31,7 +33,9 @@ class Wording:
         self.question = candidate.linkers[0].question
         title = candidate.measure.title
         self.title = title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE]}…"
-        self.subject = f"{possessive(self.books)} {_in_sentence(self.title)}"
+        # A row may be named for a place or a product alone, which is no subject for a sentence.
+        is_bare = candidate.measure.kind == "row" and not terms_of(self.title) & VOCABULARY - PLACES
+        self.subject = f"{possessive(self.books)} {f'figure for {self.title}' if is_bare else _in_sentence(self.title)}"
 
     def text(self) -> str:
         match self.result.value:
@@ -114,13 +118,16 @@ class Wording:
             return f"{' and '.join(labels)}{period}: {self._listed(entries)}."
         shown = f", at {self.spelled(entries[labels[0]])}" if labels[0] in entries else ""
         extreme = "highest" if self.result.program.startswith("largest") else "lowest"
-        return f"{' and '.join(labels)} had the {extreme} {basis}{_in_sentence(self.title)}{period}{shown}."
+        winners = " and ".join(labels)
+        return f"{winners[:1].upper()}{winners[1:]} had the {extreme} {basis}{_in_sentence(self.title)}{period}{shown}."
 
     def _grounds(self) -> str:
         candidate = self.candidate
         sides = [self.spelled(side) for side in self._sides()]
         periods = [self._period(span) for span in candidate.spans]
         match candidate.operation:
+            case "direction" if len(periods) > 2:
+                return f"That is going by {_in_sentence(self.title)} in each period from {periods[0]} to {periods[-1]}."
             case "direction":
                 later, earlier = sides[::-1] if "reversed" in candidate.traits else sides
                 return f"{self.subject} was {later} for {periods[-1]}, against {earlier} for {periods[0]}."
@@ -133,7 +140,7 @@ class Wording:
             case "steady":
                 return f"{self.subject} moved by at most {self._difference(self._sides()[0])} in a year from {periods[0]} to {periods[-1]}."
             case "growth_threshold":
-                return f"{self.subject} changed by {sides[0]} from {periods[0]} to {periods[-1]}."
+                return f"{self.subject} {'fell' if self.result.program.startswith('-') else 'changed'} by {sides[0]} from {periods[0]} to {periods[-1]}."
         judgement = METRICS[candidate.measure.name or ""].judgement if candidate.operation == "judgement" else None
         rule = f" As a rule of thumb, {judgement.rule}." if judgement else ""
         return f"{self.subject}{self._when()} was {sides[0]}.{rule}"
@@ -187,9 +194,9 @@ def short_name(books: Books) -> str:
 def _in_sentence(title: str) -> str:
     """A row's label without its capital, unless it is a name."""
     first, _, rest = title.partition(" ")
-    if title.isupper() and " " in title:
+    if title.isupper() and " " in title and "." not in first:
         return title.lower()
-    is_plain = (first.istitle() and rest and not rest[0].isupper()) or first in (
+    is_plain = (first.istitle() and first.isalpha() and rest and not rest[0].isupper()) or first in (
         "Total",
         "Revenue",
         "Revenues",

@@ -32,3 +32,6 @@ def main() -> None:
     except TieoutError as error:
         complain(str(error))
         sys.exit(ERROR)
+    except OSError as error:
+        complain(f"Input or output failed ({error.strerror or error}): check the disk and the destination.")
+        sys.exit(ERROR)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 
 from tieout.cli.terminal import progress_bar, show_json
-from tieout.core.errors import InputError
+from tieout.core.errors import InputError, TieoutError
 from tieout.export.records import to_record
 
 _Line = TypeVar("_Line", bound=msgspec.Struct)
@@ -34,6 +34,10 @@ def run_batch(
                 result = failure(f'Line {number} cannot be used ({error}): write it as {{"{required}": "..."}}.')
             except InputError as error:
                 result = failure(str(error))
+            except TieoutError:
+                raise  # the library or a model is at fault, and would be for every line
+            except Exception as error:  # noqa: BLE001 - a fault of ours on one line must not cost the others
+                result = failure(f"tieout failed on line {number} ({error!r}): please report it.")
             show_json([{"id": identity} | to_record(result)])
 
 

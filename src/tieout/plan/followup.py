@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from tieout.ledger.clues import Clue
+from tieout.models.words import STOP_WORDS
 from tieout.plan.operations import CHANGE_CUES
 from tieout.plan.periods import When
 from tieout.plan.question import Question
@@ -12,8 +13,9 @@ from tieout.plan.tokens import Token
 _PRONOUNS = ("that", "it", "this", "those", "them", "these", "there", "they")
 _OPENERS = ("and", "so", "ok", "okay", "now", "just", "same", "then", "also")
 _OPERATIONS = (*CHANGE_CUES, "compound", "average", "share", "part_of", "largest", "smallest", "count", "trend")
+_CONTINUING = ("as", "relative", "plus", "less", "minus", "versus", "vs", "compared")
 _SHIFTS = ("yearly", "sequential")
-SHORT = 3  # words
+SHORT = 2  # words
 
 
 def follow_up(question: Question, earlier: Question, meant: Collection[int]) -> Question:
@@ -47,7 +49,13 @@ def leans(question: Question) -> bool:
     """Whether its subject depends on the turn before. One that stands alone takes only a company and a period."""
     said = [token.text.lower() for token in question.tokens if token.kind == "word"]
     is_marked = bool(said) and (said[0] in _OPENERS or said[:2] in (["what", "about"], ["how", "about"]))
-    is_fragment = len(said) <= SHORT and not question.whens and not question.companies
+    is_marked = is_marked or (bool(said) and said[0] in _CONTINUING and not question.companies)
+    is_fragment = (
+        len(set(said) - STOP_WORDS) <= SHORT
+        and said[:1] not in (["what"], ["how"])
+        and not question.whens
+        and not question.companies
+    )
     refers = question.says(*_PRONOUNS, "same") and not question.companies and not question.definitions
     return is_marked or is_fragment or refers or not question.content
 
@@ -70,8 +78,10 @@ def _with_subject(
         return [*tokens[:pronoun], *subject, *tokens[pronoun + 1 :]]
     if not question.content:
         return [*tokens, *subject]
-    if question.cued("minus", "without", "plus") or (
-        question.cued("share") and not question.name_at(range(min(question.places_of("share"))))
+    if (
+        question.cued("minus", "without", "plus")
+        or question.says("relative")
+        or (question.cued("share") and not question.name_at(range(min(question.places_of("share")))))
     ):
         return [*subject, *tokens]
     # A new line takes the place of the old one, and a segment stays.

@@ -15,7 +15,8 @@ from tieout.plan.totals import totals_of
 from tieout.program.metrics import METRICS
 
 BEAM = 6
-MOST_OPERATORS = 14
+MOST_OPERATORS = 22
+LONGEST_DEFINITION = 70  # tokens
 LEAST_RECALL = 0.3  # of an operand's own words
 # From the loosest to the tightest: "a less b over c" is (a - b) / c, while symbols keep to arithmetic's order.
 _LEVELS = (
@@ -39,7 +40,8 @@ class Formulas:
 
     def all(self) -> list[Measure]:
         """Every reading of the question that has an operator in it."""
-        found = [measure for name in self.definitions for measure in self._define(name)]
+        short = [name for name, body in self.definitions.items() if len(body) <= LONGEST_DEFINITION]
+        found = [measure for name in short for measure in self._define(name)]
         own = next((place for place, token in enumerate(self.tokens) if token.inherited), len(self.tokens))
         for sentence in parts(self.tokens, ".?", range(own)):
             operators = [
@@ -47,7 +49,8 @@ class Formulas:
                 for cue in self.question.cues
                 if cue.places.start in sentence and any(cue.kind in level for level in _LEVELS)
             ]
-            if len(operators) <= MOST_OPERATORS and not any(
+            marks = sum(self.tokens[place].text in ("-", "/", "*", ",", "and", "(") for place in sentence)
+            if len(operators) + marks <= MOST_OPERATORS and not any(
                 body.start in sentence for body in self.definitions.values()
             ):
                 found += [measure for measure in self._clause(sentence) if measure.sides]
@@ -58,7 +61,10 @@ class Formulas:
         if part not in self._parsed:
             self._parsed[part] = []  # a definition may name itself
             atoms = self._atoms(part) if part else []
-            joined = [measure for joint in self._joints(part, atoms) for measure in self._join(part, *joint)]
+            joints = self._joints(part, atoms)
+            joined = [measure for joint in joints for measure in self._join(part, *joint)]
+            if self._is_defining(part) and not all(self._is_doubtful(operator) for operator, _ in joints):
+                atoms = []  # no term of a definition may be swallowed by its neighbour
             self._parsed[part] = self._best([*joined, *self._glossed(part), *atoms], part)
         return self._parsed[part]
 
@@ -114,9 +120,12 @@ class Formulas:
             len(following) > 1 and self._is_subject(self.tokens.index(following[1], operator.stop))
         )
 
+    def _is_defining(self, part: range) -> bool:
+        return any(part.start in body for body in self.definitions.values())
+
     def _is_doubtful(self, operator: range) -> bool:
         said = self.question.words(operator).lower()
-        is_arithmetic = said in "-/" and any(operator.start in body for body in self.definitions.values())
+        is_arithmetic = said in "-/" and self._is_defining(operator)
         return said in _DOUBTFUL and not is_arithmetic
 
     def _join(self, part: range, operator: range, kind: str) -> Iterator[Measure]:
@@ -197,7 +206,7 @@ class Formulas:
         simple = exact or simple
         spans = self._spans(part)
         for cue in (cue for cue in self.question.cued("average", "change", "rise") if cue.places.start in part):
-            is_inner = any(cue.places.start in body for body in self.definitions.values())
+            is_inner = self._is_defining(cue.places)
             if cue.kind == "average" and not is_inner and any(when.years for when in self.question.whens.values()):
                 continue
             if cue.kind == "average" or self.question.words(part[cue.places.stop - part.start :][:1]) == "in":

@@ -8,12 +8,14 @@ from functools import lru_cache, partial
 from itertools import accumulate, chain, islice
 
 from tieout.core.ledger import Fact, Table
+from tieout.core.period import Span
 from tieout.ledger.lines import LINES
 from tieout.plan.index import NOTHING, Index, Target, terms_of
 from tieout.plan.lexicon import PLACES
 from tieout.plan.link import LIGHT, Match
 from tieout.plan.measures import Measure, Measures, merged
 from tieout.program.metrics import METRICS, Binding
+from tieout.program.series import Bound
 
 SHORTLIST = 80
 MOST_GROUPS = 16
@@ -26,6 +28,7 @@ _NO_MEMBER = re.compile(
 _WHOLES = frozenset(
     {"revenue", "gross_profit", "operating_expenses", "operating_income", "pretax_income", "net_income"}
 )
+_LOSS = re.compile("income|earnings|profit|change", re.I)
 _TOTAL = re.compile(r"^(sub)?total (?=\w)", re.I)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _SEGMENT, _REGION, _PRODUCT = (
@@ -162,8 +165,14 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     bonus = 0.2 * traits["size_fits"] + 0.15 * traits["kind_fits"] + 0.2 * traits["of_sales"]
     match = replace(match, explained=explained, recall=recall, score=match.score - match.recall + recall + bonus)
     measure = Measure("group", _title(measures, rows), lambda _: None, (match,), explained, traits=traits)
-    members = {name: series.at for name in kept if (series := rows[name].series)}
+    members: dict[str, Binding] = {name: series.at for name in kept if (series := rows[name].series)}
+    if all(fact.value <= 0 for name in kept if (fact := rows[name].fact)) and not _LOSS.search(measure.title):
+        members = {name: partial(_unsigned, bind) for name, bind in members.items()}  # costs in brackets
     return Group(members, measure.explaining(fits))
+
+
+def _unsigned(bind: Binding, span: Span) -> Bound | None:
+    return (bound := bind(span)) and Bound.of("abs({})", bound)
 
 
 def _title(measures: Measures, rows: Mapping[str, Target]) -> str:
@@ -172,7 +181,11 @@ def _title(measures: Measures, rows: Mapping[str, Target]) -> str:
     fact = row.series.facts[0] if row.series else None
     parts = (fact.label, fact.qualifier, *reversed(fact.path), measures.books.tables[fact.source].title) if fact else ()
     return next(
-        (part.rstrip(": ") for part in parts if part and name not in part and part not in measures.books.names),
+        (
+            part.rstrip(": ")
+            for part in parts
+            if part and name not in part and part not in measures.books.names and not part.lower().startswith("note ")
+        ),
         "figure",
     )
 

@@ -14,13 +14,13 @@ from tieout.search.synonyms import synonym_pairs
 Stems = tuple[str, ...]
 _Meaning = TypeVar("_Meaning")
 LONGEST_PHRASE = 7
-SYMBOLS = "%$+*×=/(),;:?.-"
+SYMBOLS = "%$€£+*×=/(),;:?.-"
 _DATA = tomllib.loads((files("tieout.plan") / "data/lexicon.toml").read_text("utf-8"))
 
 
 def stems_of(phrase: str) -> Stems:
     """A phrase as a question's tokens would have it, stop words and signs included."""
-    pieces = re.split(r"([%$+*×=/])", phrase)
+    pieces = re.split(r"([%$€£+*×=/])", phrase)
     return tuple(stem(word) for piece in pieces for word in ([piece] if piece in set(SYMBOLS) else words(piece)))
 
 

@@ -1,19 +1,18 @@
-"""What may be done with a measure over time: read it, compare it, sum it, or put a yes-or-no question to it."""
+"""What may be done with a measure over time: read it, compare it, sum it, or choose among its periods."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.core.errors import ProgramError
 from tieout.core.period import Span
 from tieout.plan.candidate import Candidate
+from tieout.plan.limits import limit_of
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.timing import Timing
 from tieout.program.execute import run
-from tieout.program.metrics import METRICS
 from tieout.program.series import Bound
 
 MOST_PERIODS = 12
-STEADY_POINTS = 2
 _SHORTFALLS = "loss losses deficit burn outflow used expense cost costs charge charges spending payments".split()
 CHANGE_CUES = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus")
 
@@ -53,9 +52,6 @@ class Operations:
         return any(explained.get(cue.places.start, 0) < 0.8 for cue in self.question.cued(*kinds))
 
     def all(self) -> Iterator[Candidate]:
-        if self.question.is_yes_or_no:
-            yield from self._tests()
-            return
         if self.measure.kind == "versus" and self.question.says("or"):
             yield from self._choices()
             return
@@ -121,66 +117,32 @@ class Operations:
         slots = ", ".join(["{}"] * len(spans))
         if self.cued("average"):
             yield from self._make("average", f"average({slots})", spans, "average")
-        yield from self._make("total", f"sum({slots})", spans, "sum", "plus")
+        if self.cued("sum", "plus") or self.timing.is_range or self.timing.years:
+            yield from self._make("total", f"sum({slots})", spans, "sum", "plus")
         bounds = {str(span): bound for span in spans if (bound := self.measure.bind(span))}
-        if len(bounds) < len(spans):
-            return
+        if len(bounds) == len(spans):
+            yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
+            yield from self._among_periods(bounds, spans)
+
+    def _among_periods(self, bounds: dict[str, Bound], spans: Sequence[Span]) -> Iterator[Candidate]:
+        if self.question.says("increase", "growth", "drop", "decline", "decrease", "fall", "rise", "change", "jump"):
+            return  # it ranks the moves between periods, not the periods
+        sizes = {period: Bound.of(self._sized("{}", spans), bound) for period, bound in bounds.items()}
         if self.cued("count"):
-            limit = next((f"{amount.value:f}" for amount in self.question.limits.values()), "0")
-            test = f"{{}} {'<' if self.cued('fall', 'negative') else '>'} {limit}"
-            counted = Bound.call("count", [Bound.of(test, bound) for bound in bounds.values()])
+            _, relation, digits = limit_of(self.question) or (0, "<" if self.cued("negative") else ">", "0")
+            counted = Bound.call("count", [Bound.of(f"{{}} {relation} {digits}", bound) for bound in bounds.values()])
             yield self._candidate(
                 "count_periods", counted, spans, ["count", "positive", "negative", "rise", "fall"], {}
             )
-        yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
-        for kind in ("largest", "smallest"):
-            if self.cued(kind) and self.question.says("which", "when", "year", "quarter"):
-                yield self._candidate(f"{kind}_period", labelled(bounds, kind), spans, [kind, "rise", "fall"], {})
-            if self.cued(kind):
-                yield from self._make(f"{kind}_value", f"{'max' if kind == 'largest' else 'min'}({slots})", spans, kind)
+        for kind in (kind for kind in ("largest", "smallest") if self.cued(kind)):
+            if self.question.says("which", "when", "year", "quarter"):
+                yield self._candidate(f"{kind}_period", labelled(sizes, kind), spans, [kind, "rise", "fall"], {})
+            extreme = Bound.call("max" if kind == "largest" else "min", list(sizes.values()))
+            yield self._candidate(f"{kind}_value", extreme, spans, [kind], {})
 
-    def _tests(self) -> Iterator[Candidate]:
-        question, last = self.question, self.timing.last
-        sign = "<" if self.cued("fall", "negative") or question.says("under") else ">"
-        limits = question.limits
-        cues = *CHANGE_CUES, "positive", "negative", "largest", "smallest", "multiple", "over", "minus"
-        if self.measure.kind == "versus":
-            left, right = (side.bind(last) for side in self.measure.sides)
-            if question.cued("growth") or question.says("faster", "slower", "outgrow"):
-                left, right = (growth_of(side, last) for side in self.measure.sides)
-            if left and right:
-                yield self._candidate("exceeds", Bound.of(f"{{}} {sign} {{}}", left, right), [last], cues, {})
-            return
-        if self.cued("steady"):
-            limit = next((f"{amount.value:f}" for amount in limits.values()), STEADY_POINTS)
-            template = f"max(abs({{1}} - {{0}}), abs({{2}} - {{1}})) <= {limit}"
-            yield from self._make(
-                "steady", template, [last.earlier(8), last.earlier(4), last], "steady", *cues, also=limits
-            )
-            return
-        for place, amount in limits.items():
-            relation = ">=" if question.says("least") else sign
-            yield from self._make("threshold", f"{{}} {relation} {amount.value:f}", [last], *cues, also=[place])
-            for old, new, traits in pairs(self.measures, self.timing) if amount.unit == "percent" else ():
-                template = f"growth({{1}}, {{0}}) {relation} {amount.value:f}"
-                yield from self._make("growth_threshold", template, [old, new], *cues, traits=traits, also=[place])
-        metric = METRICS.get(self.measure.name or "")
-        if metric and metric.judgement and not limits and not self.cued("rise", "fall", "change"):
-            yield from self._make("judgement", f"{{}} > {metric.judgement.threshold}", [last], "growth")
-            if not (limits or self.cued(*CHANGE_CUES, "positive", "negative")):
-                return
-        if self.cued("double"):
-            old, new, traits = next(pairs(self.measures, self.timing))
-            yield from self._make("direction", "{1} >= 2 * {0}", [old, new], "double", *cues, traits=traits)
-        elif self.cued(*CHANGE_CUES):
-            relation = sign if self.cued("rise", "fall", "growth") else "!="
-            for old, new, traits in pairs(self.measures, self.timing):
-                first = next(iter(self.timing.named.values()), new)
-                is_reversed = first == old and question.says("than")
-                template = f" {relation} ".join(("{0}", "{1}") if is_reversed else ("{1}", "{0}"))
-                traits |= {"reversed": 1} if is_reversed else {}
-                yield from self._make("direction", template, [old, new], *cues, traits=traits)
-        yield from self._make("sign", f"{{}} {'<' if self.cued('negative') else '>'} 0", [last], "positive", "negative")
+    def _sized(self, slot: str, spans: Sequence[Span]) -> str:
+        """A "larger loss" is a more negative figure."""
+        return f"abs({slot})" if self._are_losses(spans) else slot
 
     def _make(
         self,
@@ -189,7 +151,7 @@ class Operations:
         spans: Sequence[Span],
         *cues: str,
         traits: dict[str, float] | None = None,
-        also: Sequence[int] | dict[int, object] = (),
+        also: Iterable[int] = (),
     ) -> Iterator[Candidate]:
         measure = self.measure if operation == "level" else self.measure.unsigned()
         bounds = [bound for span in spans if (bound := measure.bind(span))]

@@ -18,7 +18,8 @@ _SHORTHAND = {
     "trailing": r"ltm|ttm|(?:trailing|last|past|rolling)[- ](?:(?:twelve|12)[- ]months?|(?:four|4)[- ]quarters?)",
     "years": rf"(?:(?:last|past|latest) )?{_COUNT}[- ](?:(?:fiscal|full) )*(?:years?|yrs?)(?! (?:earlier|before|ago|prior))",
     "back": rf"{_COUNT} years (?:earlier|before|ago|prior)",
-    "year_end": r"(?:f?ye|eoy|cy) ?['’]?(?P<year>(?:20)?\d\d)",
+    "year_end": r"(?:f?ye|eoy) ?['’]?(?P<year>(?:20)?\d\d)",
+    "calendar": r"(?:calendar(?: year)?|cy) ?['’]?(?P<year>(?:20)?\d\d)",
     "fiscal_quarter": r"f(?:(?P<before>[1-4])q|q(?P<after>[1-4])) ?['’]?(?P<year>\d\d)",
     "nine_months": r"9m ?['’]?(?P<year>\d\d)?",
     "spaced": r"(?:q(?P<before>[1-4])|(?P<after>[1-4])q) (?P<year>[12]\d)(?![\d%.,]\d)",
@@ -37,7 +38,7 @@ _SHORTHAND = {
     "half": r"(?<=the )half(?![- ]year)",
     "latest": r"latest|most recent|right now|currently|today",
 }
-_PATTERNS = {kind: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.I) for kind, pattern in _SHORTHAND.items()}
+_PATTERNS = {kind: re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.I | re.ASCII) for kind, pattern in _SHORTHAND.items()}
 _JOINT = re.compile(
     r"(?:[\s,()'’-]|\b(?:of|in|for|the|on|at|as|its|that|fiscal|calendar|year|period|end\w*)\b)*+", re.I
 )
@@ -209,10 +210,12 @@ def _when(kind: str, parts: dict[str, str | None]) -> When:
             return When(Clue(year, months=9, quarter=3))
         case "late_half" | "late_quarter":
             return When(Clue(months=6 if kind == "late_half" else 3, quarter=4))
+        case "calendar":
+            return When(Clue(year, 12, 31, months=12))
         case "midyear":
             return When(Clue(month=6))
         case "next":
-            return When(back=-1 if parts["step"] == "quarter" else -4)
+            return When(back=-1 if (parts["step"] or "").lower() == "quarter" else -4)
         case "months":
             first, last = (_MONTHS.index((parts[end] or "").lower()) + 1 for end in ("first", "month"))
             return When(Clue(month=last, months=(last - first) % 12 + 1))

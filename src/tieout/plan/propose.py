@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
 from tieout.core.errors import ProgramError
@@ -14,6 +15,8 @@ from tieout.plan.peers import across_companies
 from tieout.plan.selections import selections
 from tieout.plan.spreads import spreads
 from tieout.plan.timing import timings
+from tieout.plan.vetoes import check_meaning, is_vetoed
+from tieout.plan.yes_no import Tests
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.units import UnitError
@@ -33,21 +36,23 @@ class Trial:
 def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Trial]:
     question = companies[0].question
     candidates = across_companies(companies) if len(companies) > 1 else _of_one_company(companies[0])
-    outcomes: dict[str, tuple[Result | None, str]] = {}
+    execute = cache(lambda program: run(program, facts, question.literals))
     trials = {}
     for candidate in candidates:
         program = _unwrapped(candidate.bound.text)
-        if program not in outcomes:
-            try:
-                check(result := run(program, facts, question.literals))
-                outcomes[program] = result, ""
-            except UnitError:
-                continue  # ill-typed, so not what was meant
-            except ProgramError as error:
-                outcomes[program] = None, str(error)
         key = program, candidate.measure.kind, candidate.operation, candidate.used
-        if key not in trials:
-            trials[key] = Trial(candidate, *outcomes[program])
+        if key in trials:
+            continue
+        try:
+            result = execute(program)
+            if not is_vetoed(candidate, result):
+                check(result)
+                check_meaning(candidate, result)
+                trials[key] = Trial(candidate, result)
+        except UnitError:
+            continue  # ill-typed, so not what was meant
+        except ProgramError as error:
+            trials[key] = Trial(candidate, None, str(error))
     return list(trials.values())
 
 
@@ -73,7 +78,7 @@ def _of_one_company(measures: Measures) -> Iterator[Candidate]:
         candidate
         for measure in measures_of(measures)
         for timing in timings(measures, measure)
-        for candidate in Operations(measures, measure, timing).all()
+        for candidate in (Tests if measures.question.is_yes_or_no else Operations)(measures, measure, timing).all()
     )
     return chain(over_time, selections(measures))
 

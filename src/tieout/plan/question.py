@@ -149,7 +149,7 @@ class Question:
 
     @cached_property
     def style(self) -> Style:
-        scale = re.search(r"\bin (?:\S+ ){0,2}?(thousand|million|billion)s\b", self.text, re.I)
+        scale = re.search(r"\bin (?:\S+ ){0,2}?(thousand|million|billion)s\b", self.text, re.I | re.ASCII)
         places = re.search(r"\b(\w+)[ -](?:decimals?|dp)\b|nearest (tenth|hundredth|whole)", self.text, re.I)
         word = (places[1] or places[2]).lower() if places else ""
         decimals = int(word) if word.isdecimal() and len(word) == 1 else _PLACES.get(word)

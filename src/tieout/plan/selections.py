@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tieout.core.period import Span
 from tieout.plan.candidate import Candidate
 from tieout.plan.groups import Group, groups_of
+from tieout.plan.limits import limit_of, move_of
 from tieout.plan.measures import Measures
 from tieout.plan.operations import CHANGE_CUES, labelled, pairs
 from tieout.plan.timing import Timing, timings
@@ -41,12 +42,12 @@ class _Selector:
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
         if not question.cued("growth") or "change" in self.group.measure.title.lower():
             yield from self._extremes(now, [last], "level")
-        for place, limit in question.limits.items():
-            yield self._filter(now, f"{limit.value:f}", [last], place)
+        if (limit := limit_of(question)) and not move_of(question):
+            yield self._filter(now, f"{limit[1]} {limit[2]}", [last], limit[0])
         if question.cued("positive", "negative") or question.says("loss"):
-            yield self._filter(now, "0", [last])
+            yield self._filter(now, f"{self.sign} 0", [last])
         if question.cued(*CHANGE_CUES) and "change" in self.group.measure.title.lower():
-            yield self._filter(now, "0", [last])  # the rows are themselves changes
+            yield self._filter(now, f"{self.sign} 0", [last])  # the rows are themselves changes
         elif question.cued(*CHANGE_CUES):
             yield from self._changes(now)
 
@@ -58,10 +59,12 @@ class _Selector:
                 if basis == "change" and self.question.says("fastest", "slowest", "quickest", "percent"):
                     continue
                 yield from self._extremes({n: Bound.of(template, *two) for n, two in both.items()}, [old, new], basis)
-            rates = {place: limit.value for place, limit in self.question.limits.items() if limit.unit == "percent"}
-            test = f"growth({{}}, {{}}) {self.sign} {max(rates.values()):f}" if rates else f"{{}} {self.sign} {{}}"
+            limit, move = limit_of(self.question), move_of(self.question)
+            if self.question.limits and not (limit and move):
+                return
+            test = f"{move} {limit[1]} {limit[2]}" if limit else f"{{}} {self.sign} {{}}"
             truths = {name: Bound.of(test, *two) for name, two in both.items()}
-            yield self._select(truths, [old, new], "change", *rates)
+            yield self._select(truths, [old, new], "change", *self.question.limits)
 
     def _extremes(self, values: dict[str, Bound], spans: Sequence[Span], basis: str) -> Iterator[Candidate]:
         values = {name: bound for name, bound in values.items() if not _REMAINDER.search(name)}
@@ -74,8 +77,8 @@ class _Selector:
                     value = Bound.call("max" if kind == "largest" else "min", list(values.values()))
                     yield self._make(f"{kind}_value", value, spans, basis)
 
-    def _filter(self, values: dict[str, Bound], limit: str, spans: Sequence[Span], *also: int) -> Candidate:
-        truths = {name: Bound.of(f"{{}} {self.sign} {limit}", bound) for name, bound in values.items()}
+    def _filter(self, values: dict[str, Bound], test: str, spans: Sequence[Span], *also: int) -> Candidate:
+        truths = {name: Bound.of(f"{{}} {test}", bound) for name, bound in values.items()}
         return self._select(truths, spans, "level", *also)
 
     def _select(self, truths: dict[str, Bound], spans: Sequence[Span], basis: str, *also: int) -> Candidate:

@@ -15,7 +15,7 @@ from tieout.plan.periods import When, find_whens
 
 ASKING = frozenset("what how which who why where when whats calculate compute give tell work".split())
 _PIECE = re.compile(
-    r"(?:[a-z]\.){2,}|[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d))[^\W_]+)*|[%$+*×=/(),;:?]|\.(?=\s|$)|\s[-–—−]+\s", re.I
+    r"(?:[a-z]\.){2,}|[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d))[^\W_]+)*|[%$€£+*×=/(),;:?]|\.(?=\s|$)|\s[-–—−]+\s", re.I
 )
 _ABBREVIATION = re.compile(
     r"\b(inc|corp|co|ltd|vs|incl|excl|approx|avg|adj|op|ex|no)\.(?=,|'s| (?-i:[a-z\d(])| FY)", re.I

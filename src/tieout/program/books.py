@@ -176,6 +176,7 @@ def _period_end(ledger: Ledger) -> date | None:
     return ledger.profile.period_end or max((fact.end for fact in ledger.facts if fact.end), default=None)
 
 
-def _recency(ledger: Ledger) -> tuple[date, bool, date]:
+def _recency(ledger: Ledger) -> tuple[date, bool, date, int, str]:
+    """Of two copies of one report, the one added later has the longer name: `report-2`."""
     amended = (ledger.profile.form or "").endswith("/A")
-    return _period_end(ledger) or date.min, amended, ledger.profile.filed or date.min
+    return _period_end(ledger) or date.min, amended, ledger.profile.filed or date.min, len(ledger.name), ledger.name

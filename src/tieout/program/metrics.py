@@ -33,11 +33,19 @@ class Metric:
     aliases: tuple[str, ...]  # the title first
     formula: ast.expr
     judgement: Judgement | None
+    any_divisor: bool  # it keeps its meaning when what it divides by is negative
 
 
 def _metric(name: str, entry: Mapping[str, Any]) -> Metric:
     judgement = Judgement(**entry["judgement"]) if "judgement" in entry else None
-    return Metric(name, entry["title"], (entry["title"], *entry.get("aliases", ())), parse(entry["formula"]), judgement)
+    return Metric(
+        name,
+        entry["title"],
+        (entry["title"], *entry.get("aliases", ())),
+        parse(entry["formula"]),
+        judgement,
+        entry.get("any_divisor", False),
+    )
 
 
 _DATA = tomllib.loads((files("tieout.program") / "data/metrics.toml").read_text("utf-8"))

@@ -11,7 +11,7 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Calendar, Span
 from tieout.core.quantity import currency_of
 from tieout.ledger.clues import find_pieces
-from tieout.ledger.lines import LINES, Line
+from tieout.ledger.lines import LINES, Line, canonical_value
 
 MOST_PARTS = 4
 _DATING_WORDS = re.compile(r"(?:\b(?:as|at|of|on|in|for|during|the|fiscal) |[,(–—-] ?){1,4}$", re.I)
@@ -87,9 +87,16 @@ class Series:
         parts = self._parts(span)
         if parts is None:
             return None
+        printings = [self.by_span[part] for _, part in parts]
+        if (
+            not original
+            and any(map(self._was_restated, printings))
+            and len({facts[0].document for facts in printings}) > 1
+        ):
+            return None  # a recast year less the quarters as first reported is no quarter at all
         template = " ".join(f"{sign} {{}}" for sign, _ in parts).removeprefix("+ ")
         working = " ".join(f"{'plus' if sign == '+' else 'less'} {part}" for sign, part in parts).removeprefix("plus ")
-        bound = Bound.of(f"({template})", *(self._printed(self.by_span[part], original) for _, part in parts))
+        bound = Bound.of(f"({template})", *(self._printed(facts, original) for facts in printings))
         title = f"{self.title} in {span}"
         return bound.named(title).noting(f"The figures for {span} are derived: {working}.")
 
@@ -98,12 +105,19 @@ class Series:
         return Bound(f"-{fact.id}" if is_a_fall or (self.line and fact.negated) else fact.id)
 
     def _printed(self, facts: Sequence[Fact], original: bool) -> Bound:
-        latest, earliest = facts[0], next(fact for fact in facts if fact.document == facts[-1].document)
-        if agree(latest, earliest):
-            return self.operand(latest)
+        latest, earliest = facts[0], _earliest(facts)
+        if not self._was_restated(facts):
+            # A quarterly report repeats the year's figure, which the annual one has had audited.
+            same = (fact for fact in facts if fact.text == latest.text and "unaudited" not in fact.notes)
+            return self.operand(next(same, latest) if "unaudited" in latest.notes else latest)
         note = f"{latest.label} was {earliest.text} in {earliest.document}, and is {latest.text} in {latest.document}"
         used = "the earlier figure is used, as asked" if original else "the later figure is used"
         return self.operand(earliest if original else latest).noting(f"{note}: {used}.")
+
+    def _was_restated(self, facts: Sequence[Fact]) -> bool:
+        latest, earliest = facts[0], _earliest(facts)
+        changed_sign = self.line is not None and canonical_value(latest) * canonical_value(earliest) < 0
+        return latest is not earliest and (changed_sign or not agree(latest, earliest))
 
     def _parts(self, span: Span) -> list[tuple[str, Span]] | None:
         """The fewest printed periods that lead from the span's start to its end, forwards or back."""
@@ -126,6 +140,10 @@ class Series:
                 yield span.last, ("+", span)
             elif span.last == here:
                 yield span.last - span.quarters, ("-", span)
+
+
+def _earliest(facts: Sequence[Fact]) -> Fact:
+    return next(fact for fact in facts if fact.document == facts[-1].document)
 
 
 def timeless(fact: Fact) -> str:

@@ -30,7 +30,9 @@ class _Writer:
     def __init__(self, result: Result, name_of: Callable[[Fact], str]) -> None:
         self.result = result
         self.name_of = name_of
-        self.scale = common_scale(result)
+        # Beside a count that is printed in full, amounts are written in full too.
+        has_count = any(fact.unit == "count" and not fact.scale for fact in result.facts.values())
+        self.scale = 0 if has_count else common_scale(result)
 
     def lines(self, node: ast.expr, title: str | None) -> Iterator[str]:
         if isinstance(node, ast.NamedExpr):

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import delete, insert, or_, select, update
 
-from tieout.core.errors import InputError
+from tieout.core.errors import InputError, LibraryError
 from tieout.core.ledger import Entry, Ledger
 from tieout.store.connection import Connections
 from tieout.store.derive import VERSION, Derived, Original, derive, unpack
@@ -95,7 +95,10 @@ class Database:
         return unpack(packed or self._rebuild(name).packed)
 
     def _rebuild(self, name: str) -> Derived:
-        derived = derive(self.original(name))
+        try:
+            derived = derive(self.original(name))
+        except InputError as error:
+            raise LibraryError(f"{name} can no longer be read, so drop it with `tieout remove`. {error}") from error
         with self._connections.transaction(write=True) as connection:
             connection.execute(
                 update(ledgers).where(ledgers.c.digest == derived.entry.digest).values(_columns(derived))

@@ -1,0 +1,89 @@
+"""Programs that run, but cannot be what the question asks, however well their words fit."""
+
+import ast
+
+from tieout.core.errors import ProgramError
+from tieout.core.period import QUARTER_END_SLACK_DAYS
+from tieout.core.quantity import Quantity, currency_of
+from tieout.plan.candidate import Candidate
+from tieout.program.execute import Result
+from tieout.program.metrics import METRICS
+
+_COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
+_ADDING = ("run_rate", "total", "peer_total", "total_of_rest")
+
+
+def is_vetoed(candidate: Candidate, result: Result) -> bool:
+    checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
+    return any(check(candidate, result) for check in checks)
+
+
+def check_meaning(candidate: Candidate, result: Result) -> None:
+    """Raise ProgramError where the program is the one asked for, and its result would mislead."""
+    printed = {currency_of(fact.unit) for fact in result.facts.values()} - {None}
+    question = candidate.linkers[0].question
+    used = (
+        token.amount
+        for p, token in enumerate(question.tokens)
+        if p in candidate.used or p in candidate.measure.explained
+    )
+    for asked in {currency_of(amount.unit) for amount in used if amount} - {None, "USD"}:  # "$" may be any dollar
+        if printed and asked not in printed:
+            raise ProgramError(
+                f"The question's amount is in {asked} and the filing's is not, with no rate to join them."
+            )
+    metric = METRICS.get(candidate.measure.name or "")
+    if metric and not metric.any_divisor:
+        divisions = (
+            node for node in ast.walk(result.tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+        )
+        divisors = (result.values.get(node.right) for node in divisions)
+        if any(isinstance(divisor, Quantity) and divisor.value < 0 for divisor in divisors):
+            raise ProgramError("Its divisor is negative, so the ratio has no meaning: ask for the two figures instead.")
+
+
+def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:
+    are_flows = any(fact.start for fact in result.facts.values())
+    return candidate.operation in _COMPARING and are_flows and len({span.quarters for span in candidate.spans}) > 1
+
+
+def _adds_what_does_not_add(candidate: Candidate, result: Result) -> bool:
+    if candidate.operation not in _ADDING or not isinstance(result.value, Quantity):
+        return False
+    is_over_time = candidate.operation in ("run_rate", "total")
+    are_balances = all(fact.end and not fact.start and fact.origin == "table" for fact in result.facts.values())
+    is_rate = result.value.unit in ("percent", "ratio", "days")
+    return is_rate or (are_balances if is_over_time else "/" in (result.value.unit or ""))
+
+
+def _is_for_another_day(candidate: Candidate, result: Result) -> bool:
+    linker = candidate.linkers[0]
+    calendar = linker.index.books.calendar
+    if linker.question.says("calendar") and calendar.last_month != 12:
+        return True
+    ends = [fact.end for fact in result.facts.values() if fact.end and fact.origin == "table"]
+    days = [day for when in linker.question.whens.values() if (day := when.day(calendar))]
+    is_near = any(abs((end - day).days) <= QUARTER_END_SLACK_DAYS for end in ends for day in days)
+    return bool(candidate.traits.get("between_quarters") and ends and not is_near)
+
+
+def _ignores_an_instruction(candidate: Candidate, result: Result) -> bool:
+    """Such as "times 10%", "excluding Q4", "the year after 2023" or "in the prior year"."""
+    question, explained = candidate.linkers[0].question, candidate.measure.explained
+    for cue in question.cued("multiplied", "plus", "minus", "without"):
+        following = question.tokens[cue.places.stop : cue.places.stop + 1]
+        is_open = cue.places.start not in explained and not question.tokens[cue.places.start].aside
+        if (
+            is_open
+            and following
+            and cue.places.stop not in explained
+            and cue.places.stop not in question.limits.keys() & candidate.used
+        ):
+            is_period = following[0].when is not None and cue.kind in ("minus", "without")
+            if is_period or (following[0].kind == "number" and cue.kind != "without"):
+                return True
+    shifts = any(cue.places.start not in explained for cue in question.cued("yearly"))
+    is_plain = (
+        candidate.operation == "level" and not question.whens and not question.cued("rise", "fall", "change", "growth")
+    )
+    return shifts and is_plain
