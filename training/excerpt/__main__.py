@@ -52,7 +52,7 @@ def main(data: Path) -> None:
 def epochs_of(examples: Sequence[Example], drills: Sequence[Example], seed: int) -> list[list[Example]]:
     """Some drills stay in each epoch, so that the shapes that real questions seldom use are not forgotten."""
     chance = random.Random(seed)
-    return [[*examples, *chance.sample(drills, DRILLS_AN_EPOCH)] for _ in range(EPOCHS)]
+    return [[*examples, *chance.sample(drills, min(len(drills), DRILLS_AN_EPOCH))] for _ in range(EPOCHS)]
 
 
 def save_networks(networks: Sequence[pointer.Weights], words: Sequence[str]) -> None:

@@ -37,7 +37,7 @@ class Proposal:
 
 def plan_excerpt(question: str, history: Sequence[str], ledgers: Sequence[Ledger]) -> list[Proposal]:
     """Programs that run, one for each distinct value, best first. `history` holds the earlier questions."""
-    candidates, features = shipped_proposer().propose([*history, question], Page(ledgers))
+    candidates, features = shipped_proposer().propose([*history, question], Page(ledgers), load_trees(RANKER))
     return ranked(candidates, probabilities(features, load_trees(RANKER)).tolist()) if candidates else []
 
 
@@ -46,20 +46,29 @@ class Proposer:
     networks: Sequence[Network]
     vocabulary: Mapping[str, int]
 
-    def propose(self, turns: Sequence[str], page: Page) -> tuple[list[Candidate], Floats]:
-        """The last turn's candidates and their features. Each earlier turn is taken at its likeliest program."""
+    def propose(self, turns: Sequence[str], page: Page, ranker: Trees | None = None) -> tuple[list[Candidate], Floats]:
+        """The last turn's candidates and their features.
+
+        Each earlier turn is taken at its best program: the networks' own, until a ranker has been trained.
+        """
         turns = turns[-MOST_TURNS:]
         steps: list[Step | None] = []
         trust = 0.0
-        for count in range(1, len(turns) + 1) if page.facts else ():
-            question = Question.of(turns[:count])
+        for count in range(1, len(turns)):
+            candidates, features = self._turn(turns[:count], page, steps, trust)
+            best = candidates[probabilities(features, ranker).argmax() if ranker else 0] if candidates else None
+            steps.append(best.step if best else None)
+            trust += best.sketch.likelihood if best else -math.log(MOST_CANDIDATES)
+        return self._turn(turns, page, steps, trust)
+
+    def _turn(
+        self, turns: Sequence[str], page: Page, steps: Sequence[Step | None], trust: float
+    ) -> tuple[list[Candidate], Floats]:
+        if page.facts:
+            question = Question.of(turns)
             scene = Scene(question, page.operands(question, steps), tuple(steps))
-            found = candidates_of(scene, search(scene, self.networks, self.vocabulary))
-            if count < len(turns):
-                best = next(found, None)
-                steps.append(best.step if best else None)
-                trust += best.sketch.likelihood if best else -math.log(MOST_CANDIDATES)
-            elif candidates := list(islice(found, MOST_CANDIDATES)):
+            sketches = search(scene, self.networks, self.vocabulary)
+            if candidates := list(islice(candidates_of(scene, sketches), MOST_CANDIDATES)):
                 return candidates, features_of(scene, candidates, trust)
         return [], np.zeros((0, 0), np.float32)
 
