@@ -36,8 +36,7 @@ def accounting_links(cells: Sequence[Fact], tables: Sequence[Table]) -> Iterator
     pairs = [
         (part, found.total)
         for facts in by_table.values()
-        for found in sums_of(facts)
-        if found.direction == "down"
+        for found in sums_of(facts, across=False)
         for _, part in found.parts
     ]
     pairs += _repeated_from_statements(cells, {table.id for table in tables if table.statement})

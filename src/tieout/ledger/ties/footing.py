@@ -38,13 +38,13 @@ class Sum:
         return sum((sign * fact.value for sign, fact in self.parts), Decimal(0))
 
 
-def sums_of(facts: Sequence[Fact]) -> list[Sum]:
+def sums_of(facts: Sequence[Fact], across: bool = True) -> list[Sum]:
     """The sums among the facts of one table."""
     by_unit = defaultdict(list)
     for fact in facts:
         if _is_additive(fact):
             by_unit[fact.unit].append(fact)
-    return [found for group in by_unit.values() for found in (*_down(group), *_across(group))]
+    return [found for group in by_unit.values() for found in (*_down(group), *(_across(group) if across else ()))]
 
 
 def _is_additive(fact: Fact) -> bool:

@@ -22,7 +22,7 @@ from tieout.read.pdf.words import words_of
 _PDFIUM = threading.RLock()  # it may only be used by one thread at a time
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 _UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
-_OPEN_PAGES = 4
+_OPEN_PAGES = 16
 _FEW_WORDS = 25  # a scan may carry a typed header or stamp
 _MANY_OUTLINES = 300  # curves on a page with no text: its letters were drawn as shapes
 
