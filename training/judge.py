@@ -77,8 +77,10 @@ def claims(books: Books, others: Sequence[str], writer: Writer) -> Iterator[tupl
         subject = " ".join(_FIGURES.sub("", subject).split()[:10])
         yield None, subject, writer.reword(reason)
         yield "invented cause", subject, writer.reword(chance.choice(reasons))
-        if (flipped := _flipped(reason)) != reason and chance.random() < 0.5:
-            yield "direction", subject, " ".join(_FIGURES.sub("", flipped).split()[:14])
+    moving = [" ".join(_FIGURES.sub("", text).split()[:16]) for text in own if _flipped(text[:70]) != text[:70]]
+    for text in chance.sample(moving, min(len(moving), CLAIMS_EACH // 2)):
+        yield None, "", text
+        yield "direction", "", _flipped(text)
     for text in chance.sample(own, min(len(own), CLAIMS_EACH)):
         yield None, "", writer.reword(text)
         words = writer.reword(text).split()
@@ -134,7 +136,7 @@ def examples(ledgers: Sequence[Ledger]) -> Iterator[Example]:
 
 
 def fit(made: Sequence[Example], names: Sequence[str]) -> lightgbm.Booster:
-    settings = {"objective": "binary", "num_leaves": 8, "learning_rate": 0.08, "min_data_in_leaf": 25, "verbose": -1}
+    settings = {"objective": "binary", "num_leaves": 8, "learning_rate": 0.08, "min_data_in_leaf": 15, "verbose": -1}
     settings |= {"seed": SEED, "num_threads": 1, "deterministic": True}
     settings["monotone_constraints"] = [MONOTONE.get(name, -1) for name in names]
     data = lightgbm.Dataset(as_matrix([each.features for each in made], names), [each.fault is None for each in made])

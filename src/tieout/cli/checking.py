@@ -12,11 +12,11 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, notify, progress_bar, show, show_json
 from tieout.core.answer import Turn
 from tieout.core.errors import InputError
-from tieout.core.verdict import Verdict
+from tieout.core.verdict import Status, Verdict
 from tieout.export.records import to_record
 from tieout.export.report import source_of, write_report
 
-_COLOURS = {"supported": "green", "wrong": "red", "unsupported": "yellow"}
+_COLOURS: dict[Status, str] = {"supported": "green", "wrong": "red", "unsupported": "yellow"}
 LONGEST_SHOWN = 200
 
 

@@ -64,6 +64,15 @@ def as_rounded(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     return None
 
 
+def as_operand(finding: Finding) -> Finding | None:
+    """In "Net margin = 132.3 / 1,284.6", the words name the result, and the figure is one of its parts."""
+    parts = (fact for reading in finding.readings if len(reading.facts) > 1 for fact in reading.facts)
+    fact = next((part for part in parts if finding.figure.fits(part.quantity)), None)
+    if fact and finding.mention.statement.is_working and finding.figure.digits > 2:
+        return finding.settled("supported", fact.quantity, [fact], f"{fact.label}, as an operand.")
+    return None
+
+
 def as_printed(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """An operand that is copied from a table without its scale, which the result does not depend on."""
     used = {fact.id for other in others if other.is_supported and len(other.facts) > 1 for fact in other.facts}
@@ -281,5 +290,5 @@ def _combinations(finding: Finding, operands: Sequence[_Operand]) -> Iterator[tu
     for trio in combinations(operands, 3) if figure.digits > 2 else ():
         if len({operand.unit for operand in trio}) == 1:
             total = sum(abs(operand.value) for operand in trio)
-            for less in (0, *(2 * abs(operand.value) for operand in trio)):
-                yield Quantity(Decimal(total - less), trio[0].unit), trio, "net" if less else "sum"
+            for less in [Decimal(0), *(2 * abs(operand.value) for operand in trio)]:
+                yield Quantity(total - less, trio[0].unit), trio, "net" if less else "sum"

@@ -23,7 +23,7 @@ from tieout.verify.judge import Passage, coverage, telling_words
 from tieout.verify.mentions import Mention
 from tieout.verify.wording import NEGATION, any_of, direction_of
 
-SURE, LIKELY = 0.8, 0.4
+SURE, LIKELY, POSSIBLE = 0.8, 0.4, 0.03
 MOST_OUTCOMES = 4
 LONG_ANSWER = 60  # words; a short answer need not repeat any of its question
 LEAST_RELEVANCE = 0.6
@@ -58,7 +58,8 @@ class Conclusion:
             from tieout.plan.excerpt import plan_excerpt
 
             proposals = plan_excerpt(self.question.text, (), books.ledgers)[:MOST_OUTCOMES]
-            found += [run(proposal.program, books.facts, proposal.literals) for proposal in proposals]
+            likely = [run(each.program, books.facts, each.literals) for each in proposals if each.confidence > POSSIBLE]
+            found = [*found, *likely] if found and plan.confidence > LIKELY else [*likely, *found]
         return found
 
     def confirm(self, finding: Finding) -> Finding | None:
@@ -66,10 +67,12 @@ class Conclusion:
         figure, subject = finding.figure, finding.mention.subject
         if finding.claim.diagnosis in ("sign", "direction"):
             return None
-        is_misnamed = finding.claim.diagnosis in ("period", "year_to_date", "row") and not self._echoes(finding.mention)
+        is_mistaken = finding.claim.diagnosis in ("period", "year_to_date", "row")
+        is_misnamed = is_mistaken and not self._echoes(finding.mention)
         if is_misnamed and not finding.mention.statement.is_working:
             return None
-        for result in self.results:
+        # A runner-up is often the very row or year that the text has mistaken for the answer.
+        for result in self.results[: 1 if is_mistaken else None]:
             if isinstance(result.value, Quantity) and figure.fits(result.value):
                 is_opposed = finding.clause.is_change and finding.clause.direction * result.value.value < 0
                 is_opposed = is_opposed or (figure.value < 0 < result.value.value and figure.unit == "percent")

@@ -16,6 +16,7 @@ from tieout.verify.judge import Passage, coverage
 from tieout.verify.readings import printed_as
 
 MOST_HITS, MOST_PRINTING = 8, 30
+LONGEST_LIST = 6
 ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
 
@@ -76,6 +77,12 @@ def _quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation
 
 @lru_cache(maxsize=16)
 def _neighbours(books: Books) -> tuple[dict[str, str], dict[str, str]]:
-    """The text of the sentence before each one, and the id of the sentence after it."""
-    pairs = [(a, b) for a, b in pairwise(books.sentences.values()) if b.block - a.block in (0, 1)]
-    return {b.id: a.text for a, b in pairs}, {a.id: b.id for a, b in pairs}
+    """What leads into each sentence (the one before, and the line that opens its list), and the id of the next."""
+    before, after, opening, left = {}, {}, "", 0
+    for first, second in pairwise(books.sentences.values()):
+        opening, left = (first.text, LONGEST_LIST) if first.text.endswith(":") else (opening, left - 1)
+        if second.block - first.block in (0, 1):
+            before[second.id], after[first.id] = f"{opening if 0 < left < LONGEST_LIST else ''} {first.text}", second.id
+        else:
+            left = 0
+    return before, after

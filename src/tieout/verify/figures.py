@@ -127,7 +127,7 @@ def _figure(text: str, amount: Amount) -> Figure:
     padded_step = (
         min(round_step, Decimal(1).scaleb(amount.scale)) if "." in text[amount.start : amount.end] else round_step
     )
-    padding = 0 if (amount.unit or "").endswith("/share") else min(padded_step / 2, size * MOST_PADDING)
+    padding = Decimal(0) if (amount.unit or "").endswith("/share") else min(padded_step / 2, size * MOST_PADDING)
     below = above = max(step / 2, padding)
     hedge = _HEDGE.search(text, max(0, amount.start - 24), amount.start)
     near = max(below, min(round_step, size * MOST_ABOUT))

@@ -54,7 +54,9 @@ def groundedness(answer: Answer, plan: Plan) -> float:
     titles = (each.title for each in (candidate.measure, *candidate.measure.sides)) if candidate else ()
     metric = METRICS.get(candidate.measure.name or "") if candidate else None
     rule = metric.judgement.rule if metric and metric.judgement else ""
-    evidence = " ".join((*cited, *answer.steps, *answer.notes, *titles, rule, answer.program or ""))
+    quoted = (measures.books.sentences.get(each.id) for measures in plan.companies for each in answer.citations)
+    headings = (heading for sentence in quoted if sentence for heading in sentence.section)
+    evidence = " ".join((*cited, *headings, *answer.steps, *answer.notes, *titles, rule, answer.program or ""))
     companies = (measures.books.company or "" for measures in plan.companies)
     given = " ".join((plan.question.text, *companies, FRAMING))
     # The program settles which way a thing moved, and whether the answer is yes or no.

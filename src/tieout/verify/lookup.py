@@ -146,9 +146,13 @@ def _diagnosed(finding: Finding, subject: Subject) -> Finding:
             return finding.settled(
                 "wrong", reading.truth, reading.facts, note, "year_to_date" if is_to_date else "period"
             )
-    reading = next(filter(is_clear, finding.readings), None)
-    if reading is None:
-        return finding
+    clear = next(filter(is_clear, finding.readings), None)
+    return _against(finding, subject, clear) if clear else finding
+
+
+def _against(finding: Finding, subject: Subject, reading: Reading) -> Finding:
+    """The figure is not that of the row which its words name; it may be a neighbour's."""
+    figure = finding.figure
     stated = f"{reading.title} is {spelled(reading.truth, reading.facts)}"
     sources = {fact.source for fact in reading.facts}
     printed = [(t, f) for t, f in printed_as(subject.measures.index, figure) if f.end == reading.facts[0].end]

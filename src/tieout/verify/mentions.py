@@ -36,7 +36,7 @@ class Mention:
 
     @cached_property
     def subject(self) -> Subject | None:
-        return self.index and Subject(self.index, self.own, self.borrowed)
+        return Subject(self.index, self.own, self.borrowed) if self.index else None
 
     @property
     def topic(self) -> Words:
@@ -77,9 +77,9 @@ class Walk:
                 if index and index not in datings:
                     datings[index] = self._timeline(index).enter(statement)
                 dating = datings[index][number] if index else Dating((), is_stated=False)
-                borrowed = (last, lead, before, self._asked)
+                borrowed = [last, lead, before, self._asked]
                 if len(statement.clauses) > 1 and "respectively" in statement.text:
-                    borrowed = (*_listed(self._words(statement.clauses[0].head), number), *borrowed)
+                    borrowed[:0] = _listed(self._words(statement.clauses[0].head), number)
                 yield Mention(statement, clause, index, dating, own, tuple(w[-MOST_BORROWED:] for w in borrowed if w))
                 if names_something(own):
                     last, lead = own, lead or own

@@ -49,7 +49,11 @@ def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Findi
     finding = Finding(claim, mention, support=0)
     if arithmetic.is_constant(finding):
         return finding
-    if mention.statement.is_working and figure.digits > 2 and (repeat := arithmetic.as_repeat(finding, earlier[-REACH:])):
+    if (
+        mention.statement.is_working
+        and figure.digits > 2
+        and (repeat := arithmetic.as_repeat(finding, earlier[-REACH:]))
+    ):
         return repeat
     if mention.subject is None:
         return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")
@@ -59,6 +63,7 @@ def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Findi
 def _from_others(finding: Finding, others: Sequence[Finding], text: str) -> Finding:
     return (
         arithmetic.as_repeat(finding, others)
+        or arithmetic.as_operand(finding)
         or arithmetic.as_printed(finding, others)
         or arithmetic.as_rounded(finding, others)
         or arithmetic.as_result(finding, others, text)

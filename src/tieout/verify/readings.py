@@ -70,7 +70,8 @@ class Subject:
     """A clause's own words, with those that it may borrow: from its sentence, earlier ones and the question."""
 
     def __init__(self, index: Index, own: Words, borrowed: Sequence[Words]) -> None:
-        tokens, groups = [], []
+        tokens: list[Token] = []
+        groups = []
         for number, words in enumerate(dict.fromkeys([own, *filter(None, borrowed)])):
             groups.append(frozenset(range(len(tokens), len(tokens) + len(words))))
             tokens += [*(replace(token, inherited=number > 0) for token in words), _BREAK]
