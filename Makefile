@@ -25,8 +25,10 @@ $(BIN)/pip:
 
 .venv/.runtime: pyproject.toml requirements/constraints.txt | $(BIN)/pip
 	$(BIN)/pip install -q -c requirements/constraints.txt -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
 	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr]' -r requirements/development.txt
+	$(BIN)/python -m compileall -q src
 	touch $@

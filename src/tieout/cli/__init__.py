@@ -1,5 +1,7 @@
 """The command line: a thin shell over the library."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -27,6 +29,9 @@ app.command(hidden=True)(inspecting.overlay)
 
 
 def main() -> None:
+    # Ledgers are many small objects that live to the end, so looking for garbage among them is time lost.
+    gc.set_threshold(200_000, 20, 50)
+    atexit.register(gc.freeze)
     try:
         app()
     except TieoutError as error:

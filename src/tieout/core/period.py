@@ -3,6 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 
 DAYS_IN_QUARTER = 365.25 / 4
 # Calendars of 12-, 13- and 16-week quarters end up to this far from a month's end.
@@ -96,6 +97,7 @@ class Calendar:
         end = month_end(span.year - self.name_offset, self.last_month - 3 * (4 - span.quarter))
         return Period.of_months(3 * span.quarters, end) if span.quarters else Period(None, end)
 
+    @lru_cache(maxsize=4096)  # noqa: B019 - there are few calendars, and each is asked of the same periods many times
     def span(self, period: Period) -> Span | None:
         """The whole quarters that a period covers, or None where it does not keep to them."""
         closing = self.nearest_quarter_end(period.end)
