@@ -214,6 +214,7 @@ def test_a_limit_is_on_what_the_words_say(demo_library, question, value):
         "Was 2024 revenue above €100 million?",
         "What was the change in revenue from Q4 2023 to FY2024?",
         "Cash at November 15, 2024?",
+        "Interest coverage for 2024, on adjusted EBIT?",
         "Revenue in 2024 excluding Q4?",
         "Revenue in 2024 times 10%?",
         "Revenue in 2024 in €?",

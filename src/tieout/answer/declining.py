@@ -66,7 +66,10 @@ def wrong_currency(question: Question, value: object) -> str | None:
 def inapplicable(measures: Measures) -> str | None:
     """A lender has no cost of sales, operating line or current assets, so the metrics on them say nothing of it."""
     books = measures.books
-    name = next((match.target.name for match in measures.linker.overall[:5] if match.target.name in METRICS), None)
+    name = next(
+        (match.target.name for match in measures.linker.overall if match.target.name in METRICS and match.is_verbatim),
+        None,
+    )
     needs = {name, *parts_of(name)} & _OF_TRADERS - books.lines.keys() if name else ()
     if not (name and needs and books.lines.keys() & _OF_LENDERS) or any(
         measures.named(name, s) for s in measures.likely_spans

@@ -10,12 +10,13 @@ from tieout.program.execute import Result
 from tieout.program.metrics import METRICS
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
+_ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma")
 _ADDING = ("run_rate", "total", "peer_total", "total_of_rest")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    return any(check(candidate, result) for check in checks)
+    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in checks)
 
 
 def check_meaning(candidate: Candidate, result: Result) -> None:
@@ -40,6 +41,14 @@ def check_meaning(candidate: Candidate, result: Result) -> None:
         divisors = (result.values.get(node.right) for node in divisions)
         if any(isinstance(divisor, Quantity) and divisor.value < 0 for divisor in divisors):
             raise ProgramError("Its divisor is negative, so the ratio has no meaning: ask for the two figures instead.")
+
+
+def _ignores_an_adjustment(candidate: Candidate) -> bool:
+    """A standard line is as the accounts state it, so it cannot stand for a company's own "adjusted" one."""
+    question, measure = candidate.linkers[0].question, candidate.measure
+    firm = (place for place in question.content - question.negated if not question.tokens[place].aside)
+    unaccounted = {question.tokens[place].text.lower() for place in firm if place not in measure.explained}
+    return measure.kind == "name" and not unaccounted.isdisjoint(_ADJUSTING)
 
 
 def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:
