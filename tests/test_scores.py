@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 FLOORS = [
-    ("ask", "us/everyday.jsonl", "right>=95 wrong<=2 cited>=80"),
-    ("ask", "us/analyst.jsonl", "right>=70 wrong<=10"),
+    ("ask", "us/everyday.jsonl", "right>=97 wrong<=1 cited>=80"),
+    ("ask", "us/analyst.jsonl", "right>=72 wrong<=8"),
     ("ask", "hard/questions.jsonl", "right>=94 wrong<=0"),
-    ("ask", "other/questions.jsonl", "right>=70 wrong<=7"),
+    ("ask", "other/questions.jsonl", "right>=78 wrong<=7"),
     ("ask", "financebench/metrics.jsonl", "right>=88 wrong<=4"),
     ("ledger", "us/filings", "value>=99.5 right>=95 misdated<=2 labelled>=98 typed>=93"),
 ]

@@ -45,7 +45,8 @@ def ask(library, *turns):
             "percent",
         ),
         (
-            "Give the 2024 stock cover. Stock cover is defined as 365 * average inventory / (COGS + change in inventory).",
+            "Give the 2024 stock cover. "
+            "Stock cover is defined as 365 * average inventory / (COGS + change in inventory).",
             365 * (196.4 + 204.7) / 2 / (796.5 + 196.4 - 204.7),
             "days",
         ),

@@ -24,7 +24,7 @@ YEAR = """
 INTERIM = """
     CONDENSED CONSOLIDATED STATEMENTS OF INCOME
     (In millions, except per share amounts)
-    | Three months ended September 30, 2024 | Nine months ended September 30, 2024 | Nine months ended September 30, 2023
+    | Three months ended Sept. 30, 2024 | Nine months ended Sept. 30, 2024 | Nine months ended Sept. 30, 2023
     Net sales | $260 | $730 | $660
     Cost of sales | 170 | 480 | 640
     Net income | 28 | 75 | 64

@@ -124,9 +124,7 @@ def train_ranker(examples: Sequence[Example], seed: int) -> list[tuple[Example, 
 
 def _report(judged: Sequence[tuple[Example, int, float]]) -> None:
     proposed = np.mean([any(example.right) for example, _, _ in judged if example.gold["kind"] != "abstain"])
-    print(
-        f"{len(judged)} written questions for a figure; a right program is proposed for {proposed:.1%} of the answerable"
-    )
+    print(f"{len(judged)} questions for a figure; a right program is proposed for {proposed:.1%} of the answerable")
     for threshold in (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
         right = [e.right[best] if sure >= threshold else e.gold["kind"] == "abstain" for e, best, sure in judged]
         wrong = [sure >= threshold and not e.right[best] for e, best, sure in judged]

@@ -47,7 +47,7 @@ def stranger(plan: Plan, wants_words: bool) -> str | None:
         is_renamed = re.search(rf"{re.escape(name)}'s? \(", question.text) and question.companies
         is_own = name in measures.books.names or question.tokens[place].aside or is_renamed
         if is_owner and not is_own and (place in unaccounted or not measures.index.is_printed(name)):
-            return f"The library has no filing of {name} in scope: add one. The filings read were {possessive(measures.books)}."
+            return f"The library has no filing of {name} in scope, only {possessive(measures.books)}: add one."
     return None
 
 

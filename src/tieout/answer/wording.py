@@ -138,9 +138,11 @@ class Wording:
                     f"{owners[0]} {first} for {periods[0]} was {sides[0]}, against {owners[-1]} {second} of {sides[1]}."
                 )
             case "steady":
-                return f"{self.subject} moved by at most {self._difference(self._sides()[0])} in a year from {periods[0]} to {periods[-1]}."
+                step = self._difference(self._sides()[0])
+                return f"{self.subject} moved by at most {step} in a year from {periods[0]} to {periods[-1]}."
             case "growth_threshold":
-                return f"{self.subject} {'fell' if self.result.program.startswith('-') else 'changed'} by {sides[0]} from {periods[0]} to {periods[-1]}."
+                moved = "fell" if self.result.program.startswith("-") else "changed"
+                return f"{self.subject} {moved} by {sides[0]} from {periods[0]} to {periods[-1]}."
         judgement = METRICS[candidate.measure.name or ""].judgement if candidate.operation == "judgement" else None
         rule = f" As a rule of thumb, {judgement.rule}." if judgement else ""
         return f"{self.subject}{self._when()} was {sides[0]}.{rule}"

@@ -57,10 +57,8 @@ def ties(scope: Scope = None, as_json: AsJson = False, location: Location = None
         for tie in breaks:
             show(f"{_place(tie.document, tie.page)}: {tie.description}", "red")
         counts = Counter(tie.status for tie in found)
-        show(
-            f"{len(found):,} checked: {counts['holds']:,} exact, {counts['rounding']:,} within rounding, {len(breaks):,} broken.",
-            "bold",
-        )
+        tally = f"{counts['holds']:,} exact, {counts['rounding']:,} within rounding, {len(breaks):,} broken"
+        show(f"{len(found):,} checked: {tally}.", "bold")
     if breaks:
         raise typer.Exit(NEGATIVE)
 

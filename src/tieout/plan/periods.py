@@ -16,7 +16,8 @@ _MONTH = r"(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|rua
 _LATEST = r"(?:latest|most recent(?:ly)?|last|past|this|current)(?: (?:reported|full|fiscal|completed|available))*"
 _SHORTHAND = {
     "trailing": r"ltm|ttm|(?:trailing|last|past|rolling)[- ](?:(?:twelve|12)[- ]months?|(?:four|4)[- ]quarters?)",
-    "years": rf"(?:(?:last|past|latest) )?{_COUNT}[- ](?:(?:fiscal|full) )*(?:years?|yrs?)(?! (?:earlier|before|ago|prior))",
+    "years": rf"(?:(?:last|past|latest) )?{_COUNT}[- ](?:(?:fiscal|full) )*(?:years?|yrs?)"
+    r"(?! (?:earlier|before|ago|prior))",
     "back": rf"{_COUNT} years (?:earlier|before|ago|prior)",
     "year_end": r"(?:f?ye|eoy) ?['’]?(?P<year>(?:20)?\d\d)",
     "calendar": r"(?:calendar(?: year)?|cy) ?['’]?(?P<year>(?:20)?\d\d)",

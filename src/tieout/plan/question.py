@@ -109,7 +109,7 @@ class Question:
 
     @cached_property
     def whens(self) -> dict[int, When]:
-        """The periods asked. One that only names a filing, or is part of a definition, counts where there is no other."""
+        """The periods asked. One that names a filing, or is in a definition, counts only where there is no other."""
         incidental = {cue.places.start - 1 for cue in self.cued("source")}.union(*self.definitions.values())
         return {place: when for place, when in self.named_whens.items() if place not in incidental} or self.named_whens
 

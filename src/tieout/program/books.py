@@ -16,9 +16,11 @@ from tieout.program.series import Series, agree, timeless
 # How alike two tables must be for a row that both hold to be one series, where no shared figure settles it.
 ALIKE_ACROSS_FILINGS = 0.4
 ALIKE_IN_ONE_FILING = 0.85
-_PERIODIC = frozenset(
+_BOILERPLATE = frozenset(
     terms(
-        "quarter quarterly month months year years three six nine first second third fourth condensed consolidated unaudited item note notes ended fiscal following table shows presents millions thousands billions dollars january february march april may june july august september october november december"
+        "quarter quarterly month months year years three six nine first second third fourth condensed consolidated "
+        "unaudited item note notes ended fiscal following table shows presents millions thousands billions dollars "
+        "january february march april may june july august september october november december "
     )
 )
 
@@ -89,7 +91,7 @@ class Books:
         return {name: self._with_echoes(Series(facts, self.calendar, LINES[name])) for name, facts in printed.items()}
 
     def _with_echoes(self, line: Series) -> Series:
-        """A note's row that repeats a line in two periods is that line, and may have periods that the statement lacks."""
+        """A note's row that repeats a line in two periods is that line, and may have periods that it lacks."""
         known = {span: facts[0] for span, facts in line.by_span.items() if facts[0].value}
         extra = []
         for row in {row for fact in known.values() for row in self._rows_by_size.get(abs(fact.value), ())}:
@@ -156,7 +158,7 @@ class Books:
 
 
 def _topic(text: str) -> frozenset[str]:
-    return frozenset(word for word in terms(text) if word.isalpha() and word not in _PERIODIC)
+    return frozenset(word for word in terms(text) if word.isalpha() and word not in _BOILERPLATE)
 
 
 def _plain(text: str) -> frozenset[str]:
