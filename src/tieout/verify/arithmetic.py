@@ -285,7 +285,7 @@ def _combinations(finding: Finding, operands: Sequence[_Operand]) -> Iterator[tu
         elif unit != second.unit and figure.unit != "percent":
             yield Quantity(a / b, None), pair, "ratio"
     for operand in operands if finding.mention.statement.is_working and figure.digits > 2 else ():
-        yield Quantity(operand.value * 365, operand.unit), [operand], "product with 365"
+        yield Quantity(operand.value * 365, None), [operand], "product with 365"
         yield from ((Quantity(operand.value / count, operand.unit), [operand], "average") for count in (2, 3))
     for trio in combinations(operands, 3) if figure.digits > 2 else ():
         if len({operand.unit for operand in trio}) == 1:

@@ -21,6 +21,7 @@ from tieout.verify.statements import statements_of
 from tieout.verify.wording import pattern
 
 LONGEST_TEXT, LONGEST_QUESTION = 200_000, 2000
+MOST_FIGURES = 1500
 SHARPNESS = 12  # turns the linker's scores into log-odds
 BADGES = {"accurate": "green", "unverified": "yellow", "hallucination": "red", "contradiction": "red"}
 _REFUSAL = pattern("refusal")
@@ -32,6 +33,7 @@ class Checker:
 
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
+        turns = [Turn(_whole(turn.question), _whole(turn.answer or "")) for turn in turns]
         if any(len(turn.answer or "") > LONGEST_TEXT for turn in turns):
             raise InputError(f"A text is over {LONGEST_TEXT:,} characters long: check it in parts.")
         if any(len(turn.question) > LONGEST_QUESTION for turn in turns):
@@ -52,7 +54,7 @@ class Checker:
             score=scenario.score(components),
             reason=reason,
             reliability=scenario.reliability(components, BADGES[label], reason),
-            claims=tuple(replace(f.claim, text=text[f.claim.start : f.claim.end]) for f in now.findings),
+            claims=tuple(replace(f.claim, text=now.text[f.claim.start : f.claim.end]) for f in now.findings),
         )
 
     def _examine(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> Examined:
@@ -62,6 +64,8 @@ class Checker:
         currencies = {entry.profile.currency for entry in entries} - {None}
         scales = [question.style.scale] if question.style.scale else []
         statements = statements_of(text, currencies.pop() if len(currencies) == 1 else None, scales)
+        if sum(len(statement.clauses) for statement in statements) > MOST_FIGURES:
+            raise InputError(f"A text has over {MOST_FIGURES:,} figures: check it in parts.")
         said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
         mentions = list(Walk(self._planner, entries, question, text, said_before).mentions(statements))
         conclusion = Conclusion(self._planner, entries, question)
@@ -70,6 +74,11 @@ class Checker:
         findings += [answer for first in mentions[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)
         return Examined(text, question, mentions, findings, conclusion.is_evaded(text, figures))
+
+
+def _whole(text: str) -> str:
+    """With a question mark for each broken character, so that offsets hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:

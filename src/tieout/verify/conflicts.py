@@ -113,8 +113,12 @@ def _differ_in_words(ours: Mention, theirs: Mention, now: Examined, earlier: Exa
         # The same words may name two rows, each of which bears its figure out.
         are_two_rows = all(f.is_supported and f.facts and f.facts[0].origin == "table" for f in pair)
         scopes = {frozenset(terms(each.subject.scope if each.subject else "")) for each in (ours, theirs)}
-        is_same = shared == 1 and len(scopes) == 1 and ours.dating.spans[:1] == theirs.dating.spans[:1]
-        return is_same and not are_two_rows and _differ_in_value(ours, theirs)
+        is_same = shared == 1 and ours.dating.spans[:1] == theirs.dating.spans[:1]
+        # Where the filings bear out only one of the two, it is enough that one's words include the other's.
+        if sum(f.is_supported for f in pair) == 1 and not ours.clause.is_base:
+            is_same = is_same or (shared >= 0.5 and (first <= second or second <= first))
+        is_same = is_same and len(scopes) == 1
+        return is_same and bool(pair) and not are_two_rows and _differ_in_value(ours, theirs)
     texts = [each.statement.text[: each.statement.cause] for each in (ours, theirs)]
     if shared >= SAME_SUBJECT:
         denied = [bool(NEGATION.search(re.sub(r"^no\b[,.]", "", text, flags=re.I))) for text in texts]
@@ -131,6 +135,7 @@ def _differ_in_value(ours: Mention, theirs: Mention) -> bool:
     """The same words must not have two values."""
     assert ours.clause and theirs.clause
     first, second = ours.clause, theirs.clause
-    if (first.is_change, first.is_base, first.figure.unit) != (second.is_change, second.is_base, second.figure.unit):
+    kinds = {(each.is_change, each.is_base, (each.figure.unit or "count")) for each in (first, second)}
+    if len(kinds) > 1:
         return False
     return first.direction * second.direction < 0 or not first.figure.agrees_with(second.figure)

@@ -21,6 +21,7 @@ ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
 
 
+@lru_cache(maxsize=64)  # each figure of a sentence asks for the same
 def passages_for(books: Books, text: str) -> list[tuple[Passage, Citation]]:
     """Best first. A sentence comes with its neighbours, since "The increase was due to" follows what increased."""
     found = []

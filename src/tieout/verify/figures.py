@@ -100,7 +100,7 @@ class Figure:
 def find_figures(text: str, currency: str | None = None) -> list[Figure]:
     amounts = (_with_points(text, amount) for amount in find_amounts(text, currency))
     # Small counts in words, as in "three segments", are judged with the words around them.
-    stated = (a for a in amounts if not text[a.digits].isalpha() or a.unit == "percent" or a.scale)
+    stated = (a for a in amounts if not text[a.digits].isalpha() or a.unit in _PURE or a.scale)
     stated = (a for a in stated if not _SPAN_OF_TIME.match(text, a.start))
     figures = [*(_figure(text, amount) for amount in stated), *_fractions(text)]
     return sorted(figures, key=lambda figure: figure.start)

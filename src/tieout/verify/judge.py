@@ -51,6 +51,13 @@ def coverage(claim: str, passages: Sequence[Passage]) -> float:
     return float((_weights(said) @ _matches(claim, said, passages)).max()) if said else 0
 
 
+def unmatched(claim: str, passages: Sequence[Passage], given: str = "") -> list[str]:
+    """The claim's words that neither its question nor any passage has."""
+    said = [word for word in telling_words(claim) if stem(word) not in terms(given)]
+    matches = _matches(claim, said, passages).max(axis=1, initial=0)
+    return [word for word, match in zip(said, matches, strict=True) if match < ALIKE]
+
+
 def best_passage(claim: str, passages: Sequence[Passage]) -> int:
     """Which of them has most of the claim, in its own text where that settles it."""
     said = telling_words(claim)
@@ -80,7 +87,7 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
         passage for passage, share in zip(passages, shares, strict=True) if share >= shares.max() - NEARLY_AS_GOOD
     ]
     names = {word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z]\w+", claim)}
-    missing = [word for word, match in zip(said, anywhere, strict=True) if match < ALIKE]
+    missing = unmatched(claim, passages, given)
     printed = {
         _digits(n) for text in (given, *(f"{p.text} {p.setting}" for p in passages)) for n in _NUMBER.findall(text)
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
@@ -11,13 +12,13 @@ from tieout.plan.measures import Measure
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.readings import Reading, Subject, printed_as
-from tieout.verify.statements import Clause
 from tieout.verify.wording import MOVE, pattern
 
 # A figure is supported by a reading that fits its words nearly as well as the best one does.
 MOST_BEHIND, MOST_BEHIND_IF_ROUND = 0.3, 0.22  # a figure of two digits may well match by chance
 LEAST_RECALL = 0.3
 CLEAR_RECALL, CLEAR_PRECISION = 0.68, 0.6
+PLAIN, NEAR_MISS = 0.85, Decimal("0.2")
 NEARLY_AS_GOOD = 0.12
 
 _LOSS, _PROFIT = pattern("loss"), pattern("profit")
@@ -59,12 +60,12 @@ def _close(figure: Figure, readings: Sequence[Reading]) -> list[Reading]:
 
 
 def _with_sign_tested(finding: Finding, close: Sequence[Reading]) -> Finding:
-    faults = [(reading, _fault_of_sign(finding.clause, reading)) for reading in close]
+    faults = [(reading, _fault_of_sign(finding, reading)) for reading in close]
     agreeing = [r for r, fault in faults if not fault and _fit(r) >= _fit(close[0]) - NEARLY_AS_GOOD]
     opposed = [r for r, fault in faults[:3] if fault and r.measure.kind != "sentence"]
     reading = opposed[0] if opposed and not any(map(_has_sign, agreeing)) else (agreeing or close)[0]
     finding = replace(finding, readings=(reading, *(r for r in close if r is not reading)))
-    if fault := _fault_of_sign(finding.clause, reading):
+    if fault := _fault_of_sign(finding, reading):
         words = ("a rise", "a fall") if fault == "direction" else ("positive", "negative")
         note = f"{reading.title} is {words[reading.truth.value < 0]}."
         return finding.settled("wrong", reading.truth, reading.facts, note, fault)
@@ -107,8 +108,9 @@ def _has_sign(reading: Reading) -> bool:
     return reading.since is not None or fact.origin == "table" or fact.column in ("increase", "decrease")
 
 
-def _fault_of_sign(clause: Clause, reading: Reading) -> Diagnosis | None:
-    value = reading.truth.value
+def _fault_of_sign(finding: Finding, reading: Reading) -> Diagnosis | None:
+    clause, value = finding.clause, reading.truth.value
+    speaks_of_loss = bool(_LOSS.search(finding.mention.statement.text)) and not _PROFIT.search(clause.words)
     if not value or not _has_sign(reading):
         return None
     if clause.is_change:
@@ -116,7 +118,7 @@ def _fault_of_sign(clause: Clause, reading: Reading) -> Diagnosis | None:
         is_of_losses = (
             reading.since is not None and all(f.value < 0 for f in reading.facts) and reading.measure.kind != "row"
         )
-        is_of_losses = is_of_losses or bool(_LOSS.search(clause.words))
+        is_of_losses = is_of_losses or speaks_of_loss
         return "direction" if clause.direction * value < 0 and not is_of_losses else None
     if reading.since:
         return "direction" if clause.figure.value < 0 < value else None
@@ -127,7 +129,7 @@ def _fault_of_sign(clause: Clause, reading: Reading) -> Diagnosis | None:
         return "sign" if may_be_a_loss and says_profit and value < 0 else None
     says_loss = clause.figure.value < 0 or bool(_LOSS.search(clause.words))
     is_denied = says_loss and value > 0 and not re.search(r"\(loss|\(used|and loss", clause.words, re.I)
-    is_loss = value < 0 and not says_loss and not clause.is_base and not MOVE.search(clause.words)
+    is_loss = value < 0 and not (says_loss or speaks_of_loss) and not clause.is_base and not MOVE.search(clause.words)
     return (
         "sign" if (is_denied and not reading.facts[0].negated and not _PROFIT.search(clause.words)) or is_loss else None
     )
@@ -157,6 +159,11 @@ def _against(finding: Finding, subject: Subject, reading: Reading) -> Finding:
     sources = {fact.source for fact in reading.facts}
     printed = [(t, f) for t, f in printed_as(subject.measures.index, figure) if f.end == reading.facts[0].end]
     neighbours = [t for t, f in printed if f.source in sources] or [t for t, _ in printed if figure.digits > 2]
+    # To call a figure wrong takes more than a fair match: a plain one, a near miss, or a slip within one table.
+    is_plain = reading.recall > PLAIN and reading.precision > PLAIN and reading.measure.kind != "sentence"
+    is_slip = figure.digits > 1 and any(fact.source in sources and fact.origin == "table" for _, fact in printed)
+    if not (is_plain or is_slip or figure.widened(NEAR_MISS).fits(reading.truth)):
+        return finding
     if neighbours and not reading.since:
         note = f"that is the figure for {subject.measures.title_of(neighbours[0])}: {stated}."
         return finding.settled("wrong", reading.truth, reading.facts, note, "row")

@@ -7,9 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from tieout.core.ledger import Entry
+from tieout.models.words import words
 from tieout.plan.companies import Company
 from tieout.plan.index import Index
 from tieout.plan.lexicon import FILLER, VOCABULARY
+from tieout.plan.periods import find_whens
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token, tokens_of
@@ -18,6 +20,7 @@ from tieout.verify.statements import Clause, Statement
 from tieout.verify.timeline import Dating, Timeline
 from tieout.verify.wording import MOVE, NARRATIVE
 
+FEW_WORDS = 2
 MOST_BORROWED = 14  # words from one place
 _CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of )[A-Z][\w'’-]*+)*+")
 _ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
@@ -37,6 +40,16 @@ class Mention:
     @cached_property
     def subject(self) -> Subject | None:
         return Subject(self.index, self.own, self.borrowed) if self.index else None
+
+    def other_subjects(self) -> Iterator[Subject]:
+        """For own words that name nothing clearly: those after their last comma, and none where they are few."""
+        words = Question("", self.own)
+        end = max(words.content, default=0)
+        commas = [place for place, token in enumerate(self.own[:end]) if token.text == ","]
+        if self.index and commas and min(words.content) < commas[-1]:
+            yield Subject(self.index, self.own[commas[-1] :], self.borrowed)
+        if self.index and self.clause and 0 < len(words.content) <= FEW_WORDS and self.clause.is_base:
+            yield Subject(self.index, (), self.borrowed)
 
     @property
     def topic(self) -> Words:
@@ -77,6 +90,8 @@ class Walk:
                 if index and index not in datings:
                     datings[index] = self._timeline(index).enter(statement)
                 dating = datings[index][number] if index else Dating((), is_stated=False)
+                if clause and clause.is_base and len(datings) > 1:  # compared with another company, not another year
+                    dating = datings[index][0] if index and not find_whens(clause.words) else dating
                 borrowed = [last, lead, before, self._asked]
                 if len(statement.clauses) > 1 and "respectively" in statement.text:
                     borrowed[:0] = _listed(self._words(statement.clauses[0].head), number)
@@ -88,15 +103,22 @@ class Walk:
     def _follow(self, text: str) -> None:
         if text.islower():
             return
-        if named := self._named(text):
+        if named := self._named(text, self._company):
             self._company = named[0]
         elif self._is_stranger(text):
             self._company = None
 
-    def _named(self, text: str) -> list[Company]:
+    def _named(self, text: str, current: Company | None = None) -> list[Company]:
+        """A word of the current company's own filings is not taken for another company's nickname."""
         capitalised = " ; ".join(_CAPITALISED.findall(text))  # far fewer words to look up
         mentions = (m for m in self._directory.mentions(capitalised) if len(m.companies) == 1)
-        return [mention.companies[0] for mention in mentions]
+        named = []
+        for mention in mentions:
+            company, word = mention.companies[0], words(capitalised[mention.start : mention.end])[0]
+            is_name = any(word in words(f"{e.profile.company} {e.profile.ticker}") for e in company.entries)
+            if is_name or current in (None, company) or not self._planner.index_of(current).is_printed(word):
+                named.append(company)
+        return named
 
     def _is_stranger(self, text: str) -> bool:
         """Whether it speaks of a company that the filings never mention."""

@@ -9,6 +9,7 @@ from tieout.verify.evidence import quoting
 from tieout.verify.findings import Finding
 from tieout.verify.lookup import look_up
 from tieout.verify.mentions import Mention
+from tieout.verify.readings import printed_as
 
 DERIVATION_DEPTH = 3
 REACH = 60  # how many figures away an operand or a repeat may be
@@ -57,7 +58,9 @@ def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Findi
         return repeat
     if mention.subject is None:
         return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")
-    return look_up(finding, mention.subject)
+    found = look_up(finding, mention.subject)
+    retried = (look_up(finding, subject) for subject in mention.other_subjects() if found.claim.status == "unsupported")
+    return next((each for each in retried if each.is_supported), found)
 
 
 def _from_others(finding: Finding, others: Sequence[Finding], text: str) -> Finding:
@@ -97,4 +100,9 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     }
     if spans and ends and not any(min(ends) <= span.last <= max(ends) for span in spans):
         return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
+    figure = finding.figure
+    is_printed = figure.digits > 2 and any(printed_as(index, figure))
+    # A rate or a change may have been worked out in some way that was not tried.
+    if is_printed or figure.unit in ("percent", "ratio") or finding.clause.is_change:
+        return finding.settled("unsupported", note="it could not be tied to a figure that fits its words.")
     return finding.settled("unsupported", note="the sources have no such figure.", diagnosis="absent")

@@ -11,7 +11,7 @@ from tieout.plan.question import Question
 from tieout.verify.entailment import entailment
 from tieout.verify.evidence import about, passages_for
 from tieout.verify.findings import Finding, spelled
-from tieout.verify.judge import best_passage, support, telling_words
+from tieout.verify.judge import best_passage, support, telling_words, unmatched
 from tieout.verify.lookup import is_clear
 from tieout.verify.mentions import Mention
 from tieout.verify.readings import Reading
@@ -85,7 +85,11 @@ def _move(mention: Mention, figures: Sequence[Finding]) -> Finding | None:
 def _tested(mention: Mention, level: Reading, direction: int, start: int, verb: str) -> Finding | None:
     assert mention.subject
     dating = replace(mention.dating, spans=(level.span,), bases=(*mention.dating.bases, *mention.dating.spans))
-    moves = [r for r in mention.subject.changes([(0, level.measure)], dating) if r.truth.unit == level.truth.unit]
+    moves = [
+        r
+        for r in mention.subject.changes([(0, level.measure)], dating)
+        if r.truth.unit == level.truth.unit and r.truth.value
+    ]
     is_balance = all(fact.start is None for fact in level.facts)
     moves = (
         moves if is_balance else moves[:1]
@@ -108,7 +112,7 @@ def _judged(
     stop = min(
         (f.clause.start - statement.start for f in own if f.clause.start - statement.start > start), default=None
     )
-    is_cause = statement.cause is not None or (not has_figures and bool(_WHY.search(question.text)))
+    is_cause = statement.cause is not None or (not has_figures and bool(_WHY.match(question.text)))
     conceding = _CONCESSION.search(statement.text, start) if is_cause else None
     text = statement.text[start:stop][: conceding.start() - start if conceding else None]
     if any(start < f.figure.start - statement.start < start + len(text) for f in own):
@@ -140,5 +144,7 @@ def _judged(
     if score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED):
         return Finding(replace(claim, status="supported", citations=(citation,)), mention, support=max(score, 0.5))
     note = f"The sources do not {'give this reason' if is_cause else 'say this'}; the nearest passage is cited."
-    diagnosis: Diagnosis | None = "absent" if is_cause and score < ABSENT else None
+    # A true reason may be worded past recognition, so an invented one must also bring in things of its own.
+    is_invented = is_cause and score < ABSENT and len(unmatched(text, passages, given)) > 1
+    diagnosis: Diagnosis | None = "absent" if is_invented else None
     return Finding(replace(claim, note=note, diagnosis=diagnosis, citations=(citation,)), mention, support=score)

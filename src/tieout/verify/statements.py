@@ -21,6 +21,7 @@ _OPERATOR = re.compile(r"[=≈]|\d\)? ?[+*/×÷] ?\(?[$\d]")
 _CAUSE = pattern("cause")
 _STRONG = re.compile(rf"[;:=≈(—–]| - |,(?! \w+,? (?:and|&) [A-Za-z])|{any_of('cause')}", re.I)
 _WEAK = pattern("joints")
+_GAPS = {1: pattern("exceeding"), -1: pattern("lagging")}
 _LEVEL = re.compile(r"\b(?:to|from|at|than|reach\w*|was|were|is)\b", re.I)
 _MOVE_AFTER = re.compile(
     rf"\)? ?(?:year[- ]over[- ]year |yoy |\w+ (?=growth|increase|decline))?{any_of('rise', 'fall')}", re.I
@@ -156,6 +157,8 @@ def _with_role(clause: Clause, head: str, before: Clause | None) -> Clause:
     since = head[moves[-1].end() :] if moves else head
     is_rate = figure.unit == "percent" and bool(moves and _MOVE_NOUN.search(head[: moves[-1].end()]))
     is_direct = len(re.findall(r"[^\W_]+", since)) < 3 and not _LEVEL.search(since)
+    if gap := next((sign for sign, words in _GAPS.items() if words.match(clause.tail.lstrip())), None):
+        return replace(clause, is_change=True, direction=gap)
     if after := _MOVE_AFTER.match(clause.tail):
         return replace(clause, is_change=True, direction=direction_of(after[0]))
     if moves and (is_direct or since.split()[-1:] == ["by"] or (is_rate and not re.search(r"(to|from) $", since))):
