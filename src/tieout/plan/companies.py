@@ -108,7 +108,9 @@ class Directory:
         from tieout.models.vectors import static_vectors
 
         near = [company for company in among if "".join(_core(company.name or ""))[:2] == key[:2] and len(key) < 6]
-        vectors = static_vectors().embed([key, *(" ".join(_core(c.name or "")) for c in near)]) if near else []
+        if not near:
+            return ()
+        vectors = static_vectors().embed([key, *(" ".join(_core(c.name or "")) for c in near)])
         return tuple(c for c, vector in zip(near, vectors[1:], strict=True) if vector @ vectors[0] > _LIKE_A_NICKNAME)
 
 

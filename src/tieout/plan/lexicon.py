@@ -40,7 +40,7 @@ def _cues() -> dict[Stems, set[str]]:
 
 
 def _meanings() -> dict[Stems, set[frozenset[str]]]:
-    meanings = defaultdict(set)
+    meanings: dict[Stems, set[frozenset[str]]] = defaultdict(set)
     for phrases, alternatives in _DATA["meanings"].items():
         spelled = [a for each in alternatives.split("|") for a in (aliases_of(each[1:]) if each[0] == "@" else [each])]
         for phrase in phrases.split("|"):

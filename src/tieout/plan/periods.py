@@ -121,7 +121,7 @@ class When:
             return None
         recent = [latest.earlier(back) for back in range(4)]
         if clue.month:
-            day = calendar.period(latest).end.replace(month=clue.month, day=clue.day if (clue.day or 29) < 29 else 28)
+            day = calendar.period(latest).end.replace(month=clue.month, day=min(clue.day or 28, 28))
             return next(span for span in recent if span.quarter == calendar.nearest_quarter_end(day).quarter)
         if quarter := clue.quarter or (length if length in (2, 3, 4) and not self.trailing else None):
             return next(span for span in recent if span.quarter == quarter)

@@ -44,7 +44,11 @@ class Result:
     @property
     def parts(self) -> list[Value]:
         """What the last operation was applied to."""
-        return [self.values[node] for node in ast.iter_child_nodes(self.tree) if node in self.values]
+        return [
+            self.values[node]
+            for node in ast.iter_child_nodes(self.tree)
+            if isinstance(node, ast.expr) and node in self.values
+        ]
 
     @property
     def labelled(self) -> dict[str, Quantity]:
