@@ -63,3 +63,9 @@ def test_a_conflict_needs_the_same_subject_and_period(demo_library, earlier, tex
 def test_a_conflict_needs_no_source(year, label):
     history = [Turn("", "Backlog was $5.1 million in 2024.")]
     assert tieout.check(f"Backlog was $7.4 million in {year}.", history=history).label == label
+
+
+@pytest.mark.parametrize(("fee", "passes"), [("5.3%", True), ("13.7%", False)])
+def test_a_sentence_about_another_year_supports_nothing(fee, passes):
+    source = "The annual fee of the Orvane fund was 5.3% in 2023. The annual fee of the Orvane fund was 13.7% in 2022."
+    assert (tieout.check(f"The fund's annual fee was {fee} in 2023.", sources=[source]).label == "accurate") == passes

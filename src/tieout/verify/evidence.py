@@ -1,11 +1,13 @@
 """The sentences and rows of the filings that bear on some words."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_fact, cite_sentence
+from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import terms, words
@@ -16,6 +18,7 @@ from tieout.verify.judge import Passage, coverage
 from tieout.verify.readings import printed_as
 
 MOST_HITS, MOST_PRINTING = 8, 30
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 LONGEST_LIST = 6
 ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
@@ -53,6 +56,9 @@ def quoting(finding: Finding) -> Finding | None:
     timely = {source for source, span in spans if not (span and span.quarters) or span in mention.dating.spans}
     # Where the words name a row that differs, a sentence about another period does not excuse the figure.
     ruled_out = {source for source, _ in spans} - timely if finding.claim.status == "wrong" else set()
+    ruled_out |= {fact.source for fact in equal} - {
+        f.source for f in equal if not _is_another_years(f, statement, books)
+    }
     printing = [_quotation(books, fact.document, fact.source) for fact in equal[:MOST_PRINTING]]
     for passage, citation in printing or passages_for(books, statement):
         is_elsewhere = scope and finding.claim.status == "wrong" and not coverage(scope, [passage])
@@ -68,6 +74,12 @@ def quoting(finding: Finding) -> Finding | None:
             settled = finding.settled("supported", truth, note="the filing says so.")
             return replace(settled, claim=replace(settled.claim, citations=(citation,)))
     return None
+
+
+def _is_another_years(fact: Fact, statement: str, books: Books) -> bool:
+    """Its sentence gives it a year, and the statement names only others."""
+    years, own = _YEAR.findall(statement), str(fact.end.year) if fact.end else ""
+    return bool(own and years) and own not in years and own in books.sentences[fact.source].text
 
 
 def _quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation]:
