@@ -77,7 +77,7 @@ def test_a_batch_reports_bad_lines_in_their_replies(demo_10k, tmp_path):
     ("name", "content", "cause"),
     [
         ("empty.html", b"", "empty"),
-        ("photo.pdf", b"\x89PNG\r\n\x1a\n" + bytes(99), "image"),
+        ("photo.pdf", b"\x89PNG\r\n\x1a\n" + bytes(99), "holds something else"),
         ("absent.pdf", None, "no file"),
     ],
 )

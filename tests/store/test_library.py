@@ -21,9 +21,17 @@ def sql(folder, statement):
 def test_adding_a_file_twice_changes_nothing(library, demo_10k, tmp_path):
     library.add(demo_10k)
     before = (tmp_path / "library" / "library.sqlite").read_bytes()
-    copy = shutil.copy(demo_10k, tmp_path / "renamed.html")
-    assert [(o.status, o.entry.name) for o in library.add(demo_10k, copy)] == [("unchanged", demo_10k.stem)] * 2
+    assert [outcome.status for outcome in library.add(demo_10k)] == ["unchanged"]
     assert (tmp_path / "library" / "library.sqlite").read_bytes() == before
+
+
+def test_a_renamed_copy_is_the_same_document_by_either_name(library, demo_10k, tmp_path):
+    library.add(demo_10k)
+    [outcome] = library.add(shutil.copy(demo_10k, tmp_path / "renamed.html"))
+    assert (outcome.status, outcome.entry.name) == ("unchanged", demo_10k.stem)
+    assert library.list("renamed") == library.list() == [outcome.entry]
+    library.remove("renamed")
+    assert library.list() == []
 
 
 def test_copies_in_one_call_are_stored_once(library, demo_10k, tmp_path):

@@ -40,7 +40,7 @@ def _files_in(path: Path) -> list[Path]:
 
 def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
     names = database.names()
-    taken = set(names.values())
+    taken = {*names.values(), *database.aliases()}
     new: dict[str, tuple[Path, str]] = {}
     repeats = []
     for file in files:
@@ -50,6 +50,8 @@ def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
             yield Added(file, "failed", error=str(error))
             continue
         if digest in names:
+            if (stem := _printable(file.stem)) not in taken:
+                database.add_alias(stem, digest)
             yield Added(file, "unchanged", database.entries([names[digest]])[0])
         elif digest in new:
             repeats.append(file)

@@ -7,13 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import delete, insert, or_, select, update
+from sqlalchemy import delete, insert, or_, select, union, update
 
 from tieout.core.errors import InputError, LibraryError
 from tieout.core.ledger import Entry, Ledger
 from tieout.store.connection import Connections
 from tieout.store.derive import VERSION, Derived, Original, derive, unpack
-from tieout.store.schema import ledgers, originals
+from tieout.store.schema import aliases, ledgers, originals
 
 LEDGERS_IN_MEMORY = 32
 _ENTRY = msgspec.msgpack.Decoder(Entry)
@@ -28,15 +28,31 @@ class Database:
         self._connections.close()
 
     def __contains__(self, name: str) -> bool:
-        return self._digest_or_none(name) is not None
+        return self._digest_or_none(name) is not None or name in self.aliases()
 
     def names(self) -> dict[str, str]:
         """Each document's name, by its digest."""
         with self._connections.transaction() as connection:
             return {row.digest: row.name for row in connection.execute(select(originals.c.digest, originals.c.name))}
 
+    def aliases(self) -> dict[str, str]:
+        """Each document's name, by the other names under which it was added."""
+        query = select(aliases.c.name.label("alias"), originals.c.name).join_from(aliases, originals)
+        with self._connections.transaction() as connection:
+            return {row.alias: row.name for row in connection.execute(query)}
+
+    def add_alias(self, alias: str, digest: str) -> None:
+        """Let a document answer to another name, unless that is taken."""
+        taken = union(*(select(table.c.name).where(table.c.name == alias) for table in (originals, aliases)))
+        with self._connections.transaction(write=True) as connection:
+            if connection.scalar(taken) is None:
+                connection.execute(insert(aliases).values(name=alias, digest=digest))
+
     def entries(self, names: Sequence[str] | None = None) -> Sequence[Entry]:
         """The named documents, or all of them in order of name."""
+        if names is not None:
+            own_names = self.aliases()
+            names = [own_names.get(name, name) for name in names]
         query = select(originals.c.name, ledgers.c.version, ledgers.c.entry).join_from(originals, ledgers)
         with self._connections.transaction() as connection:
             rows = connection.execute(query if names is None else query.where(originals.c.name.in_(names))).all()
@@ -73,10 +89,10 @@ class Database:
         return True
 
     def remove(self, name: str) -> None:
-        digest = self._digest(name)
+        digest = self._digest(self.aliases().get(name, name))
         with self._connections.transaction(write=True) as connection:
-            connection.execute(delete(ledgers).where(ledgers.c.digest == digest))
-            connection.execute(delete(originals).where(originals.c.digest == digest))
+            for table in (aliases, ledgers, originals):
+                connection.execute(delete(table).where(table.c.digest == digest))
 
     def _digest_or_none(self, name: str) -> str | None:
         with self._connections.transaction() as connection:

@@ -16,6 +16,14 @@ originals = Table(
     Column("content", LargeBinary, nullable=False),  # zlib
 )
 
+# The other names under which the same bytes were added.
+aliases = Table(
+    "aliases",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("digest", String(64), ForeignKey("originals.digest"), nullable=False),
+)
+
 ledgers = Table(
     "ledgers",
     metadata,

@@ -1,4 +1,4 @@
-"""Originals, and the ledgers derived from them."""
+"""Originals, their other names, and the ledgers derived from them."""
 
 from alembic import op
 from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, String
@@ -14,6 +14,11 @@ def upgrade() -> None:
         Column("name", String, nullable=False, unique=True),
         Column("filename", String, nullable=False),
         Column("content", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "aliases",
+        Column("name", String, primary_key=True),
+        Column("digest", String(64), ForeignKey("originals.digest"), nullable=False),
     )
     op.create_table(
         "ledgers",
