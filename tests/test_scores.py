@@ -12,6 +12,7 @@ FLOORS = [
     ("ask", "hard/questions.jsonl", "right>=94 wrong<=0"),
     ("ask", "other/questions.jsonl", "right>=78 wrong<=7"),
     ("ask", "financebench/metrics.jsonl", "right>=88 wrong<=4"),
+    ("check", "us/claims.jsonl", "balanced>=90 caught>=85"),
     ("ledger", "us/filings", "value>=99.5 right>=95 misdated<=2 labelled>=98 typed>=93"),
 ]
 
@@ -23,7 +24,7 @@ def libraries(tmp_path_factory):
 
 @pytest.mark.parametrize(("job", "path", "needs"), FLOORS, ids=[f"{job} {path}" for job, path, _ in FLOORS])
 def test_score(shared, libraries, job, path, needs):
-    library = libraries / f"{job}-{Path(path).parent}"
+    library = libraries / f"{job == 'ledger'}-{Path(path).parent}"
     options = ["--tieout", Path(sys.executable).with_name("tieout"), "--library", library, "--need", *needs.split()]
     done = subprocess.run(
         [sys.executable, shared / "score", job, shared / "data" / path, *options], capture_output=True, text=True

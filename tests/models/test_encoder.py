@@ -3,17 +3,23 @@ import subprocess
 import sys
 
 import pytest
-from huggingface_hub import try_to_load_from_cache
 
 from tests.support.narrative import annual
 from tieout.core.errors import ModelError
-from tieout.models.encoder import DEFAULT_ENCODER, MODEL_FILES, encoder
+from tieout.models.encoder import DEFAULT_ENCODER, encoder
 from tieout.search import search
 
-needs_model = pytest.mark.skipif(
-    not isinstance(try_to_load_from_cache(DEFAULT_ENCODER, MODEL_FILES[0]), str),
-    reason="needs the encoder in the Hugging Face cache",
-)
+needs_model = pytest.mark.usefixtures("downloaded")
+
+
+@pytest.fixture
+def downloaded():
+    try:
+        encoder()
+    except ModelError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
 
 
 def offline(**settings):
@@ -46,7 +52,7 @@ def test_a_search_uses_the_encoder_that_is_named(monkeypatch):
 
 def test_one_that_cannot_be_downloaded_names_the_remedy(tmp_path):
     last_line = offline(HF_HUB_CACHE=str(tmp_path)).stderr.splitlines()[-1]
-    assert last_line.startswith("tieout.core.errors.ModelError: The encoder")
+    assert last_line.startswith("tieout.core.errors.ModelError: The model")
     assert "set TIEOUT_ENCODER to a folder" in last_line
 
 
