@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.filings import filing, ledger
-from tieout.ledger.lines import LINES, canonical_value, printed_negated
+from tieout.ledger.lines import LINES, canonical_value
 
 INCOME = "CONSOLIDATED STATEMENTS OF INCOME\n | Year ended December 31, 2024\n"
 BALANCES = "CONSOLIDATED BALANCE SHEETS\n | December 31, 2024\n"
@@ -47,7 +47,7 @@ def test_gross_profit_names_the_rows_that_make_it():
 def test_costs_are_positive_with_or_without_brackets():
     body = INCOME + "Turnover | 100\nCost of sales | (60)\nGross profit | 40"
     cost = next(fact for fact in ledger("a", filing("Acme plc", body)).facts if fact.line == "cost_of_revenue")
-    assert (cost.value, canonical_value(cost), printed_negated(cost)) == (-60, 60, True)
+    assert (cost.value, canonical_value(cost), cost.negated) == (-60, 60, True)
 
 
 @pytest.mark.parametrize(

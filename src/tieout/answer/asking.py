@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from tieout.answer import declining
@@ -17,6 +16,7 @@ from tieout.core.citations import cite_fact
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
+from tieout.core.settings import fraction
 from tieout.plan.planner import MOST_TURNS, Plan, Planner
 from tieout.verify.gate import vouch
 
@@ -63,10 +63,9 @@ class Asker:
 
 def _threshold(given: float | None) -> float:
     setting = given if given is not None else os.environ.get("TIEOUT_MIN_CONFIDENCE") or MIN_CONFIDENCE
-    with suppress(ValueError):
-        if 0 <= float(setting) <= 1:
-            return float(setting)
-    raise InputError(f"The minimum confidence is {setting!r}: set TIEOUT_MIN_CONFIDENCE to a number from 0 to 1.")
+    return fraction(
+        setting, f"The minimum confidence is {setting!r}: set TIEOUT_MIN_CONFIDENCE to a number from 0 to 1."
+    )
 
 
 def _not_useful(reason: str, plan: Plan) -> Answer:

@@ -63,7 +63,7 @@ class Formulas:
             atoms = self._atoms(part) if part else []
             joints = self._joints(part, atoms)
             joined = [measure for joint in joints for measure in self._join(part, *joint)]
-            if self._is_defining(part) and not all(self._is_doubtful(operator) for operator, _ in joints):
+            if self.question.is_defining(part.start) and not all(self._is_doubtful(operator) for operator, _ in joints):
                 atoms = []  # no term of a definition may be swallowed by its neighbour
             self._parsed[part] = self._best([*joined, *self._glossed(part), *atoms], part)
         return self._parsed[part]
@@ -120,12 +120,9 @@ class Formulas:
             len(following) > 1 and self._is_subject(self.tokens.index(following[1], operator.stop))
         )
 
-    def _is_defining(self, part: range) -> bool:
-        return any(part.start in body for body in self.definitions.values())
-
     def _is_doubtful(self, operator: range) -> bool:
         said = self.question.words(operator).lower()
-        is_arithmetic = said in "-/" and self._is_defining(operator)
+        is_arithmetic = said in "-/" and self.question.is_defining(operator.start)
         return said in _DOUBTFUL and not is_arithmetic
 
     def _join(self, part: range, operator: range, kind: str) -> Iterator[Measure]:
@@ -206,7 +203,7 @@ class Formulas:
         simple = exact or simple
         spans = self._spans(part)
         for cue in (cue for cue in self.question.cued("average", "change", "rise") if cue.places.start in part):
-            is_inner = self._is_defining(cue.places)
+            is_inner = self.question.is_defining(cue.places.start)
             if cue.kind == "average" and not is_inner and any(when.years for when in self.question.whens.values()):
                 continue
             if cue.kind == "average" or self.question.words(part[cue.places.stop - part.start :][:1]) == "in":
@@ -229,7 +226,7 @@ class Formulas:
         """Formulas, each standing for the metric that is named before it, if there is one."""
         named = self._metric_in(head)
         metric = METRICS.get(named.target.name or "") if named else None
-        is_ratio = metric is not None and any(isinstance(node, ast.Div) for node in ast.walk(metric.formula))
+        is_ratio = metric is not None and metric.is_ratio
         for formula in (formula for formula in formulas if formula.sides):
             if named is None:
                 yield formula

@@ -205,11 +205,8 @@ class Linker:
         weights = [self.index.weight(token.stem)] if self.index.holds(token.stem) else []
         weights = weights or [max(map(self.index.weight, b.terms)) for b in self.bridges if place in b.places]
         return min(weights, default=0.6) * (
-            0.35 if token.inherited else 0.35 if token.aside and not self._is_defining(place) else 1
+            0.35 if token.inherited or (token.aside and not self.question.is_defining(place)) else 1
         )
-
-    def _is_defining(self, place: int) -> bool:
-        return any(place in body for body in self.question.definitions.values())
 
     def _bridges(self) -> Iterator[Bridge]:
         tokens = self.question.tokens

@@ -1,6 +1,5 @@
 """What a question may be measuring: a row, a number in a sentence, a line or a metric, for any period."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -46,9 +45,7 @@ class Measure:
 
     @property
     def divides(self) -> bool:
-        is_ratio = self.name in METRICS and any(
-            isinstance(n, ast.Div) for n in ast.walk(METRICS[self.name or ""].formula)
-        )
+        is_ratio = self.name in METRICS and METRICS[self.name or ""].is_ratio
         return is_ratio or self.kind in ("quotient", "share") or any(side.divides for side in self.sides)
 
     def titled(self, title: str) -> "Measure":

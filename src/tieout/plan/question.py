@@ -155,6 +155,10 @@ class Question:
         decimals = int(word) if word.isdecimal() and len(word) == 1 else _PLACES.get(word)
         return Style(_SCALES[scale[1].lower()] if scale else None, decimals)
 
+    def is_defining(self, place: int) -> bool:
+        """Whether the token at that place is in the body of a definition."""
+        return any(place in body for body in self.definitions.values())
+
     def cued(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.cues if cue.kind in kinds]
 

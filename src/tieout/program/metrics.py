@@ -35,6 +35,10 @@ class Metric:
     judgement: Judgement | None
     any_divisor: bool  # it keeps its meaning when what it divides by is negative
 
+    @property
+    def is_ratio(self) -> bool:
+        return any(isinstance(node, ast.Div) for node in ast.walk(self.formula))
+
 
 def _metric(name: str, entry: Mapping[str, Any]) -> Metric:
     judgement = Judgement(**entry["judgement"]) if "judgement" in entry else None

@@ -3,14 +3,13 @@
 import os
 import re
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from math import log
 
 from tieout.core.answer import Answer
-from tieout.core.errors import InputError
 from tieout.core.quantity import Quantity
+from tieout.core.settings import fraction
 from tieout.models.words import stem, terms
 from tieout.plan.periods import find_whens
 from tieout.plan.planner import Plan
@@ -90,7 +89,4 @@ def _odds(answer: Answer, plan: Plan) -> Iterator[tuple[Hashable, float]]:
 
 def _threshold() -> float:
     setting = os.environ.get("TIEOUT_MIN_GROUNDEDNESS") or MIN_GROUNDEDNESS
-    with suppress(ValueError):
-        if 0 <= float(setting) <= 1:
-            return float(setting)
-    raise InputError(f"TIEOUT_MIN_GROUNDEDNESS is {setting!r}: set it to a number from 0 to 1.")
+    return fraction(setting, f"TIEOUT_MIN_GROUNDEDNESS is {setting!r}: set it to a number from 0 to 1.")

@@ -2,6 +2,6 @@
 
 from tieout.ledger.lines.assign import assign_lines
 from tieout.ledger.lines.catalog import LINES, Line
-from tieout.ledger.lines.signs import canonical_value, printed_negated
+from tieout.ledger.lines.signs import canonical_value
 
-__all__ = ["LINES", "Line", "assign_lines", "canonical_value", "printed_negated"]
+__all__ = ["LINES", "Line", "assign_lines", "canonical_value"]

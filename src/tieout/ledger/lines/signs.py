@@ -20,11 +20,6 @@ def canonical_value(fact: Fact) -> Decimal:
     return -fact.value if fact.negated else fact.value
 
 
-def printed_negated(fact: Fact) -> bool:
-    """Whether the filing prints the figure with the opposite of its canonical sign."""
-    return fact.negated
-
-
 def is_negated(line: Line, fact: Fact, row: Row, rows: Sequence[Row]) -> bool:
     match line.sign:
         case "positive":
