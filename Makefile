@@ -29,6 +29,6 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr]' -r requirements/development.txt
+	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr,redis]' -r requirements/development.txt
 	$(BIN)/python -m compileall -q src
 	touch $@
