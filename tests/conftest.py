@@ -13,7 +13,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path, monkeypatch):
     """No test sees the user's library or settings."""
-    for name in [name for name in os.environ if name.startswith("TIEOUT_")]:
+    for name in [name for name in os.environ if name.startswith(("TIEOUT_", "FINNHUB_", "FMP_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TIEOUT_LIBRARY", str(tmp_path / "library"))
 

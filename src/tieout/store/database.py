@@ -21,30 +21,30 @@ _ENTRY = msgspec.msgpack.Decoder(Entry)
 
 class Database:
     def __init__(self, folder: str | Path) -> None:
-        self._connections = Connections(Path(folder))
+        self.connections = Connections(Path(folder))
         self._load = lru_cache(LEDGERS_IN_MEMORY)(self._read_ledger)
 
     def close(self) -> None:
-        self._connections.close()
+        self.connections.close()
 
     def __contains__(self, name: str) -> bool:
         return self._digest_or_none(name) is not None or name in self.aliases()
 
     def names(self) -> dict[str, str]:
         """Each document's name, by its digest."""
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             return {row.digest: row.name for row in connection.execute(select(originals.c.digest, originals.c.name))}
 
     def aliases(self) -> dict[str, str]:
         """Each document's name, by the other names under which it was added."""
         query = select(aliases.c.name.label("alias"), originals.c.name).join_from(aliases, originals)
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             return {row.alias: row.name for row in connection.execute(query)}
 
     def add_alias(self, alias: str, digest: str) -> None:
         """Let a document answer to another name, unless that is taken."""
         taken = union(*(select(table.c.name).where(table.c.name == alias) for table in (originals, aliases)))
-        with self._connections.transaction(write=True) as connection:
+        with self.connections.transaction(write=True) as connection:
             if connection.scalar(taken) is None:
                 connection.execute(insert(aliases).values(name=alias, digest=digest))
 
@@ -54,7 +54,7 @@ class Database:
             own_names = self.aliases()
             names = [own_names.get(name, name) for name in names]
         query = select(originals.c.name, ledgers.c.version, ledgers.c.entry).join_from(originals, ledgers)
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             rows = connection.execute(query if names is None else query.where(originals.c.name.in_(names))).all()
         found = {
             name: _ENTRY.decode(entry) if version == VERSION else self._rebuild(name).entry
@@ -70,7 +70,7 @@ class Database:
 
     def original(self, name: str) -> Original:
         query = select(originals.c.filename, originals.c.content).where(originals.c.name == name)
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             row = connection.execute(query).first()
         if row is None:
             raise self._unknown(name)
@@ -80,7 +80,7 @@ class Database:
         """Store a document, unless another writer has just stored the same bytes or taken its name."""
         digest, content = derived.entry.digest, zlib.compress(original.content, 3)
         clashing = select(originals.c.name).where(or_(originals.c.digest == digest, originals.c.name == original.name))
-        with self._connections.transaction(write=True) as connection:
+        with self.connections.transaction(write=True) as connection:
             if connection.scalar(clashing) is not None:
                 return False
             file = {"name": original.name, "filename": original.filename, "content": content}
@@ -90,12 +90,12 @@ class Database:
 
     def remove(self, name: str) -> None:
         digest = self._digest(self.aliases().get(name, name))
-        with self._connections.transaction(write=True) as connection:
+        with self.connections.transaction(write=True) as connection:
             for table in (aliases, ledgers, originals):
                 connection.execute(delete(table).where(table.c.digest == digest))
 
     def _digest_or_none(self, name: str) -> str | None:
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             digest: str | None = connection.scalar(select(originals.c.digest).where(originals.c.name == name))
         return digest
 
@@ -106,7 +106,7 @@ class Database:
 
     def _read_ledger(self, name: str, digest: str) -> Ledger:
         query = select(ledgers.c.ledger).where(ledgers.c.digest == digest, ledgers.c.version == VERSION)
-        with self._connections.transaction() as connection:
+        with self.connections.transaction() as connection:
             packed = connection.scalar(query)
         return unpack(packed or self._rebuild(name).packed)
 
@@ -115,7 +115,7 @@ class Database:
             derived = derive(self.original(name))
         except InputError as error:
             raise LibraryError(f"{name} can no longer be read, so drop it with `tieout remove`. {error}") from error
-        with self._connections.transaction(write=True) as connection:
+        with self.connections.transaction(write=True) as connection:
             connection.execute(
                 update(ledgers).where(ledgers.c.digest == derived.entry.digest).values(_columns(derived))
             )

@@ -1,8 +1,8 @@
 """The library's tables, as the newest migration leaves them."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -31,4 +31,37 @@ ledgers = Table(
     Column("version", Integer, nullable=False),  # of the code that derived it
     Column("entry", LargeBinary, nullable=False),  # MessagePack
     Column("ledger", LargeBinary, nullable=False),  # zlib of MessagePack
+)
+
+# The user's own work. Unlike a ledger, none of it can be rebuilt.
+definitions = Table(
+    "definitions",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("formula", String, nullable=False),
+)
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("title", String, nullable=False),
+    Column("updated", BigInteger, nullable=False),  # Unix microseconds
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("conversation", String(32), ForeignKey("conversations.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("record", String, nullable=False),  # JSON: the question and its answer, as they were shown
+)
+
+# Replies of market-data services. Any of them may be dropped.
+cached_replies = Table(
+    "cached_replies",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("expires", BigInteger, nullable=False),  # Unix seconds
+    Column("content", LargeBinary, nullable=False),
 )
