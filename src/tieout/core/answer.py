@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
+PlannerChoice = Literal["auto", "local", "llm"]  # auto: the LLM, if there is one, where the local planner falls short
+
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -53,6 +55,9 @@ class Answer:
     series: tuple[Point, ...] = ()
     reliability: Mapping[str, object] = field(default_factory=dict)
     citations: tuple[Citation, ...] = ()
+    planner: Literal["local", "llm"] = "local"  # which one made it
+    tokens: int = 0  # sent to and received from LLMs for this question, whichever planner made the answer
+    unverified: bool = False  # it is an LLM's general knowledge, which no source bears out
 
     def __str__(self) -> str:
         return self.text
