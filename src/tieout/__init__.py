@@ -7,7 +7,7 @@ with tieout.Library() as library:
 from typing import TYPE_CHECKING
 
 from tieout.core.answer import Answer, Citation, Point, Turn
-from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, TieoutError
+from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Profile
 from tieout.core.tie import Tie
@@ -32,6 +32,7 @@ __all__ = [
     "Point",
     "Profile",
     "ProgramError",
+    "SourceError",
     "Tie",
     "TieoutError",
     "Turn",

@@ -19,3 +19,7 @@ class ModelError(TieoutError):
 
 class ProgramError(TieoutError):
     """A formula is malformed, or has no meaningful result for its figures: change the formula."""
+
+
+class SourceError(TieoutError):
+    """An outside service cannot be reached, refuses, or sends nonsense: check its settings, or try later."""
