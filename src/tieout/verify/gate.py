@@ -41,9 +41,16 @@ def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
         reliability = scenario.reliability(components, "red", reason)
         withheld = Answer(status="abstained", text=f"{reason} `tieout search` shows what comes closest.")
         return replace(withheld if may_withhold else answer, reliability=reliability)
+    reason = "Computed from the cited figures." if is_computed else "Quoted from the filing."
+    return rated(answer, question.text, len(plan.companies), components, reason)
+
+
+def rated(answer: Answer, question: str, companies: int, components: Components, reason: str) -> Answer:
+    """With its reliability. `reason` is the one to give where the score reaches its scenario's threshold."""
+    scenario = scenario_of(question, companies)
     shortfall = scenario.shortfall(components)
-    reason = shortfall or ("Computed from the cited figures." if is_computed else "Quoted from the filing.")
-    return replace(answer, reliability=scenario.reliability(components, "yellow" if shortfall else "green", reason))
+    reliability = scenario.reliability(components, "yellow" if shortfall else "green", shortfall or reason)
+    return replace(answer, reliability=reliability)
 
 
 def groundedness(answer: Answer, plan: Plan) -> float:
