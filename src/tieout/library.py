@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
-from tieout.core.answer import Answer, Turn
+from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Ledger
@@ -19,6 +19,7 @@ from tieout.store.database import Database
 
 if TYPE_CHECKING:
     from tieout.answer.asking import Asker
+    from tieout.answer.assistant import Assistant
 
 PathLike = str | os.PathLike[str]
 Documents = PathLike | Iterable[PathLike] | None
@@ -71,15 +72,23 @@ class Library:
         *,
         history: Sequence[Turn] = (),
         min_confidence: float | None = None,
+        planner: PlannerChoice | None = None,
     ) -> Answer:
         """Answer with citations, or decline. `history` holds the earlier turns of a conversation.
 
         An answer that is less likely to be right than `min_confidence` is withheld. That defaults to
-        TIEOUT_MIN_CONFIDENCE, and then to 0.6.
+        TIEOUT_MIN_CONFIDENCE, and then to 0.6. `planner` defaults to TIEOUT_PLANNER, and then to `auto`: the LLM,
+        where one is set, takes what the local planner cannot.
         """
         if not isinstance(question, str) or not all(isinstance(turn, Turn) for turn in history):
             raise InputError("A question must be a string, and its history a list of `tieout.Turn`.")
-        return self._asker.ask(question, history, self.list(documents), min_confidence)
+        return self._assistant.ask(question, history, self.list(documents), min_confidence, planner)
+
+    def compute(self, program: str, documents: Documents = None, *, question: str = "") -> Answer:
+        """Run a formula over facts' ids, exactly. Besides a few constants, it may use the numbers in `question`."""
+        from tieout.answer.computing import compute
+
+        return compute(program, question, self._database, self.list(documents))
 
     def check(
         self, text: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
@@ -108,6 +117,12 @@ class Library:
         from tieout.answer.asking import Asker
 
         return Asker(self._database)
+
+    @cached_property
+    def _assistant(self) -> "Assistant":
+        from tieout.answer.assistant import Assistant
+
+        return Assistant(self._asker)
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

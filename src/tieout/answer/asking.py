@@ -31,7 +31,7 @@ class Asker:
         self.planner = Planner(corpus)
 
     def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
-        min_confidence = _threshold(min_confidence)
+        min_confidence = least_confidence(min_confidence)
         earlier = [turn.question for turn in history if turn.question.strip()]
         if not text.strip():
             raise InputError('The question is empty: ask something, such as "What was revenue in 2024?".')
@@ -61,7 +61,7 @@ class Asker:
         return vouch(replace(best, text=text, confidence=round(best.confidence, 3)), plan, min_confidence > 0)
 
 
-def _threshold(given: float | None) -> float:
+def least_confidence(given: float | None) -> float:
     setting = given if given is not None else os.environ.get("TIEOUT_MIN_CONFIDENCE") or MIN_CONFIDENCE
     return fraction(
         setting, f"The minimum confidence is {setting!r}: set TIEOUT_MIN_CONFIDENCE to a number from 0 to 1."
