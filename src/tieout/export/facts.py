@@ -8,7 +8,7 @@ from typing import Any
 
 from tieout.core.errors import InputError
 from tieout.core.ledger import Fact
-from tieout.export.files import inert, replacing
+from tieout.export.files import inert, printable, replacing
 from tieout.export.records import FACT_FIELDS, to_record
 
 EXCEL_ROWS = 1_048_576
@@ -85,7 +85,6 @@ def _write_xlsx(facts: Sequence[Fact], path: Path) -> None:
 
 def _excel_cell(sheet: Any, value: object) -> object:
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     if isinstance(value, Decimal):
         written: str = to_record(value)
@@ -97,7 +96,7 @@ def _excel_cell(sheet: Any, value: object) -> object:
         value = written  # as a number, Excel would round it
     if not isinstance(value, str):
         return value
-    cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", value))
+    cell = WriteOnlyCell(sheet, printable(value))
     cell.data_type = "s"  # or "=SUM(A1)" would be a formula, and "#N/A" an error
     return cell if value else None
 

@@ -10,6 +10,7 @@ from secrets import token_hex
 from tieout.core.errors import InputError
 
 _HARMLESS = re.compile(r"[-+]?[\d.,]*%?|-+")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @contextmanager
@@ -26,6 +27,11 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path} ({error.strerror or error}): choose another place for it.") from error
+
+
+def printable(text: str) -> str:
+    """Without the characters that a workbook cannot hold."""
+    return _NOT_IN_XML.sub("", text)
 
 
 def inert(text: str) -> str:

@@ -43,6 +43,11 @@ def symbol_of(name: str) -> str:
     return _built_in().get(key_of(name)) or "_".join(_words(name)).replace(".", "_")
 
 
+def term_of(symbol: str) -> str:
+    """What stands for a house definition's name in a question and in the index. No word has this stem."""
+    return f"={symbol}"
+
+
 def find(name: str, metrics: Metrics) -> str | None:
     """The symbol of the line, metric or house definition that has exactly this name."""
     return _built_in().get(key_of(name)) or _coined(metrics).get(key_of(name))

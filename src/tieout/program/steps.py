@@ -36,11 +36,11 @@ class _Writer:
 
     def lines(self, node: ast.expr, title: str | None) -> Iterator[str]:
         if isinstance(node, ast.NamedExpr):
-            yield from self.lines(node.value, title or _title(node))
+            yield from self.lines(node.value, title or part_title(node))
             return
         parts = list(_titled_parts(node))
-        for part_title, part in parts:
-            yield from self.lines(part, part_title)
+        for name, part in parts:
+            yield from self.lines(part, name)
         if any(isinstance(child, ast.Dict) for child in (node, *ast.iter_child_nodes(node))):
             return
         value = self.result.values[node]
@@ -62,7 +62,7 @@ class _Writer:
 
     def _words(self, node: ast.expr) -> str:
         if isinstance(node, ast.NamedExpr):
-            return _title(node)
+            return part_title(node)
         name = node.operand if isinstance(node, ast.UnaryOp) else node
         assert isinstance(name, ast.Name)
         return self.name_of(self.result.facts[name.id])
@@ -111,7 +111,7 @@ class _Writer:
         return leaf(node), _TIGHT
 
 
-def _title(node: ast.NamedExpr) -> str:
+def part_title(node: ast.NamedExpr) -> str:
     return node.target.id.replace("_", " ").strip()
 
 
@@ -122,6 +122,6 @@ def _titled_parts(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
         return
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.NamedExpr):
-            yield _title(child), child.value
+            yield part_title(child), child.value
         else:
             yield from _titled_parts(child)

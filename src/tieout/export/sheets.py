@@ -1,0 +1,179 @@
+"""Worksheets in an analyst's conventions: blue inputs, black formulas, and text that stays text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from lxml import etree
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter
+
+from tieout.core.quantity import Quantity, currency_of
+from tieout.export.files import printable
+from tieout.program.figures import SCALE_WORDS
+
+_INK, _INPUT, _GREY, _BAND, _DERIVED = "1F3864", "0000FF", "666666", "E8EDF5", "FFF6DD"
+_FONTS: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "size": 13, "color": _INK},
+    "header": {"bold": True, "color": "FFFFFF"},
+    "band": {"color": _GREY},
+    "strong": {"bold": True},
+    "quiet": {"color": _GREY},
+    "input": {"color": _INPUT},
+    "derived": {"italic": True},
+}
+_FILLS = {"header": _INK, "band": _BAND, "derived": _DERIVED}
+_LINE_HEIGHT, _TALLEST = 15, 409  # points
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A cell's value, and the formula that gives it. A number is held in full, and shown in the scale."""
+
+    value: Quantity | bool | str
+    formula: str | None = None
+    scale: int = 0
+
+    @property
+    def held(self) -> float | bool | str:
+        if not isinstance(self.value, Quantity):
+            return self.value
+        return float(self.value.value / 100 if self.value.unit == "percent" else self.value.value)
+
+    @property
+    def unit(self) -> str:
+        """As in "USD millions"."""
+        if not isinstance(self.value, Quantity):
+            return ""
+        unit = {"percent": "%", "number": ""}.get(self.value.unit or "", self.value.unit or "")
+        return f"{unit}{SCALE_WORDS[self._shown_scale]}{'s' * bool(self._shown_scale)}".strip()
+
+    @property
+    def number_format(self) -> str:
+        if not isinstance(self.value, Quantity):
+            return "General"
+        digits = f"#,##{Decimal(0):.{self._decimals}f}{',' * (self._shown_scale // 3)}"
+        digits += "%" * (self.value.unit == "percent")
+        return f"{digits}_);({digits})"
+
+    @property
+    def _shown_scale(self) -> int:
+        unit = self.value.unit if isinstance(self.value, Quantity) else None
+        return self.scale if unit and unit in ("shares", currency_of(unit)) else 0
+
+    @property
+    def _decimals(self) -> int:
+        assert isinstance(self.value, Quantity)
+        unit, number = self.value.unit or "", self.value.value.scaleb(-self._shown_scale)
+        customary = 2 if "/" in unit else {"percent": 1, "ratio": 2, "days": 1}.get(unit)
+        needed = max(0, -int(number.normalize().as_tuple().exponent))
+        if self.formula is None:
+            return max(min(needed, 10), customary or 0)
+        return customary if customary is not None else min(needed, 2 if abs(number) < 100 else 1)
+
+
+Content = Figure | str | int | date | None
+
+
+class Sheet:
+    def __init__(self, book: "Book", title: str, widths: Sequence[int]) -> None:
+        self.title, self.widths, self.rows = title, widths, 0
+        self.results: dict[str, float | bool | str] = {}  # of the formulas, by cell
+        self.grid = book.workbook.create_sheet(title)
+        self.grid.sheet_view.showGridLines = False
+        self.grid.page_setup.orientation, self.grid.page_setup.fitToHeight = "landscape", 0
+        self.grid.sheet_properties.pageSetUpPr.fitToPage = True
+        for column, width in enumerate(widths, 1):
+            self.grid.column_dimensions[get_column_letter(column)].width = width
+
+    def add(self, *contents: Content, style: str | Sequence[str] = "", right: Sequence[int] = ()) -> int:
+        """Add a row, and give its number. `right` lists the columns of text that stand over figures."""
+        self.rows += 1
+        styles = [style] * len(contents) if isinstance(style, str) else style
+        for column, (content, look) in enumerate(zip(contents, styles, strict=True), 1):
+            cell = self._cell(column, content, look)
+            is_right = column in right or isinstance(content, Figure | date)
+            cell.alignment = Alignment("right" if is_right else "left", "top", wrap_text=True)
+            cell.border = Border(bottom=Side("hair", color="BBBBBB"))
+        return self.rows
+
+    def say(self, text: str, style: str = "") -> None:
+        """A paragraph across the sheet. A merged cell does not grow by itself."""
+        self.rows += 1
+        self._cell(1, text, style).alignment = Alignment("left", "top", wrap_text=True)
+        self.grid.merge_cells(start_row=self.rows, end_row=self.rows, start_column=1, end_column=len(self.widths))
+        size = 1.4 if style == "title" else 1.05
+        lines = sum(1 + int(len(line) * size / sum(self.widths)) for line in text.split("\n"))
+        self.grid.row_dimensions[self.rows].height = min(_TALLEST, _LINE_HEIGHT * size * lines)
+
+    def skip(self) -> None:
+        self.rows += 1
+
+    def freeze(self, columns: int = 0) -> None:
+        """The rows so far."""
+        self.grid.freeze_panes = f"{get_column_letter(columns + 1)}{self.rows + 1}"
+
+    def reference(self, row: int, column: int, seen_from: "Sheet") -> str:
+        return f"{'' if seen_from is self else f'{self.title}!'}{get_column_letter(column)}{row}"
+
+    def _cell(self, column: int, content: Content, style: str) -> Any:
+        cell = self.grid.cell(self.rows, column)
+        if isinstance(content, Figure) and content.formula:
+            cell.value, self.results[cell.coordinate] = f"={content.formula}", content.held
+        elif isinstance(plain := content.held if isinstance(content, Figure) else content, str):
+            if plain:
+                cell.value = printable(plain)
+                cell.data_type, cell.quotePrefix = "s", plain[0] in "=+-@"  # or "=SUM(A1)" would be a formula
+        else:
+            cell.value = plain
+        if isinstance(content, Figure | date):
+            cell.number_format = content.number_format if isinstance(content, Figure) else "yyyy-mm-dd"
+        cell.font = Font(**{"name": "Calibri", "size": 11, **_FONTS.get(style, {})})
+        if style in _FILLS:
+            cell.fill = PatternFill("solid", fgColor=_FILLS[style])
+        return cell
+
+
+class Book:
+    def __init__(self) -> None:
+        self.workbook = Workbook()
+        self.workbook.remove(self.workbook.worksheets[0])
+        self.workbook.properties.creator = "tieout"
+        self._sheets: list[Sheet] = []
+
+    def sheet(self, title: str, widths: Sequence[int], headers: Sequence[str] = (), right: Sequence[int] = ()) -> Sheet:
+        self._sheets.append(sheet := Sheet(self, title, widths))
+        if headers:
+            sheet.add(*headers, style="header", right=right)
+            sheet.freeze()
+        return sheet
+
+    def content(self) -> bytes:
+        """Without the sheets that hold only their headers."""
+        first, *others = self._sheets
+        for sheet in (sheet for sheet in others if sheet.rows < 2):
+            self.workbook.remove(sheet.grid)
+        kept = [first, *(sheet for sheet in others if sheet.rows > 1)]
+        self.workbook.save(plain := BytesIO())
+        with ZipFile(plain) as source, ZipFile(whole := BytesIO(), "w", ZIP_DEFLATED) as target:
+            for name in source.namelist():
+                number = re.fullmatch(r"xl/worksheets/sheet(\d+)\.xml", name)
+                part = source.read(name)
+                target.writestr(name, _with_results(part, kept[int(number[1]) - 1]) if number else part)
+        return whole.getvalue()
+
+
+def _with_results(xml: bytes, sheet: Sheet) -> bytes:
+    """openpyxl stores no results, which leaves formulas blank in previews, in Protected View and in pandas."""
+    root = etree.fromstring(xml)
+    for cell in root.iter("{*}c"):
+        if (result := sheet.results.get(cell.get("r", ""))) is not None and (value := cell.find("{*}v")) is not None:
+            cell.set("t", {bool: "b", str: "str"}.get(type(result), "n"))
+            value.text = printable(str(int(result) if isinstance(result, bool) else result))
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
