@@ -10,6 +10,7 @@ from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Profile
+from tieout.core.metric_table import Definition, MetricTable, TableBlock, TableCell, TableColumn, TableRow
 from tieout.core.tie import Tie
 from tieout.core.verdict import Claim, Verdict
 
@@ -22,17 +23,23 @@ __all__ = [
     "Answer",
     "Citation",
     "Claim",
+    "Definition",
     "Entry",
     "Fact",
     "Hit",
     "InputError",
     "Library",
     "LibraryError",
+    "MetricTable",
     "ModelError",
     "Point",
     "Profile",
     "ProgramError",
     "SourceError",
+    "TableBlock",
+    "TableCell",
+    "TableColumn",
+    "TableRow",
     "Tie",
     "TieoutError",
     "Turn",

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from platformdirs import user_data_path
 
@@ -12,14 +12,18 @@ from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Ledger
+from tieout.core.metric_table import Definition, MetricTable
 from tieout.core.tie import Tie
 from tieout.core.verdict import Verdict
 from tieout.store.adding import Progress, add_files
 from tieout.store.database import Database
+from tieout.store.definitions import Definitions
 
 if TYPE_CHECKING:
     from tieout.answer.asking import Asker
     from tieout.answer.assistant import Assistant
+    from tieout.answer.house import House
+    from tieout.program.metrics import Metrics
 
 PathLike = str | os.PathLike[str]
 Documents = PathLike | Iterable[PathLike] | None
@@ -38,6 +42,8 @@ class Library:
         if "://" in location:
             raise InputError("A library is a folder, not a URL: set TIEOUT_LIBRARY or --library to a folder's path.")
         self._database = Database(_path(location))
+        self._asker_with = lru_cache(1)(self._new_asker)
+        self._assistant_of = lru_cache(1)(self._new_assistant)
 
     def __enter__(self) -> Self:
         return self
@@ -112,17 +118,68 @@ class Library:
 
         return check_ties(self._ledgers(documents))
 
+    def table(
+        self, metrics: str | Sequence[str], companies: str | Sequence[str], periods: str | Sequence[str] | None = None
+    ) -> MetricTable:
+        """Metrics by periods by companies. A cell that cannot be answered is empty, with its reason.
+
+        `periods` is such as "FY2022..FY2024" or "Q1FY2025, TTM"; by default, each company's last three fiscal years.
+        """
+        from tieout.answer.tables import make_table
+
+        return make_table(self._asker.planner, self.list(), metrics, companies, periods)
+
+    def export(
+        self,
+        result: Answer | MetricTable,
+        path: PathLike | None = None,
+        *,
+        format: Literal["xlsx", "csv"] | None = None,
+        question: str | None = None,
+    ) -> bytes:
+        """An answer or table as an Excel workbook of live formulas, or as CSV. With `path`, it is also saved there.
+
+        `format` defaults to the path's suffix, and then to xlsx. `question` becomes an answer's heading.
+        """
+        from tieout.export.results import export
+
+        return export(result, self._database, None if path is None else _path(path), format, question)
+
+    def define(self, name: str, formula: str) -> Definition:
+        """Save a metric of your own for `ask`, `table` and `check`. It replaces any other of that name."""
+        return self._house.define(name, formula)
+
+    def definitions(self, *, built_in: bool = False) -> Sequence[Definition]:
+        """The house definitions. With `built_in`, also the lines and metrics that a formula may name."""
+        return self._house.definitions(built_in)
+
+    def undefine(self, name: str) -> None:
+        self._house.undefine(name)
+
     @cached_property
+    def _house(self) -> "House":
+        from tieout.answer.house import House
+
+        return House(Definitions(self._database.connections))
+
+    @property
     def _asker(self) -> "Asker":
+        """A new one whenever a house definition changes, in this process or another."""
+        return self._asker_with(self._house.metrics())
+
+    def _new_asker(self, metrics: "Metrics") -> "Asker":
         from tieout.answer.asking import Asker
 
-        return Asker(self._database)
+        return Asker(self._database, metrics)
 
-    @cached_property
+    @property
     def _assistant(self) -> "Assistant":
+        return self._assistant_of(self._asker)
+
+    def _new_assistant(self, asker: "Asker") -> "Assistant":
         from tieout.answer.assistant import Assistant
 
-        return Assistant(self._asker)
+        return Assistant(asker)
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

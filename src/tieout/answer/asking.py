@@ -18,6 +18,7 @@ from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
 from tieout.core.settings import fraction
 from tieout.plan.planner import MOST_TURNS, Plan, Planner
+from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.verify.gate import vouch
 
 MIN_CONFIDENCE = 0.6
@@ -27,8 +28,8 @@ _ASKS_IF_USEFUL = re.compile(r"\b(useful|meaningful|relevant|applicable|appropri
 
 
 class Asker:
-    def __init__(self, corpus: Corpus) -> None:
-        self.planner = Planner(corpus)
+    def __init__(self, corpus: Corpus, metrics: Metrics = BUILT_IN) -> None:
+        self.planner = Planner(corpus, metrics)
 
     def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
         min_confidence = least_confidence(min_confidence)

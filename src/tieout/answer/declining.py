@@ -137,12 +137,11 @@ def _missing_line(measures: Measures) -> str | None:
     span = max(asked_spans(measures), default=next(iter(measures.usual_spans), None))
     if not (best and best.target.name and best.recall > 0.9 and span) or measures.named(best.target.name, span):
         return None
-    name = best.target.name
-    lacking = sorted(
-        title_of(part) for part in parts_of(name) if not parts_of(part) - {name} and not measures.named(part, span)
-    )
+    name, metrics = best.target.name, measures.metrics
+    leaves = (part for part in metrics.parts_of(name) if not metrics.parts_of(part) - {name})
+    lacking = sorted(metrics.title_of(part) for part in leaves if not measures.named(part, span))
     needs = f", nor all that it is worked out from (not found: {', '.join(lacking)})" if lacking else ""
-    return f"{title_of(name)} for {span}{needs}"
+    return f"{metrics.title_of(name)} for {span}{needs}"
 
 
 def _nearest(plan: Plan) -> Iterator[str]:

@@ -23,6 +23,8 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
         return chance_of_words(earlier, entries, directory)
     intent = intent_of(text)
     is_computed = question.line_names and intent["summary"] + intent["lookup"] < 0.25
+    if any(token.is_coined for token in question.tokens) and not question.says("why", "explain"):
+        return 0  # no sentence of a filing uses a house's own name
     if is_computed or _HOW_MUCH.match(text) or (_asks_what_figure(question) and intent["summary"] < 0.5):
         return 0
     return wants_words(scoped(text, entries)[0])

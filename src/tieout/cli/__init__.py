@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from tieout.cli import asking, checking, demo, documents, inspecting
+from tieout.cli import asking, checking, defining, demo, documents, inspecting, tabling
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -21,6 +21,8 @@ app.command("list")(documents.list_documents)
 app.command()(documents.remove)
 app.command()(asking.ask)
 app.command()(checking.check)
+app.command(cls=tabling.ManyValues)(tabling.table)
+app.command()(defining.define)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)

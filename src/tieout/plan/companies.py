@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tieout.core.ledger import Entry
 from tieout.models.words import STOP_WORDS, stem, terms
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
+from tieout.program.metrics import BUILT_IN, Metrics
 
 _LEGAL = frozenset(
     "the and inc incorporated corp corporation co company companies ltd limited llc lp plc sa ag nv se ab asa spa "
@@ -35,7 +36,8 @@ class Mention:
 
 
 class Directory:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry], metrics: Metrics = BUILT_IN) -> None:
+        self.metrics = metrics  # the library's other names: those of its house definitions
         self.companies = _group(entries)
         # By their letters alone, so that "Foot-Hill", "Foot Hill" and "Foothill" are one name.
         self._names: dict[str, list[Company]] = {}

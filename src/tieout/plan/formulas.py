@@ -12,7 +12,6 @@ from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Cue
 from tieout.plan.tokens import parts
 from tieout.plan.totals import totals_of
-from tieout.program.metrics import METRICS
 
 BEAM = 6
 MOST_OPERATORS = 22
@@ -225,7 +224,7 @@ class Formulas:
     def _under(self, head: Collection[int], formulas: list[Measure]) -> Iterator[Measure]:
         """Formulas, each standing for the metric that is named before it, if there is one."""
         named = self._metric_in(head)
-        metric = METRICS.get(named.target.name or "") if named else None
+        metric = self.measures.metrics.get(named.target.name) if named else None
         is_ratio = metric is not None and metric.is_ratio
         for formula in (formula for formula in formulas if formula.sides):
             if named is None:

@@ -15,7 +15,8 @@ from tieout.core.ledger import Fact, Table
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.program.books import Books
-from tieout.program.metrics import NAMES, aliases_of, parts_of
+from tieout.program.definitions import term_of
+from tieout.program.metrics import BUILT_IN, NAMES, Metrics, aliases_of, parts_of
 from tieout.program.series import Series
 
 Terms = frozenset[str]
@@ -60,8 +61,8 @@ def _word_vector(word: str) -> Vectors:
 
 
 class Index:
-    def __init__(self, books: Books) -> None:
-        self.books = books
+    def __init__(self, books: Books, metrics: Metrics = BUILT_IN) -> None:
+        self.books, self.metrics = books, metrics
         self._topics = _paragraph_names(books)
         self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
@@ -102,7 +103,7 @@ class Index:
         """Of the words of its row and its table's title, or of its sentence."""
         fact = target.fact
         if fact is None:
-            text = " ".join(aliases_of(target.name or "")[:4])
+            text = " ".join(self.metrics.aliases_of(target.name or "")[:4])
         elif table := self.books.tables.get(fact.source):
             text = " ".join((table.title, *fact.path, fact.label, fact.qualifier))
         else:
@@ -166,6 +167,8 @@ class Index:
             parts = NOTHING.union(*(terms_of(alias) for part in parts_of(name) for alias in aliases_of(part)[:2]))
             for alias in aliases_of(name):
                 yield Target(alias, terms_of(alias), heading=around, context=NOTHING if series else parts, name=name)
+        for name in self.metrics.names[len(NAMES) :]:
+            yield Target(self.metrics.title_of(name), frozenset([term_of(name)]), name=name)
 
     def _target(self, series: Series) -> Target:
         fact = series.facts[0]

@@ -225,7 +225,7 @@ class Linker:
             yield Bridge((place,), frozenset([token.stem]))
             if place + 1 < len(tokens) and tokens[place + 1].kind == "word":
                 yield Bridge((place, place + 1), frozenset([stem((token.text + tokens[place + 1].text).lower())]))
-            if place in self.question.content and token.kind == "word":
+            if place in self.question.content and token.kind == "word" and not token.is_coined:
                 yield from self._abbreviations(place)
                 if place not in self.glossed:
                     yield from self._guesses(place)

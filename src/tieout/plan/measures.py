@@ -12,7 +12,7 @@ from tieout.plan.index import Target, Terms
 from tieout.plan.link import Linker, Match
 from tieout.plan.periods import When, covers
 from tieout.plan.segments import segment_line
-from tieout.program.metrics import METRICS, Binder, Binding, parts_of, title_of
+from tieout.program.metrics import Binder, Binding, Metric
 from tieout.program.series import Bound, Series
 
 MOST_SEGMENTS = 3
@@ -28,6 +28,7 @@ class Measure:
     explained: Mapping[int, float]  # how well it accounts for the token at each place
     sides: tuple["Measure", ...] = ()
     traits: Mapping[str, float] = field(default_factory=dict)  # for the ranker
+    metric: Metric | None = None  # the formula behind its name
 
     @property
     def score(self) -> float:
@@ -45,7 +46,7 @@ class Measure:
 
     @property
     def divides(self) -> bool:
-        is_ratio = self.name in METRICS and METRICS[self.name or ""].is_ratio
+        is_ratio = self.metric is not None and self.metric.is_ratio
         return is_ratio or self.kind in ("quotient", "share") or any(side.divides for side in self.sides)
 
     def titled(self, title: str) -> "Measure":
@@ -80,11 +81,12 @@ class Measures:
 
     def __init__(self, linker: Linker) -> None:
         self.linker, self.question, self.index, self.books = linker, linker.question, linker.index, linker.index.books
+        self.metrics = linker.index.metrics
         self._redefined: dict[str, Measure] = {}
         self.usual_spans = When().spans(self.books.calendar, self.books.latest)
         self._original = bool(self.question.cued("original"))
         closing = self.question.cued("closing") and not self.question.cued("average")
-        self._binder = Binder(self._line, averages=not closing)
+        self._binder = Binder(self._line, averages=not closing, metrics=self.metrics)
 
     def redefine(self, name: str, measure: Measure) -> None:
         """From now on the question's own definition stands for a line or metric, inside other metrics too."""
@@ -101,6 +103,8 @@ class Measures:
         if whole:
             # The words of a standard line mean that line, though a segment's row or a sentence may have them too.
             chosen = [m for m in chosen if m.target.name or self._says_more(m, whole, phrase)]
+        for house in (match for match in names if self.metrics.is_house(match.target.name)):
+            chosen = [match for match in chosen if match.target.name or not self._yields_to(match, house, phrase)]
         segments = [measure for match in names for measure in self._for_segments(match, phrase)]
         return sorted([*map(self.of, chosen), *segments], key=lambda measure: -measure.score)
 
@@ -108,10 +112,9 @@ class Measures:
         target = match.target
         if target.series is None:
             name = target.name or ""
-            measure = Measure(
-                "name", title_of(name), cache(partial(self._binder.bind, name)), (match,), match.explained
-            )
-            for part in self._redefined.keys() & {name, *parts_of(name)}:
+            bind, metric = cache(partial(self._binder.bind, name)), self.metrics.get(name)
+            measure = Measure("name", self.title_of(target), bind, (match,), match.explained, metric=metric)
+            for part in self._redefined.keys() & {name, *self.metrics.parts_of(name)}:
                 measure = replace(measure, explained=merged(measure.explained, self._redefined[part].explained)).having(
                     defines=2
                 )
@@ -127,7 +130,7 @@ class Measures:
     def title_of(self, target: Target) -> str:
         fact, label = target.fact, target.text.rstrip(": ")
         if fact is None:
-            return title_of(target.name or "")
+            return self.metrics.title_of(target.name or "")
         above = [
             part
             for part in fact.path
@@ -176,6 +179,12 @@ class Measures:
             for place in others
         )
 
+    def _yields_to(self, match: Match, house: Match, phrase: frozenset[int]) -> bool:
+        """A house definition displaces the company's own figure of that name, unless that one is asked for."""
+        others = (place for place in phrase & self.question.content if house.explained.get(place, 0) < 0.8)
+        is_asked_for = self.question.says("reported", "report", "reports", "own")
+        return not is_asked_for and all(match.explained.get(place, 0) < 0.6 for place in others)
+
     @cached_property
     def likely_spans(self) -> list[Span]:
         books = self.books
@@ -217,7 +226,8 @@ class Measures:
         name = match.target.name or ""
         rest = frozenset(place for place in phrase & self.question.content if place not in match.explained)
         rest = frozenset(place for place in rest if self.question.tokens[place].kind == "word")
-        if name not in METRICS or name in LINES or not rest:
+        metric = self.metrics.get(name)
+        if metric is None or name in LINES or not rest:
             return
         segments: dict[Terms, dict[int, float]] = {}
         for target in (each.target for each in self.linker.link(rest) if each.target.series):
@@ -234,5 +244,6 @@ class Measures:
             weights = self.linker.weights
             recall = sum(weights[place] * explained.get(place, 0) for place in phrase) / sum(weights[p] for p in phrase)
             whole = replace(match, explained=explained, recall=recall, score=match.score + recall - match.recall - 0.15)
-            title = f"{self.question.words(rest & set(places))} {title_of(name)}"
-            yield Measure("segment", title, cache(partial(self.named, name, segment=segment)), (whole,), explained)
+            title = f"{self.question.words(rest & set(places))} {metric.title}"
+            bind = cache(partial(self.named, name, segment=segment))
+            yield Measure("segment", title, bind, (whole,), explained, metric=metric)

@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import exp
 
 from tieout.core.ledger import Corpus, Entry
@@ -19,6 +19,7 @@ from tieout.plan.propose import Trial, measures_of, propose
 from tieout.plan.question import Question, read_question
 from tieout.plan.rank import CALIBRATOR, logit, outcomes_of, shipped_ranker, vote
 from tieout.program.books import Books
+from tieout.program.metrics import BUILT_IN, Metrics
 
 MOST_TURNS = 6
 CLEAR_LEAD = 0.1
@@ -35,10 +36,10 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, corpus: Corpus) -> None:
-        self.corpus = corpus
+    def __init__(self, corpus: Corpus, metrics: Metrics = BUILT_IN) -> None:
+        self.corpus, self.metrics = corpus, metrics
         self.index_of = lru_cache(COMPANIES_IN_MEMORY)(self._index)
-        self.directory_of = lru_cache(COMPANIES_IN_MEMORY)(Directory)
+        self.directory_of = lru_cache(COMPANIES_IN_MEMORY)(partial(Directory, metrics=metrics))
 
     def read(self, text: str, history: Sequence[str], entries: Sequence[Entry]) -> Question:
         """The question, made whole from the turns before it."""
@@ -85,4 +86,4 @@ class Planner:
         return firm | set(best.explained if best else ())
 
     def _index(self, company: Company) -> Index:
-        return Index(Books([self.corpus.ledger(entry.name) for entry in company.entries]))
+        return Index(Books([self.corpus.ledger(entry.name) for entry in company.entries]), self.metrics)

@@ -36,10 +36,11 @@ class Trial:
 def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Trial]:
     question = companies[0].question
     candidates = across_companies(companies) if len(companies) > 1 else _of_one_company(companies[0])
-    execute = cache(lambda program: run(program, facts, question.literals))
+    literals = question.literals | companies[0].metrics.literals
+    execute = cache(lambda program: run(program, facts, literals))
     trials = {}
     for candidate in candidates:
-        program = _unwrapped(candidate.bound.text)
+        program = unwrapped(candidate.bound.text)
         key = program, candidate.measure.kind, candidate.operation, candidate.used
         if key in trials:
             continue
@@ -83,12 +84,12 @@ def _of_one_company(measures: Measures) -> Iterator[Candidate]:
     return chain(over_time, selections(measures))
 
 
-def _unwrapped(program: str) -> str:
+def unwrapped(program: str) -> str:
     """Without brackets round the whole."""
     depth = 0
     for place, letter in enumerate(program):
         depth += {"(": 1, ")": -1}.get(letter, 0)
         if not depth:
             is_wrapped = 0 < place == len(program) - 1 and not program.partition(" ")[2].startswith(":=")
-            return _unwrapped(program[1:-1]) if is_wrapped else program
+            return unwrapped(program[1:-1]) if is_wrapped else program
     return program

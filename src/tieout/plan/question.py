@@ -66,7 +66,8 @@ class Question:
     @cached_property
     def line_names(self) -> frozenset[int]:
         """The places of the words that name a standard line or a metric."""
-        return frozenset(place for places, _ in phrases_in(self._stems, LINE_NAMES) for place in places)
+        coined = (place for place, token in enumerate(self.tokens) if token.is_coined)
+        return frozenset(coined).union(*(places for places, _ in phrases_in(self._stems, LINE_NAMES)))
 
     @cached_property
     def negated(self) -> frozenset[int]:

@@ -12,6 +12,7 @@ from tieout.models.words import stem, words
 from tieout.plan.companies import Company, Directory
 from tieout.plan.lexicon import FILLER, INSTRUCTING
 from tieout.plan.periods import When, find_whens
+from tieout.program.definitions import mentions, term_of
 
 ASKING = frozenset("what how which who why where when whats calculate compute give tell work".split())
 _PIECE = re.compile(
@@ -33,6 +34,7 @@ class Token:
     aside: bool = False  # in brackets, or in a sentence that is not the question itself
     instructs: bool = False  # in a clause on how to answer, rather than on what
     inherited: bool = False  # from an earlier turn: it guides the search, but may be dropped
+    is_coined: bool = False  # the whole name of a house definition, which can mean nothing else
 
 
 def tokens_of(text: str, directory: Directory) -> tuple[Token, ...]:
@@ -41,13 +43,15 @@ def tokens_of(text: str, directory: Directory) -> tuple[Token, ...]:
     spans += [(start, end, Token("period", "", when=when)) for start, end, when in find_whens(text)]
     amounts = (amount for amount in find_amounts(text) if amount.unit not in (None, "count", "shares") or amount.scale)
     spans += [(a.start, a.end, Token("number", "", amount=Quantity(a.value, a.unit))) for a in amounts]
+    coined = mentions(text, directory.metrics)
+    spans += [(start, end, Token("word", "", term_of(name), is_coined=True)) for start, end, name in coined]
     tokens: list[Token] = []
     done = 0
-    for start, end, token in sorted(spans, key=lambda span: span[0]):
+    for start, end, token in sorted(spans, key=lambda span: (span[0], -span[1] if span[2].is_coined else 0)):
         if start >= done:
             digits = re.search(r"\d[\d.,]*\d|\d", text[start:end]) if token.amount else None
             tokens += _plain(text[done:start])
-            tokens.append(replace(token, text=text[start:end], stem=digits[0] if digits else ""))
+            tokens.append(replace(token, text=text[start:end], stem=digits[0] if digits else token.stem))
             done = end
     return tuple(_with_asides(list(_with_instructions([*tokens, *_plain(text[done:])]))))
 

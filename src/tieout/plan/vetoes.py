@@ -7,7 +7,6 @@ from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
 from tieout.program.execute import Result
-from tieout.program.metrics import METRICS
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma")
@@ -33,7 +32,7 @@ def check_meaning(candidate: Candidate, result: Result) -> None:
             raise ProgramError(
                 f"The question's amount is in {asked} and the filing's is not, with no rate to join them."
             )
-    metric = METRICS.get(candidate.measure.name or "")
+    metric = candidate.measure.metric
     if metric and not metric.any_divisor:
         divisions = (
             node for node in ast.walk(result.tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)

@@ -30,6 +30,11 @@ def number_of(node: ast.Constant) -> Decimal:
     return Decimal(node.kind or "")
 
 
+def numbers_in(formula: str) -> set[Decimal]:
+    constants = (node for node in ast.walk(parse(formula)) if isinstance(node, ast.Constant))
+    return {number_of(node) for node in constants if not isinstance(node.value, str)}
+
+
 def _check(node: ast.AST, source: bytes, depth: int) -> None:
     if depth > DEEPEST:
         raise ProgramError(f"The formula nests over {DEEPEST} levels deep: simplify it.")

@@ -14,6 +14,7 @@ from tieout.verify.conclusion import Conclusion
 from tieout.verify.conflicts import Examined, conflicts
 from tieout.verify.fhri import UNDATED, Components, certainty, citation_score, scenario_of
 from tieout.verify.findings import Finding
+from tieout.verify.house import with_house_notes
 from tieout.verify.mentions import Walk
 from tieout.verify.numeric import check_figures
 from tieout.verify.prose import check_words
@@ -69,7 +70,7 @@ class Checker:
         said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
         mentions = list(Walk(self._planner, entries, question, text, said_before).mentions(statements))
         conclusion = Conclusion(self._planner, entries, question)
-        figures = check_figures(text, mentions, conclusion)
+        figures = [with_house_notes(finding, conclusion) for finding in check_figures(text, mentions, conclusion)]
         findings = [*figures, *check_words(mentions, figures, question)]
         findings += [answer for first in mentions[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)

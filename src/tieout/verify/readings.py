@@ -20,6 +20,7 @@ from tieout.plan.tokens import Token
 from tieout.program.books import Books
 from tieout.program.execute import run
 from tieout.program.series import Bound
+from tieout.program.syntax import numbers_in
 from tieout.verify.figures import Figure
 from tieout.verify.timeline import Dating
 
@@ -219,7 +220,7 @@ def _run(books: Books, program: str) -> Value | None:
     if fact := books.facts.get(program):
         return fact.quantity, (fact,)
     with suppress(ProgramError):  # a metric that has no meaning for these figures is no reading of the clause
-        result = run(program, books.facts)
+        result = run(program, books.facts, numbers_in(program))  # a number in it is a metric's own
         if isinstance(result.value, Quantity):
             return result.value, tuple(result.facts.values())
     return None

@@ -1,0 +1,92 @@
+"""The `table` command."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from tieout.cli.options import AsJson, Location, open_library
+from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
+from tieout.core.metric_table import TableBlock, TableCell
+
+_LISTS = ("--for", "--periods")
+
+
+class ManyValues(TyperCommand):
+    """Reads `--for A B` as `--for A --for B`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        option = None
+        for argument in args:
+            if argument.startswith("-"):
+                option = argument.partition("=")[0]
+            elif option in _LISTS and spread[-1] != option:
+                spread.append(option)
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+def table(
+    metrics: Annotated[list[str], typer.Argument(help='Such as revenue, "gross margin", FCF or a segment\'s sales.')],
+    companies: Annotated[list[str], typer.Option("--for", metavar="COMPANY...", help="Names or tickers.")],
+    periods: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PERIOD...", help="Such as FY2022..FY2024, Q1FY2025 or TTM. Default: the last 3 years."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save as .xlsx or .csv.", readable=False)
+    ] = None,
+    as_json: AsJson = False,
+    location: Location = None,
+) -> None:
+    """Set out metrics by periods by companies."""
+    with open_library(location) as library:
+        result = library.table(metrics, companies, periods)
+        if output:
+            library.export(result, output)
+    cells = [cell for block in result.blocks for row in block.rows for cell in row.cells]
+    filled = sum(cell.value is not None for cell in cells)
+    if output:
+        notify(f"Wrote {output}, with {filled} of its {len(cells)} cells filled.")
+    if as_json:
+        show_json([result])
+    elif not output:
+        for block in result.blocks:
+            _show_block(block)
+    if not filled:
+        raise typer.Exit(NEGATIVE)
+
+
+def _show_block(block: TableBlock) -> None:
+    show(block.company, "bold")
+    show(block.calendar, "dim")
+    periods = [column.period for column in block.columns]
+    cells = [cell for row in block.rows for cell in row.cells]
+    reasons = list(dict.fromkeys(cell.reason for cell in cells if cell.reason))
+
+    def shown(cell: TableCell) -> str:
+        return f"[{reasons.index(cell.reason) + 1}]" if cell.reason else f"{cell.text}{'*' * cell.derived}"
+
+    rows: list[Sequence[object]] = [
+        ["Period end", *(column.end for column in block.columns)],
+        *([row.metric, *map(shown, row.cells)] for row in block.rows),
+    ]
+    show_table(["", *periods], rows, numeric=periods, indent=2)
+    if any(cell.derived for cell in cells):
+        show("  * Derived from other periods, such as the year less nine months.", "dim")
+    for row in block.rows:
+        if row.measure and row.measure.lower() != row.metric.lower():
+            show(f"  {row.metric}: taken as {row.measure}.", "dim")
+    for note in dict.fromkeys(note for cell in cells for note in cell.notes if _is_telling(note)):
+        show(f"  Note: {note}", "yellow")
+    for number, reason in enumerate(reasons, 1):
+        show(f"  [{number}] {reason}", "yellow")
+    show()
+
+
+def _is_telling(note: str) -> bool:
+    """On how a figure was worked out. The filings' own footnotes would bury the table, so they are left to exports."""
+    return note.startswith(("House definition", "The closing balance", "Balances are")) or "figure is used" in note

@@ -1,0 +1,83 @@
+"""An answer or a table as a file for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tieout.core.answer import Answer, Citation
+from tieout.core.errors import InputError
+from tieout.core.ledger import Corpus, Fact
+from tieout.core.metric_table import MetricTable
+from tieout.export.files import inert, printable, replacing
+from tieout.export.records import to_record
+
+_TABLE_FIELDS = ("company", "metric", "measure", "period", "start", "end", "value", "unit", "derived", "reason")
+_ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "value", "unit")
+
+
+def export(
+    result: Answer | MetricTable, corpus: Corpus, path: Path | None, kind: str | None, question: str | None
+) -> bytes:
+    if not isinstance(result, Answer | MetricTable):
+        raise InputError(f"Only an answer or a table can be exported, not {type(result).__name__}.")
+    match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
+        case "xlsx":
+            content = _workbook(result, corpus, question)
+        case "csv":
+            content = _csv(_answer_rows(result, question) if isinstance(result, Answer) else _table_rows(result))
+        case _:
+            raise InputError(f"Cannot export as {kind or (path and path.name)}: choose .xlsx or .csv.")
+    if path:
+        with replacing(path) as draft:
+            draft.write_bytes(content)
+    return content
+
+
+def _workbook(result: Answer | MetricTable, corpus: Corpus, question: str | None) -> bytes:
+    from tieout.export.workbook import answer_workbook, table_workbook
+
+    if isinstance(result, Answer):
+        return answer_workbook(result, _operands(result.citations if result.program else (), corpus), question)
+    cited = [each for block in result.blocks for row in block.rows for cell in row.cells for each in cell.citations]
+    return table_workbook(result, _operands(cited, corpus))
+
+
+def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
+    filed = {citation.document for citation in citations if citation.kind != "feed"}
+    if gone := filed - {entry.name for entry in corpus.entries()}:
+        raise InputError(f"{min(gone)} is no longer in the library, so its figures cannot be exported: add it again.")
+    ids = {citation.id for citation in citations}
+    return {fact.id: fact for name in filed for fact in corpus.ledger(name).facts if fact.id in ids}
+
+
+def _answer_rows(answer: Answer, question: str | None) -> Iterator[Sequence[object]]:
+    yield *_ANSWER_FIELDS, "notes", "sources"
+    values: list[tuple[object, ...]] = [(p.label, p.company, p.period, p.value, p.unit) for p in answer.series]
+    own = [(None, None, None, answer.value, answer.unit)] if answer.value is not None or not values else []
+    for value in (*own, *values):
+        yield question, answer.status, answer.text, *value, " | ".join(answer.notes), _sources(answer.citations)
+
+
+def _table_rows(table: MetricTable) -> Iterator[Sequence[object]]:
+    yield *_TABLE_FIELDS, "notes", "sources"
+    for block in table.blocks:
+        for row in block.rows:
+            for column, cell in zip(block.columns, row.cells, strict=True):
+                place = block.company, row.metric, row.measure, column.period, column.start, column.end
+                value = cell.value, cell.unit, "yes" if cell.derived else "no", cell.reason
+                yield *place, *value, " | ".join(cell.notes), _sources(cell.citations)
+
+
+def _sources(citations: Iterable[Citation]) -> str:
+    places = (
+        (each.document, each.page and f"page {each.page}", each.row, each.column, each.text) for each in citations
+    )
+    return " | ".join(", ".join(map(str, filter(None, place))) for place in places)
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    fields = ((inert(printable(each)) if isinstance(each, str) else to_record(each) for each in row) for row in rows)
+    csv.writer(text).writerows(fields)
+    return text.getvalue().encode("utf-8-sig")  # without the byte order mark, Excel misreads "€" and "’"
