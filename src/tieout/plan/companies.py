@@ -103,7 +103,8 @@ class Directory:
             return ()
         names = {name: c for name, companies in self._names.items() for c in companies if c in among and len(name) > 3}
         alike = [name for name in names if name[0] == key[0] and abs(len(name) - len(key)) < 2 and len(key) > 4]
-        if typos := difflib.get_close_matches(key, alike, n=1, cutoff=_LIKE_A_TYPO):
+        swapped = [name for name in alike if sorted(name) == sorted(key) and sum(map(str.__ne__, name, key)) == 2]
+        if typos := swapped or difflib.get_close_matches(key, alike, n=1, cutoff=_LIKE_A_TYPO):
             return tuple(company for company in self._names[typos[0]] if company in among)
         if word[0].isupper() and (short := [company for company in among if _contracts(key, company.name or "")]):
             return tuple(short)
