@@ -1,0 +1,36 @@
+"""The API's description. Run as a module, it prints it: the app's TypeScript types are made from that."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from fastapi import FastAPI
+
+from tieout.export.records import FACT_FIELDS
+
+
+def describe(app: FastAPI) -> dict[str, Any]:
+    """FastAPI's own description, corrected for how `to_record` writes a reply."""
+    description = FastAPI.openapi(app)
+    shapes = description["components"]["schemas"]
+    shapes["Fact"]["properties"] = {name: shapes["Fact"]["properties"][name] for name in FACT_FIELDS}
+    replies = [operation["responses"] for path in description["paths"].values() for operation in path.values()]
+    for name in _reached(replies, shapes, set()):
+        shapes[name]["required"] = list(shapes[name].get("properties", ()))  # a default is never left out
+    description["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    return description | {"security": [{}, {"token": []}]}
+
+
+def _reached(part: object, shapes: dict[str, Any], seen: set[str]) -> Iterator[str]:
+    if isinstance(part, dict) and (name := str(part.get("$ref", "")).rpartition("/")[2]) and name not in seen:
+        seen.add(name)
+        yield name
+        yield from _reached(shapes[name], shapes, seen)
+    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        yield from _reached(inner, shapes, seen)
+
+
+if __name__ == "__main__":
+    from tieout.web.app import create_app
+
+    print(json.dumps(create_app().openapi(), indent=1))

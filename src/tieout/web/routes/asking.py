@@ -1,0 +1,105 @@
+"""Questions, alone or in a conversation that the library keeps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field, TypeAdapter
+
+from tieout.core.answer import Answer, Turn
+from tieout.export.records import to_record
+from tieout.store.conversations import Conversation
+from tieout.web.shapes import AnswerReply, Text, reply
+from tieout.web.workbench import Bench
+
+router = APIRouter()
+_ANSWER = TypeAdapter(Answer)
+
+
+class Earlier(BaseModel):
+    """An earlier turn of the conversation."""
+
+    question: Text
+    answer: Text | None = None
+
+
+class Line(BaseModel):
+    """What a question and a text to check have in common with each other, and with a line of a batch."""
+
+    id: Text | int | None = Field(None, description="Returned in the reply.")
+    history: list[Earlier] | None = Field(None, description="The earlier turns, oldest first.")
+    documents: list[Text] | None = Field(None, description="Names, never paths. Default: the whole library.")
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [Turn(turn.question, turn.answer) for turn in self.history or ()]
+
+
+class Question(Line):
+    """A question."""
+
+    question: Text = Field(examples=["What was the gross margin in 2024?"])
+
+
+class NextQuestion(BaseModel):
+    """Without a conversation, it starts one."""
+
+    question: Text
+    conversation: Text | None = None
+    documents: list[Text] = []
+
+
+@dataclass(frozen=True)
+class Exchange:
+    conversation: str
+    question: str
+    documents: list[str]
+    answer: AnswerReply
+
+
+@router.post("/ask", response_model=AnswerReply)
+async def ask(line: Question, bench: Bench) -> Response:
+    """Answer a question with citations, or decline it. Either way the status is 200."""
+    answer = await bench.in_turn(lambda: bench.ask(line.question, line.documents, history=line.turns))
+    return reply({"id": line.id} | to_record(answer))
+
+
+@router.get("/app/conversations", response_model=list[Conversation])
+def list_conversations(bench: Bench) -> Response:
+    """The latest first."""
+    return reply(bench.conversations.all())
+
+
+@router.post("/app/conversations", response_model=Exchange)
+async def converse(line: NextQuestion, bench: Bench) -> Response:
+    """Answer a question after the turns that are kept, and keep it too."""
+
+    def answer_and_keep() -> dict[str, object]:
+        earlier = bench.conversations.records(line.conversation) if line.conversation else ()
+        history = [Turn(record["question"], record["answer"]["text"]) for record in earlier]
+        answer = bench.ask(line.question, line.documents, history=history)
+        record = {"question": line.question, "documents": line.documents, "answer": to_record(answer)}
+        if line.conversation:
+            bench.conversations.append(line.conversation, record)
+        return _exchange(line.conversation or bench.conversations.start(line.question, record), record)
+
+    return reply(await bench.in_turn(answer_and_keep))
+
+
+@router.get("/app/conversations/{conversation}", response_model=list[Exchange])
+def read_conversation(conversation: str, bench: Bench) -> Response:
+    """Its turns, as they were shown."""
+    return reply([_exchange(conversation, record) for record in bench.conversations.records(conversation)])
+
+
+@router.delete("/app/conversations/{conversation}", status_code=204)
+def remove_conversation(conversation: str, bench: Bench) -> None:
+    """Forget a conversation."""
+    bench.conversations.remove(conversation)
+
+
+def _exchange(conversation: str, record: Mapping[str, Any]) -> dict[str, object]:
+    # By way of today's type, which gives an old record the fields that were added since.
+    answer = to_record(_ANSWER.validate_python(record["answer"]))
+    return {**record, "conversation": conversation, "answer": {"id": None} | answer}

@@ -1,0 +1,54 @@
+"""The library's documents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Response, UploadFile
+
+from tieout.core.errors import InputError
+from tieout.core.ledger import Added, Entry
+from tieout.web import worker
+from tieout.web.shapes import reply
+from tieout.web.transfers import saved
+from tieout.web.workbench import Bench
+
+router = APIRouter()
+
+
+@router.get("/documents", response_model=list[Entry])
+def list_documents(bench: Bench) -> Response:
+    """The library's documents, in order of name."""
+    return reply(bench.list())
+
+
+@router.post("/documents", response_model=Added)
+async def add_document(file: UploadFile, bench: Bench) -> Response:
+    """Read a file of up to 100 MB into the library. The reply comes when it is read."""
+    async with saved(file) as path:
+        (outcome,) = await bench.worker.run(worker.add, bench.location, [path])
+    if outcome.error:
+        raise InputError(outcome.error)
+    return reply(_without_folders([outcome])[0])
+
+
+@router.delete("/documents/{name}", status_code=204)
+def remove_document(name: str, bench: Bench) -> None:
+    """Remove a document from the library."""
+    try:
+        bench.remove(name)
+    except InputError as error:
+        raise HTTPException(404, str(error)) from error
+
+
+@router.post("/app/demo", response_model=list[Added])
+async def add_demo(bench: Bench) -> Response:
+    """Add the filings of a fictional company."""
+    with as_file(files("tieout") / "cli" / "demo_filings") as folder:
+        return reply(_without_folders(await bench.worker.run(worker.add, bench.location, sorted(folder.iterdir()))))
+
+
+def _without_folders(outcomes: Sequence[Added]) -> list[Added]:
+    """Where the server keeps a file is none of the client's business."""
+    return [replace(outcome, path=Path(outcome.path.name)) for outcome in outcomes]

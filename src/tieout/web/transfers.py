@@ -1,0 +1,47 @@
+"""Files that pass through the server, each in a private folder that goes when the request is done."""
+
+import re
+import shutil
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fastapi import UploadFile
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+
+LONGEST_NAME = 150  # bytes
+_NOT_IN_A_NAME = re.compile(r"[^\w .,&()+'’-]")
+_DEVICE = re.compile(r"(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.I)  # on Windows, in any folder
+_MEDIA_TYPES = {
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".csv": "text/csv",
+    ".parquet": "application/vnd.apache.parquet",
+    ".html": "text/html",
+}
+
+
+def plain_name(given: str | None) -> str:
+    """The last part of a file's name, in characters that no system gives a meaning to."""
+    name = _NOT_IN_A_NAME.sub("_", re.split(r"[/\\]", given or "")[-1]).strip(". ") or "upload"
+    if len(name.encode()) > LONGEST_NAME:
+        name = name.encode()[:LONGEST_NAME].decode(errors="ignore") + Path(name).suffix[:10]
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+@asynccontextmanager
+async def saved(upload: UploadFile) -> AsyncIterator[Path]:
+    with TemporaryDirectory(prefix="tieout-") as folder:
+        path = Path(folder, plain_name(upload.filename))
+        with path.open("wb") as file:
+            await run_in_threadpool(shutil.copyfileobj, upload.file, file)
+        yield path
+
+
+def download(name: str, write: Callable[[Path], None]) -> Response:
+    """What `write` puts in a file. The name is the server's own choice."""
+    with TemporaryDirectory(prefix="tieout-") as folder:
+        write(path := Path(folder, name))
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[path.suffix])
