@@ -1,5 +1,6 @@
 """Commands that keep the library."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,10 @@ def add(
     with open_library(location) as library, progress_bar() as bar:
         task = bar.add_task("Reading", total=None)
         outcomes = library.add(*paths, progress=lambda _, total: bar.update(task, advance=1, total=total))
+    report_all(outcomes, as_json)
+
+
+def report_all(outcomes: Sequence[Added], as_json: bool) -> None:
     for outcome in outcomes:
         _report(outcome, as_json)
     if any(outcome.error for outcome in outcomes):

@@ -8,9 +8,14 @@ from tieout.core.ledger import Fact, Sentence
 
 def cite_fact(fact: Fact, sentences: Mapping[str, Sentence]) -> Citation:
     if fact.origin == "table":
-        row = " > ".join((*fact.path[-2:], fact.label))
         return Citation(
-            id=fact.id, document=fact.document, page=fact.page, kind="cell", text=fact.text, row=row, column=fact.column
+            id=fact.id,
+            document=fact.document,
+            page=fact.page,
+            kind="feed" if fact.from_feed else "cell",
+            text=fact.text,
+            row=" > ".join((*fact.path[-2:], fact.label)),
+            column=fact.column,
         )
     sentence = sentences[fact.source]
     return Citation(id=fact.id, document=fact.document, page=fact.page, kind=sentence.kind, text=sentence.text)

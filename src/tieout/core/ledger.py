@@ -12,6 +12,7 @@ from tieout.core.period import Calendar, Period
 from tieout.core.quantity import Quantity
 
 Statement = Literal["income", "comprehensive_income", "balance_sheet", "cash_flow", "equity"]
+FEED_FORM = "company facts"  # the form of a document that is the SEC's feed, not a filing
 
 
 def node_id(kind: str, digest: str, place: Place, offset: int | None = None) -> str:
@@ -65,6 +66,7 @@ class Fact:
     box: Box | None = None
     concept: str | None = None  # from inline XBRL
     members: tuple[str, ...] = ()  # its XBRL dimension members, in words
+    from_feed: bool = False  # a service sent it, so it is on no page
 
     @property
     def period(self) -> Period | None:

@@ -7,10 +7,11 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
-from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.ledger.lines import LINES
 from tieout.models.words import terms
+from tieout.program.feeds import filling
 from tieout.program.series import Series, agree, timeless
 
 # How alike two tables must be for a row that both hold to be one series, where no shared figure settles it.
@@ -53,19 +54,24 @@ class _Row:
 
 class Books:
     def __init__(self, ledgers: Sequence[Ledger]) -> None:
-        self.ledgers = sorted(ledgers, key=_recency, reverse=True)
-        self.company = next((ledger.profile.company for ledger in self.ledgers if ledger.profile.company), None)
-        annual = (ledger for ledger in self.ledgers if (ledger.profile.form or "").startswith(("10-K", "20-F", "ann")))
-        self.calendar = next(annual, self.ledgers[0]).profile.calendar
+        newest_first = sorted(ledgers, key=_recency, reverse=True)
+        self.ledgers = [ledger for ledger in newest_first if ledger.profile.form != FEED_FORM]
+        self._feeds = [ledger for ledger in newest_first if ledger.profile.form == FEED_FORM][:1]
+        profiles = [ledger.profile for ledger in (*self.ledgers, *self._feeds)]
+        self.company = next((profile.company for profile in profiles if profile.company), None)
+        annual = (profile for profile in profiles if (profile.form or "").startswith(("10-K", "20-F", "ann")))
+        self.calendar = next(annual, profiles[0]).calendar
         self.names = {name for ledger in self.ledgers for name in ledger.profile.names}
         self.facts = {fact.id: fact for ledger in self.ledgers for fact in ledger.facts}
         self.tables = {table.id: table for ledger in self.ledgers for table in ledger.tables}
         self.sentences: dict[str, Sentence] = {s.id: s for ledger in self.ledgers for s in ledger.sentences}
+        self._printed = list(self.facts.values())
+        self.facts |= {fact.id: fact for facts in self._filling.values() for fact in facts}
 
     @cached_property
     def reports(self) -> dict[str, Span]:
         """The end of each document's own period, by its name."""
-        ends = {ledger.name: _period_end(ledger) for ledger in self.ledgers}
+        ends = {ledger.name: _period_end(ledger) for ledger in (*self.ledgers, *self._feeds)}
         return {name: self.calendar.nearest_quarter_end(end) for name, end in ends.items() if end}
 
     @cached_property
@@ -77,7 +83,19 @@ class Books:
 
     @cached_property
     def lines(self) -> dict[str, Series]:
-        """The standard lines that the filings print."""
+        """The standard lines that the filings print, and that the SEC's feed has for other periods."""
+        own = self._printed_lines
+        return own | {
+            name: Series([*(own[name].facts if name in own else ()), *facts], self.calendar, LINES[name])
+            for name, facts in self._filling.items()
+        }
+
+    @cached_property
+    def _filling(self) -> dict[str, list[Fact]]:
+        return filling(self._feeds[0].facts, self._printed_lines, self.calendar) if self._feeds else {}
+
+    @cached_property
+    def _printed_lines(self) -> dict[str, Series]:
         order = {ledger.name: rank for rank, ledger in enumerate(self.ledgers)}
 
         def authority(fact: Fact) -> tuple[bool, int, bool]:
@@ -86,7 +104,7 @@ class Books:
             return table is None or table.statement is None, order[fact.document], not home
 
         printed = defaultdict(list)
-        for fact in sorted((fact for fact in self.facts.values() if fact.line), key=authority):
+        for fact in sorted((fact for fact in self._printed if fact.line), key=authority):
             printed[fact.line or ""].append(fact)
         return {name: self._with_echoes(Series(facts, self.calendar, LINES[name])) for name, facts in printed.items()}
 
@@ -120,7 +138,7 @@ class Books:
 
     @cached_property
     def series(self) -> list[Series]:
-        """Every fact, in the series of its row or of its sentence."""
+        """Every fact of the filings, in the series of its row or of its sentence."""
         named: dict[object, list[_Row]] = defaultdict(list)
         for row in self._rows():
             first = row.facts[0]
@@ -139,7 +157,7 @@ class Books:
 
     def _rows(self) -> Iterator[_Row]:
         by_source = defaultdict(list)
-        for fact in self.facts.values():
+        for fact in self._printed:
             by_source[fact.source].append(fact)
         for source, facts in by_source.items():
             table = self.tables.get(source)

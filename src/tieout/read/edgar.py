@@ -17,6 +17,7 @@ from tieout.read.text.reader import text_drafts
 _NOT_FOR_READING = re.compile(r"EX-10[0-4]\b|EX-27|GRAPHIC|XML|ZIP|EXCEL|JSON")
 _IS_HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _SGML_TAGS = re.compile(r"</?(?:TABLE|CAPTION|FN|S|C|F\d{1,2})>", re.I)
+_RESULTS_ITEM = re.compile(r"Results of Operations and Financial Condition|Item\W{1,8}2\.02", re.I)
 _HEADER = {
     "EntityRegistrantName": r"COMPANY CONFORMED NAME:[ \t]*(\S.*)",
     "EntityCentralIndexKey": r"CENTRAL INDEX KEY:[ \t]*(\d+)",
@@ -58,6 +59,10 @@ def read_submission(text: str) -> Document:
         blocks += [replace(block, section=title + block.section) for block in outline(drafts)]
         page = max((draft.block.place.page or page for draft in drafts), default=page)
     cover = {**_declared(text.partition("<DOCUMENT>")[0]), **instance.cover}
+    if cover.get("DocumentType", "").startswith(("8-K", "6-K")):
+        cover.pop("DocumentPeriodEndDate", None)  # there it is the day of the event, not the end of a period
+        if _RESULTS_ITEM.search(text) and any(part.kind.startswith("EX-99") for part in readable):
+            cover["DocumentType"] = "earnings release"
     return Document(unpaged(blocks), cover, tuple(notices))
 
 
@@ -74,7 +79,4 @@ def _parts(text: str) -> Iterator[_Part]:
 
 def _declared(header: str) -> dict[str, str]:
     matches = {name: re.search(pattern, header) for name, pattern in _HEADER.items()}
-    cover = {name: "-".join(match.groups()).strip() for name, match in matches.items() if match}
-    if cover.get("DocumentType", "").startswith(("8-K", "6-K")):
-        cover.pop("DocumentPeriodEndDate", None)  # there it is the day of the event, not the end of a period
-    return cover
+    return {name: "-".join(match.groups()).strip() for name, match in matches.items() if match}

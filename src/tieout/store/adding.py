@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from tieout.core.errors import InputError
-from tieout.core.ledger import Added
+from tieout.core.ledger import Added, Entry
 from tieout.store.database import Database
 from tieout.store.derive import Derived, Original, derive
 
@@ -26,6 +26,29 @@ def add_files(database: Database, paths: Iterable[Path], progress: Progress | No
         if progress:
             progress(outcome, len(files))
     return [outcomes[file] for file in files]
+
+
+def add_derived(database: Database, path: Path, original: Original, derived: Derived, old: Entry | None) -> Added:
+    """Store a document that is already read, in place of an old one if there is any."""
+    if database.put(original, derived, old.digest if old else None):
+        return Added(path, "added", derived.entry)
+    if name := database.names().get(original.digest):
+        return Added(path, "unchanged", database.entries([name])[0])
+    return Added(path, "failed", error=f"Another writer has just taken the name {original.name}: try again.")
+
+
+def derived_from(original: Original) -> Derived:
+    try:
+        return derive(original)
+    except InputError:
+        raise
+    except Exception as error:  # a fault of ours in one file must not cost the others
+        remedy = "please report it, with the file if you can"
+        raise InputError(f"tieout failed on {original.filename} ({error!r}): {remedy}.") from error
+
+
+def free_name(stem: str, taken: Container[str]) -> str:
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
 def _files_in(path: Path) -> list[Path]:
@@ -56,7 +79,7 @@ def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
         elif digest in new:
             repeats.append(file)
         else:
-            new[digest] = file, _free_name(file, taken)
+            new[digest] = file, free_name(_printable(file.stem), taken)
             taken.add(new[digest][1])
     for file, reading in _read_all(list(new.values())):
         if isinstance(reading, InputError):
@@ -67,11 +90,6 @@ def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
             repeats.append(file)
     if repeats:
         yield from _add(database, repeats)
-
-
-def _free_name(file: Path, taken: Container[str]) -> str:
-    stem = _printable(file.stem)
-    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
 
 
 def _printable(name: str) -> str:
@@ -96,11 +114,9 @@ def _content(file: Path) -> bytes:
 def _read(file: Path, name: str) -> _Reading:
     try:
         original = Original(name, _printable(file.name), _content(file))
-        return original, derive(original)
+        return original, derived_from(original)
     except InputError as error:
         return error
-    except Exception as error:  # noqa: BLE001 - a fault of ours in one file must not cost the others
-        return InputError(f"tieout failed on {file.name} ({error!r}): please report it, with the file if you can.")
 
 
 def _read_all(jobs: Sequence[tuple[Path, str]]) -> Iterator[tuple[Path, _Reading]]:

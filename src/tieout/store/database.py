@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import delete, insert, or_, select, union, update
+from sqlalchemy import Connection, delete, insert, or_, select, union, update
 
 from tieout.core.errors import InputError, LibraryError
 from tieout.core.ledger import Entry, Ledger
@@ -34,6 +34,12 @@ class Database:
         """Each document's name, by its digest."""
         with self.connections.transaction() as connection:
             return {row.digest: row.name for row in connection.execute(select(originals.c.digest, originals.c.name))}
+
+    def filenames(self) -> dict[str, str]:
+        """The name of each document's file, by the document's name."""
+        with self.connections.transaction() as connection:
+            rows = connection.execute(select(originals.c.name, originals.c.filename))
+            return {row.name: row.filename for row in rows}
 
     def aliases(self) -> dict[str, str]:
         """Each document's name, by the other names under which it was added."""
@@ -76,13 +82,18 @@ class Database:
             raise self._unknown(name)
         return Original(name, row.filename, zlib.decompress(row.content))
 
-    def put(self, original: Original, derived: Derived) -> bool:
-        """Store a document, unless another writer has just stored the same bytes or taken its name."""
+    def put(self, original: Original, derived: Derived, replacing: str | None = None) -> bool:
+        """Store a document, unless another writer has just stored the same bytes or taken its name.
+
+        `replacing` is the digest of a document that goes in the same transaction.
+        """
         digest, content = derived.entry.digest, zlib.compress(original.content, 3)
         clashing = select(originals.c.name).where(or_(originals.c.digest == digest, originals.c.name == original.name))
         with self.connections.transaction(write=True) as connection:
-            if connection.scalar(clashing) is not None:
+            if connection.scalar(clashing.where(originals.c.digest != replacing)) is not None:
                 return False
+            if replacing:
+                _delete(connection, replacing)
             file = {"name": original.name, "filename": original.filename, "content": content}
             connection.execute(insert(originals).values(digest=digest, **file))
             connection.execute(insert(ledgers).values(digest=digest, **_columns(derived)))
@@ -91,8 +102,7 @@ class Database:
     def remove(self, name: str) -> None:
         digest = self._digest(self.aliases().get(name, name))
         with self.connections.transaction(write=True) as connection:
-            for table in (aliases, ledgers, originals):
-                connection.execute(delete(table).where(table.c.digest == digest))
+            _delete(connection, digest)
 
     def _digest_or_none(self, name: str) -> str | None:
         with self.connections.transaction() as connection:
@@ -127,6 +137,11 @@ class Database:
             f"did you mean {alike[0]}?" if alike else "`tieout list` shows the names, and `tieout add` adds a file."
         )
         return InputError(f"There is no document or file named {name}: {remedy}")
+
+
+def _delete(connection: Connection, digest: str) -> None:
+    for table in (aliases, ledgers, originals):
+        connection.execute(delete(table).where(table.c.digest == digest))
 
 
 def _columns(derived: Derived) -> dict[str, object]:

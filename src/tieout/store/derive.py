@@ -35,8 +35,11 @@ class Derived:
 
 def ledger_of(original: Original) -> Ledger:
     from tieout.ledger.build import build_ledger
+    from tieout.ledger.company_facts import company_facts_ledger, is_company_facts
     from tieout.read import read
 
+    if is_company_facts(original.content):
+        return company_facts_ledger(original.content, original.name, original.digest)
     return build_ledger(read(original.content, original.filename), original.name, original.digest)
 
 

@@ -1,0 +1,199 @@
+"""The SEC's company facts as a ledger: each standard line for every period, as it was last filed."""
+
+import hashlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from statistics import median_low
+from typing import NamedTuple
+
+import msgspec
+
+from tieout.core.document import Place
+from tieout.core.errors import InputError
+from tieout.core.ledger import FEED_FORM, Fact, Ledger, Profile, node_id
+from tieout.core.period import Calendar, Period, nearest_month_end
+from tieout.ledger.lines import LINES, Line
+
+# Proxy statements tag net income too, often in the wrong scale.
+_FORMS = re.compile(r"10-[KQ]|[24]0-F|[68]-K")
+_UNITS = {"money": "{}", "per_share": "{}/shares", "shares": "shares"}
+# In a filing these are told by their labels and places. Here there is only the tag.
+_MORE_CONCEPTS = {
+    "net_income_total": ("ProfitLoss",),
+    "total_equity": ("StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest", "Equity"),
+    "short_term_investments": (
+        "AvailableForSaleSecuritiesCurrent",
+        "AvailableForSaleSecuritiesDebtSecuritiesCurrent",
+    ),
+    "current_long_term_debt": ("CurrentPortionOfLongtermBorrowings",),
+}
+_SHORTEST_YEAR = 350
+
+
+class _Value(msgspec.Struct):
+    end: date
+    val: Decimal | None
+    accn: str
+    form: str
+    filed: date
+    start: date | None = None
+    fy: int | None = None  # of the filing, not of the value
+
+    @property
+    def period(self) -> Period:
+        return Period(self.start, self.end)
+
+
+class _Concept(msgspec.Struct):
+    units: dict[str, list[_Value]]
+
+
+class _Reply(msgspec.Struct, rename="camel"):
+    facts: dict[str, dict[str, _Concept]]
+    entity_name: str | None = None
+    ticker: str | None = None
+
+
+class _Figure(NamedTuple):
+    line: Line
+    concept: str
+    unit: str
+    copies: list[_Value]  # one from each filing that has it, oldest first
+
+
+def is_company_facts(content: bytes) -> bool:
+    return bool(re.match(rb'\s*\{\s*"(?:ticker|cik|entityName)"', content[:200]))
+
+
+def company_facts_ledger(content: bytes, name: str, digest: str) -> Ledger:
+    try:
+        reply = msgspec.json.decode(content, type=_Reply)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"The company facts are malformed ({error}): fetch them again.") from error
+    concepts = {
+        concept: (taxonomy, each.units) for taxonomy, named in reply.facts.items() for concept, each in named.items()
+    }
+    currency = _currency(reply)
+    figures = _without_double_debt(
+        [figure for line in LINES.values() for figure in _on_one_basis(_figures_of(line, concepts, currency))]
+    )
+    scales = _scales(figures)
+    flows = [figure.copies[-1] for figure in figures if figure.copies[-1].start]
+    company = re.sub(r"\s*[/\\]\w{2,3}[/\\]?$", "", reply.entity_name or "") or None
+    profile = Profile(
+        company=company,
+        ticker=reply.ticker,
+        form=FEED_FORM,
+        period_end=max((value.end for value in flows if value.end <= value.filed), default=None),
+        filed=max((figure.copies[-1].filed for figure in figures), default=None),
+        calendar=_calendar([figure.copies[0] for figure in figures]),
+        currency=currency,
+    )
+    facts = (_fact(figure, scales, company, name, digest) for figure in figures)
+    return Ledger(name=name, digest=digest, profile=profile, facts=tuple(facts))
+
+
+def _currency(reply: _Reply) -> str | None:
+    """The one that most values are in. The others are translations for convenience."""
+    counts: Counter[str] = Counter()
+    for concept in (concept for named in reply.facts.values() for concept in named.values()):
+        counts.update({unit: len(values) for unit, values in concept.units.items() if re.fullmatch("[A-Z]{3}", unit)})
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def _figures_of(
+    line: Line, concepts: Mapping[str, tuple[str, Mapping[str, Sequence[_Value]]]], currency: str | None
+) -> list[_Figure]:
+    """A figure for each period, from the best of the line's concepts that has it."""
+    unit = _UNITS.get(line.unit, "").format(currency)
+    found: dict[Period, _Figure] = {}
+    for concept in (*line.concepts, *_MORE_CONCEPTS.get(line.name, ())):
+        taxonomy, units = concepts.get(concept, ("", {}))
+        own: dict[Period, _Figure] = {}
+        for value in sorted(units.get(unit, ()), key=lambda value: value.filed):
+            is_number = value.val is not None and value.val.is_finite()
+            if is_number and _FORMS.match(value.form) and line.balance == (value.start is None):
+                own.setdefault(value.period, _Figure(line, f"{taxonomy}:{concept}", unit, [])).copies.append(value)
+        found = own | found
+    return sorted(found.values(), key=lambda figure: (figure.copies[0].end, figure.copies[0].period.days), reverse=True)
+
+
+def _on_one_basis(figures: Sequence[_Figure]) -> Iterator[_Figure]:
+    """Without the quarters that were never filed again after their year was recast: the two would not add up."""
+    recast = [
+        next(copy for copy in figure.copies if copy.val == figure.copies[-1].val)
+        for figure in figures
+        if figure.copies[0].period.days >= _SHORTEST_YEAR and figure.copies[0].val != figure.copies[-1].val
+    ]
+    for figure in figures:
+        last = figure.copies[-1]
+        if not any(_is_part(last, year) and last.filed < year.filed for year in recast):
+            yield figure
+
+
+def _is_part(part: _Value, year: _Value) -> bool:
+    return bool(part.start and year.start and year.start <= part.start and part.end <= year.end)
+
+
+def _without_double_debt(figures: Sequence[_Figure]) -> list[_Figure]:
+    """`DebtCurrent` already holds the current part of long-term debt."""
+    days = {figure.copies[0].end for figure in figures if figure.concept.endswith(":DebtCurrent")}
+    return [f for f in figures if f.line.name != "current_long_term_debt" or f.copies[0].end not in days]
+
+
+def _scales(figures: Sequence[_Figure]) -> dict[tuple[str, str], int]:
+    """The feed gives no precision, so a filing's is taken from how round its figures are."""
+    scales = defaultdict(list)
+    for figure in figures:
+        scales[figure.copies[-1].accn, figure.unit].append(_roundness(figure.copies[-1].val))
+    return {key: median_low(each) for key, each in scales.items()}
+
+
+def _roundness(value: Decimal | None) -> int:
+    return next((scale for scale in (6, 3) if value and int(value.normalize().as_tuple().exponent) >= scale), 0)
+
+
+def _calendar(values: Sequence[_Value]) -> Calendar:
+    years = (value for value in values if value.period.days >= _SHORTEST_YEAR and not value.form.startswith("10-Q"))
+    latest = max(years, key=lambda value: value.end, default=None)
+    if latest is None:
+        return Calendar()
+    end = nearest_month_end(latest.end)
+    return Calendar(end.month, -1 if end.month <= 6 and latest.fy == end.year - 1 else 0)
+
+
+def _fact(figure: _Figure, scales: Mapping[tuple[str, str], int], company: str | None, name: str, digest: str) -> Fact:
+    line, concept, unit, copies = figure
+    first, last = copies[0], copies[-1]
+    value = last.val or Decimal(0)
+    scale = min(scales[last.accn, unit], _roundness(value))
+    place = Place(f"x{hashlib.sha256(f'{line.name} {last.start} {last.end}'.encode()).hexdigest()[:10]}")
+    dates = f"{last.start} to {last.end}" if last.start else str(last.end)
+    fact = Fact(
+        id=node_id("f", digest, place),
+        company=company,
+        document=name,
+        page=None,
+        section=(),
+        origin="table",
+        label=line.title,
+        column=f"{dates}, in the {last.form} filed on {last.filed}",
+        line=line.name,
+        notes=(f"first filed as {first.val:,f}, on {first.filed}",) if first.val != value else (),
+        text=f"{value:,f}",
+        value=value.quantize(Decimal(1).scaleb(scale)) if scale else value,
+        unit=unit.replace("/shares", "/share"),
+        start=last.start,
+        end=last.end,
+        scale=scale,
+        source=concept,
+        concept=concept,
+        from_feed=True,
+    )
+    if line.unit == "money" or line.balance:
+        return fact
+    return replace(fact, notes=(*fact.notes, "not adjusted for any stock split since it was last filed"))

@@ -1,0 +1,78 @@
+"""The SEC's list of listed companies. The library keeps the last copy, so that asking needs no network."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from tieout.core.errors import InputError
+from tieout.store.cache import Cache
+
+KEPT_SECONDS = 10 * 365 * 86_400
+MOST_SUGGESTED = 5
+_KEY = "edgar:listings"
+_LEGAL = frozenset(
+    "the and inc incorporated corp corporation co company companies ltd limited lp plc sa nv com".split()
+)
+
+
+class Listing(msgspec.Struct, frozen=True):
+    cik: int = msgspec.field(name="cik_str")
+    ticker: str
+    title: str
+
+
+class Listings:
+    def __init__(self, listings: Iterable[Listing]) -> None:
+        self._by_ticker = {listing.ticker: listing for listing in listings}
+        # A company's first ticker is its common stock.
+        self._by_cik = {listing.cik: listing for listing in reversed(self._by_ticker.values())}
+        self._names = [(name_words(listing.title), listing) for listing in reversed(self._by_cik.values())]
+
+    @classmethod
+    def kept_in(cls, cache: Cache) -> "Listings":
+        """Empty until the first fetch."""
+        content = cache.get(_KEY)
+        return cls(msgspec.msgpack.decode(content, type=list[Listing]) if content else ())
+
+    def keep_in(self, cache: Cache) -> None:
+        cache.put(_KEY, msgspec.msgpack.encode(list(self._by_ticker.values())), KEPT_SECONDS)
+
+    def with_ticker(self, ticker: str) -> Listing | None:
+        return self._by_ticker.get(re.sub(r"[./]", "-", ticker.upper().lstrip("$")))
+
+    def named(self, name: str) -> list[Listing]:
+        """Those whose whole name it is, or else those whose names begin with it."""
+        words = name_words(name)
+        whole = [listing for own, listing in self._names if words and "".join(own) == "".join(words)]
+        return whole or [listing for own, listing in self._names if words and own[: len(words)] == words]
+
+    def find(self, company: str) -> Listing:
+        """By ticker, name or CIK. In "Ford" a name wins over another company's ticker, and in "FORD" the ticker."""
+        if company.isascii() and company.isdecimal():
+            return self._by_cik.get(int(company)) or Listing(int(company), str(int(company)), f"CIK {company}")
+        listed = self.with_ticker(company)
+        own = [self._by_cik[listed.cik]] if listed else []
+        found = own if own and not company.istitle() else self.named(company) or own
+        if len(found) == 1 or (own and own[0] in found):
+            return found[0] if len(found) == 1 else own[0]
+        if found:
+            raise InputError(f"{company} fits several companies ({_listed(found)}): give a ticker.")
+        names = {" ".join(words): listing for words, listing in self._names}
+        alike = [names[name] for name in difflib.get_close_matches(" ".join(name_words(company)), names, cutoff=0.8)]
+        remedy = (
+            f"did you mean {_listed(alike)}?" if alike else "give its ticker, or its CIK if it is no longer listed."
+        )
+        raise InputError(f"The SEC lists no company as {company}: {remedy}")
+
+
+def name_words(name: str) -> list[str]:
+    """Without its legal form, or the state that EDGAR adds, as in "ACME CORP /DE/"."""
+    plain = re.sub(r"[/\\] ?\w{2,3}[/\\]?$|['’]|\.(?=\w\b|\W|$)", "", name.lower().strip())
+    return [word for word in re.findall(r"[^\W_]+", plain) if word not in _LEGAL]
+
+
+def _listed(listings: list[Listing]) -> str:
+    more = f"; and {len(listings) - MOST_SUGGESTED} more" if len(listings) > MOST_SUGGESTED else ""
+    return "; ".join(f"{listing.ticker}, {listing.title}" for listing in listings[:MOST_SUGGESTED]) + more
