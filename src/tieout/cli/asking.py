@@ -1,4 +1,4 @@
-"""The `ask` command: one question, a conversation, or a batch."""
+"""The `ask` command, for one question, a conversation or a batch; and `mcp`, through which a model asks."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -50,6 +50,14 @@ def ask(
             _converse(library, names, as_json)
         elif show_answer(library.ask(question, names), as_json).status != "answered":
             raise typer.Exit(NEGATIVE)
+
+
+def mcp(location: Location = None) -> None:
+    """Serve the library to an MCP client, over standard input and output."""
+    from tieout.mcp.server import make_server
+
+    with open_library(location) as library:
+        make_server(library).run()
 
 
 def show_answer(answer: Answer, as_json: bool = False) -> Answer:

@@ -1,0 +1,1 @@
+"""The library as tools for a model, over the Model Context Protocol."""

@@ -1,0 +1,92 @@
+"""What the tools return, besides the library's own answers and verdicts. A long list comes a page at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Self, TypeVar
+
+from tieout.core.hit import Hit
+from tieout.core.ledger import Added, Entry, Fact
+
+_Item = TypeVar("_Item")
+
+PAGE = 50
+
+
+@dataclass(frozen=True)
+class Document:
+    """`name` is what the other tools take."""
+
+    name: str
+    company: str | None
+    ticker: str | None
+    form: str | None
+    period_end: date | None
+    facts: int
+    notices: tuple[str, ...]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        about = entry.profile
+        return cls(entry.name, about.company, about.ticker, about.form, about.period_end, entry.facts, entry.notices)
+
+
+@dataclass(frozen=True)
+class Documents:
+    documents: list[Document]
+    total: int
+    next_offset: int | None
+
+
+@dataclass(frozen=True)
+class Fetched:
+    added: list[Document]
+    already_there: list[Document]
+    errors: list[str]
+
+    @classmethod
+    def of(cls, outcomes: Sequence[Added]) -> Self:
+        def having(status: str) -> list[Document]:
+            return [Document.of(each.entry) for each in outcomes if each.entry and each.status == status]
+
+        return cls(having("added"), having("unchanged"), [each.error for each in outcomes if each.error])
+
+
+@dataclass(frozen=True)
+class Hits:
+    hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`value` is in base units, with the sign that is printed. `start` is null for a balance at a date."""
+
+    id: str
+    row: str
+    column: str
+    section: str
+    page: int | None
+    printed: str
+    value: Decimal
+    unit: str | None
+    start: date | None
+    end: date | None
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, fact: Fact) -> Self:
+        place = " > ".join((*fact.path, fact.label)), fact.column, " > ".join(fact.section[-2:]), fact.page
+        return cls(fact.id, *place, fact.text, fact.value, fact.unit, fact.start, fact.end, fact.notes)
+
+
+@dataclass(frozen=True)
+class Facts:
+    facts: list[Figure]
+    total: int
+    next_offset: int | None
+
+
+def page_of(items: Sequence[_Item], offset: int) -> tuple[list[_Item], int, int | None]:
+    """The page, how many there are in all, and where the next page starts."""
+    return list(items[offset : offset + PAGE]), len(items), offset + PAGE if offset + PAGE < len(items) else None

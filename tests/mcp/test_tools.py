@@ -1,0 +1,118 @@
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+import tieout
+from tests.conftest import DEMO
+
+TEN_K = "tarnwick-10-k-2024"
+
+
+class Session:
+    """The official client, which checks each result against its tool's output schema."""
+
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def result(self, tool, **arguments):
+        return self.portal.call(self.client.call_tool, tool, arguments)
+
+    def __call__(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert not result.is_error, result.content
+        assert json.loads(result.content[0].text) == result.structured_content
+        return result.structured_content
+
+    def error(self, tool, **arguments):
+        result = self.result(tool, **arguments)
+        assert result.is_error
+        return result.content[0].text
+
+
+def over_stdio(folder, mode="auto", **settings):
+    arguments = ["mcp", "--library", str(folder)]
+    settings |= {name: value for name, value in os.environ.items() if name == "PYTHONPATH"}
+    server = StdioServerParameters(command=str(Path(sys.executable).with_name("tieout")), args=arguments, env=settings)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, mode=mode)) as client:
+        yield Session(portal, client)
+
+
+@pytest.fixture(scope="module")
+def call(tmp_path_factory):
+    with tieout.Library(folder := tmp_path_factory.mktemp("mcp")) as library:
+        library.add(DEMO)
+    yield from over_stdio(folder)
+
+
+def test_every_tool_is_described_and_typed(call):
+    tools = {tool.name: tool for tool in call.portal.call(call.client.list_tools).tools}
+    assert tools.keys() == {"list", "fetch", "search", "facts", "compute", "ask", "check"}
+    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["fetch"]
+    for tool in tools.values():
+        assert len(tool.description) > 100 and tool.output_schema["properties"]
+        assert all(
+            tool.input_schema["properties"][name]["description"] for name in tool.input_schema.get("required", ())
+        )
+    assert {"status", "value", "citations", "planner"} <= tools["ask"].output_schema["properties"].keys()
+
+
+def test_list_filters_by_ticker(call):
+    listed = call("list", company="trnw")
+    assert [(each["form"], each["period_end"]) for each in listed["documents"]] == [
+        ("10-K", "2024-12-31"),
+        ("10-Q", "2024-09-30"),
+    ]
+    assert call("list", company="Elsewhere") == {"documents": [], "total": 0, "next_offset": None}
+
+
+def test_ask_answers_follows_up_and_declines(call):
+    answer = call("ask", question="And in 2023?", history=[{"question": "Tarnwick net sales in 2024?"}])
+    assert (answer["value"], answer["unit"], answer["citations"][0]["text"]) == ("1172300000", "USD", "$1,172,300")
+    assert call("ask", question="Tarnwick net sales in 2015?")["status"] == "abstained"
+
+
+def test_search_leads_to_facts_and_those_to_a_computed_answer(call):
+    hit = next(
+        hit for hit in call("search", words="finished goods", documents=[TEN_K])["hits"] if hit["kind"] == "cell"
+    )
+    table = call("facts", document=hit["document"], beside=hit["id"], year=2024)["facts"]
+    ids = {fact["row"].rpartition(" > ")[2]: fact["id"] for fact in table}
+    assert list(ids) == ["Raw materials", "Work in process", "Finished goods", "Total inventories"]
+    answer = call("compute", program=f"{ids['Raw materials']} + {ids['Work in process']} + {ids['Finished goods']}")
+    assert (answer["value"], answer["unit"], len(answer["citations"])) == ("196400000", "USD", 3)
+
+
+def test_facts_come_in_pages_and_are_found_by_their_standard_name(call):
+    first = call("facts", document=TEN_K)
+    last = call("facts", document=TEN_K, offset=first["total"] - 1)
+    assert (len(first["facts"]), first["next_offset"], len(last["facts"]), last["next_offset"]) == (50, 50, 1, None)
+    assert "1284600000" in {
+        fact["value"] for fact in call("facts", document=TEN_K, words="revenue", year=2024)["facts"]
+    }
+
+
+def test_check_corrects_a_wrong_figure(call):
+    verdict = call("check", text="Tarnwick's net sales were $1,172.3 million in 2024.")
+    assert (verdict["label"], verdict["claims"][0]["diagnosis"]) == ("hallucination", "period")
+    assert call("check", text="Tarnwick's net sales were $1,284.6 million in 2024.")["label"] == "accurate"
+
+
+def test_bad_calls_get_errors_that_say_why_and_change_nothing(call, tmp_path):
+    (private := tmp_path / "private.txt").write_text("Salary was $90,000 in 2024.")
+    assert "use a name from `list`" in call.error("search", words="salary", documents=[str(private)])
+    assert "use a name from `list`" in call.error("facts", document=str(private))
+    assert "empty" in call.error("ask", question=" ")
+    assert "limit" in call.error("search", words="sales", limit=0)
+    assert "1284600" in call.error("compute", program="1284600 * 2").replace(",", "")
+    call.error("compute", program=f"open({str(tmp_path / 'ran')!r}, 'w')")
+    assert not (tmp_path / "ran").exists() and call("list")["total"] == 2
+
+
+def test_a_client_of_the_older_protocol_is_served(tmp_path):
+    for call in over_stdio(tmp_path, mode="legacy"):
+        assert "library is empty" in call("ask", question="Net sales in 2024?")["text"]
