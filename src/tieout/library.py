@@ -58,6 +58,18 @@ class Library:
         """Add files, or folders of them. The good files are kept; each of the others has its `error`."""
         return add_files(self._database, [_path(path) for path in paths], progress)
 
+    def fetch(
+        self, company: str, *, form: str = "10-K", last: int = 1, progress: Progress | None = None
+    ) -> Sequence[Added]:
+        """Download the `last` filings of a form from EDGAR, with their amendments and the company's facts.
+
+        `company` is a ticker, a name or a CIK. As in `add`, each filing that fails has its `error`, and `progress`
+        gets each outcome with the number expected.
+        """
+        from tieout.sources.fetching import fetch
+
+        return fetch(self._database, company, form, last, progress)
+
     def list(self, documents: Documents = None) -> Sequence[Entry]:
         if isinstance(documents, str | os.PathLike):
             documents = [documents]

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from tieout.cli import asking, checking, defining, demo, documents, inspecting, tabling
+from tieout.cli import asking, checking, defining, demo, documents, fetching, inspecting, tabling
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(documents.add)
+app.command()(fetching.fetch)
 app.command("list")(documents.list_documents)
 app.command()(documents.remove)
 app.command()(asking.ask)

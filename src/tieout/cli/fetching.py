@@ -1,0 +1,25 @@
+"""The command that downloads filings."""
+
+from typing import Annotated
+
+import typer
+
+from tieout.cli.documents import report_all
+from tieout.cli.options import AsJson, Location, open_library
+from tieout.cli.terminal import progress_bar
+
+
+def fetch(
+    company: Annotated[str, typer.Argument(metavar="TICKER_OR_NAME", help="Or its CIK, if it is no longer listed.")],
+    form: Annotated[str, typer.Option(help="Such as 10-Q or 20-F. 8-K gets earnings releases.")] = "10-K",
+    last: Annotated[int, typer.Option(metavar="N", help="How many, besides their amendments.")] = 1,
+    as_json: AsJson = False,
+    location: Location = None,
+) -> None:
+    """Download a company's latest filings from EDGAR into the library."""
+    with open_library(location) as library, progress_bar() as bar:
+        task = bar.add_task("Fetching", total=None)
+        outcomes = library.fetch(
+            company, form=form, last=last, progress=lambda _, total: bar.update(task, advance=1, total=total)
+        )
+    report_all(outcomes, as_json)
