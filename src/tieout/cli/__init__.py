@@ -27,6 +27,7 @@ app.command()(defining.define)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)
+app.command()(asking.mcp)
 app.command()(demo.demo)
 app.command(hidden=True)(inspecting.overlay)
 
