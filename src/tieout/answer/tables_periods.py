@@ -11,6 +11,7 @@ from tieout.core.metric_table import TableColumn
 from tieout.core.period import Period, Span, month_end
 from tieout.plan.periods import When, complete, find_whens
 from tieout.program.books import Books
+from tieout.program.series import Series
 
 MOST_PERIODS = 40
 USUAL_YEARS = 3
@@ -51,6 +52,17 @@ def spans_of(runs: Sequence[Run], books: Books) -> list[Span]:
     return list(dict.fromkeys(spans))
 
 
+def latest_printed(books: Books) -> list[Span]:
+    """The last year and the last quarter that the statements print."""
+    printed = [span for line in _main_lines(books) for span in line.by_span]
+    lengths = ([span for span in printed if span.quarters == quarters] for quarters in (4, 1))
+    return [max(spans) for spans in lengths if spans]
+
+
+def is_reported(span: Span, books: Books) -> bool:
+    return any(line.at(span) for line in _main_lines(books))
+
+
 def column_of(span: Span, books: Books) -> TableColumn:
     start = _last_day(span.earlier(span.quarters), books) + timedelta(days=1)
     return TableColumn(period=label_of(span), start=start, end=_last_day(span, books))
@@ -65,6 +77,10 @@ def calendar_of(books: Books) -> str:
     )
     when = f"near the end of {month} (52 or 53 weeks)" if is_in_weeks else f"in {month}"
     return f"Fiscal year ends {when}{', and is named for the year in which it starts' if calendar.name_offset else ''}"
+
+
+def _main_lines(books: Books) -> list[Series]:
+    return [books.lines[name] for name in ("revenue", "net_income") if name in books.lines]
 
 
 def _run(text: str) -> Run:

@@ -1,6 +1,6 @@
 """The `table` command."""
 
-from collections.abc import Sequence
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +9,10 @@ from typer.core import TyperCommand
 
 from tieout.cli.options import AsJson, Location, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
-from tieout.core.metric_table import TableBlock, TableCell
+from tieout.core.metric_table import TableBlock, TableRow
 
 _LISTS = ("--for", "--periods")
+_UNIT_WORDS = re.compile(r".*\d%?(.*)")  # " million" is said once for a row
 
 
 class ManyValues(TyperCommand):
@@ -67,14 +68,17 @@ def _show_block(block: TableBlock) -> None:
     cells = [cell for row in block.rows for cell in row.cells]
     reasons = list(dict.fromkeys(cell.reason for cell in cells if cell.reason))
 
-    def shown(cell: TableCell) -> str:
-        return f"[{reasons.index(cell.reason) + 1}]" if cell.reason else f"{cell.text}{'*' * cell.derived}"
+    def line(row: TableRow) -> list[str]:
+        words = {_UNIT_WORDS.sub(r"\1", cell.text) for cell in row.cells if cell.text}
+        unit = words.pop() if len(words) == 1 else ""
+        figures = (
+            f"[{reasons.index(cell.reason) + 1}]" if cell.reason else "*" * cell.derived + cell.text.removesuffix(unit)
+            for cell in row.cells
+        )
+        return [row.metric, unit.strip(), *figures]
 
-    rows: list[Sequence[object]] = [
-        ["Period end", *(column.end for column in block.columns)],
-        *([row.metric, *map(shown, row.cells)] for row in block.rows),
-    ]
-    show_table(["", *periods], rows, numeric=periods, indent=2)
+    ends = ["Period end", "", *(str(column.end) for column in block.columns)]
+    show_table(["", "", *periods], [ends, *map(line, block.rows)], numeric=periods, indent=2)
     if any(cell.derived for cell in cells):
         show("  * Derived from other periods, such as the year less nine months.", "dim")
     for row in block.rows:
@@ -89,4 +93,5 @@ def _show_block(block: TableBlock) -> None:
 
 def _is_telling(note: str) -> bool:
     """On how a figure was worked out. The filings' own footnotes would bury the table, so they are left to exports."""
-    return note.startswith(("House definition", "The closing balance", "Balances are")) or "figure is used" in note
+    starts = "House definition", "The closing balance", "Balances are", "A figure for"
+    return note.startswith(starts) or "figure is used" in note

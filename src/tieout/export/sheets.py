@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from io import BytesIO
+from textwrap import wrap
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -101,16 +102,15 @@ class Sheet:
             is_right = column in right or isinstance(content, Figure | date)
             cell.alignment = Alignment("right" if is_right else "left", "top", wrap_text=True)
             cell.border = Border(bottom=Side("hair", color="BBBBBB"))
+        self._fit([(text, width) for text, width in zip(contents, self.widths, strict=False) if isinstance(text, str)])
         return self.rows
 
     def say(self, text: str, style: str = "") -> None:
-        """A paragraph across the sheet. A merged cell does not grow by itself."""
+        """A paragraph across the sheet."""
         self.rows += 1
         self._cell(1, text, style).alignment = Alignment("left", "top", wrap_text=True)
         self.grid.merge_cells(start_row=self.rows, end_row=self.rows, start_column=1, end_column=len(self.widths))
-        size = 1.4 if style == "title" else 1.05
-        lines = sum(1 + int(len(line) * size / sum(self.widths)) for line in text.split("\n"))
-        self.grid.row_dimensions[self.rows].height = min(_TALLEST, _LINE_HEIGHT * size * lines)
+        self._fit([(text, sum(self.widths))], 1.4 if style == "title" else 1.05)
 
     def skip(self) -> None:
         self.rows += 1
@@ -121,6 +121,11 @@ class Sheet:
 
     def reference(self, row: int, column: int, seen_from: "Sheet") -> str:
         return f"{'' if seen_from is self else f'{self.title}!'}{get_column_letter(column)}{row}"
+
+    def _fit(self, texts: Sequence[tuple[str, int]], size: float = 1.05) -> None:
+        """Make the last row tall enough for each text in its width. Not every reader grows a row by itself."""
+        counts = (sum(len(wrap(line, int(width / size))) or 1 for line in text.split("\n")) for text, width in texts)
+        self.grid.row_dimensions[self.rows].height = min(_TALLEST, _LINE_HEIGHT * size * max(counts, default=1))
 
     def _cell(self, column: int, content: Content, style: str) -> Any:
         cell = self.grid.cell(self.rows, column)

@@ -19,7 +19,7 @@ from tieout.program.execute import Result, run
 from tieout.program.steps import common_scale, part_title
 from tieout.program.syntax import numbers_in
 
-_INPUTS = {"Row": 44, "Column": 26, "Value": 21, "Unit": 10, "As printed": 24, "Document": 26, "Page": 6}
+_INPUTS = {"Row": 64, "Column": 36, "Value": 21, "Unit": 10, "As printed": 24, "Document": 26, "Page": 6}
 _INPUTS |= {"Company": 26, "Start": 11, "End": 11, "Id": 24}
 _KEY = "Figures are formulas over the blue cells of the Inputs sheet. They are held in full, and shown in their unit."
 
@@ -57,7 +57,7 @@ def answer_workbook(answer: Answer, facts: Mapping[str, Fact], question: str | N
 
 def table_workbook(table: MetricTable, facts: Mapping[str, Fact]) -> bytes:
     book = Book()
-    sheet = book.sheet("Table", (46, 16, *[16] * max(len(block.columns) for block in table.blocks)))
+    sheet = book.sheet("Table", (46, 17, *[16] * max(len(block.columns) for block in table.blocks)))
     cells = [cell for block in table.blocks for row in block.rows for cell in row.cells]
     model = _Model(book, facts, [citation for cell in cells for citation in cell.citations])
     notes = book.sheet("Notes", (26, 30, 16, 110), ("Company", "Metric", "Period", "Note"))
@@ -118,7 +118,7 @@ def _remarks(cell: TableCell) -> Sequence[str]:
 def _rerun(program: str, facts: Mapping[str, Fact], stated: Decimal | str | None) -> Result:
     result = run(program, facts, numbers_in(program))
     if isinstance(result.value, Quantity) and result.value.value != stated:
-        raise ProgramError(f"The program now gives {result.value.value}, not {stated}: ask again, and export that.")
+        raise ProgramError("The program now gives another value than the one stated: ask again, and export that.")
     return result
 
 

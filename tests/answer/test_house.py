@@ -1,0 +1,117 @@
+import pytest
+
+from tieout import InputError, Library, ProgramError
+
+M = 10**6
+OWNER = "net_income + depreciation_amortization - capex"
+
+
+@pytest.fixture
+def house(library, demo_10k):
+    library.add(demo_10k)
+    library.define("owner earnings", OWNER)
+    library.define("FCF", "operating_cash_flow - capex - stock_compensation")
+    return library
+
+
+def test_ask_table_and_check_use_a_definition_and_say_so(house):
+    note, value = f"House definition: owner earnings = {OWNER}.", 132_300_000 + 44_700_000 - 58_300_000
+    answer = house.ask("What were owner's earnings in 2024?")
+    [cell] = house.table("Owner Earnings", "Tarnwick", "FY2024").blocks[0].rows[0].cells
+    assert (answer.value, cell.value) == (value, value)
+    assert note in answer.notes
+    assert note in cell.notes
+    [right] = house.check("Tarnwick's owner earnings were $118.7 million in 2024.").claims
+    [wrong] = house.check("Tarnwick's owner earnings were $141.9 million in 2024.").claims
+    assert (right.status, wrong.status, wrong.correction) == ("supported", "wrong", "$118,700 thousand")
+    assert note in right.note
+    assert note in wrong.note
+
+
+def test_it_replaces_a_built_in_metric_under_all_its_names_until_removed(house):
+    assert house.ask("Free cash flow in 2024?").value == 118 * M
+    assert float(house.ask("Free cash flow margin in 2024?").value) == pytest.approx(100 * 118 / 1284.6)
+    assert house.ask("What was FCF in 2024? Define FCF as operating cash flow - capex.").value == 130_400_000
+    house.undefine("free cash flow")
+    answer = house.ask("Free cash flow in 2024?")
+    assert answer.value == 130_400_000
+    assert not [note for note in answer.notes if "House" in note]
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "value"),
+    [
+        ("owner margin", "percent(owner_earnings / revenue)", 100 * 118.7 / 1284.6),
+        ("EBITDA", "ebitda + stock_compensation", (186.6 + 44.7 + 12.4) * M),
+        ("taxed profit", "=Operating_Income × (1 − 0.21)", 186.6 * 0.79 * M),
+        (
+            "Rule of 40",
+            "growth(revenue, prior(revenue)) + percent(fcf / revenue)",
+            128460 / 1172.3 - 100 + 11800 / 1284.6,
+        ),
+        ("stock cover", "days(period_days * mean(inventory) / cogs)", 365 * (196.4 + 204.7) / 2 / 796.5),
+        ("gross intake", "either(net_interest_income, revenue) + optional(deposits)", 1284.6 * M),
+    ],
+)
+def test_the_forms_of_a_formula(house, name, formula, value):
+    house.define(name, formula)
+    answer = house.ask(f"What was Tarnwick's {name} in 2024?")
+    assert float(answer.value or "nan") == pytest.approx(value), answer.text
+    assert house.export(answer).startswith(b"PK")
+
+
+def test_a_missing_line_is_not_taken_for_zero(house):
+    house.define("war chest", "total_debt + deposits")
+    answer = house.ask("Tarnwick's war chest in 2024?")
+    assert answer.status == "abstained"
+    assert "deposits" in answer.text
+
+
+def test_a_change_reaches_a_library_that_is_already_open(house):
+    assert house.ask("Owner earnings in 2024?").value == 118_700_000
+    with Library() as other:
+        other.define("Owner Earnings", "net_income - capex")
+    assert house.ask("Owner earnings in 2024?").value == 74 * M
+    listed = [(each.name, each.replaces) for each in house.definitions()]
+    assert listed == [("FCF", "free cash flow"), ("Owner Earnings", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "cause"),
+    [
+        ("spare", "revenue -", "not well formed"),
+        ("spare", "revenue > capex", "is not a figure"),
+        ("spare", "reveneu", "did you mean revenue"),
+        ("spare", "net income - capex", "write net_income"),
+        ("spare", "avrage(revenue)", "did you mean average"),
+        ("spare", "open('x').read()", "not in the formula language"),
+        ("spare", "5 * 3", "no figure of the filings"),
+        ("spare", "revenue / 0", "divides by zero"),
+        ("spare", "revenue + shares_diluted", "units .* do not fit"),
+        ("spare", "spare + revenue", "depend on itself"),
+        ("spare", " ", "needs a name and a formula"),
+        ("EBIT", "ebitda - depreciation_amortization", "depend on itself"),
+        ("net debt", "total_debt / cash", "would replace net debt"),
+        ("growth", "revenue", "choose another name"),
+        ("FY2024", "revenue", "choose another name"),
+        ("=cmd", "revenue", "cannot be a name"),
+        ("owner earnings", "shares_diluted", "would break the definition owner yield"),
+    ],
+)
+def test_a_refused_definition_names_its_cause_and_changes_nothing(library, name, formula, cause):
+    library.define("owner earnings", OWNER)
+    library.define("owner yield", "percent(owner_earnings / revenue)")
+    before = library.definitions()
+    with pytest.raises((InputError, ProgramError), match=cause):
+        library.define(name, formula)
+    assert library.definitions() == before
+
+
+def test_a_definition_that_another_uses_cannot_be_removed(library):
+    library.define("owner earnings", OWNER)
+    library.define("owner yield", "percent(owner_earnings / revenue)")
+    with pytest.raises(InputError, match="used by owner yield"):
+        library.undefine("owner earnings")
+    with pytest.raises(InputError, match="did you mean owner yield"):
+        library.undefine("owner yeld")
+    assert len(library.definitions()) == 2

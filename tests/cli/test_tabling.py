@@ -1,0 +1,33 @@
+import json
+import re
+
+import openpyxl
+from typer.testing import CliRunner
+
+from tieout.cli import app
+
+
+def tieout(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_a_table_shows_its_calendar_its_derived_quarters_and_its_gaps(library, demo_10k, demo_10q):
+    library.add(demo_10k, demo_10q)
+    done = tieout("table", "revenue", "EPS", "--for", "Tarnwick", "--periods", "FY2024", "Q4FY2024")
+    assert done.exit_code == 0
+    assert "Fiscal year ends in December" in done.stdout
+    assert re.search(r"revenue +thousand +\$1,284,600 +\*\$336,400 *\n +EPS +per share +\$2.71 +\[1\]", done.stdout)
+    assert re.search(r"\[1\] .* does not add up", done.stdout)
+    assert tieout("table", "revenue", "--for", "Tarnwick", "--periods", "FY2015").exit_code == 1
+
+
+def test_a_definition_is_saved_used_listed_and_removed(library, demo_10k, tmp_path):
+    library.add(demo_10k)
+    assert tieout("define", "spare cash", "net_income - capex").exit_code == 0
+    assert json.loads(tieout("define", "--json").stdout)["formula"] == "net_income - capex"
+    assert "operating_cash_flow" in tieout("define", "--names").stdout
+    done = tieout("table", "spare cash", "--for=TRNW", "--periods", "2024", "--json", "-o", tmp_path / "t.xlsx")
+    assert json.loads(done.stdout)["blocks"][0]["rows"][0]["cells"][0]["value"] == "74000000"
+    assert openpyxl.load_workbook(tmp_path / "t.xlsx")["Table"]["C4"].value == "=Inputs!C2-(-Inputs!C3)"
+    tieout("define", "--remove", "spare cash")
+    assert library.definitions() == []
