@@ -1,15 +1,32 @@
-"""Route a question."""
+"""Route a question: to the local planner first, and to an LLM where that falls short and the user has one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from tieout.answer.asking import Asker
+from tieout.answer.asking import MIN_CONFIDENCE, Asker, least_confidence
+from tieout.answer.declining import declined
+from tieout.answer.references import divided, from_either, strays
+from tieout.answer.routing import Request, is_general, planner_choice, wants_advice, wants_synthesis
 from tieout.core.answer import Answer, PlannerChoice, Turn
+from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
+from tieout.plan.llm.chat import Chat, ChatError, Meter
+from tieout.plan.llm.endpoint import Endpoint, judge_endpoint, planner_endpoint
+from tieout.verify.second_judge import judged
+
+NOT_ADVICE = "This is information, not investment advice: it takes no account of your situation."
+NO_ADVICE = "tieout does not recommend investments: ask for the figures that would decide it, such as growth or debt."
+NOT_STATED = "The documents do not clearly state this. `tieout search` shows what comes closest."
+NO_SOURCE = (
+    "No document in scope answers this: add one that does, or set TIEOUT_LLM_URL for an LLM's unverified answer."
+)
 
 
 class Assistant:
     def __init__(self, asker: Asker) -> None:
-        self._asker = asker
+        self._asker, self._planner = asker, asker.planner
+        self._chat_at = lru_cache(2)(Chat)  # a chat remembers what its server refuses
 
     def ask(
         self,
@@ -19,4 +36,64 @@ class Assistant:
         min_confidence: float | None,
         planner: PlannerChoice | None,
     ) -> Answer:
-        return self._asker.ask(text, history, entries, min_confidence)
+        choice, least = planner_choice(planner), least_confidence(min_confidence)
+        endpoint, judge = planner_endpoint(), judge_endpoint()
+        if choice == "llm" and not endpoint:
+            raise InputError("The LLM planner was asked for, and no LLM is set: set TIEOUT_LLM_URL to its server.")
+        request = Request(text, history, entries, least)
+        answer = self._locally(request)
+        is_preferred = choice == "llm" or wants_synthesis(text)
+        if endpoint and choice != "local" and (is_preferred or answer.confidence < max(least, MIN_CONFIDENCE)):
+            answer = self._with_llm(request, answer, endpoint, is_preferred)
+        if judge and answer.citations:
+            meter, spent = Meter(judge.timeout), answer.tokens
+            answer = judged(answer, text, self._chat_at(judge), meter, least > 0)
+            answer = replace(answer, tokens=spent + meter.tokens)
+        return self._explained(answer, request, endpoint is not None)
+
+    def _locally(self, request: Request) -> Answer:
+        def ask(entries: Sequence[Entry]) -> Answer:
+            answer = self._asker.ask(request.text, request.history, entries, request.least)
+            is_astray = request.least and not request.history and strays(answer, request.text)
+            return declined(NOT_STATED) if is_astray and self._is_general(request) else answer
+
+        answer = ask(request.entries)
+        if answer.status == "answered" or not all(divided(request.entries)):
+            return answer
+        question = self._planner.read(request.text, request.earlier, request.entries)
+        if self._is_general(request):
+            return from_either(request.entries, ask, False)
+        return answer if question.companies else from_either(request.entries, ask, bool(question.line_names))
+
+    def _with_llm(self, request: Request, local: Answer, endpoint: Endpoint, is_preferred: bool) -> Answer:
+        """The local answer stands, with a note, wherever the LLM's does not."""
+        from tieout.answer.consulting import Consultation
+        from tieout.plan.llm.planner import RefusedError
+
+        meter, answer = Meter(endpoint.timeout), local
+        try:
+            other = Consultation(self._planner, self._chat_at(endpoint), meter, request, local).answer()
+            if other and other.confidence < request.least:
+                answer = _noted(local, f"The LLM's answer is withheld: its confidence is only {other.confidence:g}.")
+            elif other and (is_preferred or other.confidence > local.confidence):
+                answer = other
+        except RefusedError as refusal:
+            answer = _noted(local, f"The LLM gave no answer: {refusal}.")
+        except ChatError as error:
+            answer = _noted(local, f"The LLM gave no answer. {error}")
+        return replace(answer, tokens=meter.tokens)
+
+    def _explained(self, answer: Answer, request: Request, has_llm: bool) -> Answer:
+        """With what a question beyond the filings needs to be told."""
+        if answer.status == "answered":
+            return _noted(answer, NOT_ADVICE) if wants_advice(request.text) and answer.value is None else answer
+        if wants_advice(request.text):
+            return replace(answer, text=NO_ADVICE, notes=tuple(note for note in answer.notes if "LLM" in note))
+        return _noted(answer, NO_SOURCE) if not has_llm and self._is_general(request) else answer
+
+    def _is_general(self, request: Request) -> bool:
+        return is_general(request.text, self._planner.directory_of(tuple(request.entries)))
+
+
+def _noted(answer: Answer, note: str) -> Answer:
+    return replace(answer, notes=(*answer.notes, note))

@@ -11,7 +11,7 @@ import typer
 from tieout.cli.batch import run_batch
 from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
-from tieout.core.answer import Answer, Citation, Turn
+from tieout.core.answer import Answer, Citation, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.export.records import to_record
 
@@ -31,6 +31,10 @@ def ask(
     batch: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Questions as JSON lines; - is stdin.", readable=False)
     ] = None,
+    planner: Annotated[
+        PlannerChoice | None,
+        typer.Option(help="auto uses the LLM, if one is set, where the local planner falls short."),
+    ] = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
@@ -45,10 +49,10 @@ def ask(
             for notice in entry.notices:
                 notify(f"{entry.name}: {notice}", "yellow")
         if batch:
-            _ask_batch(library, batch, names)
+            _ask_batch(library, batch, names, planner)
         elif question is None:
-            _converse(library, names, as_json)
-        elif show_answer(library.ask(question, names), as_json).status != "answered":
+            _converse(library, names, planner, as_json)
+        elif show_answer(library.ask(question, names, planner=planner), as_json).status != "answered":
             raise typer.Exit(NEGATIVE)
 
 
@@ -79,19 +83,24 @@ def show_answer(answer: Answer, as_json: bool = False) -> Answer:
         show(f"  Confidence {min(answer.confidence, 0.99):.0%}", "dim")
         badge, score, reason = (answer.reliability[key] for key in ("badge", "score", "reason"))
         show(f"  Reliability {badge} ({score:.2f}). {reason}", str(badge))
+    if answer.planner == "llm" or answer.tokens:
+        show(f"  Planner: {answer.planner}. LLM tokens: {answer.tokens:,}.", "dim")
     return answer
 
 
 def _quoted(citation: Citation, answer: Answer) -> str:
     place = f"{citation.document}, page {citation.page}" if citation.page else citation.document
-    return f'{place}: "{citation.text}"' if answer.program else f"Quoted from {place}"
+    if citation.kind == "feed":
+        return f"{', '.join(filter(None, (place, citation.row, citation.column)))}: {citation.text}"
+    return f'{place}: "{citation.text}"' if answer.program or answer.planner == "llm" else f"Quoted from {place}"
 
 
-def _converse(library: "Library", names: Sequence[str] | None, as_json: bool) -> None:
+def _converse(library: "Library", names: Sequence[str] | None, planner: PlannerChoice | None, as_json: bool) -> None:
     history: list[Turn] = []
     for question in _typed():
         try:
-            history.append(Turn(question, show_answer(library.ask(question, names, history=history), as_json).text))
+            answer = library.ask(question, names, history=history, planner=planner)
+            history.append(Turn(question, show_answer(answer, as_json).text))
         except InputError as error:
             complain(str(error))
         if not as_json:
@@ -111,8 +120,8 @@ def _typed() -> Iterator[str]:
             yield line.strip()
 
 
-def _ask_batch(library: "Library", file: Path, names: Sequence[str] | None) -> None:
+def _ask_batch(library: "Library", file: Path, names: Sequence[str] | None, planner: PlannerChoice | None) -> None:
     def reply(line: _Line) -> Answer:
-        return library.ask(line.question, line.documents or names, history=line.history or ())
+        return library.ask(line.question, line.documents or names, history=line.history or (), planner=planner)
 
     run_batch(file, _Line, reply, lambda message: Answer(status="error", text=message))

@@ -36,7 +36,7 @@ def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
         citation=float(bool(answer.citations)),
         entropy=certainty(_odds(answer, plan)),
     )
-    if grounding < (least := _threshold()):
+    if grounding < (least := least_groundedness()):
         reason = f"The best answer's groundedness in its own sources is {grounding:.2f}, under the {least:g} required."
         reliability = scenario.reliability(components, "red", reason)
         withheld = Answer(status="abstained", text=f"{reason} `tieout search` shows what comes closest.")
@@ -94,6 +94,6 @@ def _odds(answer: Answer, plan: Plan) -> Iterator[tuple[Hashable, float]]:
     yield from ((rival, log(max(1 - answer.confidence, 1e-6) / max(len(rivals), 1))) for rival in rivals or [""])
 
 
-def _threshold() -> float:
+def least_groundedness() -> float:
     setting = os.environ.get("TIEOUT_MIN_GROUNDEDNESS") or MIN_GROUNDEDNESS
     return fraction(setting, f"TIEOUT_MIN_GROUNDEDNESS is {setting!r}: set it to a number from 0 to 1.")

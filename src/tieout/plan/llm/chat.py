@@ -5,13 +5,13 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from tieout.core.errors import ModelError
-from tieout.plan.llm.endpoint import Endpoint
+from tieout.core.errors import SourceError
+from tieout.plan.llm.endpoint import LEAST_CONTEXT, SMALL_CONTEXT, Endpoint
 
 if TYPE_CHECKING:
     from tieout.plan.llm.transport import Response
@@ -22,15 +22,14 @@ Prompt = Callable[[int], tuple[str, str]]  # the system's and the user's message
 CHARACTERS_PER_TOKEN = 2.6  # few, as figures take a token for a digit or two
 REPLY_SHARE = 0.25  # of the context
 LONGEST_PROMPT, LONGEST_REPLY = 24_000, 8_192  # tokens
-LEAST_CONTEXT = 1024
 PAUSES = (0.5, 2.0)  # seconds before each retry, where the server names none
 _TRANSIENT = (408, 409, 429)
-_FORMATS = ("json_schema", "json_object", None)
+_OF_FORMAT = re.compile(r"response.format|json.(?:schema|object|mode)|structured", re.I)
 _OVERFLOW = re.compile(r"context[ _-](?:size|length|window)|maximum context|too (?:long|large)|reduce the length", re.I)
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S)
 
 
-class ChatError(ModelError):
+class ChatError(SourceError):
     """The server gives no reply. The message never holds the key."""
 
 
@@ -59,43 +58,72 @@ class _Refusal:
     pause: float | None
 
 
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    """What a server is thought to take. It is replaced whole, as several questions may be under way."""
+
+    context: int
+    formats: tuple[str, ...] = ("json_schema", "json_object")  # the first is used
+    limit: str | None = "max_tokens"  # Ollama would ignore the newer name, and say nothing
+    options: Mapping[str, object] = field(default_factory=lambda: {"temperature": 0})
+    is_hurried: bool = False
+
+    def after(self, refusal: _Refusal) -> "_Dialect | None":
+        """Each change gives something up, so there can only be a few."""
+        said = refusal.details
+        if _OVERFLOW.search(said) and refusal.status != 429:
+            stated = re.search(r'(?:"n_ctx": ?|context length is )(\d{1,9})', said)
+            smaller = min(int(stated[1]) if stated else self.context, self.context * 2 // 3)
+            return replace(self, context=smaller) if smaller >= LEAST_CONTEXT else None
+        if refusal.status not in (400, 404, 422):
+            return None
+        if self.limit and self.limit in said:
+            return replace(self, limit="max_completion_tokens" if self.limit == "max_tokens" else None)
+        if any(name in said for name in self.options):
+            return replace(self, options={name: value for name, value in self.options.items() if name not in said})
+        return replace(self, formats=self.formats[1:]) if self.formats and _OF_FORMAT.search(said) else None
+
+    def hurried(self) -> "_Dialect":
+        """A reply is most often cut off because the model thought until it had no room to answer."""
+        options = {**self.options, "reasoning_effort": "none", "thinking": {"type": "disabled"}}
+        return self if self.is_hurried else replace(self, options=options, is_hurried=True)
+
+    def request(self, model: str, prompt: Prompt, shape: type[msgspec.Struct]) -> dict[str, Any]:
+        reply = min(int(self.context * REPLY_SHARE), LONGEST_REPLY)
+        texts = prompt(int(min(self.context - reply, LONGEST_PROMPT) * CHARACTERS_PER_TOKEN))
+        system, user = (text.encode(errors="replace").decode() for text in texts)
+        body = dict(self.options) | ({self.limit: reply} if self.limit else {})
+        for kind in self.formats[:1]:
+            schema = {"json_schema": {"name": "reply", "strict": True, "schema": _schema(shape)}}
+            body["response_format"] = {"type": kind} | (schema if kind == "json_schema" else {})
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
+        return {"model": model, "messages": messages, "extra_body": body}
+
+
 class Chat:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self._context = endpoint.context
-        self._format = 0
-        self._limit: str | None = "max_tokens"  # Ollama would ignore the newer name, and say nothing
-        self._options: dict[str, object] = {"temperature": 0}
-        self._is_hurried = False
+        self._dialect = _Dialect(endpoint.context)
 
     def reply(self, prompt: Prompt, shape: type[_Reply], meter: Meter) -> _Reply:
         """Earlier replies are never sent back as turns, since some servers then want their reasoning too."""
-        pauses = iter(PAUSES)
+        pauses, dialect = iter(PAUSES), self._dialect
         while True:
-            response = self._post(self._request(prompt, shape), meter)
+            response = self._post(dialect.request(self.endpoint.model, prompt, shape), meter)
             body = _json(response.body)
             meter.tokens += _tokens(body)
             refusal = _refusal(response, body)
             if refusal is None:
+                self._dialect = dialect
                 return self._parsed(body, shape)
-            if self._adapts(refusal):
+            if adapted := dialect.after(refusal):
+                dialect = adapted
                 continue
             usual = next(pauses, None)
             pause = usual if refusal.pause is None else refusal.pause
             if usual is None or pause is None or pause >= meter.left or not _may_pass(refusal):
                 raise self._failure(_complaint(refusal, self.endpoint.prefix, self._scrubbed(refusal.message)))
             time.sleep(pause)
-
-    def _request(self, prompt: Prompt, shape: type[msgspec.Struct]) -> dict[str, Any]:
-        reply = min(int(self._context * REPLY_SHARE), LONGEST_REPLY)
-        texts = prompt(int(min(self._context - reply, LONGEST_PROMPT) * CHARACTERS_PER_TOKEN))
-        system, user = (text.encode(errors="replace").decode() for text in texts)
-        body = dict(self._options) | ({self._limit: reply} if self._limit else {})
-        if kind := _FORMATS[self._format]:
-            schema = {"json_schema": {"name": "reply", "strict": True, "schema": _schema(shape)}}
-            body["response_format"] = {"type": kind} | (schema if kind == "json_schema" else {})
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        return {"model": self.endpoint.model, "messages": messages, "extra_body": body}
 
     def _post(self, request: Mapping[str, Any], meter: Meter) -> "Response":
         from tieout.plan.llm.transport import post
@@ -109,29 +137,6 @@ class Chat:
             pass
         raise self._failure(f"did not finish within {meter.seconds:g} s: try again, or raise TIEOUT_LLM_TIMEOUT.")
 
-    def _adapts(self, refusal: _Refusal) -> bool:
-        """Each change gives something up, so there can only be a few."""
-        said = refusal.details
-        if _OVERFLOW.search(said) and refusal.status != 429:
-            stated = re.search(r'(?:"n_ctx": ?|context length is )(\d{1,9})', said)
-            smaller = min(int(stated[1]) if stated else self._context, self._context * 2 // 3)
-            if smaller >= LEAST_CONTEXT:
-                self._context = smaller
-            return smaller >= LEAST_CONTEXT
-        if refusal.status not in (400, 404, 422):
-            return False
-        if self._limit and self._limit in said:
-            self._limit = "max_completion_tokens" if self._limit == "max_tokens" else None
-        elif option := next((name for name in self._options if name in said), None):
-            del self._options[option]
-        elif _FORMATS[self._format] and re.search(
-            r"response.format|json.(?:schema|object|mode)|structured", said, re.I
-        ):
-            self._format += 1
-        else:
-            return False
-        return True
-
     def _parsed(self, body: object, shape: type[_Reply]) -> _Reply:
         match body:
             case {"choices": [{"message": {**message}, **choice}, *_]}:
@@ -139,16 +144,14 @@ class Chat:
             case _:
                 raise self._failure(f"did not send a chat completion: check {self.endpoint.prefix}_URL.")
         if choice.get("finish_reason") in (None, "length"):
-            if not self._is_hurried:  # most often it has thought until it had no room to answer
-                self._options |= {"reasoning_effort": "none", "thinking": {"type": "disabled"}}
-                self._is_hurried = True
-            raise BadReplyError("The reply was cut off.")
+            self._dialect = self._dialect.hurried()
+            raise BadReplyError("the reply was cut off")
         if not content:
-            raise BadReplyError("The reply was empty.")
+            raise BadReplyError("the reply was empty")
         # A model that is held to no format may put a fence or a remark around its JSON.
         with suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(content[content.find("{") : content.rfind("}") + 1], type=shape)
-        raise BadReplyError("The reply was not the JSON object that was asked for.")
+        raise BadReplyError("the reply was not the JSON object that was asked for")
 
     def _scrubbed(self, text: str) -> str:
         return text.replace(self.endpoint.key, "[key]") if len(self.endpoint.key) > 7 else text
@@ -217,7 +220,7 @@ def _complaint(refusal: _Refusal, prefix: str, message: str) -> str:
     if refusal.status == 429:
         return "is limiting the rate of requests: try again later."
     if _OVERFLOW.search(refusal.details):
-        return f"has too small a context: start it with one of {2 * LEAST_CONTEXT:,} tokens or more."
+        return f"has too small a context: start it with one of {SMALL_CONTEXT:,} tokens or more."
     if refusal.status >= 500 or refusal.status == 200:
         return f"failed {cause}: try again later."
     return f"refused the request {cause}: check {prefix}_URL and the model's name."

@@ -1,5 +1,6 @@
 """Where a model is served, as the user's settings give it."""
 
+import ipaddress
 import os
 import re
 from contextlib import suppress
@@ -8,7 +9,9 @@ from urllib.parse import urlsplit
 
 from tieout.core.errors import InputError
 
-CONTEXT = 4096  # tokens: what Ollama gives a model unless told otherwise, and it cuts a longer prompt without a word
+# In tokens. The small one is what Ollama gives a model unless told otherwise, and it cuts a longer prompt silently.
+LEAST_CONTEXT, SMALL_CONTEXT, CONTEXT = 1536, 4096, 32_768
+OLLAMA_PORT = 11434
 TIMEOUT = 120
 
 
@@ -38,14 +41,23 @@ def judge_endpoint() -> Endpoint | None:
     return _endpoint("TIEOUT_JUDGE" if _setting("TIEOUT_JUDGE_URL") else "TIEOUT_LLM", _setting("TIEOUT_JUDGE_MODEL"))
 
 
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
 def _endpoint(prefix: str, model: str) -> Endpoint:
     key = _setting(f"{prefix}_KEY")
     if not re.fullmatch(r"[!-~]*", key):
         raise InputError(f"{prefix}_KEY holds a space or a character that no key has: copy the key again.")
-    context = int(_number("TIEOUT_LLM_CONTEXT", CONTEXT, 1024, 10_000_000))
+    url = _url(f"{prefix}_URL")
+    usual = SMALL_CONTEXT if is_local(url) or urlsplit(url).port == OLLAMA_PORT else CONTEXT
+    context = int(_number("TIEOUT_LLM_CONTEXT", usual, LEAST_CONTEXT, 10_000_000))
     timeout = _number("TIEOUT_LLM_TIMEOUT", TIMEOUT, 0.1, 86_400)
     # A server with a single model, such as llama.cpp, takes any name.
-    return Endpoint(prefix, _url(f"{prefix}_URL"), model or "default", key, context, timeout)
+    return Endpoint(prefix, url, model or "default", key, context, timeout)
 
 
 def _url(name: str) -> str:

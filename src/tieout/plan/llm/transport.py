@@ -1,6 +1,5 @@
 """One request to a chat server through the official client, within a deadline, with nothing in it but ours."""
 
-import ipaddress
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -10,11 +9,11 @@ from typing import Any
 import httpx2
 import openai
 
-from tieout.plan.llm.endpoint import Endpoint
+from tieout.plan.llm.endpoint import Endpoint, is_local
 
 LONGEST_REPLY = 2_000_000  # bytes
-# The client adds others from OPENAI_* variables, which are meant for OpenAI alone.
-_HEADERS = frozenset({"host", "content-length"})
+# The client adds others from OPENAI_* variables, which are meant for OpenAI alone. It reads the last one back itself.
+_HEADERS = frozenset({"host", "content-length", "x-stainless-raw-response"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,14 +71,6 @@ def _client(endpoint: Endpoint, seconds: float) -> openai.OpenAI:
 
     # Neither a redirect nor, for a model on this machine, a proxy may carry the text elsewhere.
     http = httpx2.Client(
-        follow_redirects=False, trust_env=not _is_local(endpoint.url), event_hooks={"request": [keep_to_our_headers]}
+        follow_redirects=False, trust_env=not is_local(endpoint.url), event_hooks={"request": [keep_to_our_headers]}
     )
     return openai.OpenAI(base_url=endpoint.url, api_key="unused", http_client=http, timeout=seconds, max_retries=0)
-
-
-def _is_local(url: str) -> bool:
-    host = httpx2.URL(url).host
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

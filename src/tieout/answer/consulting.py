@@ -1,0 +1,182 @@
+"""Answers through an LLM. Its reply becomes an answer only by passing the checks, and it is told why one did not."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+
+from tieout.answer.computed import computed, from_candidate
+from tieout.answer.computing import clipped, outcome
+from tieout.answer.declining import stranger
+from tieout.answer.references import divided, passages_of
+from tieout.answer.routing import Request, asks_how_much, chance_of_words, is_general, wants_advice, wants_synthesis
+from tieout.core.answer import Answer, Citation, Point, Turn
+from tieout.core.errors import ProgramError
+from tieout.core.verdict import Verdict
+from tieout.plan.llm.chat import Chat, Meter
+from tieout.plan.llm.doubts import doubts
+from tieout.plan.llm.evidence import Evidence
+from tieout.plan.llm.planner import DeclinedError, Exchange, RefusedError, Reply
+from tieout.plan.llm.programs import Program, program_of
+from tieout.plan.periods import find_whens
+from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.plan.question import Question
+from tieout.plan.scope import scoped
+from tieout.verify import llm_text
+from tieout.verify.checker import Checker
+from tieout.verify.fhri import UNDATED, Components, scenario_of
+from tieout.verify.gate import least_groundedness, rated
+
+# Judgements, not measurements: how often a given model is right is not known.
+CHECKED, UNSOURCED, DOUBTED = 0.75, 0.6, 0.3
+MOST_FAULTS = 3
+SURELY_A_FIGURE = 0.1  # the chance of words, under which only a program will do
+UNVERIFIED = "No source bears this out: it is the LLM's general knowledge."
+
+
+class Consultation:
+    """One question's. `local` is the local planner's answer, which serves as a second opinion."""
+
+    def __init__(self, planner: Planner, chat: Chat, meter: Meter, request: Request, local: Answer) -> None:
+        self.planner, self.chat, self.meter, self.request, self.local = planner, chat, meter, request, local
+        filings, references = divided(request.entries)
+        self.accounts, self.references = (filings, references) if filings else (references, [])
+        self.question = planner.read(request.text, request.earlier, self.accounts)
+
+    def answer(self) -> Answer | None:
+        """None where there is nothing to ask the model. Raises RefusedError or ChatError."""
+        text, directory = self.request.text, self.planner.directory_of(tuple(self.accounts))
+        in_words = chance_of_words([*self.request.earlier[-MOST_TURNS:], text], self.accounts, directory)
+        is_open = wants_synthesis(text) or wants_advice(text)
+        is_specific = asks_how_much(text) or bool(find_whens(text))
+        may_guess = self.local.status != "answered" and is_general(text, directory) and not is_specific
+        plan = self.planner.plan(self.question, self.accounts)
+        companies = plan.companies if plan.companies and not stranger(plan, is_open or in_words > 0.5) else ()
+        subject = scoped(text, self.accounts)[0]
+        others = passages_of(self.references, subject, self.planner.corpus)
+        wants_figure = in_words < SURELY_A_FIGURE and not (is_open or others or may_guess)
+        if companies or others:
+            evidence = Evidence(subject, companies, others, not wants_figure)
+            if is_open:
+                evidence.survey()
+            try:
+                return self._exchange(evidence, partial(self._sourced, evidence, wants_figure))
+            except DeclinedError:
+                if not may_guess:
+                    raise
+        return self._exchange(None, self._unsourced) if may_guess else None
+
+    def _exchange(self, evidence: Evidence | None, accept: Callable[[Reply], Answer]) -> Answer:
+        return Exchange(self.question.text, self.request.history, evidence).run(self.chat, self.meter, accept)
+
+    def _sourced(self, evidence: Evidence, wants_figure: bool, reply: Reply) -> Answer:
+        if reply.action == "compute":
+            return self._computed(reply.content, evidence)
+        if wants_figure:
+            raise RefusedError("it gave no program", "The question asks for a figure: compute it, or decline.")
+        return self._said(" ".join(reply.content.split()), evidence)
+
+    def _computed(self, written: str, evidence: Evidence) -> Answer:
+        try:
+            program = program_of(written, evidence.operands, self.question)
+        except ProgramError as error:
+            raise RefusedError("its program could not be run", str(error)) from None
+        answer = _worded(program, evidence, self.question)
+        if doubted := list(dict.fromkeys([*doubts(program, evidence), *self._dissent(answer)])):
+            if self.request.least > DOUBTED:
+                _refuse("its program did not fit the question", doubted)
+            answer = replace(answer, confidence=DOUBTED, notes=(*answer.notes, *doubted))
+        elif _agree(answer, self.local):
+            answer = replace(answer, confidence=max(CHECKED, self.local.confidence))
+        temporal = 1 if self.question.whens else UNDATED
+        components = Components(grounding=1, numeric=answer.confidence, temporal=temporal, citation=1)
+        reason = "Computed from the cited figures, which an LLM chose."
+        return rated(answer, self.question.text, len(evidence.companies), components, reason)
+
+    def _dissent(self, answer: Answer) -> Iterator[str]:
+        """The local planner's confidence is measured, so where it is the surer it has the last word."""
+        if self.local.program and self.local.confidence > CHECKED and not _agree(answer, self.local):
+            yield f"Another planner has a different result, from: {'; '.join(self.local.steps) or self.local.text}"
+
+    def _said(self, text: str, evidence: Evidence) -> Answer:
+        _refuse("its text was not plain sentences", llm_text.form_faults(text))
+        asked, verdicts = self.question.text, list[Verdict]()
+        if evidence.companies:
+            earlier = list(map(Turn, self.request.earlier))
+            verdicts.append(Checker(self.planner).check(text, asked, earlier, self.accounts))
+        if evidence.others:
+            verdicts.append(llm_text.against_passages(text, asked, evidence.others))
+        given = " ".join((asked, *(each.books.company or "" for each in evidence.companies)))
+        _refuse("the sources did not bear out its text", llm_text.sourced_faults(text, verdicts, evidence.whole, given))
+        claims = llm_text.supporting(text, verdicts)
+        best = max(verdicts, key=lambda verdict: sum(claim in claims for claim in verdict.claims))
+        if (grounding := _grounding(best)) < least_groundedness():
+            _refuse("its text was too loosely grounded", ["Keep closer to the evidence's wording."])
+        citations: dict[Citation, None] = dict.fromkeys(each for claim in claims for each in claim.citations)
+        answer = Answer(status="answered", text=text, confidence=CHECKED, citations=tuple(citations), planner="llm")
+        components = Components(
+            grounding=grounding,
+            numeric=1 if any(claim.kind != "words" for claim in claims) else None,
+            citation=sum(bool(claim.citations) for claim in claims) / len(claims),
+        )
+        reason = "Written by an LLM, and checked against the sources claim by claim."
+        return rated(answer, asked, len(evidence.companies), components, reason)
+
+    def _unsourced(self, reply: Reply) -> Answer:
+        text = " ".join(reply.content.split()) if reply.action == "say" else ""
+        _refuse("its text was not plain sentences", llm_text.form_faults(text))
+        _refuse("it gave a figure with no source", llm_text.unsourced_faults(text, self.question.text))
+        components = Components(grounding=0, citation=0)
+        return Answer(
+            status="answered",
+            text=f"Unverified: {text}",
+            confidence=UNSOURCED,
+            reliability=scenario_of(self.question.text).reliability(components, "yellow", UNVERIFIED),
+            planner="llm",
+            unverified=True,
+        )
+
+
+def _refuse(reason: str, faults: Iterable[str]) -> None:
+    if found := list(dict.fromkeys(faults)):
+        raise RefusedError(reason, " ".join(found[:MOST_FAULTS]))
+
+
+def _grounding(verdict: Verdict) -> float:
+    grounding = verdict.reliability["grounding"]
+    return grounding if isinstance(grounding, int | float) else 0
+
+
+def _worded(program: Program, evidence: Evidence, question: Question) -> Answer:
+    """In the filing's labels, and with no word of the model's."""
+    first, *others = operands = list(program.operands.values())
+    if not others and program.result.value == first.result.value:
+        return replace(from_candidate(first.candidate, first.result, CHECKED), planner="llm")
+    notes = list(dict.fromkeys(note for operand in operands for note in operand.bound.notes))
+    answer = computed(program.result, [each.books for each in evidence.companies], "", CHECKED, notes)
+    shared = [_shared(getattr(each, part) for each in operands) for part in ("owner", "period")]
+    setting = f" ({', '.join(filter(None, shared))})" if any(shared) else ""
+    text = clipped(f"{outcome(program.result, answer.steps, question.style)}{setting}.")
+    return replace(answer, text=text, series=tuple(_points(program)), planner="llm")
+
+
+def _points(program: Program) -> Iterator[Point]:
+    for label, quantity in program.result.labelled.items():
+        operands = program.entries[label]
+        company, period = _shared(each.company.books.company for each in operands), _shared(e.period for e in operands)
+        yield Point(label=label, company=company, period=period, value=quantity.value, unit=quantity.unit)
+
+
+def _shared(values: Iterable[str | None]) -> str | None:
+    distinct = set(values)
+    return distinct.pop() or None if len(distinct) == 1 else None
+
+
+def _agree(one: Answer, other: Answer) -> bool:
+    """To far more digits than any filing prints, but not to the last of a division's."""
+
+    def rounded(answer: Answer) -> list[str]:
+        values = [answer.value] if answer.value is not None else [point.value for point in answer.series]
+        return sorted(f"{float(value):.10g}" if isinstance(value, Decimal) else value for value in values)
+
+    return other.status == "answered" and rounded(one) == rounded(other)

@@ -1,0 +1,43 @@
+"""Documents that are no company's, such as a rule book or a central bank's report, beside the filings."""
+
+from collections.abc import Callable, Sequence
+
+from tieout.answer.routing import asks_how_much
+from tieout.core.answer import Answer, Citation
+from tieout.core.ledger import Corpus, Entry
+from tieout.models.words import terms
+from tieout.verify.figures import find_figures
+from tieout.verify.judge import Passage, coverage
+
+MOST_PASSAGES = 8
+ON_TOPIC = 0.6  # the part of a question's words
+
+
+def divided(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """The companies' documents, and the others."""
+    return [each for each in entries if each.profile.company], [each for each in entries if not each.profile.company]
+
+
+def from_either(entries: Sequence[Entry], ask: Callable[[Sequence[Entry]], Answer], is_of_accounts: bool) -> Answer:
+    """For a question that names no company: the surer of the filings' answer and the other documents'."""
+    of_filings, of_references = map(ask, divided(entries))
+    if is_of_accounts and of_references.program:
+        return ask(entries)  # figures with no name on them may be anyone's, so the user must choose
+    return max(of_filings, of_references, key=lambda answer: answer.confidence)
+
+
+def strays(answer: Answer, question: str) -> bool:
+    """Whether a quotation only shares a few words with a general question, as some sentence of a filing always does."""
+    if answer.status != "answered" or answer.program or answer.value:
+        return False
+    lacks_figure = asks_how_much(question) and not find_figures(answer.text)
+    return lacks_figure or coverage(question, [Passage(answer.text)]) < ON_TOPIC
+
+
+def passages_of(references: Sequence[Entry], words: str, corpus: Corpus) -> list[Citation]:
+    """The sentences and rows that best fit some words."""
+    from tieout.search.retrieve import search
+
+    ledgers = [corpus.ledger(entry.name) for entry in references]
+    hits = search(ledgers, words, MOST_PASSAGES) if terms(words) else []
+    return [Citation(id=hit.id, document=hit.document, page=hit.page, kind=hit.kind, text=hit.text) for hit in hits]

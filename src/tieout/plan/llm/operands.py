@@ -1,0 +1,97 @@
+"""The figures that a model may compute with: a row or a metric, for one period."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.core.errors import ProgramError
+from tieout.core.ledger import Fact
+from tieout.core.period import Span
+from tieout.core.quantity import Quantity
+from tieout.plan.candidate import Candidate
+from tieout.plan.companies import everyday_name
+from tieout.plan.measures import Measure, Measures
+from tieout.plan.timing import timings
+from tieout.plan.vetoes import check_meaning
+from tieout.program.constraints import check
+from tieout.program.execute import Result, run
+from tieout.program.series import Bound
+
+LONGEST_TITLE = 160
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Operand:
+    """Signs, derived quarters and restatements are settled here, as they are for the local planner."""
+
+    company: Measures
+    measure: Measure
+    span: Span
+    bound: Bound
+    result: Result
+
+    @property
+    def quantity(self) -> Quantity:
+        assert isinstance(self.result.value, Quantity)
+        return self.result.value
+
+    @property
+    def facts(self) -> list[Fact]:
+        return list(self.result.facts.values())
+
+    @property
+    def is_balance(self) -> bool:
+        return all(fact.start is None for fact in self.facts)
+
+    @property
+    def owner(self) -> str:
+        return everyday_name(self.company.books.company or "")
+
+    @property
+    def title(self) -> str:
+        title = self.measure.title
+        return title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE].rpartition(' ')[0]}…"
+
+    @property
+    def period(self) -> str:
+        """As it is printed, which for a loosely dated figure is not quite its span."""
+        first, *others = self.facts
+        if not self.is_balance:
+            return str(self.span if others else self.company.books.span_of(first) or f"{first.start} to {first.end}")
+        day = max((fact.end for fact in self.facts if fact.end), default=None)
+        return f"{day:%B} {day.day}, {day.year}" if day else ""
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate("level", self.measure, self.bound, (self.span,), (self.company.linker,))
+
+    def as_fact(self, name: str) -> Fact:
+        """So that the executor can run a program over operands before they are spelled out."""
+        period = self.company.books.calendar.period(self.span)
+        dates = (None if self.is_balance else period.start), period.end
+        value, unit = self.quantity.value, self.quantity.unit
+        return replace(self.facts[0], id=name, label=self.title, value=value, unit=unit, start=dates[0], end=dates[1])
+
+
+def operands_of(company: Measures, measure: Measure, also: Sequence[Span] = ()) -> list[Operand]:
+    """For the periods asked and some others, and then for those that they would be compared with."""
+    asked = [span for timing in timings(company, measure) for span in (*timing.spans, *timing.each())]
+    steps = (4, 1) if company.question.cued("sequential") else (4,)
+    earlier = [span.earlier(step) for span in asked for step in steps]
+    found: dict[str, Operand] = {}
+    for operand in _bound(company, measure, list(dict.fromkeys([*asked, *also, *earlier]))):
+        found.setdefault(operand.bound.text, operand)
+    return list(found.values())
+
+
+def _bound(company: Measures, measure: Measure, spans: Sequence[Span]) -> Iterator[Operand]:
+    for span in spans:
+        if (bound := measure.bind(span)) is None:
+            continue
+        try:
+            operand = Operand(company, measure, span, bound, run(bound.text, company.books.facts))
+            check(operand.result)
+            check_meaning(operand.candidate, operand.result)
+        except ProgramError:
+            continue  # such as a return on negative equity, which is no figure to offer
+        if isinstance(operand.result.value, Quantity) and operand.facts:
+            yield operand
