@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 from tieout.answer.routing import asks_how_much
 from tieout.core.answer import Answer, Citation
 from tieout.core.ledger import Corpus, Entry
-from tieout.models.words import terms
+from tieout.models.words import STOP_WORDS, terms
 from tieout.verify.figures import find_figures
-from tieout.verify.judge import Passage, coverage
+from tieout.verify.judge import Passage, unmatched
 
 MOST_PASSAGES = 8
-ON_TOPIC = 0.6  # the part of a question's words
 
 
 def divided(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
@@ -31,7 +30,7 @@ def strays(answer: Answer, question: str) -> bool:
     if answer.status != "answered" or answer.program or answer.value:
         return False
     lacks_figure = asks_how_much(question) and not find_figures(answer.text)
-    return lacks_figure or coverage(question, [Passage(answer.text)]) < ON_TOPIC
+    return lacks_figure or len(set(unmatched(question, [Passage(answer.text)])) - STOP_WORDS) > 1
 
 
 def passages_of(references: Sequence[Entry], words: str, corpus: Corpus) -> list[Citation]:
