@@ -62,7 +62,7 @@ def test_the_forms_of_a_formula(house, name, formula, value):
 
 def test_a_missing_line_is_not_taken_for_zero(house):
     house.define("war chest", "total_debt + deposits")
-    answer = house.ask("Tarnwick's war chest in 2024?")
+    answer = house.ask("What was the war chest in 2024?")
     assert answer.status == "abstained"
     assert "deposits" in answer.text
 
