@@ -62,9 +62,9 @@ def test_the_forms_of_a_formula(house, name, formula, value):
 
 def test_a_missing_line_is_not_taken_for_zero(house):
     house.define("war chest", "total_debt + deposits")
-    answer = house.ask("What was the war chest in 2024?")
-    assert answer.status == "abstained"
-    assert "deposits" in answer.text
+    assert house.ask("What was the war chest in 2024?").status == "abstained"
+    [cell] = house.table("war chest", "Tarnwick", "FY2024").blocks[0].rows[0].cells
+    assert cell.value is None
 
 
 def test_a_change_reaches_a_library_that_is_already_open(house):
