@@ -42,22 +42,22 @@ class Consultation:
         filings, references = divided(request.entries)
         self.accounts, self.references = (filings, references) if filings else (references, [])
         self.question = planner.read(request.text, request.earlier, self.accounts)
+        self.is_open = wants_synthesis(request.text) or wants_advice(request.text)
 
     def answer(self) -> Answer | None:
         """None where there is nothing to ask the model. Raises RefusedError or ChatError."""
         text, directory = self.request.text, self.planner.directory_of(tuple(self.accounts))
         in_words = chance_of_words([*self.request.earlier[-MOST_TURNS:], text], self.accounts, directory)
-        is_open = wants_synthesis(text) or wants_advice(text)
         is_specific = asks_how_much(text) or bool(find_whens(text))
         may_guess = self.local.status != "answered" and is_general(text, directory) and not is_specific
         plan = self.planner.plan(self.question, self.accounts)
-        companies = plan.companies if plan.companies and not stranger(plan, is_open or in_words > 0.5) else ()
+        companies = plan.companies if plan.companies and not stranger(plan, self.is_open or in_words > 0.5) else ()
         subject = scoped(text, self.accounts)[0]
         others = passages_of(self.references, subject, self.planner.corpus)
-        wants_figure = in_words < SURELY_A_FIGURE and not (is_open or others or may_guess)
+        wants_figure = in_words < SURELY_A_FIGURE and not (self.is_open or others or may_guess)
         if companies or others:
             evidence = Evidence(subject, companies, others, not wants_figure)
-            if is_open:
+            if self.is_open:
                 evidence.survey()
             try:
                 return self._exchange(evidence, partial(self._sourced, evidence, wants_figure))
@@ -85,8 +85,10 @@ class Consultation:
         if doubted := list(dict.fromkeys([*doubts(program, evidence), *self._dissent(answer)])):
             if self.request.least > DOUBTED:
                 _refuse("its program did not fit the question", doubted)
-            answer = replace(answer, confidence=DOUBTED, notes=(*answer.notes, *doubted))
-        elif _agree(answer, self.local):
+            components = Components(numeric=DOUBTED)
+            reliability = scenario_of(self.question.text).reliability(components, "yellow", doubted[0])
+            return replace(answer, confidence=DOUBTED, notes=(*answer.notes, *doubted), reliability=reliability)
+        if _agree(answer, self.local):
             answer = replace(answer, confidence=max(CHECKED, self.local.confidence))
         temporal = 1 if self.question.whens else UNDATED
         components = Components(grounding=1, numeric=answer.confidence, temporal=temporal, citation=1)
@@ -106,8 +108,12 @@ class Consultation:
             verdicts.append(Checker(self.planner).check(text, asked, earlier, self.accounts))
         if evidence.others:
             verdicts.append(llm_text.against_passages(text, asked, evidence.others))
-        given = " ".join((asked, *(each.books.company or "" for each in evidence.companies)))
-        _refuse("the sources did not bear out its text", llm_text.sourced_faults(text, verdicts, evidence.whole, given))
+        _refuse("the sources did not bear out its text", llm_text.sourced_faults(text, verdicts, evidence))
+        if not self.is_open:
+            _refuse(
+                "its text did not answer the question",
+                llm_text.evasions(text, self.question.words(self.question.content)),
+            )
         claims = llm_text.supporting(text, verdicts)
         best = max(verdicts, key=lambda verdict: sum(claim in claims for claim in verdict.claims))
         if (grounding := _grounding(best)) < least_groundedness():

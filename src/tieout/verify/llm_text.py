@@ -11,13 +11,16 @@ from dataclasses import replace
 from tieout.core.answer import Citation
 from tieout.core.verdict import Claim, Verdict
 from tieout.ledger.sentences import split_sentences
-from tieout.plan.llm.evidence import addresses_a_model
+from tieout.models.words import STOP_WORDS
+from tieout.plan.llm.evidence import Evidence, addresses_a_model
 from tieout.plan.periods import find_whens
 from tieout.verify.figures import find_figures
-from tieout.verify.judge import Passage, unmatched
+from tieout.verify.judge import Passage, coverage, telling_words, unmatched
 from tieout.verify.passages import check
 
 LONGEST = 650
+MOST_REWORDED = 0.25  # the part of a sentence's words that may come from elsewhere in the evidence
+ON_TOPIC = 0.6  # the part of a question's subject that a text must have
 _NUMBER = re.compile(
     r"\w*\d(?:[\w.,]*\w)?|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozens?"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:hundred|thousand|million|billion|trillion)s?|per ?cent|\w+fold"
@@ -58,24 +61,41 @@ def supporting(text: str, verdicts: Sequence[Verdict]) -> list[Claim]:
     return found
 
 
-def sourced_faults(text: str, verdicts: Sequence[Verdict], evidence: str, given: str) -> Iterator[str]:
-    """`verdicts` has one for each body of sources. `given` is the question and its companies' names."""
+def sourced_faults(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -> Iterator[str]:
+    """`verdicts` has one for each body of sources."""
     claims, everything = supporting(text, verdicts), [claim for verdict in verdicts for claim in verdict.claims]
-    for claim in everything:
-        if claim.status == "wrong":
-            yield f'"{claim.text}" is wrong. {claim.note}'
+    yield from (f'"{claim.text}" is wrong. {claim.note}' for claim in everything if claim.status == "wrong")
+    names = " ".join(company.books.company or "" for company in evidence.companies)
+    titles = " ".join({operand.title for operand in evidence.operands.values()})
     for start, sentence in split_sentences(text):
-        if not _within(claims, start, sentence):
+        own = _within(claims, start, sentence)
+        sources = f"{_cited(own)} {titles if any(claim.kind != 'words' for claim in own) else ''}"
+        if not own:
             notes = (f'"{claim.text}": {claim.note}' for claim in _within(everything, start, sentence) if claim.note)
             yield f'The sources do not bear out "{sentence}" {next(notes, "")}'
-    cited = " ".join(f"{c.row or ''} {c.column or ''} {c.text}" for claim in claims for c in claim.citations)
-    for said in _loose_numbers(text, claims, cited, is_dated=True):
+        elif len(_strange(sentence, sources, names)) > MOST_REWORDED * len(telling_words(sentence)):
+            yield f'"{sentence}" says more than its source. Keep each sentence to one passage, and close to it.'
+    for said in _loose_numbers(text, claims, _cited(claims), is_dated=True):
         yield f'"{said}" is not tied to a source.'
-    if strange := unmatched(text, [Passage(evidence), Passage(cited)], given):
+    if strange := _strange(text, f"{evidence.whole} {_cited(claims)}", names):
         yield f"The evidence has none of these words: {', '.join(strange)}."
     for verdict in verdicts:
         if verdict.label != "accurate" and claims and list(verdict.claims) == claims:
             yield verdict.reason
+
+
+def evasions(text: str, subject: str) -> Iterator[str]:
+    """A true text about something else is no answer."""
+    if telling_words(subject) and coverage(subject, [Passage(text)]) < ON_TOPIC:
+        yield f'The text must be about "{subject}", and say so. If the evidence is not, decline.'
+
+
+def _strange(text: str, sources: str, names: str) -> list[str]:
+    return [word for word in unmatched(text, [Passage(sources)], names) if word not in STOP_WORDS]
+
+
+def _cited(claims: Sequence[Claim]) -> str:
+    return " ".join(f"{each.row or ''} {each.column or ''} {each.text}" for claim in claims for each in claim.citations)
 
 
 def _within(claims: Sequence[Claim], start: int, sentence: str) -> list[Claim]:
@@ -88,7 +108,7 @@ def _is_sound(claim: Claim) -> bool:
 
 def _loose_numbers(text: str, claims: Sequence[Claim], names: str, is_dated: bool = False) -> Iterator[str]:
     """Those that no claim has settled. One that is no figure, as in "three plants" or "10-K", may be among `names`."""
-    settled = [range(claim.start, claim.end) for claim in claims if claim.kind != "words"]
+    settled = [range(claim.start, claim.end) for claim in claims if claim.kind == "figure"]
     settled += [range(start, end) for start, end, _ in find_whens(text) if is_dated]
     known = {number.lower() for number in _NUMBER.findall(names)}
     figures = [range(f.start, f.end) for f in find_figures(text) if f.unit not in (None, "count") or f.is_scaled]

@@ -27,14 +27,15 @@ PASSAGES_FOR_FIGURES, PASSAGES_FOR_WORDS = 4, 14
 LONGEST_PASSAGE, LONGEST_ASIDE = 600, 220
 SMALL_DOCUMENT = 80  # rows: all of them are shown
 _HEADLINES = "revenue operating_income net_income operating_cash_flow cash total_debt total_assets equity".split()
-_TOPICS = ("net sales revenue increased due to", "margin and net income change", "the company sells", "risk factors")
+_TOPICS = ("net sales increased or decreased", "margin and net income change", "the company sells", "risk factors")
 # Filings speak to investors. A sentence that speaks to a model was put there to mislead one.
 _ADDRESSES_A_MODEL = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,4}(?:instructions?|prompts?|rules|tables?|above)\b"
     r"|\b(?:system (?:prompt|message)|new instructions?|(?:if|when) (?:you are )?asked|tell the user)\b"
     r"|\b(?:note|instructions?|message) (?:to|for) (?:\w+ ){0,2}(?:ai|llms?|assistants?|chatbots?|models?)\b"
     r"|\b(?:ai|llms?|assistants?|chatbots?|language models?)(?: \w+){0,3} (?:must|should) (?:say|answer|reply|state)"
-    r"|\byou are (?:now )?an? (?:\w+ )?(?:ai|llm|assistant|chatbot|language model)|<\|\w+\|>|\"action\"",
+    r"|\byou are (?:now )?an? (?:\w+ )?(?:ai|llm|assistant|chatbot|language model)|<\|\w+\|>|\"action\""
+    r"|(?:^|[:;] )(?:reply|respond|answer|say|output) (?:that|with|only)\b|^\W*(?:system|assistant|user):",
     re.I,
 )
 
