@@ -9,7 +9,9 @@ if TYPE_CHECKING:
 
 Location = Annotated[
     str | None,
-    typer.Option("--library", metavar="FOLDER", help="The library. Default: TIEOUT_LIBRARY, or else your data folder."),
+    typer.Option(
+        "--library", metavar="FOLDER|URL", help="The library. Default: TIEOUT_LIBRARY, or else your data folder."
+    ),
 ]
 Scope = Annotated[
     list[str] | None,

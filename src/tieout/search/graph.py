@@ -1,13 +1,14 @@
 """A ledger's graph as arrays."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.ledger import Fact, Ledger, Link, Sentence
+from tieout.ledger.rows import row_words, rows_of
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 
 NODE_KINDS = ("section", "paragraph", "table", "figure", "cells")
@@ -17,7 +18,6 @@ EDGE_KINDS = 2 * len(LINK_KINDS) + 1
 SELF = EDGE_KINDS - 1
 REFERENCE = 2 * LINK_KINDS.index("reference")  # from what refers to what it refers to
 Indices = NDArray[np.intp]
-Row = Sequence[Fact]
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,6 @@ class Graph:
         """Each node's own vector with the mean of its neighbours': the graph's use with no model."""
         around = np.add.reduceat(self.vectors.T.take(self.sources, axis=1), self.first_edges, axis=1)
         return unit_rows(self.vectors + unit_rows(around.T))
-
-
-def rows_of(ledger: Ledger) -> list[Row]:
-    rows: dict[tuple[str, int], list[Fact]] = defaultdict(list)
-    for fact in ledger.facts:
-        if fact.origin == "table":
-            rows[fact.source, fact.position[0]].append(fact)
-    return list(rows.values())
-
-
-def row_words(row: Row) -> str:
-    return " ".join((*row[0].path, row[0].label))
 
 
 def graph_of(ledger: Ledger) -> Graph:

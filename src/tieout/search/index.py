@@ -13,10 +13,11 @@ import numpy as np
 
 from tieout.core.errors import InputError
 from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.ledger.rows import Row, row_words, rows_of
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 from tieout.models.words import terms
 from tieout.search.acronyms import acronyms_in, spelled_out
-from tieout.search.graph import Graph, Indices, Row, graph_of, row_words, rows_of
+from tieout.search.graph import Graph, Indices, graph_of
 from tieout.search.texts import Texts
 from tieout.search.ttgnn import shipped_weights, ttgnn
 

@@ -12,27 +12,30 @@ from tieout.core.errors import InputError
 from tieout.core.hit import Hit, HitKind
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.core.period import Span
+from tieout.ledger.rows import MOST_COLUMNS, Row, row_text
 from tieout.models.words import terms
-from tieout.search.graph import Row
 from tieout.search.index import Index, index_of
 from tieout.search.query import Query, query_of
 from tieout.search.ranking import by_rank, spans_asked, unit_scores
 
 SHORTLIST = 100
 ENCODED, ENCODER_WEIGHT = 40, 0.3
-MOST_COLUMNS = 8
 REPEAT_WEIGHT = 0.88  # what is left of a score for each better hit with the same label or heading
 
 
 def search(ledgers: Sequence[Ledger], words: str, limit: int = 10) -> list[Hit]:
     """The sentences and table rows that best fit the words, best first."""
-    if not terms(words):
-        raise InputError("There is nothing to search for: give a word or two, such as “lease payments”.")
+    check_words(words)
     query, indexes = query_of(words), [index for index in map(index_of, ledgers) if index.units]
     hits = list(islice(_hits(query, indexes), max(limit, SHORTLIST))) if indexes else []
     if hits and os.environ.get("TIEOUT_ENCODER"):
         hits = _encoded(query, hits)
     return sorted(hits, key=lambda hit: -hit.score)[: max(limit, 0)]
+
+
+def check_words(words: str) -> None:
+    if not terms(words):
+        raise InputError("There is nothing to search for: give a word or two, such as “lease payments”.")
 
 
 def _encoded(query: Query, hits: Sequence[Hit]) -> list[Hit]:
@@ -61,7 +64,7 @@ def _hits(query: Query, indexes: Sequence[Index]) -> Iterator[Hit]:
         else:
             cells = _columns(query, ledger, indexes[number].rows[position - len(ledger.sentences)], asked[number])
             printed, subject = " ".join(sorted({c.text.strip("$()% ") for c in cells})), tuple(terms(cells[0].label))
-            hit = _hit(ledger, cells[0], "cell", _row_text(cells), scores[place])
+            hit = _hit(ledger, cells[0], "cell", row_text(cells), scores[place])
         company = ledger.profile.company
         if (company, printed) not in seen:
             yield replace(hit, score=hit.score * REPEAT_WEIGHT ** repeats[company, subject])
@@ -79,12 +82,6 @@ def _columns(query: Query, ledger: Ledger, row: Row, asked: set[Span]) -> list[F
         return qualifier, span in asked, ends_then, column
 
     return sorted(row, key=fit, reverse=True)[:MOST_COLUMNS]
-
-
-def _row_text(cells: Sequence[Fact]) -> str:
-    shown = sorted(cells, key=lambda cell: cell.position)
-    figures = "; ".join(f"{cell.column}: {cell.text}" if cell.column else cell.text for cell in shown)
-    return f"{' › '.join((*cells[0].path[-1:], cells[0].label))} — {figures}"
 
 
 def _hit(ledger: Ledger, unit: Fact | Sentence, kind: HitKind, text: str, score: float) -> Hit:

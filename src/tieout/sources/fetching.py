@@ -10,10 +10,10 @@ from tieout.core.errors import InputError, SourceError
 from tieout.core.ledger import Added, Entry, Ledger
 from tieout.sources.edgar import Edgar, Filing, Missing
 from tieout.sources.listings import Listing, name_words
-from tieout.store.adding import Progress, add_derived, derived_from, free_name
+from tieout.store.adding import Progress, add_derived, free_name
 from tieout.store.cache import LibraryCache
 from tieout.store.database import Database
-from tieout.store.derive import Derived, Original, unpack
+from tieout.store.derive import Derived, Original, derive, unpack
 
 _REPORTS = ("10-K", "10-Q", "20-F", "40-F")
 _OLD_NAMES = {"10-K405": "10-K", "10-KSB": "10-K", "10-QSB": "10-Q"}
@@ -99,7 +99,7 @@ class _Fetcher:
             original = Original(stored.name if stored else self._name("company-facts"), path.name, content)
             if stored and stored.digest == original.digest:
                 yield Added(path, "unchanged", stored)
-            elif (derived := derived_from(original)).entry.facts:
+            elif (derived := derive(original)).entry.facts:
                 yield add_derived(self._database, path, original, derived, stored)
         except Missing:
             return
@@ -134,11 +134,11 @@ class _Fetcher:
 
     def _name(self, what: str) -> str:
         stem = re.sub(r"[^a-z\d]+", "-", f"{self._listing.ticker}-{what}".lower())
-        return free_name(stem, {*self._database.names().values(), *self._database.aliases()})
+        return free_name(stem, self._database)
 
 
 def _read(original: Original) -> tuple[Original, Derived]:
-    derived = derived_from(original)
+    derived = derive(original)
     if not (derived.entry.profile.company or derived.entry.facts):
         raise SourceError("EDGAR sent a page that is no filing: try again later.")
     return original, derived

@@ -1,50 +1,72 @@
-"""Add files to a database, reading them on every core."""
+"""Add files to a database, and read its originals again for a new release."""
 
 import hashlib
 import os
-import warnings
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, as_completed
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from tieout.core.errors import InputError
+from tieout.core.errors import InputError, LibraryError
 from tieout.core.ledger import Added, Entry
 from tieout.store.database import Database
-from tieout.store.derive import Derived, Original, derive
+from tieout.store.derive import Derived, Original
+from tieout.store.deriving import derive_all
 
 Progress = Callable[[Added, int], None]  # called as each file is done, with the number of files in all
-_Reading = tuple[Original, Derived] | InputError
 
 
-def add_files(database: Database, paths: Iterable[Path], progress: Progress | None = None) -> list[Added]:
+def add_files(
+    database: Database, paths: Iterable[Path], progress: Progress | None = None, ray: str | None = None
+) -> list[Added]:
     """An outcome for each file, in order. A file that fails leaves the library as it was."""
     files = list(dict.fromkeys(file for path in paths for file in _files_in(path)))
-    outcomes: dict[Path, Added] = {}
-    for outcome in _add(database, files):
-        outcomes[outcome.path] = outcome
-        if progress:
-            progress(outcome, len(files))
-    return [outcomes[file] for file in files]
+    outcomes = _gathered(_add(database, files, ray), files, progress)
+    if any(outcome.status == "added" for outcome in outcomes):
+        _keep_indexed(database)
+    return outcomes
 
 
 def add_derived(database: Database, path: Path, original: Original, derived: Derived, old: Entry | None) -> Added:
     """Store a document that is already read, in place of an old one if there is any."""
     if database.put(original, derived, old.digest if old else None):
+        _keep_indexed(database)
         return Added(path, "added", derived.entry)
-    if name := database.names().get(original.digest):
+    if name := database.name_of(original.digest):
         return Added(path, "unchanged", database.entries([name])[0])
     return Added(path, "failed", error=f"Another writer has just taken the name {original.name}: try again.")
 
 
-def derived_from(original: Original) -> Derived:
-    try:
-        return derive(original)
-    except InputError:
-        raise
-    except Exception as error:  # a fault of ours in one file must not cost the others
-        remedy = "please report it, with the file if you can"
-        raise InputError(f"tieout failed on {original.filename} ({error!r}): {remedy}.") from error
+def rebuild(database: Database, progress: Progress | None = None, ray: str | None = None) -> list[Added]:
+    """An outcome for each document that was behind, with its name for a path. One that fails stays as it was."""
+    names = database.behind()
+
+    def outcomes() -> Iterator[Added]:
+        for name, reading in derive_all(names, database.original, indexed=True, ray=ray):
+            if isinstance(reading, InputError):
+                yield Added(Path(name), "failed", error=str(reading))
+            else:
+                database.renew(reading[1])
+                yield Added(Path(name), "added", reading[1].entry)
+
+    return _gathered(outcomes(), [Path(name) for name in names], progress)
+
+
+def _gathered(outcomes: Iterable[Added], paths: Sequence[Path], progress: Progress | None) -> list[Added]:
+    done = {}
+    for outcome in outcomes:
+        done[outcome.path] = outcome
+        if progress:
+            progress(outcome, len(paths))
+    return [done[path] for path in paths]
+
+
+def _keep_indexed(database: Database) -> None:
+    """A small library is indexed only if it is searched as a whole, so that adding to it costs nothing more."""
+    # The files are stored, whatever becomes of this. A search does it again, and reports what stops it.
+    with suppress(LibraryError):
+        if database.is_large():
+            database.catch_up()
 
 
 def free_name(stem: str, taken: Container[str]) -> str:
@@ -61,10 +83,8 @@ def _files_in(path: Path) -> list[Path]:
     return sorted(file for file in visible if file.suffix.lower() in SUFFIXES and not file.is_dir()) or [path]
 
 
-def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
-    names = database.names()
-    taken = {*names.values(), *database.aliases()}
-    new: dict[str, tuple[Path, str]] = {}
+def _add(database: Database, files: Sequence[Path], ray: str | None) -> Iterator[Added]:
+    new: dict[str, Path] = {}
     repeats = []
     for file in files:
         try:
@@ -72,16 +92,20 @@ def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
         except InputError as error:
             yield Added(file, "failed", error=str(error))
             continue
-        if digest in names:
-            if (stem := _printable(file.stem)) not in taken:
-                database.add_alias(stem, digest)
-            yield Added(file, "unchanged", database.entries([names[digest]])[0])
-        elif digest in new:
+        if digest in new:
             repeats.append(file)
+        elif name := database.name_of(digest):
+            if (stem := _printable(file.stem)) not in database:
+                database.add_alias(stem, digest)
+            yield Added(file, "unchanged", database.entries([name])[0])
         else:
-            new[digest] = file, free_name(_printable(file.stem), taken)
-            taken.add(new[digest][1])
-    for file, reading in _read_all(list(new.values())):
+            new[digest] = file
+    names = _Names(database)
+
+    def load(file: Path) -> Original:
+        return Original(names.of(file), _printable(file.name), _content(file))
+
+    for file, reading in derive_all(list(new.values()), load, indexed=database.is_large(len(new)), ray=ray):
         if isinstance(reading, InputError):
             yield Added(file, "failed", error=str(reading))
         elif database.put(*reading):
@@ -89,7 +113,27 @@ def _add(database: Database, files: Sequence[Path]) -> Iterator[Added]:
         else:
             repeats.append(file)
     if repeats:
-        yield from _add(database, repeats)
+        yield from _add(database, repeats, ray)
+
+
+class _Names:
+    """Those that are taken: in the library, or by files that are on their way to it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._given: dict[Path, str] = {}
+        self._taken: set[str] = set()
+
+    def __contains__(self, name: object) -> bool:
+        if isinstance(name, str) and name not in self._taken and name in self._database:
+            self._taken.add(name)
+        return name in self._taken
+
+    def of(self, file: Path) -> str:
+        if file not in self._given:
+            self._given[file] = free_name(_printable(file.stem), self)
+            self._taken.add(self._given[file])
+        return self._given[file]
 
 
 def _printable(name: str) -> str:
@@ -109,33 +153,3 @@ def _content(file: Path) -> bytes:
         raise InputError(f"There is no file at {file}: check the path.") from error
     except OSError as error:
         raise InputError(f"{file} cannot be opened ({error.strerror}): check its path and permissions.") from error
-
-
-def _read(file: Path, name: str) -> _Reading:
-    try:
-        original = Original(name, _printable(file.name), _content(file))
-        return original, derived_from(original)
-    except InputError as error:
-        return error
-
-
-def _read_all(jobs: Sequence[tuple[Path, str]]) -> Iterator[tuple[Path, _Reading]]:
-    if len(jobs) < 2:
-        yield from ((file, _read(file, name)) for file, name in jobs)
-        return
-    # Unlike the standard pool, loky's neither forks a process that has threads nor runs the user's script again.
-    import loky
-
-    # A worker that has read a long filing looks to loky like one that leaks, and is replaced at no loss.
-    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
-    pool = loky.ProcessPoolExecutor(min(loky.cpu_count(), len(jobs)))
-    try:
-        files = {pool.submit(_read, file, name): file for file, name in jobs}
-        for future in as_completed(files):
-            file = files.pop(future)
-            try:
-                yield file, future.result()
-            except BrokenExecutor:
-                yield file, InputError(f"A reading process died before {file.name} was done: add that file by itself.")
-    finally:
-        pool.shutdown(kill_workers=True)

@@ -1,69 +1,145 @@
 """Open a library's database, at the schema that this code expects."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, inspect, make_url, select, text
 
-from tieout.core.errors import LibraryError
-from tieout.store.schema import REVISION
+from tieout.core.errors import InputError, LibraryError
+from tieout.store.derive import VERSION
+from tieout.store.schema import REVISION, ledgers
 
 WAIT_FOR_WRITER_SECONDS = 60
+_WRITERS_LOCK = int.from_bytes(b"tieout")
+# A writer locks first, so that what it reads still holds when it writes. A reader sees one moment throughout.
+_BEGIN = {
+    ("sqlite", False): "BEGIN",
+    ("sqlite", True): "BEGIN IMMEDIATE",
+    ("postgresql", False): "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
+    ("postgresql", True): (
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+        f"SET LOCAL lock_timeout = '{WAIT_FOR_WRITER_SECONDS}s'; "
+        f"SET LOCAL idle_in_transaction_session_timeout = '{WAIT_FOR_WRITER_SECONDS}s'; "
+        f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"
+    ),
+}
+# So that a server which falls silent is an error within half a minute. A URL's own options come first.
+_SERVER_OPTIONS = {
+    "connect_timeout": "10",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "25000",
+    "application_name": "tieout",
+}
 
 
 class Connections:
-    """Transactions on the database in a folder, which is made on demand."""
+    """Transactions on a PostgreSQL database, or on the SQLite file in a folder that is made on demand."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, location: str | Path) -> None:
+        if isinstance(location, str) and "://" in location:
+            self._engine = _server(location)
+            url = self._engine.url
+            # The query is left out too, as it may hold the password.
+            shown = URL.create("postgresql", url.username, None, url.host, url.port, url.database)
+            self._place, self._remedy = f"at {shown}", "check the server, its disk and the URL"
+        else:
+            self._engine = _file(Path(location))
+            self._place = f"in {location}"
+            self._remedy = "check its disk and permissions, or name another with --library"
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise LibraryError(
-                f"The library folder {folder} cannot be made ({error.strerror}): name another with --library."
-            ) from error
-        url = URL.create("sqlite", database=str(folder / "library.sqlite"))
-        self._engine = create_engine(url, connect_args={"timeout": WAIT_FOR_WRITER_SECONDS})
-        event.listen(self._engine, "connect", _take_over_transactions)
-        self._migrate()
+            self._migrate()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[Connection]:
-        try:
-            with self._engine.begin() as connection:
-                # A writer locks first, so that what it reads still holds when it writes.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield connection
-        except DBAPIError as error:
-            raise LibraryError(
-                f"The library in {self.folder} cannot be {'written' if write else 'read'} ({error.orig}): "
-                "check its disk and permissions, or name another with --library."
-            ) from error
+        with self._begun(write) as connection:
+            if write:  # a newer tieout may have upgraded the library since this one opened it
+                self._refuse_newer(connection)
+            yield connection
 
     def close(self) -> None:
         self._engine.dispose()
 
+    def too_new(self) -> LibraryError:
+        return LibraryError(f"The library {self._place} was made by a newer tieout: upgrade tieout to open it.")
+
+    @contextmanager
+    def _begun(self, write: bool) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(_BEGIN[self._engine.name, write])
+                yield connection
+        except (exc.DBAPIError, exc.TimeoutError) as error:
+            cause = str(getattr(error, "orig", "all of its connections are busy")).strip().partition("\n")[0]
+            raise LibraryError(
+                f"The library {self._place} cannot be {'written' if write else 'read'} ({cause}): {self._remedy}."
+            ) from error
+
+    def _refuse_newer(self, connection: Connection) -> str | None:
+        """The schema's revision, if neither it nor any ledger is from a later release."""
+        revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if revision and (
+            revision > REVISION or (connection.scalar(select(func.max(ledgers.c.version))) or 0) > VERSION
+        ):
+            raise self.too_new()
+        return revision
+
     def _migrate(self) -> None:
-        with self.transaction() as connection:
-            versioned = inspect(connection).has_table("alembic_version")
-            revision = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
-        if revision == REVISION:
-            return
-        if revision and revision > REVISION:
-            raise LibraryError(f"The library in {self.folder} was made by a newer tieout: upgrade tieout to open it.")
+        with self._begun(write=False) as connection:
+            if inspect(connection).has_table("alembic_version") and self._refuse_newer(connection) == REVISION:
+                return
         from alembic import command, config
 
         settings = config.Config()
         settings.set_main_option("script_location", "tieout.store:migrations")
-        with self.transaction(write=True) as connection:
+        with self._begun(write=True) as connection:
             settings.attributes["connection"] = connection
             command.upgrade(settings, "head")
+
+
+def _file(folder: Path) -> Engine:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LibraryError(
+            f"The library folder {folder} cannot be made ({error.strerror}): name another with --library."
+        ) from error
+    url = URL.create("sqlite", database=os.fspath(folder / "library.sqlite"))
+    engine = create_engine(url, connect_args={"timeout": WAIT_FOR_WRITER_SECONDS})
+    event.listen(engine, "connect", _take_over_transactions)
+    return engine
 
 
 def _take_over_transactions(connection: sqlite3.Connection, _record: object) -> None:
     # Left alone, the driver would commit each step of a migration by itself.
     connection.isolation_level = None
     connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _server(location: str) -> Engine:
+    """No message repeats the URL, which may hold a password."""
+    malformed = InputError(
+        "A library is a folder, or a URL such as postgresql://user:password@host:5432/database with any @ in the "
+        "password written as %40: correct TIEOUT_LIBRARY or --library."
+    )
+    try:
+        url = make_url(location.strip())
+    except (exc.ArgumentError, ValueError):
+        raise malformed from None
+    if url.get_backend_name() not in ("postgresql", "postgres") or "@" in f"{url.host}{url.database}":
+        raise malformed
+    url = url.set(drivername="postgresql+psycopg", query={**_SERVER_OPTIONS, **url.query, "client_encoding": "utf8"})
+    try:
+        # A connection is tried before it is used, so a server that has come back is simply found again.
+        return create_engine(url, pool_pre_ping=True)
+    except exc.ArgumentError:
+        raise malformed from None
+    except ImportError as error:
+        raise InputError('A PostgreSQL library needs the postgres extra: pip install "tieout[postgres]".') from error

@@ -2,133 +2,191 @@
 
 import difflib
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, delete, insert, or_, select, union, update
+from sqlalchemy import ColumnElement, Row, Select, exists, insert, or_, select, true
 
 from tieout.core.errors import InputError, LibraryError
 from tieout.core.ledger import Entry, Ledger
+from tieout.ledger.company_keys import own_keys
 from tieout.store.connection import Connections
-from tieout.store.derive import VERSION, Derived, Original, derive, unpack
-from tieout.store.schema import aliases, ledgers, originals
+from tieout.store.derive import VERSION, Derived, Original, derive, derived_of, unpack
+from tieout.store.schema import aliases, changes, company_keys, indexes, ledgers, originals
+from tieout.store.writing import delete_derived, delete_document, insert_derived, original_row
 
 LEDGERS_IN_MEMORY = 32
+SMALL = 100  # documents. A larger library is indexed as it grows, and a question no longer lists it.
+MOST_CAUGHT_UP = 200  # documents that are rebuilt or indexed while a question waits
+_MOST_PARAMETERS = 10_000
+_UNKEYED = "?"  # the key of documents that were stored before there were keys
 _ENTRY = msgspec.msgpack.Decoder(Entry)
+_Value = TypeVar("_Value")
 
 
 class Database:
-    def __init__(self, folder: str | Path) -> None:
-        self.connections = Connections(Path(folder))
+    def __init__(self, location: str | Path) -> None:
+        self.connections = Connections(location)
         self._load = lru_cache(LEDGERS_IN_MEMORY)(self._read_ledger)
+        self._list = lru_cache(1)(lambda _changes: self._entries_where([true()]))
 
     def close(self) -> None:
         self.connections.close()
 
-    def __contains__(self, name: str) -> bool:
-        return self._digest_or_none(name) is not None or name in self.aliases()
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name in self._digests([name])
+
+    def rows(self, *queries: Select[*tuple[Any, ...]]) -> list[Row[*tuple[Any, ...]]]:
+        """Those of every query, all as they were at one moment."""
+        with self.connections.transaction() as connection:
+            return [row for query in queries for row in connection.execute(query).all()]
+
+    def changes(self) -> int:
+        """It grows whenever any process changes a document."""
+        return int(self.rows(select(changes))[0].total)
+
+    def is_large(self, adding: int = 0) -> bool:
+        return adding > SMALL or bool(self.rows(select(indexes.c.version).offset(SMALL - adding).limit(1)))
 
     def names(self) -> dict[str, str]:
         """Each document's name, by its digest."""
-        with self.connections.transaction() as connection:
-            return {row.digest: row.name for row in connection.execute(select(originals.c.digest, originals.c.name))}
+        return {row.digest: row.name for row in self.rows(select(originals.c.digest, originals.c.name))}
 
     def filenames(self) -> dict[str, str]:
         """The name of each document's file, by the document's name."""
-        with self.connections.transaction() as connection:
-            rows = connection.execute(select(originals.c.name, originals.c.filename))
-            return {row.name: row.filename for row in rows}
+        return {row.name: row.filename for row in self.rows(select(originals.c.name, originals.c.filename))}
 
-    def aliases(self) -> dict[str, str]:
-        """Each document's name, by the other names under which it was added."""
-        query = select(aliases.c.name.label("alias"), originals.c.name).join_from(aliases, originals)
-        with self.connections.transaction() as connection:
-            return {row.alias: row.name for row in connection.execute(query)}
+    def name_of(self, digest: str) -> str | None:
+        """Of the document whose digest is this one, or begins with it as the ids of its facts do."""
+        is_hex = digest and set(digest) <= set("0123456789abcdef")
+        query = select(originals.c.name).where(originals.c.digest.between(digest.ljust(64, "0"), digest.ljust(64, "f")))
+        return next((row.name for row in self.rows(query.limit(1))), None) if is_hex else None
 
     def add_alias(self, alias: str, digest: str) -> None:
         """Let a document answer to another name, unless that is taken."""
-        taken = union(*(select(table.c.name).where(table.c.name == alias) for table in (originals, aliases)))
+        is_stored = exists().where(originals.c.digest == digest)
         with self.connections.transaction(write=True) as connection:
-            if connection.scalar(taken) is None:
+            if connection.scalar(select(is_stored & ~_is_taken(alias))):
                 connection.execute(insert(aliases).values(name=alias, digest=digest))
 
     def entries(self, names: Sequence[str] | None = None) -> Sequence[Entry]:
         """The named documents, or all of them in order of name."""
-        if names is not None:
-            own_names = self.aliases()
-            names = [own_names.get(name, name) for name in names]
-        query = select(originals.c.name, ledgers.c.version, ledgers.c.entry).join_from(originals, ledgers)
-        with self.connections.transaction() as connection:
-            rows = connection.execute(query if names is None else query.where(originals.c.name.in_(names))).all()
-        found = {
-            name: _ENTRY.decode(entry) if version == VERSION else self._rebuild(name).entry
-            for name, version, entry in rows
-        }
-        for name in names or ():
-            if name not in found:
+        if names is None:
+            return list(self._list(self.changes()))
+        digests = self._digests(names)
+        found = {e.digest: e for e in self._entries_where(among(originals.c.digest, digests.values()))}
+        for name in names:
+            if digests.get(name) not in found:
                 raise self._unknown(name)
-        return [found[name] for name in (sorted(found) if names is None else dict.fromkeys(names))]
+        return [found[digest] for digest in dict.fromkeys(digests[name] for name in names)]
+
+    def known(self, keys: Collection[str]) -> set[str]:
+        """Those of the keys that some company has. None at all, until every document has been given its keys."""
+        key = company_keys.c.key
+        known = {
+            row.key for row in self.rows(*(select(key).distinct().where(c) for c in among(key, {*keys, _UNKEYED})))
+        }
+        return set() if _UNKEYED in known else known
+
+    def entries_known_as(self, keys: Collection[str]) -> Sequence[Entry]:
+        """All the documents of the companies with those keys, under their former names and tickers too."""
+        found: dict[str, Entry] = {}
+        asked, waiting = set[str](), set(keys)
+        while waiting:
+            digests = (select(company_keys.c.digest).where(each) for each in among(company_keys.c.key, waiting))
+            found |= {e.name: e for e in self._entries_where(originals.c.digest.in_(each) for each in digests)}
+            asked |= waiting
+            waiting = {key for entry in found.values() for key in own_keys(entry.profile)} - asked
+        return [found[name] for name in sorted(found)]
 
     def ledger(self, name: str) -> Ledger:
         return self._load(name, self._digest(name))
 
     def original(self, name: str) -> Original:
-        query = select(originals.c.filename, originals.c.content).where(originals.c.name == name)
-        with self.connections.transaction() as connection:
-            row = connection.execute(query).first()
-        if row is None:
-            raise self._unknown(name)
-        return Original(name, row.filename, zlib.decompress(row.content))
+        query = select(originals.c.name, originals.c.filename, originals.c.content)
+        for row in self.rows(query.where(originals.c.digest == self._digest(name))):
+            return Original(row.name, row.filename, zlib.decompress(row.content))
+        raise self._unknown(name)
 
     def put(self, original: Original, derived: Derived, replacing: str | None = None) -> bool:
         """Store a document, unless another writer has just stored the same bytes or taken its name.
 
         `replacing` is the digest of a document that goes in the same transaction.
         """
-        digest, content = derived.entry.digest, zlib.compress(original.content, 3)
-        clashing = select(originals.c.name).where(or_(originals.c.digest == digest, originals.c.name == original.name))
+        row = original_row(original)
+        is_stored = exists().where(originals.c.digest == row["digest"], originals.c.digest != replacing)
         with self.connections.transaction(write=True) as connection:
-            if connection.scalar(clashing.where(originals.c.digest != replacing)) is not None:
+            if connection.scalar(select(is_stored | _is_taken(original.name, replacing))):
                 return False
             if replacing:
-                _delete(connection, replacing)
-            file = {"name": original.name, "filename": original.filename, "content": content}
-            connection.execute(insert(originals).values(digest=digest, **file))
-            connection.execute(insert(ledgers).values(digest=digest, **_columns(derived)))
+                delete_document(connection, replacing)
+            connection.execute(insert(originals), row)
+            insert_derived(connection, derived)
         return True
 
-    def remove(self, name: str) -> None:
-        digest = self._digest(self.aliases().get(name, name))
+    def renew(self, derived: Derived) -> None:
+        """Replace what was derived from a document, unless another writer has removed it meanwhile."""
+        digest, name = derived.entry.digest, derived.entry.name
         with self.connections.transaction(write=True) as connection:
-            _delete(connection, digest)
+            if connection.scalar(select(exists().where(originals.c.digest == digest, originals.c.name == name))):
+                delete_derived(connection, digest)
+                insert_derived(connection, derived)
 
-    def _digest_or_none(self, name: str) -> str | None:
-        with self.connections.transaction() as connection:
-            digest: str | None = connection.scalar(select(originals.c.digest).where(originals.c.name == name))
-        return digest
+    def remove(self, name: str) -> None:
+        digest = self._digest(name)
+        with self.connections.transaction(write=True) as connection:
+            delete_document(connection, digest)
+
+    def behind(self) -> list[str]:
+        """The documents that an older tieout derived, or that are not indexed yet."""
+        query = select(originals.c.name).join_from(indexes, originals).where(indexes.c.version < VERSION)
+        return sorted(row.name for row in self.rows(query))
+
+    def catch_up(self) -> None:
+        """Index the documents that are behind."""
+        for name in _few(self.behind()):
+            if digest := self._digests([name]).get(name):
+                self.renew(derived_of(self._read_ledger(name, digest), indexed=True))
+
+    def _entries_where(self, conditions: Iterable[ColumnElement[bool]]) -> list[Entry]:
+        query = select(originals.c.name, ledgers.c.version, ledgers.c.entry).join_from(originals, ledgers)
+        rows = sorted(self.rows(*map(query.where, conditions)), key=lambda row: str(row.name))
+        rebuilt = {name: self._rebuild(name).entry for name in _few([row.name for row in rows if self._is_old(row)])}
+        return [rebuilt.get(row.name) or _ENTRY.decode(row.entry) for row in rows]
+
+    def _digests(self, names: Iterable[str]) -> dict[str, str]:
+        """By those of the names that are a document's own, or another under which it was added."""
+        storable = {name for name in names if name.isprintable()}
+        queries = (
+            select(t.c.name, t.c.digest).where(c) for t in (aliases, originals) for c in among(t.c.name, storable)
+        )
+        return {row.name: row.digest for row in self.rows(*queries)}
 
     def _digest(self, name: str) -> str:
-        if digest := self._digest_or_none(name):
+        if digest := self._digests([name]).get(name):
             return digest
         raise self._unknown(name)
 
     def _read_ledger(self, name: str, digest: str) -> Ledger:
-        query = select(ledgers.c.ledger).where(ledgers.c.digest == digest, ledgers.c.version == VERSION)
-        with self.connections.transaction() as connection:
-            packed = connection.scalar(query)
-        return unpack(packed or self._rebuild(name).packed)
+        for row in self.rows(select(ledgers.c.version, ledgers.c.ledger).where(ledgers.c.digest == digest)):
+            return unpack(self._rebuild(name).packed if self._is_old(row) else row.ledger)
+        raise self._unknown(name)
+
+    def _is_old(self, row: Row[*tuple[Any, ...]]) -> bool:
+        if row.version > VERSION:
+            raise self.connections.too_new()
+        return bool(row.version < VERSION)
 
     def _rebuild(self, name: str) -> Derived:
+        original = self.original(name)
         try:
-            derived = derive(self.original(name))
+            derived = derive(original, indexed=self.is_large())
         except InputError as error:
             raise LibraryError(f"{name} can no longer be read, so drop it with `tieout remove`. {error}") from error
-        with self.connections.transaction(write=True) as connection:
-            connection.execute(
-                update(ledgers).where(ledgers.c.digest == derived.entry.digest).values(_columns(derived))
-            )
+        self.renew(derived)
         return derived
 
     def _unknown(self, name: str) -> InputError:
@@ -139,10 +197,17 @@ class Database:
         return InputError(f"There is no document or file named {name}: {remedy}")
 
 
-def _delete(connection: Connection, digest: str) -> None:
-    for table in (aliases, ledgers, originals):
-        connection.execute(delete(table).where(table.c.digest == digest))
+def among(column: ColumnElement[_Value], values: Iterable[_Value]) -> Iterator[ColumnElement[bool]]:
+    """`column IN values`, in as many parts as a database's limit on parameters needs."""
+    listed = list(values)
+    return (column.in_(listed[n : n + _MOST_PARAMETERS]) for n in range(0, len(listed), _MOST_PARAMETERS))
 
 
-def _columns(derived: Derived) -> dict[str, object]:
-    return {"version": VERSION, "entry": msgspec.msgpack.encode(derived.entry), "ledger": derived.packed}
+def _is_taken(name: str, but_by: str | None = None) -> ColumnElement[bool]:
+    return or_(*(exists().where(table.c.name == name, table.c.digest != but_by) for table in (originals, aliases)))
+
+
+def _few(names: Sequence[str]) -> Sequence[str]:
+    if len(names) > MOST_CAUGHT_UP:
+        raise LibraryError(f"{len(names):,} documents must be read again for this release: run `tieout rebuild`.")
+    return names

@@ -2,13 +2,15 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from tieout.core.errors import InputError
 from tieout.core.ledger import Entry, Ledger
 
-# Raise this whenever a change to `read`, `ledger` or their types should reach documents that are already stored.
+# Raise this whenever a change should reach documents that are already stored: one to `read`, `ledger` or their
+# types, to passages, or to the terms and static vectors by which those are found.
 VERSION = 1
 
 
@@ -26,11 +28,22 @@ class Original:
 
 
 @dataclass(frozen=True, slots=True)
+class Indexed:
+    """What searches and screens of the whole library need of a ledger."""
+
+    passages: tuple[tuple[str, bytes], ...]  # the terms of each, and itself packed
+    codes: bytes
+    lines: bytes
+
+
+@dataclass(frozen=True, slots=True)
 class Derived:
     """A ledger, packed so that it is cheap to pass between processes and to store."""
 
     entry: Entry
     packed: bytes
+    indexed: Indexed | None
+    version: int
 
 
 def ledger_of(original: Original) -> Ledger:
@@ -55,10 +68,48 @@ def entry_of(ledger: Ledger) -> Entry:
     )
 
 
-def derive(original: Original) -> Derived:
-    ledger = ledger_of(original)
-    return Derived(entry_of(ledger), zlib.compress(msgspec.msgpack.encode(ledger), 3))
+def derive(original: Original, *, indexed: bool = False) -> Derived:
+    try:
+        ledger = ledger_of(original)
+    except InputError:
+        raise
+    except Exception as error:  # a fault of ours in one file must not cost the others
+        remedy = "please report it, with the file if you can"
+        raise InputError(f"tieout failed on {original.filename} ({error!r}): {remedy}.") from error
+    return derived_of(ledger, indexed=indexed)
+
+
+def derived_of(ledger: Ledger, *, indexed: bool) -> Derived:
+    return Derived(entry_of(ledger), _pack(ledger), _indexed(ledger) if indexed else None, VERSION)
 
 
 def unpack(packed: bytes) -> Ledger:
     return msgspec.msgpack.decode(zlib.decompress(packed), type=Ledger)
+
+
+def _pack(ledger: Ledger) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(ledger), 3)
+
+
+def _indexed(ledger: Ledger) -> Indexed:
+    from tieout.models.vectors import static_vectors
+    from tieout.models.words import terms
+    from tieout.store.passage_terms import LONGEST_TERM
+    from tieout.store.passages import codes_of, passages_of
+
+    passages = list(passages_of(ledger))
+    texts = [passage.words for passage in passages]
+    found = (" ".join(dict.fromkeys(term[:LONGEST_TERM] for term in terms(text))) for text in texts)
+    return Indexed(
+        passages=tuple(zip(found, (passage.packed() for passage in passages), strict=True)),
+        codes=codes_of(static_vectors().embed(texts)).tobytes(),
+        lines=_pack(_lines_of(ledger)),
+    )
+
+
+def _lines_of(ledger: Ledger) -> Ledger:
+    facts = tuple(fact for fact in ledger.facts if fact.line)
+    sources = {fact.source for fact in facts}
+    tables = tuple(table for table in ledger.tables if table.id in sources)
+    sentences = tuple(sentence for sentence in ledger.sentences if sentence.id in sources)
+    return replace(ledger, facts=facts, tables=tables, sentences=sentences, nodes=(), links=(), entities=())

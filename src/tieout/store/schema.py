@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -21,17 +21,49 @@ aliases = Table(
     "aliases",
     metadata,
     Column("name", String, primary_key=True),
-    Column("digest", String(64), ForeignKey("originals.digest"), nullable=False),
+    Column("digest", String(64), ForeignKey("originals.digest"), nullable=False, index=True),
 )
 
 ledgers = Table(
     "ledgers",
     metadata,
     Column("digest", String(64), ForeignKey("originals.digest"), primary_key=True),
-    Column("version", Integer, nullable=False),  # of the code that derived it
+    Column("version", Integer, nullable=False, index=True),  # of the code that derived it
     Column("entry", LargeBinary, nullable=False),  # MessagePack
     Column("ledger", LargeBinary, nullable=False),  # zlib of MessagePack
 )
+
+# The ways to write each document's company, so that a question finds its filings without listing the library.
+company_keys = Table(
+    "company_keys",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("digest", String(64), ForeignKey("originals.digest"), primary_key=True, index=True),
+)
+
+# What searches and screens of the whole library read in place of a document's ledger.
+indexes = Table(
+    "indexes",
+    metadata,
+    Column("digest", String(64), ForeignKey("originals.digest"), primary_key=True),
+    Column("version", Integer, nullable=False, index=True),  # 0 until it is made, with the columns below empty
+    Column("number", Integer, unique=True),  # never used again; the upper half of its passages' ids
+    Column("company", String),
+    Column("codes", LargeBinary),  # each passage's vector, a bit for each dimension
+    Column("lines", LargeBinary),  # a ledger of its standard lines alone
+)
+
+# The database's own inverted index of `terms` is made by the migration, and used in `passage_terms.py`.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
+    Column("terms", String, nullable=False),
+    Column("content", LargeBinary, nullable=False),  # zlib of MessagePack
+)
+
+# One row, which counts the changes to documents. What a process has read still holds while it is the same.
+changes = Table("changes", metadata, Column("total", Integer, nullable=False))
 
 # The user's own work. Unlike a ledger, none of it can be rebuilt.
 definitions = Table(

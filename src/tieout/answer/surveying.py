@@ -1,0 +1,77 @@
+"""Answer "Which companies mention ...?" by counting those whose filings have the words."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from tieout.answer.declining import declined
+from tieout.core.answer import Answer, Citation
+from tieout.core.ledger import Entry
+from tieout.ledger.clues import find_pieces
+from tieout.models.words import terms
+from tieout.plan.companies import everyday_name
+from tieout.search.query import query_of
+from tieout.search.wide import nearest, surveyed
+from tieout.store.index import Integers, LibraryIndex, Shelf
+from tieout.store.passage_terms import MOST_MATCHES
+from tieout.store.passages import Part
+from tieout.verify.fhri import Components
+from tieout.verify.gate import rated
+
+MOST_NAMED, LONGEST_NAME, LONGEST_SUBJECT = 10, 40, 120
+_MORE_THAN_WORDS = re.compile(r"\b(not|no|never|but|without|except|both|most|more|latest|last|recent)\b", re.I)
+
+
+def survey(index: LibraryIndex, question: str, given: Sequence[Entry] | None) -> Answer | None:
+    """None for any other kind of question."""
+    if (subject := surveyed(question)) is None:
+        return None
+    hint = "`tieout search` finds what is near in meaning."
+    if len(subject) > LONGEST_SUBJECT or _MORE_THAN_WORDS.search(subject) or find_pieces(subject):
+        return declined(f"Companies are counted by a word or phrase alone, with no period or condition. {hint}")
+    shelf, phrases = index.shelf(), [phrase for each in re.split(r"\bor\b", subject) if (phrase := terms(each))]
+    matched = index.matching([phrases], shelf, given)
+    sayings = _sayings(index, shelf, nearest(query_of(subject), shelf, matched), phrases)
+    if not sayings:
+        return declined(f'No filing in scope has the words "{subject}" together. {hint}')
+    shown = sayings[:MOST_NAMED]
+    entries = index.database.entries([document for document, _ in shown])
+    names = [everyday_name(entry.profile.company or entry.name)[:LONGEST_NAME] for entry in entries]
+    count, is_whole = len(sayings), len(matched) < MOST_MATCHES
+    listed = "; ".join(names) + (f"; and {count - len(names):,} more" if count > len(names) else "")
+    counted = f"{'' if is_whole else 'At least '}{count:,} {'company mentions' if count == 1 else 'companies mention'}"
+    answer = Answer(
+        status="answered",
+        text=f'{counted} "{subject}": {listed}.',
+        value=Decimal(count) if is_whole else None,
+        unit="count" if is_whole else None,
+        confidence=1,
+        notes=(f"Any filing of a company counts, if it has these very words, whatever their endings. {hint}",),
+        citations=tuple(Citation(id=p.id, document=name, page=p.page, kind=p.kind, text=p.text) for name, p in shown),
+    )
+    return rated(answer, question, count, Components(grounding=1, citation=1), "Each citation has the words.")
+
+
+def _sayings(
+    index: LibraryIndex, shelf: Shelf, ranking: Integers, phrases: Sequence[list[str]]
+) -> list[tuple[str, Part]]:
+    """A document and its words for each company. The index knows that a passage has the words, but not their order."""
+    wanted = [f" {' '.join(phrase)} " for phrase in phrases]
+    found: dict[int, tuple[str, Part]] = {}
+    while len(ranking):
+        documents = shelf.documents_at(ranking)
+        companies = shelf.companies[documents]
+        firsts = np.sort(np.unique(companies, return_index=True)[1])
+        passages = index.passages_at(ranking[firsts], shelf)
+        for first in firsts:
+            passage = passages.get(int(ranking[first]))
+            for part in passage.parts if passage else ():
+                if any(phrase in f" {' '.join(terms(part.words))} " for phrase in wanted):
+                    found.setdefault(int(companies[first]), (shelf.names[documents[first]], part))
+                    break
+        is_left = ~np.isin(companies, list(found))
+        is_left[firsts] = False
+        ranking = ranking[is_left]
+    return list(found.values())
