@@ -1,0 +1,1 @@
+"""Score tieout on questions and claims whose right answers are known."""
