@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import msgspec
 
 from tieout.core.document import Place
 from tieout.core.errors import InputError
-from tieout.core.ledger import FEED_FORM, Fact, Ledger, Profile, node_id
+from tieout.core.ledger import FEED_FORM, Fact, Ledger, Node, Profile, Table, node_id
 from tieout.core.period import Calendar, Period, nearest_month_end
 from tieout.ledger.lines import LINES, Line
 
@@ -32,6 +32,7 @@ _MORE_CONCEPTS = {
     "current_long_term_debt": ("CurrentPortionOfLongtermBorrowings",),
 }
 _SHORTEST_YEAR = 350
+_LEAST_SPLIT, _WRONG_SCALE = Decimal("1.2"), 900
 
 
 class _Value(msgspec.Struct):
@@ -78,9 +79,8 @@ def company_facts_ledger(content: bytes, name: str, digest: str) -> Ledger:
         concept: (taxonomy, each.units) for taxonomy, named in reply.facts.items() for concept, each in named.items()
     }
     currency = _currency(reply)
-    figures = _without_double_debt(
-        [figure for line in LINES.values() for figure in _on_one_basis(_figures_of(line, concepts, currency))]
-    )
+    figures = [figure for line in LINES.values() for figure in _on_one_basis(_figures_of(line, concepts, currency))]
+    figures = _since_last_split(_without_double_debt(figures))
     scales = _scales(figures)
     flows = [figure.copies[-1] for figure in figures if figure.copies[-1].start]
     company = re.sub(r"\s*[/\\]\w{2,3}[/\\]?$", "", reply.entity_name or "") or None
@@ -93,8 +93,12 @@ def company_facts_ledger(content: bytes, name: str, digest: str) -> Ledger:
         calendar=_calendar([figure.copies[0] for figure in figures]),
         currency=currency,
     )
-    facts = (_fact(figure, scales, company, name, digest) for figure in figures)
-    return Ledger(name=name, digest=digest, profile=profile, facts=tuple(facts))
+    facts = tuple(_fact(figure, scales, company, name, digest) for figure in figures)
+    # Each line is a table of one row, so that whatever reads filings can read the feed.
+    titles = enumerate({fact.source: fact.label for fact in facts}.items())
+    tables = tuple(Table(id=key, block=block, page=None, section=(), title=title) for block, (key, title) in titles)
+    nodes = tuple(Node(table.id, "table", table.block, table.title) for table in tables)
+    return Ledger(name=name, digest=digest, profile=profile, facts=facts, tables=tables, nodes=nodes)
 
 
 def _currency(reply: _Reply) -> str | None:
@@ -145,6 +149,20 @@ def _without_double_debt(figures: Sequence[_Figure]) -> list[_Figure]:
     return [f for f in figures if f.line.name != "current_long_term_debt" or f.copies[0].end not in days]
 
 
+def _since_last_split(figures: Sequence[_Figure]) -> list[_Figure]:
+    """A split shows as a count that was filed again at another size. What was not filed since is in the old shares."""
+    counts = [f for f in figures if f.line.unit == "shares"] or [f for f in figures if f.line.unit == "per_share"]
+    jumps = [
+        (old.filed, new.filed)
+        for figure in counts
+        for old, new in pairwise(figure.copies)
+        if old.val and new.val and _LEAST_SPLIT < max(old.val / new.val, new.val / old.val) < _WRONG_SCALE
+    ]
+    last_old = max((old for old, _ in jumps), default=date.min)
+    first_new = min((new for _, new in jumps if new > last_old), default=last_old)
+    return [figure for figure in figures if figure.line.unit == "money" or figure.copies[-1].filed >= first_new]
+
+
 def _scales(figures: Sequence[_Figure]) -> dict[tuple[str, str], int]:
     """The feed gives no precision, so a filing's is taken from how round its figures are."""
     scales = defaultdict(list)
@@ -173,7 +191,7 @@ def _fact(figure: _Figure, scales: Mapping[tuple[str, str], int], company: str |
     scale = min(scales[last.accn, unit], _roundness(value))
     place = Place(f"x{hashlib.sha256(f'{line.name} {last.start} {last.end}'.encode()).hexdigest()[:10]}")
     dates = f"{last.start} to {last.end}" if last.start else str(last.end)
-    fact = Fact(
+    return Fact(
         id=node_id("f", digest, place),
         company=company,
         document=name,
@@ -190,10 +208,7 @@ def _fact(figure: _Figure, scales: Mapping[tuple[str, str], int], company: str |
         start=last.start,
         end=last.end,
         scale=scale,
-        source=concept,
+        source=node_id("t", digest, Place(line.name)),
         concept=concept,
         from_feed=True,
     )
-    if line.unit == "money" or line.balance:
-        return fact
-    return replace(fact, notes=(*fact.notes, "not adjusted for any stock split since it was last filed"))

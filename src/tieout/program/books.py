@@ -55,9 +55,11 @@ class _Row:
 class Books:
     def __init__(self, ledgers: Sequence[Ledger]) -> None:
         newest_first = sorted(ledgers, key=_recency, reverse=True)
+        feeds = [ledger for ledger in newest_first if ledger.profile.form == FEED_FORM]
+        self._fed = feeds[0].facts if feeds else ()  # these join the standard lines alone, and only to fill gaps
         self.ledgers = [ledger for ledger in newest_first if ledger.profile.form != FEED_FORM]
-        self._feeds = [ledger for ledger in newest_first if ledger.profile.form == FEED_FORM][:1]
-        profiles = [ledger.profile for ledger in (*self.ledgers, *self._feeds)]
+        self.ledgers += [replace(feed, facts=()) for feed in feeds[:1]]
+        profiles = [ledger.profile for ledger in self.ledgers]
         self.company = next((profile.company for profile in profiles if profile.company), None)
         annual = (profile for profile in profiles if (profile.form or "").startswith(("10-K", "20-F", "ann")))
         self.calendar = next(annual, profiles[0]).calendar
@@ -71,7 +73,7 @@ class Books:
     @cached_property
     def reports(self) -> dict[str, Span]:
         """The end of each document's own period, by its name."""
-        ends = {ledger.name: _period_end(ledger) for ledger in (*self.ledgers, *self._feeds)}
+        ends = {ledger.name: _period_end(ledger) for ledger in self.ledgers}
         return {name: self.calendar.nearest_quarter_end(end) for name, end in ends.items() if end}
 
     @cached_property
@@ -92,7 +94,7 @@ class Books:
 
     @cached_property
     def _filling(self) -> dict[str, list[Fact]]:
-        return filling(self._feeds[0].facts, self._printed_lines, self.calendar) if self._feeds else {}
+        return filling(self._fed, self._printed_lines, self.calendar) if self._fed else {}
 
     @cached_property
     def _printed_lines(self) -> dict[str, Series]:

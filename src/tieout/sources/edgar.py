@@ -93,7 +93,10 @@ _PACE = _Pace()  # the SEC counts by address, so every client in the process sha
 
 
 class Edgar:
-    def __init__(self) -> None:
+    def __init__(self, deadline: float | None = None) -> None:
+        """With a `deadline`, in seconds, each request is tried once."""
+        self._seconds = deadline or DOWNLOAD_SECONDS
+        self._waits = [0] if deadline else [0, *RETRY_WAITS]
         identity = " ".join(os.environ.get("TIEOUT_EDGAR_IDENTITY", "").split())
         if not re.search(r"\S@\S+\.\w", identity):
             raise InputError(
@@ -109,7 +112,10 @@ class Edgar:
 
     def filings(self, cik: int) -> Iterator[Filing]:
         """Newest first. An older page of the index is downloaded only if it is reached."""
-        index = self._json(self._data, f"/submissions/CIK{cik:010}.json", _Index).filings
+        try:
+            index = self._json(self._data, f"/submissions/CIK{cik:010}.json", _Index).filings
+        except Missing as error:
+            raise InputError(f"EDGAR has no company with the CIK {cik}: check it, or give a ticker.") from error
         yield from _filings_in(index.recent, cik)
         for page in sorted(index.files, key=lambda page: page.filing_to, reverse=True):
             yield from _filings_in(self._json(self._data, f"/submissions/{page.name}", _Rows), cik)
@@ -134,13 +140,13 @@ class Edgar:
             raise SourceError(f"EDGAR's reply for {path} is malformed ({error}): try again later.") from error
 
     def _get(self, service: Service, path: str) -> bytes:
-        for wait in (0, *RETRY_WAITS):
+        for wait in self._waits:
             if self._block:
                 raise Blocked(self._block)
             sleep(wait)
             _PACE.wait()
             try:
-                reply = service.get(path, DOWNLOAD_SECONDS)
+                reply = service.get(path, self._seconds)
             except SourceError as error:
                 problem = str(error)
                 continue

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import msgspec
 
@@ -29,15 +30,16 @@ class Listings:
         # A company's first ticker is its common stock.
         self._by_cik = {listing.cik: listing for listing in reversed(self._by_ticker.values())}
         self._names = [(name_words(listing.title), listing) for listing in reversed(self._by_cik.values())]
+        self._by_letters: dict[str, list[Listing]] = {}
+        for words, listing in self._names:
+            if words:
+                self._by_letters.setdefault("".join(words), []).append(listing)
 
-    @classmethod
-    def kept_in(cls, cache: Cache) -> "Listings":
-        """Empty until the first fetch."""
-        content = cache.get(_KEY)
-        return cls(msgspec.msgpack.decode(content, type=list[Listing]) if content else ())
+    def __len__(self) -> int:
+        return len(self._by_cik)
 
-    def keep_in(self, cache: Cache) -> None:
-        cache.put(_KEY, msgspec.msgpack.encode(list(self._by_ticker.values())), KEPT_SECONDS)
+    def keep_in(self, cache: Cache, seconds: int = KEPT_SECONDS) -> None:
+        cache.put(_KEY, msgspec.msgpack.encode(list(self._by_ticker.values())), seconds)
 
     def with_ticker(self, ticker: str) -> Listing | None:
         return self._by_ticker.get(re.sub(r"[./]", "-", ticker.upper().lstrip("$")))
@@ -45,8 +47,11 @@ class Listings:
     def named(self, name: str) -> list[Listing]:
         """Those whose whole name it is, or else those whose names begin with it."""
         words = name_words(name)
-        whole = [listing for own, listing in self._names if words and "".join(own) == "".join(words)]
-        return whole or [listing for own, listing in self._names if words and own[: len(words)] == words]
+        beginning = (listing for own, listing in self._names if words and own[: len(words)] == words)
+        return self.wholly_named(name) or list(beginning)
+
+    def wholly_named(self, name: str) -> list[Listing]:
+        return self._by_letters.get("".join(name_words(name)), [])
 
     def find(self, company: str) -> Listing:
         """By ticker, name or CIK. In "Ford" a name wins over another company's ticker, and in "FORD" the ticker."""
@@ -65,6 +70,16 @@ class Listings:
             f"did you mean {_listed(alike)}?" if alike else "give its ticker, or its CIK if it is no longer listed."
         )
         raise InputError(f"The SEC lists no company as {company}: {remedy}")
+
+
+def kept_listings(cache: Cache) -> Listings | None:
+    content = cache.get(_KEY)
+    return None if content is None else _unpacked(content)
+
+
+@lru_cache(1)
+def _unpacked(content: bytes) -> Listings:
+    return Listings(msgspec.msgpack.decode(content, type=list[Listing]))
 
 
 def name_words(name: str) -> list[str]:

@@ -54,11 +54,12 @@ class Service:
             problem = f"cannot be reached ({self.redacted(str(error))})"
         raise SourceError(f"{self.name} {problem}")  # outside the handler: the client's error holds the key
 
-    def redacted(self, text: str) -> str:
+    def redacted(self, text: str, longest: int = 160) -> str:
         """A service's own words, made short and safe to show."""
         for secret in filter(None, (self.key, quote_plus(self.key))):
             text = text.replace(secret, "***")
-        return " ".join(text.split())[:160]
+        text = "".join(filter(str.isprintable, " ".join(text.split())))
+        return text if len(text) <= longest else f"{text[:longest].rpartition(' ')[0]}…"
 
 
 def mirror(setting: str) -> str | None:

@@ -1,0 +1,103 @@
+"""The stocks and coins that a text names, whether or not the library has their filings."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from tieout.core.ledger import FEED_FORM
+from tieout.core.market import Asset
+from tieout.models.words import stem
+from tieout.plan.companies import Company, Directory, everyday_name
+from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
+from tieout.sources.listings import Listing, Listings, name_words
+
+WORDING = tomllib.loads((files("tieout.plan") / "data/market.toml").read_text("utf-8"))
+LONGEST_NAME = 5  # words
+_COINS = {symbol: Asset(symbol, names.split("|")[0], "coin") for symbol, names in WORDING["coins"].items()}
+_COIN_NAMES = {name.lower(): _COINS[symbol] for symbol, names in WORDING["coins"].items() for name in names.split("|")}
+_NOT_NAMES = frozenset(f"{WORDING['commodities']} {WORDING['plain']}".split())
+_US_FORMS = ("10-", "20-F", "40-F", "8-K", "6-K", "earnings release", FEED_FORM)
+_WORD = re.compile(r"\$?[^\W\d_][^\W_]*(?:[&.-][^\W_]+)*")
+_TICKER = re.compile(r"[A-Z]{2,5}(?:[.-][A-Z])?|\$[A-Za-z]{1,5}(?:[.-][A-Za-z])?")
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    start: int
+    end: int
+    asset: Asset | None  # None for a company that is not known to be listed in the US
+    company: Company | None = None  # where its filings are in scope
+    is_known: bool = True  # not mere capitals that may be a ticker
+    is_sure: bool = True  # not merely the first word of a listed name
+
+
+class Assets:
+    def __init__(self, directory: Directory, listings: Callable[[], Listings]) -> None:
+        self.directory, self._listings = directory, cache(listings)
+
+    def loaded(self, text: str) -> list[Named]:
+        """The library's companies. A ticker that only looks like one of theirs is not theirs."""
+        named = []
+        for mention in self.directory.mentions(text):
+            written, company = text[mention.start : mention.end].removesuffix("'s"), mention.companies[0]
+            own = {w for e in company.entries for w in name_words(f"{e.profile.company} {e.profile.ticker}")}
+            is_other = _TICKER.fullmatch(written) and not own >= set(name_words(written.replace(".", " ")))
+            if len(mention.companies) == 1 and not is_other and written.lower() not in _COIN_NAMES:
+                named.append(Named(mention.start, mention.end, self.of(company), company))
+        return named
+
+    def of(self, company: Company) -> Asset | None:
+        """A ticker from a report that is not the SEC's may be another company's in the US."""
+        name = everyday_name(company.name or "")
+        profiles = (entry.profile for entry in company.entries if (entry.profile.form or "").startswith(_US_FORMS))
+        if ticker := next((profile.ticker for profile in profiles if profile.ticker), None):
+            return Asset(_symbol(ticker), name or ticker)
+        listed = self._listings().wholly_named(name) if name else []
+        return Asset(listed[0].ticker, name) if len(listed) == 1 else None
+
+    def others(self, text: str) -> Iterator[Named]:
+        """Coins, tickers, and names on the SEC's list."""
+        words, start = list(_WORD.finditer(text)), 0
+        while start < len(words):
+            runs = (words[start:end] for end in range(min(start + LONGEST_NAME, len(words)), start, -1))
+            run, named = next(((run, named) for run in runs if (named := self._other(text, run))), (words[:1], None))
+            yield from [named] if named else ()
+            start += len(run)
+
+    def _other(self, text: str, run: Sequence[re.Match[str]]) -> Named | None:
+        start, end = run[0].start(), run[-1].end()
+        written = text[start:end]
+        coin = _COINS.get(re.sub(r"-?USDT?$", "", written.upper())) if written.isupper() or len(written) == 3 else None
+        if coin := coin or _COIN_NAMES.get(written.lower()):
+            return Named(start, end, coin)
+        is_owner = text.startswith("'s", end) and written.istitle()
+        if written.lower() in _NOT_NAMES or re.search(r"[^\w&.,$ -]|  ", written) or run[-1][0].lower() in _NOT_NAMES:
+            return None
+        is_everyday = all(_is_everyday(word[0]) for word in run)
+        if _TICKER.fullmatch(written) and (written[0] == "$" or not is_everyday):
+            listing = self._listings().with_ticker(written)
+            asset = _asset(listing) if listing else Asset(_symbol(written), _symbol(written))
+            if listing or not self._listings().wholly_named(written):
+                return Named(start, end, asset, is_known=listing is not None)
+        is_proper = written[0].isupper() and run[-1][0][0].isupper()
+        if (is_everyday and not is_owner) or not (is_proper or text.islower()) or run[0][0].lower() in _NOT_NAMES:
+            return None
+        whole = self._listings().wholly_named(written)
+        found = whole or (self._listings().named(written) if is_proper and not is_everyday else [])
+        return Named(start, end, _asset(found[0]), is_sure=bool(whole)) if len(found) == 1 else None
+
+
+def _asset(listing: Listing) -> Asset:
+    name = everyday_name(re.sub(r"\s*[/\\].*", "", listing.title))
+    return Asset(listing.ticker, name.title() if name.isupper() and len(name) > 4 else name)
+
+
+def _symbol(ticker: str) -> str:
+    return ticker.upper().lstrip("$").replace(".", "-")
+
+
+def _is_everyday(word: str) -> bool:
+    return any(stem(word.lower()) in known for known in (FILLER, MODIFIERS, VOCABULARY))

@@ -1,0 +1,212 @@
+"""Claims about the market now: a price, the day's move or a multiple, checked against live data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from decimal import Decimal
+
+from tieout.core.citations import cite_fact
+from tieout.core.ledger import Entry
+from tieout.core.period import Calendar
+from tieout.core.quantity import currency_of
+from tieout.core.verdict import Claim, Diagnosis, Status
+from tieout.plan.assets import Assets, Named
+from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, may_be_market, request_of, talk_of
+from tieout.plan.planner import Planner
+from tieout.program.valuation import FRESH, MEASURES, OF_THE_DAY, Valuation, Valued, spelled
+from tieout.sources.market import NO_KEY, Market
+from tieout.verify.figures import Figure
+from tieout.verify.findings import Finding
+from tieout.verify.mentions import Mention
+from tieout.verify.statements import Clause
+from tieout.verify.timeline import Dating
+
+# The market moves while a text is written, so these alone among figures get a band.
+PRICE_BAND, MOVE_BAND, MULTIPLE_BAND = Decimal("0.005"), Decimal("0.002"), Decimal("0.02")
+MOST_CARRIED = 20  # how many clauses back a stock may have been named
+_JOINT = re.compile(
+    r"[,;:—–]|\((?![A-Z.]+\))|\b(?:and|but|while|that|with|after|amid|because|as(?! of)|on(?! the))\b", re.I
+)
+_STRANGER = re.compile(r"(?:[A-Z][\w&.-]* ?)+(?:'s (?:stock|share) price is|(?:is |stock |shares )*trad\w+ at)")
+_UNKNOWN = Named(0, 0, None)
+_LEADS_TO_PRICE = re.compile(r"\b(?:at|to|is|worth)\W*$", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Said:
+    """A claim about one measure of one stock or coin."""
+
+    mention: Mention
+    named: Named
+    name: str
+    direction: int
+    day: date | None  # that its statement names
+    says_more: bool  # than a direction, in a statement with no figure
+
+    @property
+    def figure(self) -> Figure | None:
+        return self.mention.clause.figure if self.mention.clause else None
+
+
+def check_prices(
+    mentions: Sequence[Mention], asked: Sequence[str], planner: Planner, entries: Sequence[Entry], market: Market | None
+) -> tuple[list[Finding], list[Mention]]:
+    """The findings on the market, and the mentions that are left for the filings."""
+    if market is None:
+        return [], list(mentions)
+    assets = Assets(planner.directory_of(tuple(entries)), market.listings)
+    claims = list(_claims(mentions, asked, assets))
+    if not claims:
+        return [], list(mentions)
+    companies = dict(list({c.named.asset: c.named.company for c in claims if c.named.asset}.items())[:MOST_ASSETS])
+    snapshot = market.snapshot(list(companies), fundamentals=any(claim.name not in OF_THE_DAY for claim in claims))
+    books = {asset: planner.index_of(company).books for asset, company in companies.items() if company}
+    valuations = {a: Valuation(a, data, books.get(a), planner.metrics) for a, data in snapshot.data.items()}
+    lacking = " ".join(("No provider gave this.", *snapshot.notes)) if market.has_key else NO_KEY
+    findings = [
+        _judged(claim, valuations[claim.named.asset], lacking)
+        if claim.named.asset in valuations
+        else _finding(claim, "unsupported", f"It is no known US stock or coin, or not among the first {MOST_ASSETS}.")
+        for claim in claims
+    ]
+    taken = {claim.mention for claim in claims}
+    return findings, [mention for mention in mentions if mention not in taken]
+
+
+def _claims(mentions: Sequence[Mention], asked: Sequence[str], assets: Assets) -> Iterator[_Said]:
+    request = request_of(asked, assets) if asked else None
+    before = list(asked)
+    last: _Said | None = None
+    for mention in mentions:
+        statement = mention.statement
+        last = last if last and last.mention.statement is statement else None
+        if request or may_be_market(statement.text):
+            last = _claim(mention, last, request, before, assets)
+            yield from [last] if last else ()
+        before.append(mention.clause.head if mention.clause else statement.text)
+
+
+def _claim(
+    mention: Mention, last: _Said | None, request: Request | None, before: Sequence[str], assets: Assets
+) -> _Said | None:
+    """Only where the words around the figure speak of the market and nothing else. `last` is in the same statement."""
+    statement, clause = mention.statement, mention.clause
+    whole = talk_of(re.sub(r"\bon the figures for .*", "", statement.text), assets)
+    own = _around(clause, assets) if clause else _telling_phrase(statement.text, request, assets)
+    if own is None:
+        return None
+    timing = own if own.is_now else whole
+    days = [when.day(Calendar()) if when.clue.day and when.clue.year else None for when in timing.whens]
+    if any(day is None or datetime.now(UTC).date() - day > FRESH for day in days):
+        return None
+    if "past" in timing.cues and not (timing.is_now or days or request):
+        return None
+    name = _measure(mention, own, whole, last, request)
+    named = own.named or ((last.named,) if last else whole.named[:1])
+    if not named:
+        named = carried(before[-MOST_CARRIED:], assets)
+        if mention.index is None and any(each.company for each in named):
+            named = (_UNKNOWN,)  # the text has since turned to a company that the library lacks
+    if not (name and len({each.asset for each in named}) == 1):
+        return None
+    direction = own.direction or (clause.direction if clause else 0)
+    direction = 0 if name == "previous_close" else direction
+    return _Said(mention, named[0], name, direction, next(iter(days), None), clause is None and whole.says_more)
+
+
+def _around(clause: Clause, assets: Assets) -> Talk | None:
+    head, tail = _JOINT.split(clause.head)[-1], _JOINT.split(clause.tail)[0]
+    before = talk_of(head, assets)
+    if before.rest:
+        stranger = _STRANGER.fullmatch(head.strip()) and not before.named
+        return replace(before, named=(_UNKNOWN,)) if stranger else None
+    own = talk_of(f"{head} {'times' * (clause.figure.unit == 'ratio')} {tail.strip()}", assets)
+    return None if own.rest and (clause.is_change or not before.measures) else own
+
+
+def _telling_phrase(text: str, request: Request | None, assets: Assets) -> Talk | None:
+    """The part of a statement that says which way a price went. A bare yes or no says what the question did."""
+    talks = [talk_of(phrase, assets) for phrase in _JOINT.split(text)]
+    if request and request.direction and (said := re.fullmatch(r"\W*(yes|no)\W*", text, re.I)):
+        is_up = (request.direction > 0) == (said[1].lower() == "yes")
+        return replace(talks[0], cues=frozenset({"rise" if is_up else "fall"}))
+    return next((talk for talk in talks if talk.direction and not talk.rest), None)
+
+
+def _measure(mention: Mention, own: Talk, whole: Talk, last: _Said | None, request: Request | None) -> str | None:
+    clause, asked = mention.clause, request.measures if request else ()
+    is_of_the_day = "day" in whole.cues or bool({"move", "change"} & {*asked}) or bool(last and last.name in OF_THE_DAY)
+    others = [name for name in own.measures if name != "price"]
+    if clause is None or clause.is_change or (own.moves and clause.figure.unit == "percent"):
+        # In "sales were strong, up 5% today" the subject is elsewhere, and is no price.
+        has_subject = own.named or own.measures or "stock" in own.cues or last or not whole.says_more
+        if others or not (has_subject and is_of_the_day and (own.direction or (clause and clause.direction))):
+            return None
+        return "change" if clause and currency_of(clause.figure.unit) else "move"
+    if others:
+        return None if own.moves or (others[0].startswith("trailing") and mention.index) else others[0]
+    if currency_of(clause.figure.unit) and not clause.figure.is_scaled:
+        if clause.is_base:
+            return "previous_close" if last and is_of_the_day else None
+        is_coin = any(each.asset and each.asset.kind == "coin" for each in own.named)
+        is_quoted = is_coin or "stock" in own.cues or (own.named and whole.is_now) or (last and is_of_the_day)
+        is_priced = own.measures and (own.named or "stock" in whole.cues or "trad" in clause.head or asked)
+        if is_priced or (is_quoted and _LEADS_TO_PRICE.search(clause.head)):
+            return "price"
+    return asked[0] if len(asked) == 1 and not (own.measures or own.moves or last or whole.says_more) else None
+
+
+def _judged(said: _Said, valuation: Valuation, lacking: str) -> Finding:
+    truths = list(filter(None, (valuation.of(said.name), valuation.as_sent(said.name))))
+    if not truths:
+        return _finding(said, "unsupported", lacking)
+    truth = next((each for each in truths if _fits(said, each)), truths[0])
+    told = f"The {MEASURES[said.name]['title']} of {valuation.asset} is {spelled(truth.quantity)}, {truth.source}."
+    if (said.day and said.day != truth.time.date()) or (said.figure and not said.figure.suits(truth.quantity.unit)):
+        return _finding(said, "unsupported", told)
+    move = valuation.of("move") if said.direction and said.name in ("price", "move", "change") else None
+    if move and move.quantity.value * said.direction <= 0:
+        went = "up" if move.quantity.value > 0 else "down" if move.quantity.value else "unchanged"
+        return _finding(said, "wrong", f"It is {went} on the day. {told}", move, "direction")
+    if _fits(said, truth):
+        if truth.is_old:
+            return _finding(said, "unsupported", f"{told} That is too old to stand for the present.", truth)
+        if said.says_more:
+            return _finding(said, "unsupported", f"{told} Market data cannot settle the rest.", truth)
+        return _finding(said, "supported", told, truth)
+    closed = valuation.of("previous_close") if said.name == "price" else None
+    if closed and _fits(said, closed):
+        return _finding(said, "wrong", f"It is stale: that is the previous close. {told}", truth, "period")
+    return _finding(said, "wrong", told, truth, "value")
+
+
+def _fits(said: _Said, valued: Valued) -> bool:
+    figure, truth = said.figure, valued.quantity
+    if figure is None:
+        return True
+    if said.name in ("move", "change"):
+        slack = MOVE_BAND * (100 if said.name == "move" else valued.data[0].value)
+        return replace(figure, below=figure.below + slack, above=figure.above + slack).fits(truth)
+    band = PRICE_BAND if said.name in OF_THE_DAY | {"year_high", "year_low"} else MULTIPLE_BAND
+    return figure.widened(band).fits(truth) and figure.value * truth.value >= 0
+
+
+def _finding(
+    said: _Said, status: Status, note: str, valued: Valued | None = None, diagnosis: Diagnosis | None = None
+) -> Finding:
+    place = said.figure or said.mention.statement
+    facts = tuple(valued.result.facts.values()) if valued else ()
+    claim = Claim(
+        text="",
+        start=place.start,
+        end=place.end,
+        kind="figure" if said.figure else "direction",
+        status=status,
+        correction=spelled(valued.quantity) if valued and status == "wrong" else None,
+        diagnosis=diagnosis,
+        note=note,
+        citations=tuple(cite_fact(fact, {}) for fact in facts if fact.origin == "table"),
+    )
+    mention = replace(said.mention, dating=Dating((), is_stated=True))
+    return Finding(claim, mention, valued.quantity if valued else None, facts, support=float(status == "supported"))
