@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from tieout.cli import asking, checking, defining, demo, documents, fetching, inspecting, tabling
+from tieout.cli import asking, checking, defining, demo, documents, fetching, inspecting, serving, tabling
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -27,6 +27,7 @@ app.command()(defining.define)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)
+app.command()(serving.serve)
 app.command()(asking.mcp)
 app.command()(demo.demo)
 app.command(hidden=True)(inspecting.overlay)
