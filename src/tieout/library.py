@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from tieout.answer.assistant import Assistant
     from tieout.answer.house import House
     from tieout.program.metrics import Metrics
+    from tieout.sources.market import Market
 
 PathLike = str | os.PathLike[str]
 Documents = PathLike | Iterable[PathLike] | None
@@ -114,7 +115,7 @@ class Library:
         """Check someone's answer or draft, claim by claim. `history` holds the answers that it must not contradict."""
         from tieout.verify.checker import Checker
 
-        return Checker(self._asker.planner).check(text, question, history, self.list(documents))
+        return Checker(self._asker.planner, self._market).check(text, question, history, self.list(documents))
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
@@ -174,6 +175,12 @@ class Library:
 
         return House(Definitions(self._database.connections))
 
+    @cached_property
+    def _market(self) -> "Market":
+        from tieout.sources.market import Market
+
+        return Market(self._database.connections)
+
     @property
     def _asker(self) -> "Asker":
         """A new one whenever a house definition changes, in this process or another."""
@@ -191,7 +198,7 @@ class Library:
     def _new_assistant(self, asker: "Asker") -> "Assistant":
         from tieout.answer.assistant import Assistant
 
-        return Assistant(asker)
+        return Assistant(asker, self._market)
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

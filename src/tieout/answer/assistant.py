@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from tieout.answer.asking import MIN_CONFIDENCE, Asker, least_confidence
 from tieout.answer.declining import declined
+from tieout.answer.market import MarketDesk
 from tieout.answer.references import divided, from_either, strays
 from tieout.answer.routing import Request, is_general, planner_choice, wants_advice, wants_synthesis
 from tieout.core.answer import Answer, PlannerChoice, Turn
@@ -13,6 +14,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.plan.llm.chat import Chat, ChatError, Meter
 from tieout.plan.llm.endpoint import Endpoint, judge_endpoint, planner_endpoint
+from tieout.sources.market import Market
 from tieout.verify.second_judge import judged
 
 NOT_ADVICE = "This is information, not investment advice: it takes no account of your situation."
@@ -24,8 +26,9 @@ NO_SOURCE = (
 
 
 class Assistant:
-    def __init__(self, asker: Asker) -> None:
+    def __init__(self, asker: Asker, market: Market) -> None:
         self._asker, self._planner = asker, asker.planner
+        self._desk = MarketDesk(asker.planner, market)
         self._chat_at = lru_cache(2)(Chat)  # a chat remembers what its server refuses
 
     def ask(
@@ -40,7 +43,9 @@ class Assistant:
         endpoint, judge = planner_endpoint(), judge_endpoint()
         if choice == "llm" and not endpoint:
             raise InputError("The LLM planner was asked for, and no LLM is set: set TIEOUT_LLM_URL to its server.")
-        request = Request(text, history, entries, least)
+        if live := self._desk.answer(text, history, entries, least):
+            return live
+        request = Request(text, self._desk.for_filings(text, history, entries), entries, least)
         answer = self._locally(request)
         is_preferred = choice == "llm" or wants_synthesis(text)
         if endpoint and choice != "local" and (is_preferred or answer.confidence < max(least, MIN_CONFIDENCE)):
@@ -49,7 +54,7 @@ class Assistant:
             meter, spent = Meter(judge.timeout), answer.tokens
             answer = judged(answer, text, self._chat_at(judge), meter, least > 0)
             answer = replace(answer, tokens=spent + meter.tokens)
-        return self._explained(answer, request, endpoint is not None)
+        return self._desk.with_fetch_hint(self._explained(answer, request, endpoint is not None), text, entries)
 
     def _locally(self, request: Request) -> Answer:
         def ask(entries: Sequence[Entry]) -> Answer:

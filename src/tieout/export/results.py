@@ -8,6 +8,7 @@ from pathlib import Path
 from tieout.core.answer import Answer, Citation
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Fact
+from tieout.core.market import is_market_data, market_fact
 from tieout.core.metric_table import MetricTable
 from tieout.export.files import inert, printable, replacing
 from tieout.export.records import to_record
@@ -44,11 +45,12 @@ def _workbook(result: Answer | MetricTable, corpus: Corpus, question: str | None
 
 
 def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
-    filed = {citation.document for citation in citations if citation.kind != "feed"}
+    filed = {citation.document for citation in citations if not is_market_data(citation)}
     if gone := filed - {entry.name for entry in corpus.entries()}:
         raise InputError(f"{min(gone)} is no longer in the library, so its figures cannot be exported: add it again.")
     ids = {citation.id for citation in citations}
-    return {fact.id: fact for name in filed for fact in corpus.ledger(name).facts if fact.id in ids}
+    sent = {citation.id: market_fact(citation) for citation in citations if is_market_data(citation)}
+    return sent | {fact.id: fact for name in filed for fact in corpus.ledger(name).facts if fact.id in ids}
 
 
 def _answer_rows(answer: Answer, question: str | None) -> Iterator[Sequence[object]]:

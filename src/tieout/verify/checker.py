@@ -10,6 +10,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.verdict import Label, Verdict
 from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.sources.market import Market
 from tieout.verify.conclusion import Conclusion
 from tieout.verify.conflicts import Examined, conflicts
 from tieout.verify.fhri import UNDATED, Components, certainty, citation_score, scenario_of
@@ -17,6 +18,7 @@ from tieout.verify.findings import Finding
 from tieout.verify.house import with_house_notes
 from tieout.verify.mentions import Walk
 from tieout.verify.numeric import check_figures
+from tieout.verify.prices import check_prices
 from tieout.verify.prose import check_words
 from tieout.verify.statements import statements_of
 from tieout.verify.wording import pattern
@@ -29,8 +31,8 @@ _REFUSAL = pattern("refusal")
 
 
 class Checker:
-    def __init__(self, planner: Planner) -> None:
-        self._planner = planner
+    def __init__(self, planner: Planner, market: Market | None = None) -> None:
+        self._planner, self._market = planner, market
 
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
@@ -45,7 +47,7 @@ class Checker:
         companies = {mention.index for mention in now.mentions}
         scenario = scenario_of(question or text, max(len(companies - {None}), len(now.question.companies)))
         components = _components(now)
-        label, reason = _label(now, bool(entries))
+        label, reason = _label(now, bool(entries) or any(f.claim.citations for f in now.findings))
         if clash:
             label, reason = "contradiction", f'"{clash[0].text}" conflicts with the earlier "{clash[1].text}"'
         elif label == "accurate" and (shortfall := scenario.shortfall(components)):
@@ -69,12 +71,13 @@ class Checker:
             raise InputError(f"A text has over {MOST_FIGURES:,} figures: check it in parts.")
         said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
         mentions = list(Walk(self._planner, entries, question, text, said_before).mentions(statements))
+        live, filed = check_prices(mentions, asked, self._planner, entries, self._market)
         conclusion = Conclusion(self._planner, entries, question)
-        figures = [with_house_notes(finding, conclusion) for finding in check_figures(text, mentions, conclusion)]
-        findings = [*figures, *check_words(mentions, figures, question)]
-        findings += [answer for first in mentions[:1] if (answer := conclusion.yes_or_no(first, not findings))]
+        figures = [with_house_notes(finding, conclusion) for finding in check_figures(text, filed, conclusion)]
+        findings = [*live, *figures, *check_words(filed, figures, question)]
+        findings += [answer for first in filed[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)
-        return Examined(text, question, mentions, findings, conclusion.is_evaded(text, figures))
+        return Examined(text, question, mentions, findings, not live and conclusion.is_evaded(text, figures))
 
 
 def _whole(text: str) -> str:
