@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
+from tieout.core.evaluation import Estimate, Evaluation, Graded
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Profile
 from tieout.core.metric_table import Definition, MetricTable, TableBlock, TableCell, TableColumn, TableRow
@@ -25,7 +26,10 @@ __all__ = [
     "Claim",
     "Definition",
     "Entry",
+    "Estimate",
+    "Evaluation",
     "Fact",
+    "Graded",
     "Hit",
     "InputError",
     "Library",

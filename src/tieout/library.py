@@ -1,7 +1,7 @@
 """The one facade. Each method has a command of the same name."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
+from tieout.core.evaluation import Evaluation
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Fact, Ledger
 from tieout.core.metric_table import Definition, MetricTable
@@ -168,6 +169,20 @@ class Library:
 
     def undefine(self, name: str) -> None:
         self._house.undefine(name)
+
+    def evaluate(
+        self,
+        file: PathLike,
+        documents: Documents = None,
+        *,
+        planner: PlannerChoice | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Evaluation:
+        """Score a file of questions or claims whose answers are known. `progress` gets the lines done, and in all."""
+        from tieout.evaluate.running import Evaluator
+
+        evaluator = Evaluator(self.ask, self.check, self.list, self._asker.planner, planner)
+        return evaluator.evaluate(_path(file), documents, progress)
 
     @cached_property
     def _house(self) -> "House":

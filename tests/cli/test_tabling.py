@@ -31,3 +31,9 @@ def test_a_definition_is_saved_used_listed_and_removed(library, demo_10k, tmp_pa
     assert openpyxl.load_workbook(tmp_path / "t.xlsx")["Table"]["C4"].value == "=Inputs!C2-(-Inputs!C3)"
     tieout("define", "--remove", "spare cash")
     assert library.definitions() == []
+
+
+def test_an_answer_is_saved_as_a_workbook(demo_10k, tmp_path):
+    assert tieout("ask", "Gross margin in 2024?", "--in", demo_10k, "-o", tmp_path / "a.xlsx").exit_code == 0
+    sheet = openpyxl.load_workbook(tmp_path / "a.xlsx")["Answer"]
+    assert (sheet["A1"].value, sheet["B5"].value) == ("Gross margin in 2024?", "=Inputs!C2/Inputs!C3")

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from tieout.cli import asking, checking, defining, demo, documents, fetching, inspecting, serving, tabling
+from tieout.cli import asking, checking, defining, demo, documents, evaluating, fetching, inspecting, serving, tabling
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -28,6 +28,7 @@ app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)
 app.command()(serving.serve)
+app.command("eval")(evaluating.evaluate)
 app.command()(asking.mcp)
 app.command()(demo.demo)
 app.command(hidden=True)(inspecting.overlay)

@@ -35,12 +35,17 @@ def ask(
         PlannerChoice | None,
         typer.Option(help="auto uses the LLM, if one is set, where the local planner falls short."),
     ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also save as .xlsx or .csv.", readable=False)
+    ] = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
     """Ask a question, and get an exact answer with its working and its sources."""
     if batch and question is not None:
         raise InputError("A question and --batch were both given: choose one.")
+    if output and question is None:
+        raise InputError("-o saves one answer: give its question.")
     with open_library(location) as library:
         with progress_bar() as bar:
             bar.add_task("Reading", total=None)
@@ -52,8 +57,13 @@ def ask(
             _ask_batch(library, batch, names, planner)
         elif question is None:
             _converse(library, names, planner, as_json)
-        elif show_answer(library.ask(question, names, planner=planner), as_json).status != "answered":
-            raise typer.Exit(NEGATIVE)
+        else:
+            answer = show_answer(library.ask(question, names, planner=planner), as_json)
+            if output:
+                library.export(answer, output, question=question)
+                notify(f"Wrote {output}.")
+            if answer.status != "answered":
+                raise typer.Exit(NEGATIVE)
 
 
 def mcp(location: Location = None) -> None:
