@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test format train-setup
+.PHONY: demo test format postgres train-setup
 
 demo: .venv/.runtime
 	$(BIN)/tieout demo
@@ -16,6 +16,10 @@ format: .venv/.development
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
+# The PostgreSQL server that the store's tests start for themselves. Without one, they run on SQLite alone.
+postgres:
+	scripts/install_postgres.sh
+
 # What the scripts in training/ and benchmarks/ need besides.
 train-setup: .venv/.development
 	$(BIN)/pip install -q -c requirements/constraints.txt -r requirements/training.txt
@@ -29,6 +33,6 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr,redis]' -r requirements/development.txt
+	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr,postgres,ray,redis]' -r requirements/development.txt
 	$(BIN)/python -m compileall -q src
 	touch $@

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
@@ -16,7 +17,7 @@ from tieout.core.ledger import Added, Entry, Fact, Ledger
 from tieout.core.metric_table import Definition, MetricTable
 from tieout.core.tie import Tie
 from tieout.core.verdict import Verdict
-from tieout.store.adding import Progress, add_files
+from tieout.store.adding import Progress, add_files, rebuild
 from tieout.store.database import Database
 from tieout.store.definitions import Definitions
 
@@ -26,24 +27,23 @@ if TYPE_CHECKING:
     from tieout.answer.house import House
     from tieout.program.metrics import Metrics
     from tieout.sources.market import Market
+    from tieout.store.index import LibraryIndex
 
 PathLike = str | os.PathLike[str]
 Documents = PathLike | Iterable[PathLike] | None
 
 
 class Library:
-    """Filings to ask about, kept in a folder that is made on demand.
+    """Filings to ask about, kept in a folder that is made on demand, or in PostgreSQL.
 
     Wherever `documents` is taken, it is one or more names or paths; a path is added first. Without it, the whole
     library is in scope.
     """
 
     def __init__(self, location: PathLike | None = None) -> None:
-        """`location` defaults to TIEOUT_LIBRARY, and then to the user's data folder."""
+        """`location` is a folder or a postgresql:// URL; by default TIEOUT_LIBRARY, or else your data folder."""
         location = os.fspath(location or os.environ.get("TIEOUT_LIBRARY") or user_data_path("tieout"))
-        if "://" in location:
-            raise InputError("A library is a folder, not a URL: set TIEOUT_LIBRARY or --library to a folder's path.")
-        self._database = Database(_path(location))
+        self._database = Database(location if "://" in location else _path(location))
         self._asker_with = lru_cache(1)(self._new_asker)
         self._assistant_of = lru_cache(1)(self._new_assistant)
 
@@ -56,9 +56,16 @@ class Library:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, *paths: PathLike, progress: Progress | None = None) -> Sequence[Added]:
-        """Add files, or folders of them. The good files are kept; each of the others has its `error`."""
-        return add_files(self._database, [_path(path) for path in paths], progress)
+    def add(self, *paths: PathLike, progress: Progress | None = None, ray: str | None = None) -> Sequence[Added]:
+        """Add files, or folders of them. The good files are kept; each of the others has its `error`.
+
+        `ray` is the address of a running Ray cluster to read them on, in place of this machine's cores.
+        """
+        return add_files(self._database, [_path(path) for path in paths], progress, ray)
+
+    def rebuild(self, *, progress: Progress | None = None, ray: str | None = None) -> Sequence[Added]:
+        """Read again, and index, the documents that an older release stored or that are not indexed yet."""
+        return rebuild(self._database, progress, ray)
 
     def fetch(
         self, company: str, *, form: str = "10-K", last: int = 1, progress: Progress | None = None
@@ -73,10 +80,7 @@ class Library:
         return fetch(self._database, company, form, last, progress)
 
     def list(self, documents: Documents = None) -> Sequence[Entry]:
-        if isinstance(documents, str | os.PathLike):
-            documents = [documents]
-        names = [name for document in documents or () for name in self._names_of(document)]
-        return self._database.entries(names or None)
+        return self._given(documents) or self._database.entries()
 
     def remove(self, document: str) -> None:
         self._database.remove(str(_path(document)))
@@ -102,7 +106,14 @@ class Library:
         """
         if not isinstance(question, str) or not all(isinstance(turn, Turn) for turn in history):
             raise InputError("A question must be a string, and its history a list of `tieout.Turn`.")
-        return self._assistant.ask(question, history, self.list(documents), min_confidence, planner)
+        from tieout.answer.surveying import survey
+        from tieout.plan.scope import concerned
+
+        given = self._given(documents)
+        if answer := survey(self._index, question, given):
+            return answer
+        entries = given or concerned(self._database, [*(turn.question for turn in history), question])
+        return self._assistant.ask(question, history, entries, min_confidence, planner)
 
     def compute(self, program: str, documents: Documents = None, *, question: str = "") -> Answer:
         """Run a formula over facts' ids, exactly. Besides a few constants, it may use the numbers in `question`."""
@@ -114,17 +125,19 @@ class Library:
         self, text: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
     ) -> Verdict:
         """Check someone's answer or draft, claim by claim. `history` holds the answers that it must not contradict."""
+        from tieout.plan.scope import concerned
         from tieout.verify.checker import Checker
 
-        return Checker(self._asker.planner, self._market).check(text, question, history, self.list(documents))
+        turns = [*history, Turn(question or "", text)]
+        asked, said = [turn.question for turn in turns], [turn.answer or "" for turn in turns]
+        entries = self._given(documents) or concerned(self._database, asked, said)
+        return Checker(self._asker.planner, self._market).check(text, question, history, entries)
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
-        from tieout.plan.scope import scoped
-        from tieout.search.retrieve import search
+        from tieout.answer.searching import search_library
 
-        subject, entries = scoped(words, self.list(documents))
-        return search([self._database.ledger(entry.name) for entry in entries], subject, limit)
+        return search_library(self._index, words, self._given(documents), limit)
 
     def ties(self, documents: Documents = None) -> Sequence[Tie]:
         """Every sum and cross-reference that can be checked, with whether it holds."""
@@ -142,6 +155,22 @@ class Library:
         from tieout.answer.tables import make_table
 
         return make_table(self._asker.planner, self.list(), metrics, companies, periods)
+
+    def screen(
+        self,
+        metric: str,
+        period: str | None = None,
+        *,
+        above: Decimal | float | str | None = None,
+        below: Decimal | float | str | None = None,
+    ) -> MetricTable:
+        """One line, metric or house definition for every company, the largest first, and then those that lack it.
+
+        `period` defaults to each company's last fiscal year. The thresholds are in the metric's unit: 40 for 40%.
+        """
+        from tieout.answer.screening import screen
+
+        return screen(self._index, self._house.metrics(), metric, period, above, below)
 
     def export(
         self,
@@ -214,6 +243,18 @@ class Library:
         from tieout.answer.assistant import Assistant
 
         return Assistant(asker, self._market)
+
+    @cached_property
+    def _index(self) -> "LibraryIndex":
+        from tieout.store.index import LibraryIndex
+
+        return LibraryIndex(self._database)
+
+    def _given(self, documents: Documents) -> Sequence[Entry] | None:
+        if isinstance(documents, str | os.PathLike):
+            documents = [documents]
+        names = [name for document in documents or () for name in self._names_of(document)]
+        return self._database.entries(names) if names else None
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

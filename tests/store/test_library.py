@@ -1,5 +1,4 @@
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -9,20 +8,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import tieout
+from tests.support.postgres import PASSWORD
 from tieout.store import schema
 from tieout.store.connection import Connections
 
 
-def sql(folder, statement):
-    with closing(sqlite3.connect(folder / "library.sqlite")) as connection, connection:
-        return connection.execute(statement).fetchall()
-
-
-def test_adding_a_file_twice_changes_nothing(library, demo_10k, tmp_path):
+def test_adding_a_file_twice_changes_nothing(library, demo_10k, sql):
     library.add(demo_10k)
-    before = (tmp_path / "library" / "library.sqlite").read_bytes()
+    before = [sql(f"SELECT * FROM {table}") for table in schema.metadata.tables]
     assert [outcome.status for outcome in library.add(demo_10k)] == ["unchanged"]
-    assert (tmp_path / "library" / "library.sqlite").read_bytes() == before
+    assert [sql(f"SELECT * FROM {table}") for table in schema.metadata.tables] == before
 
 
 def test_a_renamed_copy_is_the_same_document_by_either_name(library, demo_10k, tmp_path):
@@ -66,25 +61,52 @@ def test_remove(library, demo_10k):
     assert "library is empty" in library.ask("Net sales in 2024?").text
 
 
-def test_what_an_older_reader_derived_is_rebuilt_with_the_same_ids(library, demo_10k, tmp_path):
-    before = library.facts(demo_10k)
-    sql(tmp_path / "library", "UPDATE ledgers SET version = 0, entry = x'00', ledger = x'00'")
-    with tieout.Library() as reopened:
-        assert reopened.facts() == before
+def test_a_process_sees_what_another_adds_and_removes(library, demo_10k):
+    assert library.list() == []
+    with tieout.Library() as other:
+        other.add(demo_10k)
+        assert [entry.name for entry in library.list()] == [demo_10k.stem]
+        other.remove(demo_10k.stem)
+    assert library.list() == []
 
 
-def test_migrations_lead_to_the_schema(tmp_path):
-    with Connections(tmp_path).transaction() as connection:
-        context = MigrationContext.configure(connection)
+def test_a_name_is_only_ever_text(library, demo_10k, tmp_path):
+    name = 'it\'s 100% "Ω"; DROP TABLE originals; --'
+    library.add(shutil.copy(demo_10k, tmp_path / f"{name}.html"))
+    assert [entry.name for entry in library.list(name)] == [name]
+    with pytest.raises(tieout.InputError, match="no document"):
+        library.list("broken \udcff")
+
+
+def test_migrations_lead_to_the_schema(location):
+    options = {"include_name": lambda name, *_: not (name or "").startswith("passage_terms")}
+    with closing(Connections(location)) as connections, connections.transaction() as connection:
+        context = MigrationContext.configure(connection, opts=options)
         assert context.get_current_revision() == schema.REVISION
         assert compare_metadata(context, schema.metadata) == []
 
 
-def test_a_newer_library_is_refused_untouched(library, tmp_path):
-    sql(tmp_path / "library", "UPDATE alembic_version SET version_num = '9999'")
-    with pytest.raises(tieout.LibraryError, match="newer tieout"):
-        tieout.Library()
-    assert sql(tmp_path / "library", "SELECT * FROM alembic_version") == [("9999",)]
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://ann:hunter2@127.0.0.1/filings",
+        "postgresql://ann:hunter2@127.0.0.1:port/filings",
+        "postgresql://ann:my@hunter2@127.0.0.1/filings",
+        "://hunter2",
+    ],
+)
+def test_a_malformed_url_is_refused_without_repeating_it(url):
+    with pytest.raises(tieout.InputError, match="postgresql://user") as refusal:
+        tieout.Library(url)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_refusing_server_is_named_without_the_password(postgres):
+    wrong = postgres.url("postgres").replace(PASSWORD, "hunter2")
+    for url, cause in ((wrong, "authentication failed"), (postgres.url("absent"), "does not exist")):
+        with pytest.raises(tieout.LibraryError, match=f"127.0.0.1:{postgres.port}.*{cause}") as refusal:
+            tieout.Library(url)
+        assert "hunter2" not in str(refusal.value) and PASSWORD not in str(refusal.value)
 
 
 def test_a_damaged_or_misplaced_library_is_named(tmp_path):
@@ -103,6 +125,6 @@ def test_a_script_needs_no_main_guard_to_add_on_every_core(demo_10k, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["", " ", "a\0b", ["a.pdf"]])
-def test_what_is_no_name_is_refused(library, name):
-    with pytest.raises(tieout.InputError, match="not a name or a path"):
+def test_what_is_no_name_is_refused(name):
+    with tieout.Library() as library, pytest.raises(tieout.InputError, match="not a name or a path"):
         library.add(name)

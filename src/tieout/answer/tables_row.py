@@ -23,6 +23,7 @@ from tieout.plan.planner import Plan, Planner
 from tieout.plan.propose import unwrapped
 from tieout.plan.question import Question
 from tieout.plan.vetoes import check_meaning
+from tieout.program.books import Books
 from tieout.program.constraints import check
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
@@ -33,6 +34,23 @@ from tieout.program.steps import common_scale
 MOST_PROBES = 4  # periods in which the planner is asked what the words mean
 _TEMPLATES = {"level": "{0}", "change": "{1} - {0}", "growth": "growth({1}, {0})"}
 _DECIMALS = {"percent": 1, "ratio": 2, "days": 1}
+
+
+def filled_cell(result: Result, books: Books, notes: Sequence[str], scale: int) -> TableCell | None:
+    """None where the result is not one figure."""
+    if not isinstance(quantity := result.value, Quantity):
+        return None
+    answer = computed(result, [books], "", 0, notes)
+    return TableCell(
+        value=quantity.value,
+        unit=quantity.unit,
+        text=spell(quantity, Style(scale, _DECIMALS.get(quantity.unit or ""))),
+        derived=any(note.startswith("The figures for ") and " are derived" in note for note in notes),
+        program=answer.program,
+        steps=answer.steps,
+        notes=answer.notes,
+        citations=answer.citations,
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,19 +169,8 @@ class Row:
         return _Outcome(result, (*outcome.notes, *notes))
 
     def _cell(self, outcome: _Outcome, span: Span, reading: Candidate | None, scale: int) -> TableCell:
-        if outcome.result is None or not isinstance(quantity := outcome.result.value, Quantity):
-            return TableCell(reason=outcome.problem or self._reason(span, reading))
-        answer = computed(outcome.result, [self.books], "", 0, outcome.notes)
-        return TableCell(
-            value=quantity.value,
-            unit=quantity.unit,
-            text=spell(quantity, Style(scale, _DECIMALS.get(quantity.unit or ""))),
-            derived=any(note.startswith("The figures for ") and " are derived" in note for note in outcome.notes),
-            program=answer.program,
-            steps=answer.steps,
-            notes=answer.notes,
-            citations=answer.citations,
-        )
+        filled = outcome.result and filled_cell(outcome.result, self.books, outcome.notes, scale)
+        return filled or TableCell(reason=outcome.problem or self._reason(span, reading))
 
     def _reason(self, span: Span, reading: Candidate | None) -> str:
         plan = self.plan(span)

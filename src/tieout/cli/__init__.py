@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from tieout.cli import asking, checking, defining, demo, documents, evaluating, fetching, inspecting, serving, tabling
+from tieout.cli import (
+    asking,
+    checking,
+    defining,
+    demo,
+    documents,
+    evaluating,
+    fetching,
+    inspecting,
+    screening,
+    serving,
+    tabling,
+)
 from tieout.cli.terminal import ERROR, complain
 from tieout.core.errors import TieoutError
 
@@ -20,9 +32,11 @@ app.command()(documents.add)
 app.command()(fetching.fetch)
 app.command("list")(documents.list_documents)
 app.command()(documents.remove)
+app.command()(documents.rebuild)
 app.command()(asking.ask)
 app.command()(checking.check)
 app.command(cls=tabling.ManyValues)(tabling.table)
+app.command()(screening.screen)
 app.command()(defining.define)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)

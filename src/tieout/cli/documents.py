@@ -1,6 +1,7 @@
 """Commands that keep the library."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -10,17 +11,45 @@ from tieout.cli.options import AsJson, Location, open_library
 from tieout.cli.terminal import ERROR, complain, notify, progress_bar, show, show_json, show_table
 from tieout.core.ledger import Added, Entry
 
+Ray = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Read on a running Ray cluster: its head's HOST:PORT, or auto.")
+]
+
 
 def add(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.", readable=False)],
+    ray: Ray = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
-    """Read filings into the library."""
-    with open_library(location) as library, progress_bar() as bar:
-        task = bar.add_task("Reading", total=None)
-        outcomes = library.add(*paths, progress=lambda _, total: bar.update(task, advance=1, total=total))
+    """Read filings into the library. Run again, it goes on where it stopped."""
+    with open_library(location) as library, reporting("Reading") as progress:
+        outcomes = library.add(*paths, progress=progress, ray=ray)
     report_all(outcomes, as_json)
+
+
+def rebuild(ray: Ray = None, location: Location = None) -> None:
+    """After an upgrade, read the stored originals again and index them."""
+    with open_library(location) as library, reporting("Rebuilding") as progress:
+        outcomes = library.rebuild(progress=progress, ray=ray)
+    rebuilt = sum(outcome.error is None for outcome in outcomes)
+    show(f"Rebuilt {rebuilt:,} of the {len(outcomes):,} that needed it." if outcomes else "Nothing needs rebuilding.")
+    if rebuilt < len(outcomes):
+        raise typer.Exit(ERROR)
+
+
+@contextmanager
+def reporting(doing: str) -> Iterator[Callable[[Added, int], None]]:
+    """Each failure is told at once, as a long run may never reach its end."""
+    with progress_bar() as bar:
+        task = bar.add_task(doing, total=None)
+
+        def progress(outcome: Added, total: int) -> None:
+            bar.update(task, advance=1, total=total)
+            if error := outcome.error:
+                complain(error if outcome.path.name in error else f"{outcome.path.name}: {error}")
+
+        yield progress
 
 
 def report_all(outcomes: Sequence[Added], as_json: bool) -> None:
@@ -37,8 +66,6 @@ def _report(outcome: Added, as_json: bool) -> None:
         show(f"Added {outcome.entry.name}: {_summary(outcome.entry)}.")
     elif outcome.entry:
         show(f"{outcome.path.name} is already in the library, as {outcome.entry.name}.")
-    if outcome.error:
-        complain(outcome.error if outcome.path.name in outcome.error else f"{outcome.path.name}: {outcome.error}")
     for notice in outcome.entry.notices if outcome.entry else ():
         notify(f"{outcome.path.name}: {notice}", "yellow")
 

@@ -4,9 +4,8 @@ from typing import Annotated
 
 import typer
 
-from tieout.cli.documents import report_all
+from tieout.cli.documents import report_all, reporting
 from tieout.cli.options import AsJson, Location, open_library
-from tieout.cli.terminal import progress_bar
 
 
 def fetch(
@@ -17,9 +16,6 @@ def fetch(
     location: Location = None,
 ) -> None:
     """Download a company's latest filings from EDGAR into the library."""
-    with open_library(location) as library, progress_bar() as bar:
-        task = bar.add_task("Fetching", total=None)
-        outcomes = library.fetch(
-            company, form=form, last=last, progress=lambda _, total: bar.update(task, advance=1, total=total)
-        )
+    with open_library(location) as library, reporting("Fetching") as progress:
+        outcomes = library.fetch(company, form=form, last=last, progress=progress)
     report_all(outcomes, as_json)

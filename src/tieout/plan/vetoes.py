@@ -7,6 +7,7 @@ from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
 from tieout.program.execute import Result
+from tieout.program.metrics import Metric
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma")
@@ -32,7 +33,10 @@ def check_meaning(candidate: Candidate, result: Result) -> None:
             raise ProgramError(
                 f"The question's amount is in {asked} and the filing's is not, with no rate to join them."
             )
-    metric = candidate.measure.metric
+    check_divisors(candidate.measure.metric, result)
+
+
+def check_divisors(metric: Metric | None, result: Result) -> None:
     if metric and not metric.any_divisor:
         divisions = (
             node for node in ast.walk(result.tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)

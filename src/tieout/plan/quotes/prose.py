@@ -11,11 +11,12 @@ import numpy as np
 from tieout.core.ledger import Ledger, Sentence
 from tieout.core.period import Span
 from tieout.ledger.periods import find_periods
+from tieout.ledger.rows import rows_of
 from tieout.models.vectors import Vectors
 from tieout.models.words import terms
 from tieout.plan.quotes.wording import says
 from tieout.search.acronyms import spelled_out
-from tieout.search.graph import Indices, rows_of
+from tieout.search.graph import Indices
 from tieout.search.index import Index, grouped, index_of
 from tieout.search.synonyms import Concept
 from tieout.search.texts import Scores, Texts

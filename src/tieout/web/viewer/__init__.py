@@ -75,12 +75,11 @@ class Viewer:
 
     def _find(self, node_id: str) -> tuple[Ledger, Fact | Sentence]:
         parts = _ID.fullmatch(node_id)
-        for digest, name in self._database.names().items():
-            if parts and digest.startswith(parts["digest"]):
-                ledger = self._database.ledger(name)
-                nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences)
-                if node := next((node for node in nodes if node.id == node_id), None):
-                    return ledger, node
+        if parts and (name := self._database.name_of(parts["digest"])):
+            ledger = self._database.ledger(name)
+            nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences)
+            if node := next((node for node in nodes if node.id == node_id), None):
+                return ledger, node
         raise UnknownSourceError("This source is not in the library: if its filing was removed, add it again.")
 
     def _pages(self, name: str, _digest: str) -> tuple[Format, PdfPages | MarkupPages]:

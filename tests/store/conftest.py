@@ -1,0 +1,46 @@
+"""A test that takes `location` or `library` runs on SQLite and on PostgreSQL."""
+
+import os
+from contextlib import closing
+from importlib.util import find_spec
+
+import pytest
+from sqlalchemy import text
+
+import tieout
+from tests.support.postgres import Postgres, programs
+from tieout.store.connection import Connections
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not (programs() and find_spec("psycopg")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `make postgres`, and the postgres extra")
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, own_settings, monkeypatch):
+    if request.param == "postgresql":
+        monkeypatch.setenv("TIEOUT_LIBRARY", request.getfixturevalue("postgres").new_database())
+    return os.environ["TIEOUT_LIBRARY"]
+
+
+@pytest.fixture
+def library(location):
+    with tieout.Library(location) as library:
+        yield library
+
+
+@pytest.fixture
+def sql(location):
+    """Runs a statement on the library's database, whatever its version has become."""
+    with closing(Connections(location)) as connections:
+
+        def run(statement):
+            with connections._begun(write=True) as connection:
+                result = connection.execute(text(statement))
+                return [tuple(row) for row in result] if result.returns_rows else None
+
+        yield run
