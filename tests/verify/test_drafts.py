@@ -63,6 +63,13 @@ def test_the_report_marks_claims_in_place_and_escapes_the_text(check, tmp_path):
     assert "$132,300" in page.xpath("string(//table)") and not page.xpath("//script")
 
 
+def test_the_report_lays_out_a_drafts_table(check, tmp_path):
+    check("# Memo\n| Line | 2024 |\n|---|---|\n| Net income | $96.0 million |", "-o", tmp_path / "report.html")
+    page = html.parse(tmp_path / "report.html")
+    assert page.xpath("//article/b/text()") == ["Memo"]
+    assert page.xpath("//article/table/tr[2]/td[2]/a[@class='wrong']/text()") == ["$96.0 million"]
+
+
 def test_a_bad_line_does_not_stop_a_batch(check, tmp_path):
     lines = [
         json.dumps({"id": "a", "answer": LINES[0]}),
