@@ -63,6 +63,7 @@ def test_a_bare_dollar_is_the_reporting_currency():
 
 def test_ranges_and_lists_share_their_last_words():
     assert read("from $5 to $7 million") == [(5_000_000, "USD"), (7_000_000, "USD")]
+    assert read("$1.6-1.7 billion") == read("$1.6 to 1.7bn") == [(1_600_000_000, "USD"), (1_700_000_000, "USD")]
     assert read("between 3 and 5 percent") == [(3, "percent"), (5, "percent")]
     assert read("$900 to $1.2 billion") == [(900, "USD"), (1_200_000_000, "USD")]
     assert [unit for _, unit in read("$1.10 and $1.05 per share")] == ["USD/share"] * 2

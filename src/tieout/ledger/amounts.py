@@ -74,6 +74,7 @@ def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
         if not read or number.start() >= read[-1].end:
             read.append(_read(text, number, currency))
     for index in reversed(range(len(read) - 1)):
+        read[index + 1] = _share_currency(text, read[index], read[index + 1])
         read[index] = _share_ending(text, read[index], read[index + 1])
     amounts = [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
     for index in reversed(range(len(amounts) - 1)):
@@ -123,6 +124,14 @@ def _unit(symbol: str | None, after: re.Match[str], currency: str | None) -> tup
     if after["time"]:
         return "days" if "day" in after["time"] else "years", 0
     return "ratio" if after["ratio"] else None, 0
+
+
+def _share_currency(text: str, first: Amount, second: Amount) -> Amount:
+    """In "$5-7 million" the second number borrows the first's currency."""
+    joint = text[first.end : second.start]
+    is_open = currency_of(first.unit) and not first.scale and second.scale and not second.unit
+    is_range = _RANGE.fullmatch(joint) and joint != " and " and first.value < second.value.scaleb(-second.scale)
+    return replace(second, unit=first.unit) if is_open and is_range else second
 
 
 def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
