@@ -10,10 +10,12 @@ import msgspec
 
 from tieout.core.answer import Answer, Citation, Turn
 from tieout.core.errors import InputError
+from tieout.core.quantity import currency_of
 from tieout.read.decode import decode
 
 JUDGED_CHARACTERS = 700  # a longer text would be right by saying everything
 _ANY_SCALE = tuple(Decimal(1).scaleb(power) for power in (0, 2, -2, 3, -3, 6, -6, 9, -9))
+_RATE_POWERS: dict[object, int] = {("percent", "ratio"): -2, ("ratio", "percent"): 2}
 _Words = Annotated[str, msgspec.Meta(pattern=r"\S")]
 _Group = Annotated[list[_Words], msgspec.Meta(min_length=1)]
 
@@ -67,6 +69,7 @@ class Question(Line, kw_only=True, tag_field="kind"):
 
 class Number(Question, kw_only=True, tag="number"):
     value: Decimal
+    unit: str | None = None
     tolerance: Decimal | None = None
     also: list[Decimal] = []
     signed: bool = True
@@ -82,9 +85,11 @@ class Number(Question, kw_only=True, tag="number"):
         return " or ".join(f"{each:,f}" for each in (self.value, *self.also))
 
     def accepts(self, answer: Answer) -> bool:
-        if not isinstance(answer.value, Decimal):
+        currencies = {currency_of(self.unit), currency_of(answer.unit)} - {None}
+        if not isinstance(answer.value, Decimal) or len(currencies) > 1:
             return False
-        given = [answer.value * scale for scale in _ANY_SCALE[: None if self.any_scale else 1]]
+        value = answer.value.scaleb(_RATE_POWERS.get((answer.unit, self.unit), 0))
+        given = [value * scale for scale in _ANY_SCALE[: None if self.any_scale else 1]]
         given += [] if self.signed else [-each for each in given]
         return any(abs(each - true) <= self._slack(true) for each in given for true in (self.value, *self.also))
 

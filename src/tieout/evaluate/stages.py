@@ -65,7 +65,7 @@ def _gives(trial: Trial, gold: Question) -> bool:
         return False
     value = trial.result.value
     if isinstance(value, Quantity):
-        return gold.accepts(Answer(status="answered", text="", value=value.value))
+        return gold.accepts(Answer(status="answered", text="", value=value.value, unit=value.unit))
     is_choice = isinstance(value, tuple) and isinstance(gold, Text)
     return is_choice and gold.accepts(from_candidate(trial.candidate, trial.result, 0))
 
