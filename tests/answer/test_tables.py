@@ -138,3 +138,10 @@ def test_a_headcount_is_not_carried_into_later_periods(library, tmp_path):
     year, trailing = row_of(library, "employees", "FY2024, TTM", "Orvale").cells
     assert (year.value, trailing.value) == (1200, None)
     assert "as of 2024-12-31" in trailing.reason
+
+
+def test_a_calendar_of_weeks_is_shown_with_its_printed_dates(library, tmp_path):
+    add(library, tmp_path, "Orvale Glass, Inc.", income("September 28", 700), ended="September 28, 2024")
+    [block] = library.table("revenue", "Orvale", "FY2024").blocks
+    assert block.calendar == "Fiscal year ends near the end of September (52 or 53 weeks)"
+    assert block.columns[0].end == date(2024, 9, 28)

@@ -71,7 +71,7 @@ def column_of(span: Span, books: Books) -> TableColumn:
 def calendar_of(books: Books) -> str:
     calendar = books.calendar
     month = month_name[calendar.last_month]
-    ends = [fact.end for fact in (books.lines["revenue"].facts if "revenue" in books.lines else ()) if fact.end]
+    ends = [fact.end for line in _dating_lines(books) for fact in line.facts if fact.end]
     is_in_weeks = any(
         end != month_end(end.year, end.month) for end in ends if end.month - calendar.last_month in (0, 1, -11)
     )
@@ -81,6 +81,10 @@ def calendar_of(books: Books) -> str:
 
 def _main_lines(books: Books) -> list[Series]:
     return [books.lines[name] for name in ("revenue", "net_income") if name in books.lines]
+
+
+def _dating_lines(books: Books) -> list[Series]:
+    return [*_main_lines(books), *filter(None, [books.lines.get("total_assets")])]
 
 
 def _run(text: str) -> Run:
@@ -166,7 +170,6 @@ def _last_day(span: Span, books: Books) -> date:
 
 
 def _printed_ends(span: Span, books: Books) -> Iterator[date]:
-    lines = [books.lines[name] for name in ("revenue", "net_income", "total_assets") if name in books.lines]
-    dated = [(each, facts[0]) for line in lines for each, facts in line.by_span.items()]
+    dated = [(each, facts[0]) for line in _dating_lines(books) for each, facts in line.by_span.items()]
     yield from (fact.end for each, fact in dated if each.last == span.last and fact.end)
     yield from (f.start - timedelta(days=1) for each, f in dated if f.start and each.last - each.quarters == span.last)
