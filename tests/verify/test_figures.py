@@ -1,6 +1,10 @@
 """Figures and directions, checked against the demo's fictional filings."""
 
+import re
+
 import pytest
+
+import tieout
 
 RIGHT = [
     "Net sales were $1,284.6 million in 2024.",
@@ -21,6 +25,16 @@ RIGHT = [
     "| | 2024 | 2023 |\n|---|---|---|\n| Net sales | 1,284.6 | 1,172.3 |\n| Goodwill | 292.5 | 268.0 |",
     "Current assets in 2024: $560,600\nCurrent liabilities: $232,600\nCurrent ratio = 560,600 / 232,600\n= 2.41",
     "Net margin for 2024 = (132.3 / 1,284.6) * 100 = 10.3%",
+    "Net income was between $130 million and $135 million in 2024.",
+    "Net income was $132.3 million in 2024, not $96.0 million.",
+    "Restructuring charges more than halved in 2024.",
+    "Operating cash flow nearly doubled from 2022 to 2024.",
+    "Water Systems sales rose 13.0% in 2024, and operating income rose 24.1%.",
+    "In 2024 Water Systems and Industrial Flow sales were $612.4 million and $398.7 million, respectively.",
+    "Over the first nine months of 2024, net sales were $948.2 million.",
+    "Current assets were flat in 2024.",
+    "Inventories did not rise in 2024.",
+    "At the end of 2024, goodwill was higher than inventories.",
 ]
 WRONG = [
     ("Net income was $96.0 million in 2024.", "$96.0 million", "period", "$132,300 thousand"),
@@ -35,6 +49,28 @@ WRONG = [
     ("Goodwill went from $268.0 million in 2023 to $292.5 million in 2024, up 11.1%.", "11.1%", "arithmetic", "9.1%"),
     ("Net margin for 2024 = 132.3 / 1,284.6 = 12.3%", "12.3%", "arithmetic", "10.3%"),
     ("Net income was just over $135 million in 2024.", "$135 million", "value", "$132,300 thousand"),
+    ("Diluted EPS was $2.70 in 2024.", "$2.70", "value", "$2.71 per share"),
+    ("Net income doubled in 2024.", "doubled", "value", None),
+    ("Net income was not $132.3 million in 2024.", "$132.3 million", "value", None),
+    ("Working capital was negative $328.0 million in 2024.", "$328.0 million", "sign", None),
+    ("Net sales were flat in 2024.", "flat", "direction", None),
+    ("Inventories did not fall in 2024.", "not fall", "direction", None),
+    ("At the end of 2024, goodwill was lower than inventories.", "lower than", "direction", None),
+    ("Goodwill was $292.5 million in 2024, down from $268.0 million.", "down", "direction", None),
+    ("In 2024 capex of $58.3 million exceeded net income of $132.3 million.", "exceeded", "direction", None),
+    ("Water Systems sales rose 13.0% in 2024, and operating income rose 29.9%.", "29.9%", "value", "24.1%"),
+    (
+        "Goodwill was $268.0 million in 2024, while net income was $96.0 million in 2023.",
+        "$268.0 million",
+        "period",
+        None,
+    ),
+    (
+        "In 2024 Water Systems sales rose 13%, Industrial Flow sales fell 2% and net sales rose 15%.",
+        "15%",
+        "value",
+        "9.6%",
+    ),
 ]
 
 
@@ -91,3 +127,86 @@ def test_a_true_text_that_does_not_answer_its_question_is_unverified(demo_librar
     text = "Tarnwick is headquartered in Duluth, Minnesota."
     assert demo_library.check(text).label == "accurate"
     assert demo_library.check(text, question="What was net income in 2024?").label == "unverified"
+
+
+def statuses(verdict):
+    return [claim.status for claim in verdict.claims if claim.kind == "figure"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Line | 2024 | 2023\n--- | --- | ---\nNet sales | 1,284.6 | 1,172.3\nGoodwill | 292.5 | 292.5",
+        "Line\t2024\t2023\nNet sales\t1,284.6\t1,172.3\nGoodwill\t292.5\t292.5",
+        "Line         2024      2023\nNet sales    1,284.6   1,172.3\nGoodwill     292.5     292.5",
+        "| Line | 2024 | Δ |\n| Net sales | 1,284.6 | +9.6% |\n| Goodwill | 292.5 | -9.1% |",
+        "| Line | 2024 |\n| Net sales | 1,284.6 (+9.6%) |\n| Goodwill | 292.5 (+4.1%) |",
+        "| Line | FY24 FY23 | |\n| Net sales | 1,284.6 | 1,172.3 |\n| Goodwill | 292.5 | 292.5 |",
+        "| Line | 2023 | 2024 |\n| Net sales | 1,172.3 | 1,284.6 |\n\n"
+        "Goodwill was $292.5 million. Net income was $96.0 million.",
+        "# Review of 2024\nNet sales were $1,284.6 million. In 2023 they were $1,172.3 million.\n"
+        "## 2. Assets\nGoodwill was $292.5 million, and inventories were $204.7 million.",
+        "Net sales were $1,284.6 million in 2024.\nMarch 5, 2025\n\nGoodwill was $292.5 million.\n"
+        "Inventories were $196.4 million. Net income was $96.0 million.",
+    ],
+)
+def test_a_layout_gives_each_figure_its_row_and_period(demo_library, text):
+    assert statuses(demo_library.check(text)) == ["supported", "supported", "supported", "wrong"]
+
+
+def test_a_range_must_hold_the_true_value(demo_library):
+    assert demo_library.check("Net income was between $135 million and $140 million in 2024.").label == "hallucination"
+
+
+def test_the_writers_forecast_is_not_accused_and_does_not_date_what_follows(demo_library):
+    text = "Net sales rose 9.6% in 2024. We forecast net income of $150 million in 2025. Goodwill was $292.5 million."
+    verdict = demo_library.check(text)
+    assert (verdict.label, statuses(verdict)) == ("unverified", ["supported", "unsupported", "supported"])
+    assert "own view" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # The part of the company is carried from a heading, a label or the clause before.
+        "# 2024\n## Water Systems\nOperating income was {$104.1/$186.6} million.",
+        "# 2024\n## Water Systems\nTarnwick's operating income was {$186.6/$168.6} million.",
+        "In 2024:\n- Industrial Flow: sales of $398.7 million, with operating income of {$47.8/$71.1} million.",
+        "In 2024 Industrial Flow sales fell 2.1% and net sales rose {9.6%/13.0%}.",
+        # A title's period holds, though an aside names another.
+        "Q3 2024 first take\n- Net sales were {$328.7/$948.2} million; nine-month sales were $948.2 million.",
+        # A figure is not excused by one nearby, nor by what some pair of them gives.
+        "In 2024 operating income was {$186.6/$132.3} million. Net income was $132.3 million.",
+        "In 2024 net income rose {38%/30%}. Operating income rose 30%.",
+        "In 2024 cost of sales rose 7.4%. Research and development was $51.4 million ({+12.5%/+7.4%}).",
+        "In 2024 gross profit was $488.1 million, {38%/21%} of sales. R&D was $51.4 million and SG&A $243.9 million.",
+        "Interest expense {fell/rose} slightly, to $19.8 million, in 2024.",
+    ],
+)
+def test_a_slip_in_a_memo_is_not_passed(demo_library, text):
+    right, wrong = (demo_library.check(re.sub(r"\{(.*?)/(.*?)\}", side, text)) for side in (r"\1", r"\2"))
+    assert right.label == "accurate", right.reason
+    assert wrong.label != "accurate"
+
+
+def test_a_column_may_name_its_company():
+    cover = "{0}, Inc.\n\n(Exact name of registrant as specified in its charter)\n\nRevenue was ${1} million in 2024."
+    sources = [cover.format("Alder", 510), cover.format("Birch", 730)]
+    table = "| 2024 | Alder | Birch |\n|---|---|---|\n| Revenue | $510 million | ${} million |"
+    assert [tieout.check(table.format(n), sources=sources).label for n in (730, 510)] == ["accurate", "hallucination"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Free cash flow was {$118.0/$130.4} million in 2024.",
+        "Free cash flow {rose/fell} in 2024.",
+        "In 2024 free cash flow was {lower/higher} than net income.",
+    ],
+)
+def test_a_house_definition_is_used_and_named(library, demo_10k, text):
+    library.add(demo_10k)
+    library.define("free cash flow", "operating_cash_flow - capex - stock_compensation")
+    claims = [library.check(re.sub(r"\{(.*?)/(.*?)\}", side, text)).claims[0] for side in (r"\1", r"\2")]
+    assert [claim.status for claim in claims] == ["supported", "wrong"]
+    assert all("House definition: free cash flow" in claim.note for claim in claims)

@@ -5,16 +5,22 @@ import operator
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, DecimalException
 from itertools import combinations, permutations
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
+from tieout.models.words import terms
+from tieout.plan.link import LIGHT
+from tieout.plan.periods import find_whens
 from tieout.program.execute import CONSTANTS
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.lookup import is_clear
+from tieout.verify.readings import Reading
+from tieout.verify.rivals import PLAIN, is_plain
+from tieout.verify.wording import pattern
 
 NEARBY = 450  # characters, within which a figure may be an operand that the text does not point to
 MOST_OPERANDS = 10
@@ -29,6 +35,7 @@ _OPERATORS = {
 }
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "$": ""})
 _APPLIED = re.compile(r"(?:[*×/÷]|\b(?:x|times|(?:multipl|divid)\w+(?: \w+){0,5} by)) *$", re.I)
+_UNSURE = pattern("unsure")
 _COMBINES = re.compile(r"\b(?:and|plus|less|minus|net|total|combined|together|excluding|gap|difference)\b", re.I)
 
 
@@ -53,9 +60,10 @@ def as_rounded(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     if not any(other.mention.statement.is_working for other in (finding, *others)):
         return None
     figure = finding.figure.widened(CARRIED_ROUNDING)
-    known = [(each.truth, each.facts) for each in finding.readings] + [
-        (o.truth, o.facts) for o in others if o.is_supported
+    nearby = [
+        o for o in others if o.is_supported and (figure.digits > 2 or abs(o.figure.start - figure.start) < NEARBY)
     ]
+    known = [(each.truth, each.facts) for each in finding.readings] + [(each.truth, each.facts) for each in nearby]
     for truth, facts in known:
         if truth and len(facts) > 1 and figure.fits(truth):
             return finding.settled(
@@ -87,14 +95,30 @@ def as_repeat(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """The same figure again, perhaps rounded, in a formula or with no subject of its own."""
     mention = finding.mention
     is_contested = finding.claim.diagnosis in ("period", "year_to_date", "row", "sign", "direction")
-    if is_contested and not mention.statement.is_working and mention.subject and mention.subject.is_named:
+    is_contested = is_contested or _is_plainly_wrong(finding) or mention.statement.is_row
+    is_named = mention.subject and (mention.subject.is_named or (mention.nearby and finding.clause.is_change))
+    if is_contested and is_named and not mention.statement.is_working:
         return None
-    for other in others:
+    for other in (other for other in others if other.mention.index is mention.index):
         is_alike = finding.clause.direction * other.clause.direction >= 0 and finding.figure.digits > 1
         is_alike = is_alike and (finding.figure.digits > 2 or abs(other.figure.start - finding.figure.start) < NEARBY)
+        is_alike = is_alike and not _is_of_another_period(finding, other)
         if other.is_supported and other.truth and is_alike and finding.figure.fits(other.truth):
             return finding.settled("supported", other.truth, other.facts, other.claim.note)
     return None
+
+
+def _is_of_another_period(finding: Finding, other: Finding) -> bool:
+    """Both name their periods, and those differ."""
+    ours, theirs = ({span.last for span in each.mention.dating.spans} for each in (finding, other))
+    are_dated = all(find_whens(each.clause.words) for each in (finding, other))
+    return ours.isdisjoint(theirs) and are_dated and not finding.mention.statement.is_working
+
+
+def _is_plainly_wrong(finding: Finding) -> bool:
+    """Its words name a row in full, and that row has another value."""
+    named = (reading for reading in finding.readings if reading.facts == finding.facts)
+    return finding.claim.status == "wrong" and (bool(finding.displaced) or any(map(is_plain, named)))
 
 
 def as_result(finding: Finding, others: Sequence[Finding], text: str) -> Finding | None:
@@ -175,6 +199,10 @@ def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
         and not is_share
     ):
         return None
+    if is_named and finding.claim.diagnosis in ("period", "year_to_date") and not (is_share or _combines(finding)):
+        return None
+    if finding.displaced and not (is_share or _combines(finding)):
+        return None
     if is_named and figure.digits < 2 and figure.unit not in _PURE:
         return None
     # The metric that the words name has these very operands, and they give another value.
@@ -182,9 +210,73 @@ def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     for truth, used, how in _derivations(finding, others):
         is_opposed = finding.clause.is_change and finding.clause.direction * truth.value < 0 and how == "growth"
         is_redefined = how in ("sum", "difference") and {abs(operand.value) for operand in used} == defined
-        if figure.fits(truth) and not (is_opposed or is_redefined):
+        is_chance = how in ("sum", "difference") and figure.digits < 3 and _contradicts_a_rate(finding)
+        if figure.fits(truth) and not (is_opposed or is_redefined or is_chance) and _is_apt(finding, others, used, how):
             facts = [fact for operand in used for fact in operand.facts]
             return finding.settled("supported", truth, facts, f"the {how} of {' and '.join(o.text for o in used)}.")
+    return None
+
+
+def _is_apt(finding: Finding, others: Sequence[Finding], used: Sequence[_Operand], how: str) -> bool:
+    """Some pair among a memo's figures gives any short one by chance, so the operands must be what it speaks of."""
+    figure, mention = finding.figure, finding.mention
+    if mention.statement.is_working:
+        return True
+    facts = [fact for operand in used for fact in operand.facts]
+    if facts and mention.index and not any(fact.id in mention.index.books.facts for fact in facts):
+        return False
+    own = [o.facts for o in others if o.mention.statement is mention.statement and o.is_supported]
+    if figure.digits > 2 and figure.unit != "percent":
+        is_printed = len(finding.facts) == 1 and _is_plainly_wrong(finding)
+        return not is_printed or all(operand.facts in own for operand in used) or _is_built_on(finding, used)
+    if how in ("sum", "net") and len(used) > 2 and not _combines(finding):
+        return False
+    if how == "growth" and finding.claim.status == "wrong":
+        rows = [{(fact.line or fact.label) for fact in operand.facts} for operand in used]
+        return not rows[0].isdisjoint(rows[1])
+    if figure.digits > 2:
+        return True
+    named = [reading for reading in _named_rows(finding) if reading.precision > PLAIN and not reading.phrase]
+    topical = {abs(fact.value) for each in (*own, *(reading.facts for reading in named)) for fact in each}
+    # Where the sentence has both sides of a share, the part must be one of them.
+    has_both = bool(own and named) or len({reading.measure.name for reading in named} - {None}) > 1
+    spoken = used[:1] if how == "ratio" and has_both else used
+    is_free = not (own or has_both or any(map(is_clear, named)))
+    return is_free or any(abs(fact.value) in topical for operand in spoken for fact in operand.facts)
+
+
+def _is_built_on(finding: Finding, used: Sequence[_Operand]) -> bool:
+    """As "Total debt" is on the debts that are listed above it, though the filing has a total of its own."""
+    said = set(terms(finding.clause.words)) - LIGHT
+    return all(said.intersection(terms(operand.facts[0].label)) for operand in used if operand.facts) and not any(
+        abs(operand.value) == abs(finding.facts[0].value) for operand in used
+    )
+
+
+def _combines(finding: Finding) -> bool:
+    """Whether its words speak of more than one thing. An opening "and" only joins it to the clause before."""
+    words = re.sub(r"^\W*and\b", "", finding.clause.words)
+    return finding.mention.statement.is_working or bool(_COMBINES.search(words))
+
+
+def _contradicts_a_rate(finding: Finding) -> bool:
+    """Among a few small percentages, one is often the sum or the difference of two others."""
+    is_rate = finding.figure.unit == "percent" and finding.claim.text.endswith("%") and finding.clause.is_change
+    return is_rate and finding.claim.status == "wrong" and not _COMBINES.search(finding.clause.tail)
+
+
+def as_range(finding: Finding, others: Sequence[Finding]) -> Finding | None:
+    """One end of "between $45 and $50 million", where the true value lies inside."""
+    statement, truth = finding.mention.statement, finding.truth
+    if truth is None or _UNSURE.search(statement.text):  # a range that a company forecasts must be quoted as it is
+        return None
+    for other in (other for other in others if other.mention.statement is statement and other is not finding):
+        low, high = sorted((finding.figure, other.figure), key=lambda figure: figure.start)
+        before = statement.text[: low.start - statement.start]
+        between = statement.text[low.end - statement.start : high.start - statement.start].strip()
+        is_range = between in ("-", "–") or (between == "and" and before.endswith("between "))
+        if is_range and replace(low, above=high.size - low.size).fits(truth):
+            return finding.settled("supported", truth, finding.facts, f"it is {spelled(truth, finding.facts)}.")
     return None
 
 
@@ -196,7 +288,9 @@ def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | N
     near = [
         (abs(abs(truth.value) / figure.size - 1), truth, used, how)
         for truth, used, how in _combinations(finding, operands)
-        if figure.size and figure.unit == truth.unit
+        if figure.size
+        and figure.unit == truth.unit
+        and not (how in ("sum", "difference") and _contradicts_a_rate(finding))
     ]
     if not near or min(gap for gap, *_ in near) > Decimal("0.25"):
         return None
@@ -238,12 +332,9 @@ def _derivations(finding: Finding, others: Sequence[Finding]) -> Iterator[tuple[
 
 def _named(finding: Finding) -> list[_Operand]:
     """The amounts that the clause's words name, though it does not state them."""
-    subject, spans = finding.mention.subject, finding.mention.dating.spans
-    if subject is None:
-        return []
     found: dict[Decimal, _Operand] = {}
     counts: dict[int, int] = {}
-    for reading in subject.levels((each for each in subject.linked if each[1].kind != "sentence"), spans[:1]):
+    for reading in _named_rows(finding):
         value = abs(reading.truth.value)
         if (
             reading.truth.unit not in _PURE
@@ -253,6 +344,12 @@ def _named(finding: Finding) -> list[_Operand]:
             counts[reading.phrase] = counts.get(reading.phrase, 0) + 1
             found[value] = _Operand(value, reading.truth.unit, reading.facts, reading.measure.title)
     return list(found.values())
+
+
+def _named_rows(finding: Finding) -> Iterator[Reading]:
+    if subject := finding.mention.subject:
+        rows = (each for each in subject.linked if each[1].kind != "sentence")
+        yield from subject.levels(rows, finding.mention.dating.spans[:1])
 
 
 def _combinations(finding: Finding, operands: Sequence[_Operand]) -> Iterator[tuple[Quantity, Sequence[_Operand], str]]:

@@ -62,7 +62,11 @@ def _differ(ours: Finding, theirs: Finding) -> bool:
 
 
 def _direction(finding: Finding) -> int:
-    return finding.clause.direction if finding.claim.kind == "figure" else direction_of(finding.claim.text)
+    return (
+        finding.clause.direction
+        if finding.claim.kind == "figure"
+        else direction_of(finding.claim.text) * (not NEGATION.search(finding.claim.text))
+    )
 
 
 def _meant(finding: Finding) -> set[object]:

@@ -1,6 +1,7 @@
 """The sentences and rows of the filings that bear on some words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -8,17 +9,22 @@ from itertools import pairwise
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Fact
+from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
-from tieout.models.words import terms, words
+from tieout.models.words import stem, terms, words
 from tieout.program.books import Books
 from tieout.search.retrieve import search
 from tieout.verify.findings import Finding
-from tieout.verify.judge import Passage, coverage
+from tieout.verify.judge import Passage, coverage, telling_words
+from tieout.verify.lookup import is_clear
 from tieout.verify.readings import printed_as
+from tieout.verify.rivals import is_plain
+from tieout.verify.wording import any_of
 
 MOST_HITS, MOST_PRINTING = 8, 30
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_OPENING = re.compile(rf"^{any_of('joints')}")
 LONGEST_LIST = 6
 ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
@@ -43,33 +49,59 @@ def about(topic: str, found: list[tuple[Passage, Citation]]) -> list[tuple[Passa
     return [each for each, share in zip(found, shares, strict=True) if share >= ON_TOPIC * max(shares)]
 
 
+def timely(
+    books: Books, spans: Sequence[Span], found: list[tuple[Passage, Citation]]
+) -> list[tuple[Passage, Citation]]:
+    """Those from the report on the period, where there is one: last year's reason is not this quarter's."""
+    own = {name for name, report in books.reports.items() if any(report.last == span.last for span in spans)}
+    return [each for each in found if each[1].document in own] or found
+
+
 def quoting(finding: Finding) -> Finding | None:
     """A figure that a sentence prints among much the same words, though the ledger did not make a fact of it."""
     mention, figure = finding.mention, finding.figure
     if mention.index is None or mention.subject is None:
         return None
-    said = " ".join(token.text for token in mention.topic if token.kind == "word")
+    said = _OPENING.sub("", " ".join(token.text for token in mention.topic if token.kind == "word"))
     statement = mention.statement.text
     books, scope = mention.index.books, mention.subject.scope
-    equal = [fact for _, fact in printed_as(mention.index, figure) if fact.origin != "table"]
+    equal = [
+        fact
+        for _, fact in printed_as(mention.index, figure)
+        if fact.origin != "table" and fact.source in books.sentences
+    ]
     spans = [(fact.source, books.span_of(fact)) for fact in equal]
-    timely = {source for source, span in spans if not (span and span.quarters) or span in mention.dating.spans}
+    dated = {source for source, span in spans if not (span and span.quarters) or span in mention.dating.spans}
+    if not finding.facts:  # with no rival, an event of the year so far is taken to be of its last quarter
+        dated |= {source for source, span in spans if span and span.last in {s.last for s in mention.dating.spans}}
     # Where the words name a row that differs, a sentence about another period does not excuse the figure.
-    ruled_out = {source for source, _ in spans} - timely if finding.claim.status == "wrong" else set()
+    is_contested = finding.claim.status == "wrong" or any(map(is_clear, finding.readings[:1]))
+    ruled_out = {source for source, _ in spans} - dated if is_contested else set()
     ruled_out |= {fact.source for fact in equal} - {
         f.source for f in equal if not _is_another_years(f, statement, books)
     }
+    ruled_out |= {fact.source for fact in equal if fact.id in finding.displaced}
+    rival = next(filter(is_clear if mention.subject.is_excerpt else is_plain, finding.readings[:1]), None)
+    is_refuted = finding.claim.status == "wrong" and any(fact.origin == "table" for fact in finding.facts)
+    stated = set(terms(statement))
+    equal.sort(key=lambda fact: -len(stated.intersection(terms(books.sentences[fact.source].text))))
     printing = [_quotation(books, fact.document, fact.source) for fact in equal[:MOST_PRINTING]]
     for passage, citation in printing or passages_for(books, statement):
-        is_elsewhere = scope and finding.claim.status == "wrong" and not coverage(scope, [passage])
-        if citation.kind == "cell" or citation.id in ruled_out or is_elsewhere:
+        if rival and rival.measure.kind == "sentence":
+            # Another sentence plainly gives this thing, so that this one may not borrow its words.
+            passage = Passage("" if rival.facts[0].source == citation.id else passage.text)
+        # A round figure is in many sentences, so this one must itself name the part of the company.
+        named_in = passage if figure.digits > 2 else Passage(passage.text)
+        is_elsewhere = scope and finding.claim.status == "wrong" and not coverage(scope, [named_in])
+        is_reworded = (
+            is_refuted and figure.digits < 3 and not set(terms(passage.text)).issuperset(map(stem, telling_words(said)))
+        )
+        if citation.kind == "cell" or citation.id in ruled_out or is_elsewhere or is_reworded:
             continue
         printed = [Quantity(amount.value, amount.unit) for amount in find_amounts(passage.text)]
         truth = next((each for each in printed if figure.fits(each)), None)
         is_name = figure.unit in (None, "count") and finding.claim.text.lower() in words(passage.text)
-        least = LEAST_QUOTED + 0.25 * (
-            finding.claim.status == "wrong" and any(f.origin == "table" for f in finding.facts)
-        )
+        least = LEAST_QUOTED + 0.25 * is_refuted
         if (truth or is_name) and min(coverage(said, [passage]), coverage(statement, [passage]) + 0.2) >= least:
             settled = finding.settled("supported", truth, note="the filing says so.")
             return replace(settled, claim=replace(settled.claim, citations=(citation,)))
@@ -92,7 +124,7 @@ def _quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation
 def _neighbours(books: Books) -> tuple[dict[str, str], dict[str, str]]:
     """What leads into each sentence (the one before, and the line that opens its list), and the id of the next."""
     before, after, opening, left = {}, {}, "", 0
-    for first, second in pairwise(books.sentences.values()):
+    for first, second in (pair for ledger in books.ledgers for pair in pairwise(ledger.sentences)):
         opening, left = (first.text, LONGEST_LIST) if first.text.endswith(":") else (opening, left - 1)
         if second.block - first.block in (0, 1):
             before[second.id], after[first.id] = f"{opening if 0 < left < LONGEST_LIST else ''} {first.text}", second.id

@@ -12,6 +12,7 @@ from tieout.verify.wording import any_of
 # How far the true value may lie from a figure, as a part of it.
 MOST_PADDING = Decimal("0.015")
 ABOUT, MOST_ABOUT, MOST_BEYOND = Decimal("0.005"), Decimal("0.05"), Decimal("0.2")
+MULTIPLE_SLACK = Decimal("0.15")
 FAR = 25
 PRINTED_SCALES = (3, 6, 9)
 
@@ -27,6 +28,8 @@ _FRACTION = re.compile(
 _SPAN_OF_TIME = re.compile(
     r"\d\d?[- ](?:year|month|week)\b|(?<=last |past |next )\d\d? (?:fiscal )?(?:year|month|quarter)s"
 )
+_MULTIPLES = {"doubled": 100, "tripled": 200, "quadrupled": 300, "halved": -50}
+_MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! down| +(?:in|over) (?:the (?:last|past)|\w+ years))")
 _PURE = ("percent", "ratio")
 
 
@@ -41,6 +44,8 @@ class Figure:
     is_scaled: bool  # it says "million" or the like
     hedge_start: int
     scales: tuple[int, ...] = (0,)  # the powers of ten that its digits may be in
+    padding: Decimal = Decimal(0)  # the part of `below` and `above` that trailing zeros allow
+    direction: int = 0  # where it is a verb, such as "doubled"
 
     @property
     def size(self) -> Decimal:
@@ -70,8 +75,10 @@ class Figure:
             powers = (-2,) if unit == "ratio" else (0, -2)
         elif unit in ("ratio", "days", "years") or (unit or "").endswith("/share"):
             powers = (0,)
+        # Cents are never padding: $2.30 a share is not $2.29.
+        cut = self.padding if (unit or "").endswith("/share") else 0
         for power in powers:
-            yield (self.size - self.below).scaleb(power), (self.size + self.above).scaleb(power)
+            yield (self.size - self.below + cut).scaleb(power), (self.size + self.above - cut).scaleb(power)
 
     def fits(self, truth: Quantity) -> bool:
         """Whether the true value's size rounds to it."""
@@ -102,7 +109,7 @@ def find_figures(text: str, currency: str | None = None) -> list[Figure]:
     # Small counts in words, as in "three segments", are judged with the words around them.
     stated = (a for a in amounts if not text[a.digits].isalpha() or a.unit in _PURE or a.scale)
     stated = (a for a in stated if not _SPAN_OF_TIME.match(text, a.start))
-    figures = [*(_figure(text, amount) for amount in stated), *_fractions(text)]
+    figures = [*(_figure(text, amount) for amount in stated), *_fractions(text), *_multiples(text)]
     return sorted(figures, key=lambda figure: figure.start)
 
 
@@ -120,6 +127,20 @@ def _fractions(text: str) -> Iterator[Figure]:
         yield replace(figure, below=max(figure.below, value / 12), above=max(figure.above, value / 12))
 
 
+def _multiples(text: str) -> Iterator[Figure]:
+    """ "Doubled" is a rise of about 100%."""
+    for match in _MULTIPLE.finditer(text):
+        change = Decimal(_MULTIPLES[match[0]])
+        hedge = _HEDGE.search(text, max(0, match.start() - 24), match.start())
+        side, slack = (hedge.lastgroup or "") if hedge else "", (100 + change) * MULTIPLE_SLACK
+        below = 0 * slack if side.endswith("over") else slack
+        above = 0 * slack if side.endswith("under") else FAR * slack if side == "over" else slack
+        hedge_start = hedge.start() if hedge else match.start()
+        yield Figure(
+            *match.span(), abs(change), "percent", below, above, False, hedge_start, direction=1 - 2 * (change < 0)
+        )
+
+
 def _figure(text: str, amount: Amount) -> Figure:
     size = abs(amount.value)
     step, round_step = (Decimal(1).scaleb(int(each.as_tuple().exponent)) for each in (size, size.normalize()))
@@ -127,7 +148,7 @@ def _figure(text: str, amount: Amount) -> Figure:
     padded_step = (
         min(round_step, Decimal(1).scaleb(amount.scale)) if "." in text[amount.start : amount.end] else round_step
     )
-    padding = Decimal(0) if (amount.unit or "").endswith("/share") else min(padded_step / 2, size * MOST_PADDING)
+    padding = min(padded_step / 2, size * MOST_PADDING)
     below = above = max(step / 2, padding)
     hedge = _HEDGE.search(text, max(0, amount.start - 24), amount.start)
     near = max(below, min(round_step, size * MOST_ABOUT))
@@ -143,4 +164,5 @@ def _figure(text: str, amount: Amount) -> Figure:
         case "under":
             below = max(step, min(2 * round_step, size * MOST_BEYOND))
     hedge_start = hedge.start() if hedge else amount.start
-    return Figure(amount.start, amount.end, amount.value, amount.unit, below, above, amount.scale > 0, hedge_start)
+    figure = Figure(amount.start, amount.end, amount.value, amount.unit, below, above, amount.scale > 0, hedge_start)
+    return figure if hedge else replace(figure, padding=below - step / 2)

@@ -22,6 +22,7 @@ class Finding:
     facts: tuple[Fact, ...] = ()
     readings: tuple[Reading, ...] = ()  # what its words may mean, best first
     support: float = 1  # from 0 to 1
+    displaced: frozenset[str] = frozenset()  # the ids of facts that equal it, and are plainly something else
 
     @property
     def is_supported(self) -> bool:

@@ -19,6 +19,11 @@ JUDGE = "judge"
 ALIKE = 0.5  # two words' vectors are no sign of one meaning below this
 NEARLY_AS_GOOD = 0.1
 _CONNECTIVES = pattern("cause", "about", "just_over", "just_under")
+_QUALIFIED = re.compile(
+    r"\b(?:(?P<up>higher|increased|stronger|favou?rable)|lower|decreased|reduced|weaker|unfavou?rable) "
+    r"(?:net )?(?P<thing>(?:other |operating )*(?!\w+ly\b|(?:in|by|to|from|than|due|during|as|and|for)\b)[a-z]+)",
+    re.I,
+)
 _NUMBER = re.compile(r"\d[\d,]*+(?:\.\d+)?")
 
 
@@ -63,6 +68,18 @@ def best_passage(claim: str, passages: Sequence[Passage]) -> int:
     said = telling_words(claim)
     own = _matches(claim, said, [Passage(passage.text) for passage in passages])
     return int((_weights(said) @ (own + _matches(claim, said, passages))).argmax()) if said else 0
+
+
+def reversal(claim: str, best: Passage, passages: Sequence[Passage]) -> str | None:
+    """The best passage's "higher freight", where the claim has "lower freight" and no passage agrees with that."""
+    said = _qualified(claim)
+    agreed = {key for passage in passages for key in _qualified(passage.text)}
+    printed = _qualified(best.text)
+    return next((printed[term, -sign] for term, sign in sorted(said.keys() - agreed) if (term, -sign) in printed), None)
+
+
+def _qualified(text: str) -> dict[tuple[str, int], str]:
+    return {(" ".join(terms(m["thing"])), 1 if m["up"] else -1): m[0] for m in _QUALIFIED.finditer(text)}
 
 
 def telling_words(text: str) -> list[str]:

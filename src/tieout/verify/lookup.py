@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Diagnosis
@@ -12,28 +13,43 @@ from tieout.plan.measures import Measure
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.readings import Reading, Subject, printed_as
+from tieout.verify.rivals import PLAIN, displaces, is_another_periods, is_plain
 from tieout.verify.wording import MOVE, pattern
 
 # A figure is supported by a reading that fits its words nearly as well as the best one does.
 MOST_BEHIND, MOST_BEHIND_IF_ROUND = 0.3, 0.22  # a figure of two digits may well match by chance
 LEAST_RECALL = 0.3
 CLEAR_RECALL, CLEAR_PRECISION = 0.68, 0.6
-PLAIN, NEAR_MISS = 0.85, Decimal("0.2")
+NEAR_MISS = Decimal("0.2")
 NEARLY_AS_GOOD = 0.12
 
 _LOSS, _PROFIT = pattern("loss"), pattern("profit")
 _IS_A_MOVE = re.compile(r"change|increase|decrease|growth|impact|effect|variance", re.I)
-_RESULTS = re.compile(r"income$|^income_cont|^net_income|profit|^eps|cash_flow$|margin$|^ebit")
+_PRINTED_MOVES = ("increase", "decrease")
+_IS_A_SHARE = re.compile(r"(?:percent(?:age)?|%) (?:of|to)\b|margin|\bmix\b", re.I)
+_RESULTS = re.compile(
+    r"income$|^income_cont|^net_income|profit|^eps|cash_flow$|margin$|^ebit|working_capital$|^equity$"
+)
 
 
 def look_up(finding: Finding, subject: Subject) -> Finding:
     """The clause's own words are tried first, and then with each set of words that it may borrow."""
     rivals: list[Reading] = []
+    displaced: set[tuple[Fact, ...]] = set()
     for measures in subject.candidates(finding.figure):
         readings = _readings(finding, subject, measures)
+        for reading in _close(finding.figure, readings):
+            others = (other for other in readings if not finding.figure.fits(other.truth))
+            if is_another_periods(finding, reading.facts[0]) or any(displaces(o, reading, subject) for o in others):
+                finding = replace(finding, displaced=finding.displaced | {reading.facts[0].id})
+                displaced.add(reading.facts)
+        readings = [reading for reading in readings if reading.facts not in displaced]
         if close := _close(finding.figure, readings):
             return _with_sign_tested(finding, close)
         rivals += readings
+        is_rate = finding.clause.is_change and finding.clause.direction and finding.figure.unit == "percent"
+        if is_rate and finding.mention.nearby and not subject.is_named and any(map(is_plain, rivals)):
+            break  # in "Sales were $5 million, up 4%", no other sentence says what rose
     rivals.sort(key=lambda reading: 0.05 * (reading.phrase > 0) - _standing(reading))
     return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
 
@@ -67,7 +83,10 @@ def _with_sign_tested(finding: Finding, close: Sequence[Reading]) -> Finding:
     finding = replace(finding, readings=(reading, *(r for r in close if r is not reading)))
     if fault := _fault_of_sign(finding, reading):
         words = ("a rise", "a fall") if fault == "direction" else ("positive", "negative")
-        note = f"{reading.title} is {words[reading.truth.value < 0]}."
+        is_negative = reading.truth.value < 0 or (
+            fault == "sign" and _outcome(reading.facts[0].label) < 0 and not _has_sign(reading)
+        )
+        note = f"{reading.title} is {words[is_negative]}."
         return finding.settled("wrong", reading.truth, reading.facts, note, fault)
     return finding.settled("supported", reading.truth, reading.facts, f"{reading.title}.")
 
@@ -100,17 +119,22 @@ def _prints_a_move(reading: Reading) -> bool:
         return True
     words = " ".join((*fact.path, fact.label, fact.column))
     is_flow = fact.start is not None and not fact.line and reading.measure.kind == "row"
+    is_flow = is_flow and not _IS_A_SHARE.search(" ".join((*fact.path[-1:], fact.label)))
     return bool(_IS_A_MOVE.search(words) or MOVE.search(words)) or (is_flow and fact.unit == "percent")
 
 
 def _has_sign(reading: Reading) -> bool:
     fact = reading.facts[0]
-    return reading.since is not None or fact.origin == "table" or fact.column in ("increase", "decrease")
+    return reading.since is not None or fact.origin == "table" or fact.column in _PRINTED_MOVES
 
 
 def _fault_of_sign(finding: Finding, reading: Reading) -> Diagnosis | None:
     clause, value = finding.clause, reading.truth.value
     speaks_of_loss = bool(_LOSS.search(finding.mention.statement.text)) and not _PROFIT.search(clause.words)
+    if value and not _has_sign(reading) and not clause.is_change:
+        # A sentence prints a loss without its sign.
+        printed, said = _outcome(reading.facts[0].label), _outcome(clause.words)
+        return "sign" if printed * said < 0 and clause.figure.value > 0 else None
     if not value or not _has_sign(reading):
         return None
     if clause.is_change:
@@ -122,16 +146,34 @@ def _fault_of_sign(finding: Finding, reading: Reading) -> Diagnosis | None:
         return "direction" if clause.direction * value < 0 and not is_of_losses else None
     if reading.since:
         return "direction" if clause.figure.value < 0 < value else None
-    fact = reading.facts[0]
-    if not _RESULTS.search(reading.measure.name or fact.line or ""):
-        may_be_a_loss = re.search(r"\(loss|\(used", " ".join((*fact.path, reading.measure.title)), re.I)
-        says_profit = _PROFIT.search(clause.words) and not _LOSS.search(clause.words) and clause.figure.value > 0
-        return "sign" if may_be_a_loss and says_profit and value < 0 else None
+    if not _RESULTS.search(reading.measure.name or reading.facts[0].line or ""):
+        return "sign" if _is_misworded(finding, reading) else None
     says_loss = clause.figure.value < 0 or bool(_LOSS.search(clause.words))
     is_denied = says_loss and value > 0 and not re.search(r"\(loss|\(used|and loss", clause.words, re.I)
     is_loss = value < 0 and not (says_loss or speaks_of_loss) and not clause.is_base and not MOVE.search(clause.words)
     return (
         "sign" if (is_denied and not reading.facts[0].negated and not _PROFIT.search(clause.words)) or is_loss else None
+    )
+
+
+def _is_misworded(finding: Finding, reading: Reading) -> bool:
+    """A row such as "Income (loss)" may have either sign, and the words give it the other."""
+    clause, fact, value = finding.clause, reading.facts[0], reading.truth.value
+    if clause.figure.value < 0:
+        return False
+    if value > 0:
+        is_result = re.search(r"(?:income|earnings|profit) ?/? ?\(loss", " ".join((*fact.path, fact.label)), re.I)
+        return bool(is_result and not fact.negated and re.search(r"\bloss(?: of| was)? $", clause.head))
+    if fact.line == "income_tax" and reading.measure.name:
+        return "tax expense" in clause.head and "benefit" not in finding.mention.statement.text
+    may_be_a_loss = re.search(r"\(loss|\(used", " ".join((*fact.path, reading.measure.title)), re.I)
+    return bool(may_be_a_loss and _PROFIT.search(clause.words) and not _LOSS.search(clause.words))
+
+
+def _outcome(text: str) -> int:
+    """1 where it speaks of a profit alone, and -1 of a loss alone."""
+    return bool(re.search(r"\b(?:(?:net|operating) (?:income|earnings)|profit)\b", text, re.I)) - bool(
+        _LOSS.search(text)
     )
 
 
@@ -142,14 +184,30 @@ def _diagnosed(finding: Finding, subject: Subject) -> Finding:
         for power in (3, -3, 6, -6, 9, -9) if figure.digits > 1 and figure.unit != "percent" else ():
             if figure.fits(Quantity(reading.truth.value.scaleb(power), reading.truth.unit)):
                 return finding.settled("wrong", reading.truth, reading.facts, f"the scale is off: {stated}.", "scale")
-        if figure.digits > 2 - is_clear(reading) and (other := _at_another_period(finding, subject, reading)):
-            is_to_date = other.last == reading.span.last and other.quarters > reading.span.quarters
-            note = f"that is the figure for {other}: {stated}."
-            return finding.settled(
-                "wrong", reading.truth, reading.facts, note, "year_to_date" if is_to_date else "period"
-            )
-    clear = next(filter(is_clear, finding.readings), None)
+        if figure.digits > 2 - is_clear(reading) and (misdated := _misdated(finding, subject, reading)):
+            return misdated
+    # A sentence's "up 5%" says nothing against a level or a share.
+    alike = (r for r in finding.readings if finding.clause.is_change or r.facts[0].column not in _PRINTED_MOVES)
+    clear = next(filter(is_clear, alike), None)
     return _against(finding, subject, clear) if clear else finding
+
+
+def as_misdated(finding: Finding) -> Finding | None:
+    """Where nothing else explains three digits, it is enough that the words name their row in full, among others."""
+    subject = finding.mention.subject
+    if not (subject and finding.figure.digits > 2 and finding.mention.dating.is_stated):
+        return None
+    named = (r for r in finding.readings if r.recall >= LEAST_RECALL and r.precision > PLAIN)
+    return next(filter(None, (_misdated(finding, subject, reading) for reading in named)), None)
+
+
+def _misdated(finding: Finding, subject: Subject, reading: Reading) -> Finding | None:
+    other = _at_another_period(finding, subject, reading)
+    if other is None:
+        return None
+    is_to_date = other.last == reading.span.last and other.quarters > reading.span.quarters
+    note = f"that is the figure for {other}: {reading.title} is {spelled(reading.truth, reading.facts)}."
+    return finding.settled("wrong", reading.truth, reading.facts, note, "year_to_date" if is_to_date else "period")
 
 
 def _against(finding: Finding, subject: Subject, reading: Reading) -> Finding:
@@ -160,9 +218,9 @@ def _against(finding: Finding, subject: Subject, reading: Reading) -> Finding:
     printed = [(t, f) for t, f in printed_as(subject.measures.index, figure) if f.end == reading.facts[0].end]
     neighbours = [t for t, f in printed if f.source in sources] or [t for t, _ in printed if figure.digits > 2]
     # To call a figure wrong takes more than a fair match: a plain one, a near miss, or a slip within one table.
-    is_plain = reading.recall > PLAIN and reading.precision > PLAIN and reading.measure.kind != "sentence"
+    is_sure = is_plain(reading) and (reading.measure.kind != "sentence" or subject.is_excerpt)
     is_slip = figure.digits > 1 and any(fact.source in sources and fact.origin == "table" for _, fact in printed)
-    if not (is_plain or is_slip or figure.widened(NEAR_MISS).fits(reading.truth)):
+    if not (is_sure or is_slip or finding.displaced or figure.widened(NEAR_MISS).fits(reading.truth)):
         return finding
     if neighbours and not reading.since:
         note = f"that is the figure for {subject.measures.title_of(neighbours[0])}: {stated}."

@@ -15,7 +15,7 @@ from tieout.plan.periods import find_whens
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token, tokens_of
-from tieout.verify.readings import Subject, Words
+from tieout.verify.readings import Subject, Words, is_a_name
 from tieout.verify.statements import Clause, Statement
 from tieout.verify.timeline import Dating, Timeline
 from tieout.verify.wording import MOVE, NARRATIVE
@@ -23,6 +23,8 @@ from tieout.verify.wording import MOVE, NARRATIVE
 FEW_WORDS = 2
 MOST_BORROWED = 14  # words from one place
 _CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of )[A-Z][\w'’-]*+)*+")
+_PER_SHARE = re.compile(r"per (?:basic|diluted) share")
+_LABEL = re.compile(r"[^:.\d]{2,40}:")
 _ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
 
 
@@ -36,10 +38,12 @@ class Mention:
     dating: Dating
     own: Words
     borrowed: tuple[Words, ...]  # nearest first
+    nearby: tuple[Words, ...] = ()  # those from its own sentence
+    setting: Words = ()  # the names in its heading, or in a label such as "Europe:"
 
     @cached_property
     def subject(self) -> Subject | None:
-        return Subject(self.index, self.own, self.borrowed) if self.index else None
+        return Subject(self.index, self.own, self.borrowed, self.nearby, self.setting) if self.index else None
 
     def other_subjects(self) -> Iterator[Subject]:
         """For own words that name nothing clearly: those after their last comma, and none where they are few."""
@@ -68,23 +72,31 @@ class Walk:
         self._directory = planner.directory_of(tuple(entries))
         self._timelines: dict[Index, Timeline] = {}
         self._asked = _subject_words([token for token in question.tokens if not (token.aside or token.when)])
-        named = [each[0] for each in question.companies if len(each) == 1] or self._named(f"{text} {before}")
         owners = self._directory.owners(f"{question.text} {text}") or self._directory.companies
-        self._company = named[0] if named else owners[0] if len(owners) == 1 else None
+        owner = owners[0] if len(owners) == 1 else None
+        named = [each[0] for each in question.companies if len(each) == 1] or self._named(f"{text} {before}", owner)
+        self._company = named[0] if named else owner
         if not question.companies and self._is_stranger(question.text):
             self._company = None
 
     def mentions(self, statements: Sequence[Statement]) -> Iterator[Mention]:
         before: Words = ()
+        heading: Words = ()
         for statement in statements:
+            if statement.is_title:
+                heading = self._names_in(statement.text)
+            label = _LABEL.match(statement.text)
+            setting = (label and self._names_in(label[0])) or heading
             lead: Words = ()
             last: Words = ()
             datings: dict[Index, list[Dating]] = {}
             for number, clause in enumerate(statement.clauses or [None]):
                 self._follow(clause.head if clause else statement.text)
-                if clause and re.match(r" (?:for|at) ", clause.tail):
+                if clause and (statement.is_row or re.match(r" (?:for|at) ", clause.tail)):
                     self._follow(clause.tail)
                 said = clause.words if clause else statement.text[: statement.cause]
+                if clause and (per_share := _PER_SHARE.search(statement.text, *_span_in(statement, clause))):
+                    said = f"{clause.head} {per_share[0]} ; {clause.tail}"
                 own = self._words(MOVE.sub(" ", said) if not clause or clause.is_change or clause.direction else said)
                 index = self._planner.index_of(self._company) if self._company else None
                 if index and index not in datings:
@@ -92,13 +104,27 @@ class Walk:
                 dating = datings[index][number] if index else Dating((), is_stated=False)
                 if clause and clause.is_base and len(datings) > 1:  # compared with another company, not another year
                     dating = datings[index][0] if index and not find_whens(clause.words) else dating
-                borrowed = [last, lead, before, self._asked]
+                borrowed = [last, lead, before, setting, self._asked]
                 if len(statement.clauses) > 1 and "respectively" in statement.text:
-                    borrowed[:0] = _listed(self._words(statement.clauses[0].head), number)
-                yield Mention(statement, clause, index, dating, own, tuple(w[-MOST_BORROWED:] for w in borrowed if w))
+                    listed = self._words(MOVE.sub(" ", statement.clauses[0].head))
+                    if len(items := _listed(listed)) == len(statement.clauses):
+                        shared = tuple(
+                            t for n, t in enumerate(listed) if t.text.islower() or (not n and t.stem in VOCABULARY)
+                        )
+                        own, borrowed = items[number], [shared, before, self._asked]
+                    else:
+                        borrowed[:0] = items[number : number + 1]
+                is_whole = bool(setting and self._named(said, self._company))
+                kept, nearby = (tuple(w[-MOST_BORROWED:] for w in each if w) for each in (borrowed, (last, lead)))
+                yield Mention(statement, clause, index, dating, own, kept, nearby, () if is_whole else setting)
                 if names_something(own):
                     last, lead = own, lead or own
             before = lead or before
+
+    def _names_in(self, text: str) -> Words:
+        """None where it names several things, as "Europe and Asia" does."""
+        is_several = re.search(r",|&| and | vs\b| versus ", text)
+        return () if is_several else tuple(filter(is_a_name, self._words(text)))[:MOST_BORROWED]
 
     def _follow(self, text: str) -> None:
         if text.islower():
@@ -145,6 +171,10 @@ class Walk:
         return _subject_words(tokens_of(text.replace("’", "'"), self._directory))
 
 
+def _span_in(statement: Statement, clause: Clause) -> tuple[int, int]:
+    return clause.figure.start - statement.start, clause.figure.end - statement.start
+
+
 def _subject_words(tokens: Sequence[Token]) -> Words:
     """Without the words that say how a thing moved, or only tell the story."""
     kept = (
@@ -155,8 +185,7 @@ def _subject_words(tokens: Sequence[Token]) -> Words:
     return tuple(token for token in kept if not (MOVE.fullmatch(token.text) and token.stem not in VOCABULARY))
 
 
-def _listed(words: Words, number: int) -> list[Words]:
-    """The one of "A, B and C" that goes with the figure at the same place in its own list."""
+def _listed(words: Words) -> list[Words]:
+    """The items of "A, B and C", each of which goes with the figure at the same place in its own list."""
     cuts = [-1, *(place for place, token in enumerate(words) if token.text in (",", "and")), len(words)]
-    items = [words[a + 1 : b] for a, b in pairwise(cuts) if names_something(words[a + 1 : b])]
-    return items[number : number + 1]
+    return [words[a + 1 : b] for a, b in pairwise(cuts) if names_something(words[a + 1 : b])]

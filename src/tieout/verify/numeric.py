@@ -1,5 +1,6 @@
 """Settle every figure of a text."""
 
+import re
 from collections.abc import Sequence
 
 from tieout.core.verdict import Claim
@@ -7,12 +8,16 @@ from tieout.verify import arithmetic
 from tieout.verify.conclusion import Conclusion
 from tieout.verify.evidence import quoting
 from tieout.verify.findings import Finding
-from tieout.verify.lookup import look_up
+from tieout.verify.lookup import as_misdated, look_up
 from tieout.verify.mentions import Mention
 from tieout.verify.readings import printed_as
+from tieout.verify.wording import pattern
 
 DERIVATION_DEPTH = 3
 REACH = 60  # how many figures away an operand or a repeat may be
+NO_COMPANY = "The sources hold no filing of the company that this is about, or it names none."
+_FORECAST = pattern("forecast")
+_DENIED = re.compile(r"(?:(?P<verb>\b(?:was|were|is|are)(?: not|n['’]t))|\bnot|\brather than|\binstead of) $")
 
 
 def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion) -> list[Finding]:
@@ -30,7 +35,19 @@ def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion
             break
     findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
     findings = [f if f.is_supported else _last_resort(f, findings) for f in findings]
-    return conclusion.refute(findings)
+    denied = [finding for finding in findings if _DENIED.search(finding.clause.head)]
+    stated = conclusion.refute([finding for finding in findings if not _DENIED.search(finding.clause.head)])
+    return sorted([*stated, *filter(None, map(_as_denial, denied))], key=lambda finding: finding.claim.start)
+
+
+def _as_denial(finding: Finding) -> Finding | None:
+    """In "$5 million, not $4 million", the second figure is no claim. "It was not $5 million" is one."""
+    if finding.figure.hedge_start < finding.figure.start:
+        return finding.settled("unsupported", note="a bound that is denied is not tested.")
+    denial = _DENIED.search(finding.clause.head)
+    if finding.is_supported and denial and denial["verb"]:
+        return finding.settled("wrong", finding.truth, finding.facts, "the sources give this very figure.", "value")
+    return None
 
 
 def _around(findings: Sequence[Finding], number: int) -> list[Finding]:
@@ -57,7 +74,7 @@ def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Findi
     ):
         return repeat
     if mention.subject is None:
-        return finding.settled("unsupported", note="the sources hold no filing of the company that this is about.")
+        return finding.settled("unsupported", note=NO_COMPANY)
     found = look_up(finding, mention.subject)
     retried = (look_up(finding, subject) for subject in mention.other_subjects() if found.claim.status == "unsupported")
     return next((each for each in retried if each.is_supported), found)
@@ -90,10 +107,16 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
         return finding
     if finding.claim.diagnosis in (None, "value", "row") and (quoted := quoting(finding)):
         return quoted
+    if _FORECAST.search(finding.mention.statement.text, 0, finding.clause.end - finding.mention.statement.start):
+        return finding.settled("unsupported", note="it is the writer's own view, which no filing can settle.")
+    if within := arithmetic.as_range(finding, others):
+        return within
     if finding.claim.diagnosis in (None, "value") and (wrong := arithmetic.as_miscalculated(finding, others)):
         return wrong
     if finding.claim.status == "wrong":
         return finding
+    if misdated := as_misdated(finding):
+        return misdated
     spans = finding.mention.dating.spans
     ends = {span.last for line in index.books.lines.values() for span in line.by_span} | {
         span.last for span in index.books.reports.values()
@@ -105,4 +128,4 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     # A rate or a change may have been worked out in some way that was not tried.
     if is_printed or figure.unit in ("percent", "ratio") or finding.clause.is_change:
         return finding.settled("unsupported", note="it could not be tied to a figure that fits its words.")
-    return finding.settled("unsupported", note="the sources have no such figure.", diagnosis="absent")
+    return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")

@@ -1,46 +1,44 @@
-"""Claims with no figure: that something rose or fell, and statements and causes in words."""
+"""Claims with no figure: statements and causes in words."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from tieout.core.answer import Citation
 from tieout.core.verdict import Claim, Diagnosis
 from tieout.models.words import stem, terms
 from tieout.plan.question import Question
+from tieout.verify import directions
 from tieout.verify.entailment import entailment
-from tieout.verify.evidence import about, passages_for
-from tieout.verify.findings import Finding, spelled
-from tieout.verify.judge import best_passage, support, telling_words, unmatched
-from tieout.verify.lookup import is_clear
+from tieout.verify.evidence import about, passages_for, timely
+from tieout.verify.findings import Finding
+from tieout.verify.judge import Passage, best_passage, reversal, support, telling_words, unmatched
 from tieout.verify.mentions import Mention
-from tieout.verify.readings import Reading
-from tieout.verify.wording import FALL, NEGATION, RISE, any_of, direction_of, pattern
+from tieout.verify.numeric import NO_COMPANY
+from tieout.verify.slips import slip, swaps
+from tieout.verify.wording import NEGATION, any_of, pattern
 
 # A reason is a claim about what the filing says. Other sentences are often the writer's own summing up.
 CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.2
-_ASIDE, _LOSS = pattern("aside", "refusal"), pattern("loss")
+_ASIDE = pattern("aside", "refusal")
 _WHY, _CONCESSION = pattern("why"), re.compile(rf", {any_of('concession')}", re.I)
-_UNSURE = re.compile(
-    r"\b(?:if|may|might|could|would|will|expects?|expected|plans?|whether|risk)\b"
-    r"|\bthan (?!in\b|a year|the (?:year|prior|same)|last)",
-    re.I,
-)
-_BEFORE_A_NOUN = re.compile(
-    r" (?!in\b|from\b|to\b|by\b|than\b|over\b|during\b|for\b|at\b|on\b|as\b|year\b|compared\b|between\b|\w+ly\b)[a-z]"
-)
+_OFFSETTING, _AGAINST = pattern("offsetting"), re.compile(r"hurt by|with\b", re.I)
+_DENIED = re.compile(r"(?:\bnot|n['’]t) (?:\w+ly )?$")
+_LISTED = re.compile(r",? (?:and|as well as|plus|along with) |, ")
 
 
 def check_words(mentions: Sequence[Mention], figures: Sequence[Finding], question: Question) -> Iterator[Finding]:
     for statement, group in groupby(mentions, key=lambda mention: mention.statement):
         mention = next(group)
         own = [finding for finding in figures if finding.mention.statement is statement]
-        yield from filter(None, map(_led_to_level, own))
+        yield from directions.among_figures(own)
+        yield from _beside_figures(own)
         if statement.is_heading and not statement.clauses and len(mentions) > 1:
             continue
         if statement.is_working or statement.text.endswith("?") or (_ASIDE.search(statement.text) and not own):
             continue
-        moved = None if statement.clauses else _move(mention, figures)
+        moved = None if statement.clauses else directions.without_figures(mention, figures)
         if moved:
             yield moved
         start = statement.cause if statement.clauses or moved or statement.cause else 0
@@ -48,61 +46,17 @@ def check_words(mentions: Sequence[Mention], figures: Sequence[Finding], questio
             yield judged
 
 
-def _led_to_level(finding: Finding) -> Finding | None:
-    """In "rose to $5 million", the figure may be right and the verb wrong."""
-    clause, statement = finding.clause, finding.mention.statement
-    is_plain = finding.is_supported and finding.readings and not (clause.is_change or clause.is_base)
-    verbs = list((RISE if clause.direction > 0 else FALL).finditer(clause.head))
-    if not (is_plain and clause.direction and verbs and clause.head.rstrip().endswith("to")):
-        return None
-    start = clause.start + verbs[-1].start()
-    if statement.text[start - statement.start :].startswith(verbs[-1][0]):
-        return _tested(finding.mention, finding.readings[0], clause.direction, start, verbs[-1][0])
-    return None
-
-
-def _move(mention: Mention, figures: Sequence[Finding]) -> Finding | None:
-    """As in "Inventories fell in 2024"."""
-    statement, subject = mention.statement, mention.subject
-    text = statement.text[: statement.cause]
-    verbs = [*RISE.finditer(text), *FALL.finditer(text)]
-    if len(verbs) != 1 or subject is None or NEGATION.search(text) or _UNSURE.search(text):
-        return None
-    if _BEFORE_A_NOUN.match(text, verbs[0].end()) or re.search(r"\bthe $", text[: verbs[0].start()], re.I):
-        return None
-    earlier = [f for f in figures if f.figure.end <= statement.start and f.is_supported and f.readings]
-    measures = [each for each in subject.linked if each[1].kind != "sentence" and subject.keeps_own_words(each[1])]
-    levels = (r for r in subject.levels(measures, mention.dating.spans[:1]) if is_clear(r) and r.recall > 0.8)
-    named = sorted((r for r in levels if r.truth.unit != "percent" or r.measure.name), key=lambda r: -r.score)
-    readings = named if subject.is_named or not earlier else earlier[-1].readings
-    return (
-        _tested(mention, readings[0], direction_of(text), statement.start + verbs[0].start(), verbs[0][0])
-        if readings
-        else None
-    )
-
-
-def _tested(mention: Mention, level: Reading, direction: int, start: int, verb: str) -> Finding | None:
-    assert mention.subject
-    dating = replace(mention.dating, spans=(level.span,), bases=(*mention.dating.bases, *mention.dating.spans))
-    moves = [
-        r
-        for r in mention.subject.changes([(0, level.measure)], dating)
-        if r.truth.unit == level.truth.unit and r.truth.value
-    ]
-    is_balance = all(fact.start is None for fact in level.facts)
-    moves = (
-        moves if is_balance else moves[:1]
-    )  # a balance is compared with the year's start as often as with a year ago
-    if not moves or level.since or (level.truth.value < 0 and _LOSS.search(mention.statement.text)):
-        return None
-    move = next((each for each in moves if each.truth.value * direction > 0), moves[0])
-    claim = Claim(text=verb, start=start, end=start + len(verb), kind="direction", status="unsupported")
-    finding = Finding(claim, mention, readings=(move,))
-    note = f"{move.title} is {spelled(move.truth, move.facts)}."
-    if move.truth.value * direction > 0:
-        return finding.settled("supported", move.truth, move.facts, note)
-    return finding.settled("wrong", move.truth, move.facts, note, "direction")
+def _beside_figures(figures: Sequence[Finding]) -> Iterator[Finding]:
+    """In "The $300 million loan matures in March", the figure may be a passage's and the month not."""
+    citations = tuple(citation for finding in figures for citation in finding.claim.citations)
+    if not citations or any(citation.kind == "cell" for citation in citations):
+        return
+    mention = figures[0].mention
+    if mention.subject and mention.subject.is_excerpt:
+        for word, note in swaps(mention.statement.text, " ".join(citation.text for citation in citations)):
+            start, end = (mention.statement.start + place for place in word.span())
+            claim = Claim(text=word[0], start=start, end=end, kind="words", status="unsupported", note=note)
+            yield Finding(replace(claim, citations=citations[:1]), mention, support=0)
 
 
 def _judged(
@@ -131,20 +85,51 @@ def _judged(
     place = statement.start + start
     claim = Claim(text=text, start=place, end=place + len(text), kind="words", status="unsupported")
     if books is None:
-        note = "The sources hold no filing of the company that this is about."
-        return Finding(replace(claim, note=note), mention, support=0)
+        return Finding(replace(claim, note=NO_COMPANY), mention, support=0)
     found = passages_for(books, f"{topic} {text}" if start or len(text.split()) < 12 else text)
-    found = about(topic, found) if statement.cause is not None else found
+    retrieved = [passage for passage, _ in found]
+    is_reason = statement.cause is not None
+    if is_reason:
+        found = about(topic, timely(books, mention.dating.spans if mention.dating.is_stated else (), found))
     passages = [passage for passage, _ in found]
-    score = support(text, passages, given)
     if not found:
         return Finding(replace(claim, note="The sources say nothing of this."), mention, support=0)
     passage, citation = found[best_passage(text, passages)]
+    claim = replace(claim, citations=(citation,))
+    score = _weakest_reason(text, passages, given) if is_reason else support(text, passages, given)
     score = entailment(score, passage, statement.text)
-    if score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED):
-        return Finding(replace(claim, status="supported", citations=(citation,)), mention, support=max(score, 0.5))
+    is_given = score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED)
+    if is_reason and _DENIED.search(statement.text, 0, start) and not NEGATION.search(passage.text):
+        note = "The sources give this very reason."
+        return Finding(replace(claim, note=note), mention, support=0) if is_given else None
+    if is_reason and (wrong := _reversed(claim, topic, found)):
+        return Finding(wrong, mention, support=0)
+    if is_given and (departure := slip(text, passage, passages)):
+        return Finding(replace(claim, note=departure), mention, support=0)
+    if is_given:
+        return Finding(replace(claim, status="supported"), mention, support=max(score, 0.5))
     note = f"The sources do not {'give this reason' if is_cause else 'say this'}; the nearest passage is cited."
     # A true reason may be worded past recognition, so an invented one must also bring in things of its own.
-    is_invented = is_cause and score < ABSENT and len(unmatched(text, passages, given)) > 1
+    is_invented = is_cause and score < ABSENT and len(unmatched(text, retrieved, given)) > 1
     diagnosis: Diagnosis | None = "absent" if is_invented else None
-    return Finding(replace(claim, note=note, diagnosis=diagnosis, citations=(citation,)), mention, support=score)
+    return Finding(replace(claim, note=note, diagnosis=diagnosis), mention, support=score)
+
+
+def _reversed(claim: Claim, topic: str, found: Sequence[tuple[Passage, Citation]]) -> Claim | None:
+    """Only the passages that have most of the topic's very words may speak against a reason."""
+    shared = [len(passage.terms.intersection(terms(topic))) for passage, _ in found]
+    found = [each for each, count in zip(found, shared, strict=True) if count == max(shared)]
+    passages = [passage for passage, _ in found]
+    passage, citation = found[best_passage(claim.text, passages)]
+    if printed := reversal(claim.text, passage, passages):
+        wrong = replace(claim, status="wrong", correction=printed, diagnosis="direction", citations=(citation,))
+        return replace(wrong, note=f'The sources say "{printed}".')
+    return None
+
+
+def _weakest_reason(text: str, passages: Sequence[Passage], given: str) -> float:
+    """A true reason does not excuse an invented one beside it, and what worked against a change did not cause it."""
+    if not _AGAINST.match(text):
+        passages = [Passage(*(_OFFSETTING.split(part)[0] for part in (p.text, p.setting))) for p in passages]
+    strange = (reason for reason in _LISTED.split(text) if len(unmatched(reason, passages, given)) > 1)
+    return min(support(each, passages, given) for each in (text, *strange))

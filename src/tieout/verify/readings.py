@@ -1,5 +1,6 @@
 """What a clause may be stating: the rows and metrics that its words name, at the periods that it may be for."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,13 +13,14 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.plan.index import Index, Target, terms_of
-from tieout.plan.lexicon import PLACES, VOCABULARY
-from tieout.plan.link import Linker
+from tieout.plan.lexicon import FILLER, PLACES, VOCABULARY
+from tieout.plan.link import LIGHT, Linker
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token
 from tieout.program.books import Books
 from tieout.program.execute import run
+from tieout.program.metrics import NAMES, aliases_of
 from tieout.program.series import Bound
 from tieout.program.syntax import numbers_in
 from tieout.verify.figures import Figure
@@ -29,8 +31,15 @@ Value = tuple[Quantity, tuple[Fact, ...]]
 MOST_LINKED, MOST_BY_VALUE = 14, 24
 MOST_OWN_LOST = 0.3  # borrowed words may narrow what a clause's own words name, but not replace it
 NAMED = 0.5  # how well a row must account for a name: by its own words or its table's title
+WHOLLY_NAMED = 0.8
+LONGEST_EXCERPT = 60  # sentences
 _NAMING_CUES = "average sum percent share growth change rise fall over count without minus multiple".split()
 _HOME = terms_of("us states domestic international")  # these are as often a part of some other name
+_WHOLE = frozenset("total consolidated overall company companywide group worldwide".split())
+_APART = frozenset("of out against versus vs compared than".split())  # these lead to what a part is set against
+_PLAIN = LIGHT | terms_of("net change percent") | terms_of(" ".join(_WHOLE))
+_NO_NAMES = (FILLER | LIGHT).union(*(terms_of(alias) for name in NAMES for alias in aliases_of(name)[:2]))
+UNDATED = Span(0, 0)  # as `Measures` dates a passage that names no period
 _BREAK = Token("sign", ";", ";")
 
 
@@ -63,6 +72,8 @@ class Reading:
     def title(self) -> str:
         if self.since:
             return f"the change in {self.measure.title} from {self.since} to {self.span}"
+        if self.span == UNDATED:
+            return self.measure.title
         is_balance = all(fact.start is None and fact.origin == "table" for fact in self.facts)
         return f"{self.measure.title} {f'at {self.span.closing}' if is_balance else f'for {self.span}'}"
 
@@ -70,10 +81,14 @@ class Reading:
 class Subject:
     """A clause's own words, with those that it may borrow: from its sentence, earlier ones and the question."""
 
-    def __init__(self, index: Index, own: Words, borrowed: Sequence[Words]) -> None:
+    def __init__(
+        self, index: Index, own: Words, borrowed: Sequence[Words], nearby: Sequence[Words] = (), setting: Words = ()
+    ) -> None:
+        """Of the borrowed words, `nearby` are those of its own sentence, and `setting` the names in its heading."""
         tokens: list[Token] = []
         groups = []
-        for number, words in enumerate(dict.fromkeys([own, *filter(None, borrowed)])):
+        distinct = dict.fromkeys([own, *filter(None, borrowed)])
+        for number, words in enumerate(distinct):
             groups.append(frozenset(range(len(tokens), len(tokens) + len(words))))
             tokens += [*(replace(token, inherited=number > 0) for token in words), _BREAK]
         self.question = Question("", tuple(tokens))
@@ -81,7 +96,8 @@ class Subject:
         self.books = index.books
         self._linked: dict[int, list[Measure]] = {}
         self._values: dict[object, Value | None] = {}
-        self._groups, self._own = groups, groups[0]
+        self._groups, self._own = dict(zip(distinct, groups, strict=True)), groups[0]
+        self._nearby, self._setting = nearby, setting
         self.is_named = any(index.holds(tokens[p].stem) or p in self.measures.linker.glossed for p in self._own_content)
         nearest = groups[1:2] if not self.is_named else []
         phrases = [self._own | group for group in groups[0 if self.is_named else 1 :]]
@@ -108,7 +124,7 @@ class Subject:
 
     def _printing(self, figure: Figure) -> list[Target]:
         """The rows and sentences that print the figure, and share a word with the clause."""
-        linker, said = self.measures.linker, self._said
+        linker, said = self.measures.linker, self.said
 
         def shared(target: Target) -> float:
             near = said & (target.label | target.path | target.qualifier | target.heading)
@@ -118,16 +134,88 @@ class Subject:
         return sorted(filter(shared, printed), key=shared, reverse=True)[:MOST_BY_VALUE]
 
     def keeps_own_words(self, measure: Measure) -> bool:
-        return self._own_recall(measure) >= self._best_own_recall - MOST_OWN_LOST
+        has_codes = all(measure.explained.get(place) for place in self._codes)
+        return has_codes and self._own_recall(measure) >= self._best_own_recall - MOST_OWN_LOST
+
+    @cached_property
+    def _codes(self) -> list[int]:
+        """The places of names such as "X20" that something is printed under, which tell one product from the next."""
+        places = [place for place in self._own_content if re.search(r"\d", self.question.tokens[place].text)]
+        named = self._linked_to(0) if places and self.is_named and self._phrases else []
+        whole = [measure for measure in named if self._own_recall(measure) > WHOLLY_NAMED]
+        return [place for place in places if any(measure.explained.get(place) for measure in whole)]
 
     def is_of_another_part(self, measure: Measure) -> bool:
         """The text is about one segment, product or place, and the measure is another's."""
         target = measure.matches[0].target
+        own = target.label | target.path | target.qualifier
+        rows, names, is_binding = self._carried_part
+        is_outside = rows and all(measure.explained.get(place, 0) < NAMED for place in names)
+        if is_outside and (is_binding or any(self._is_counterpart(target, row.matches[0].target) for row in rows)):
+            return True
         if any(measure.explained.get(place, 0) >= NAMED for place in self._scope):
             return False
-        own = target.label | target.path | target.qualifier
+        above = self.measures.linker.explain(target.path | target.qualifier)
+        if not self._scope and any(is_a_name(self.question.tokens[place]) for place in self._own & above.keys()):
+            return False
         parts = own & (_part_terms(self.books) if self._scope else _part_terms(self.books) & PLACES - _HOME)
-        return bool(parts) and parts.isdisjoint(self._said) if not self._scope else bool(parts - self._said)
+        return bool(parts) and parts.isdisjoint(self.said) if not self._scope else bool(parts - self.said)
+
+    @cached_property
+    def _carried_part(self) -> tuple[list[Measure], frozenset[int], bool]:
+        """The rows of a part that earlier words name, the places of its name, and whether the clause must mean it.
+
+        In "Europe's sales rose 5%, and operating income 9%", the income is Europe's, if Europe has such a row.
+        """
+        tokens = self.question.tokens
+        own = [token.text.lower() for token in tokens[: len(self._own)] if token.kind == "word"]
+        if not self.is_named or not _WHOLE.isdisjoint(own) or self._scope & self._own:
+            return [], frozenset(), False
+        setting = {token.text for token in self._setting}
+        for number, (words, group) in list(enumerate(self._groups.items()))[1:]:
+            names = frozenset(place for place in group & self.question.content if is_a_name(tokens[place]))
+            linked = self.measures.simple(self._own_content | names, MOST_LINKED) if names else []
+            if rows := [each for each in linked if self._is_row_of(each, names)]:
+                named = frozenset(p for p in names if any(row.explained.get(p, 0) > WHOLLY_NAMED for row in rows))
+                earlier = {tokens[place].stem for place in group & self.question.content - named}
+                is_next = bool(earlier) and not earlier >= {tokens[place].stem for place in self._own_content} - _PLAIN
+                follows = number == 1 and own[:1] == ["and"] and words in self._nearby and is_next
+                is_set = any(tokens[place].text in setting for place in named) and _APART.isdisjoint(own[:1])
+                return rows, named, follows or is_set or "segment" in own
+        return [], frozenset(), False
+
+    def _is_counterpart(self, target: Target, row: Target) -> bool:
+        """It is the same row under another name, or goes by the name of one of the row's neighbours."""
+        other = (target.label | target.path | target.qualifier) - row.label - row.path - row.qualifier
+        other -= self.said | _PLAIN
+        neighbours = self.measures.index.rows_of(row.fact.source) if row.fact else []
+        names = (each.label for each in neighbours if each.path == row.path and each.label - _NO_NAMES)
+        return bool(other) and (target.label == row.label or any(name <= other for name in names))
+
+    def _is_row_of(self, measure: Measure, names: frozenset[int]) -> bool:
+        match, linker = measure.matches[0], self.measures.linker
+        above = linker.explain(match.target.path | match.target.qualifier)
+        is_under = any(above.get(place, 0) > WHOLLY_NAMED for place in names)
+        in_label = linker.explain(match.target.label).keys()
+        is_whole = match.precision > WHOLLY_NAMED or in_label.isdisjoint(self._own_content)
+        is_whole = is_whole and any(measure.explained.get(place, 0) > WHOLLY_NAMED for place in names)
+        is_own = all(measure.explained.get(place, 0) > NAMED for place in self._own_content)
+        return measure.kind in ("row", "segment") and is_own and (is_under or is_whole)
+
+    @property
+    def is_excerpt(self) -> bool:
+        """In a longer source, a few words may name several numbers."""
+        return len(self.books.sentences) < LONGEST_EXCERPT
+
+    @property
+    def telling_places(self) -> frozenset[int]:
+        """Of the clause's own words, or of the nearest ones where those name nothing."""
+        return self._own_content if self.is_named or not self._phrases else self._phrases[0] & self.question.content
+
+    @property
+    def telling_terms(self) -> frozenset[str]:
+        nearest = list(self._groups.values())[: 1 if self.is_named else 2]
+        return frozenset(self.question.tokens[place].stem for group in nearest for place in group)
 
     @property
     def scope(self) -> str:
@@ -135,7 +223,7 @@ class Subject:
         return self.question.words(self._scope)
 
     @cached_property
-    def _said(self) -> set[str]:
+    def said(self) -> set[str]:
         return {term for bridge in self.measures.linker.bridges for term in bridge.terms}
 
     @cached_property
@@ -145,10 +233,10 @@ class Subject:
         naming = {
             p for b in bridges if b.terms <= parts for p in b.places if not self.question.tokens[p].text.islower()
         }
-        return next(filter(None, (group & naming for group in self._groups)), frozenset())
+        return next(filter(None, (group & naming for group in self._groups.values())), frozenset())
 
     def levels(self, measures: Iterable[tuple[int, Measure]], spans: Iterable[Span]) -> Iterator[Reading]:
-        spans = list(spans)
+        spans = list(spans) or [UNDATED]
         for phrase, measure in measures:
             for span in spans:
                 if found := self._value(measure, span) or evaluate(self.books, self._loosely(measure, span)):
@@ -185,7 +273,8 @@ class Subject:
         is_vague = own is None or (own == report and own.last - 4 < span.last)
         is_same_end = own is not None and own.last == span.last and not span.quarters
         names_year = str(span.year) in self.books.sentences[fact.source].text
-        is_meant = is_same_end or (is_ahead and names_year) or (is_vague and (names_year or report == span.closing))
+        is_dated = names_year or report == span.closing or (own is None and report is None)
+        is_meant = is_same_end or (is_ahead and names_year) or (is_vague and is_dated)
         return measure.series.operand(fact) if is_meant else None
 
     @property
@@ -203,6 +292,11 @@ class Subject:
         named = self._linked_to(0) if self.is_named and self._phrases else []
         rows = (measure for measure in named if measure.kind != "sentence" and measure.matches[0].precision > 0.5)
         return max(map(self._own_recall, rows), default=0)
+
+
+def is_a_name(token: Token) -> bool:
+    is_capitalised = token.kind == "word" and not token.text.islower()
+    return is_capitalised and token.text.lower() not in _WHOLE and token.stem not in _NO_NAMES
 
 
 @lru_cache(maxsize=16)

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tieout.ledger.sentences import split_sentences
 from tieout.plan.periods import find_whens
 from tieout.verify.figures import PRINTED_SCALES, Figure, find_figures
+from tieout.verify.markup import plain
 from tieout.verify.wording import MOVE, any_of, direction_of, pattern
 
 LONGEST_STATEMENT = 1200
 _LINE = re.compile(r"[^\n]+(?:\n\s*+(?=[=≈])[^\n]+|(?<=[\w,])\n(?=[a-z])[^\n]+)*+")
-_MARKUP = re.compile(
-    r"https?://[^\s<>\"')\]]+|\*\*|__|`|\[\^?\d+\]|\\(?:text|times|approx)?|^[ \t]*+(?:[-*•>]|\d{1,2}[.)])(?= )"
-    r"|\b(?:pages?|pp?\.) ?\d+(?:[-–]\d+)?",
-    re.M,
+_DATELINE = re.compile(
+    r"\W*(?:(?:date|dated|prepared|written|(?:last )?updated)\b.{0,80}"
+    r"|(?:[A-Z][a-z]+ (?:[4-9]|1\d|2[0-3]),|(?:[4-9]|1\d|2[0-3]) [A-Z][a-z]+) 20\d\d)",  # no quarter ends then
+    re.I,
 )
 _OPERATOR = re.compile(r"[=≈]|\d\)? ?[+*/×÷] ?\(?[$\d]")
 _CAUSE = pattern("cause")
@@ -58,31 +59,39 @@ class Statement:
     cause: int | None = None  # where, in its own text, it begins to give a reason
     is_working: bool = False
     is_heading: bool = False
+    is_row: bool = False
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
 
+    @property
+    def is_title(self) -> bool:
+        """A heading that holds for all that follows, until the next."""
+        is_bare = self.is_heading and not (self.clauses or self.is_row or self.text.endswith(":"))
+        return self.text.startswith("#") or is_bare
+
 
 def statements_of(text: str, currency: str | None = None, scales: Sequence[int] = ()) -> list[Statement]:
     """`scales` are the powers of ten that a figure with no scale of its own may be in."""
-    plain = _MARKUP.sub(lambda match: " " * len(match[0]), text.replace("\r", " ").replace("\xa0", " "))
-    if re.search(r"\bin (?:\S+ )?(?:thousands|millions|billions)\b|[=≈]", plain, re.I):
+    text = plain(text)
+    if re.search(r"\bin (?:\S+ )?(?:thousands|millions|billions)\b|[=≈]", text, re.I):
         scales = PRINTED_SCALES
     found: list[Statement] = []
-    header: list[str] = []
-    for line in _LINE.finditer(plain):
-        if line[0].count("|") > 1:
-            found += [_row(line, header, currency)] if header else []
-            header = header or line[0].strip().strip("|").split("|")
-            continue
-        header = []
-        for offset, sentence in split_sentences(line[0].replace("\n", " ")):
-            for cut in range(0, len(sentence), LONGEST_STATEMENT):
-                piece = sentence[cut : cut + LONGEST_STATEMENT]
-                start = line.start() + offset + cut + len(piece) - len(piece.lstrip())
-                found.append(_statement(piece.strip(), start, currency, scales))
-    return found
+    for is_table, lines in groupby(_LINE.finditer(text), key=lambda line: "|" in line[0] or not line[0].strip("-= ")):
+        if is_table:
+            found += _table(list(lines), currency, scales)
+        else:
+            found += (statement for line in lines for statement in _sentences(line, currency, scales))
+    return [each for each in found if each.clauses or not _DATELINE.fullmatch(each.text)]
+
+
+def _sentences(line: re.Match[str], currency: str | None, scales: Sequence[int]) -> Iterator[Statement]:
+    for offset, sentence in split_sentences(line[0].replace("\n", " ")):
+        for cut in range(0, len(sentence), LONGEST_STATEMENT):
+            piece = sentence[cut : cut + LONGEST_STATEMENT]
+            start = line.start() + offset + cut + len(piece) - len(piece.lstrip())
+            yield _statement(piece.strip(), start, currency, scales)
 
 
 def _statement(text: str, start: int, currency: str | None, scales: Sequence[int]) -> Statement:
@@ -109,18 +118,53 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
     )
 
 
-def _row(line: re.Match[str], header: Sequence[str], currency: str | None) -> Statement:
-    """Each cell of a Markdown table goes by its row's label and its column's header."""
+def _table(lines: Sequence[re.Match[str]], currency: str | None, scales: Sequence[int]) -> Iterator[Statement]:
+    """A row with no figure, at the top or after a blank line, is a header. A lone line with bars in it is prose."""
+    header: list[str] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        if not re.search(r"\w", line[0]):
+            continue
+        if len(lines) == 1 and not line[0].startswith("|"):
+            yield from _sentences(line, currency, scales)
+            continue
+        is_first = not (before and before[0].strip() and line.start() == before.end() + 1)
+        row = _row(line, [] if is_first else header, currency)
+        if is_first:
+            header = [] if row.clauses else _titles(line)
+        yield row
+
+
+def _cells(line: re.Match[str]) -> list[re.Match[str]]:
     cells = list(re.finditer(r"[^|]+", line[0].rstrip()))
-    cells = cells[1:] if cells and not cells[0][0].strip() else cells
+    return cells[1:] if cells and not cells[0][0].strip() and cells[0].start() == 0 else cells
+
+
+def _titles(line: re.Match[str]) -> list[str]:
+    """A PDF's narrow columns may run together, and leave blank ones after them."""
+    titles = [cell[0] for cell in _cells(line)]
+    words = " ".join(titles[1:]).split()
+    return [titles[0], *words] if not titles[-1].strip() and len(words) == len(titles) - 1 else titles
+
+
+def _row(line: re.Match[str], header: Sequence[str], currency: str | None) -> Statement:
+    """Each figure goes by its row's label and its column's header."""
+    label, *cells = _cells(line)
+    titles = [""] * (len(cells) - len(header)) + list(header[len(header) > len(cells) :])
     clauses = []
-    for cell, title in zip(cells[1:], header[1:], strict=False):
-        start, is_change = line.start() + cell.start(), bool(MOVE.search(title))
-        for figure in find_figures(cell[0], currency)[:1]:
+    for column, cell in enumerate(cells):
+        start = line.start() + cell.start()
+        is_run_together = any(not after[0].strip() for after in cells[column + 1 : column + 2])
+        figures = find_figures(cell[0], currency)
+        for number, figure in enumerate(figures):
+            title = titles[column + (number > 0 and is_run_together)]
+            # As in "$5.2 million (+4%)".
+            is_change = bool(MOVE.search(title) or re.search(r"[Δ∆]|\bvs\b", title)) or (
+                number > 0 and figure.unit == "percent" != figures[0].unit
+            )
             placed = _moved(figure.in_scales(*PRINTED_SCALES), start)
-            sign = (-1 if figure.value < 0 else 1) * is_change
-            clauses.append(Clause(placed, cells[0][0], title, start, start + len(cell[0]), is_change, sign))
-    return Statement(line[0], line.start(), tuple(clauses), is_heading=True)
+            sign = (-1 if figure.value < 0 else direction_of(cell[0]) or 1) * is_change
+            clauses.append(Clause(placed, label[0], title, start, start + len(cell[0]), is_change, sign))
+    return Statement(line[0], line.start(), tuple(clauses), is_heading=True, is_row=True)
 
 
 def _moved(figure: Figure, offset: int) -> Figure:
@@ -137,6 +181,8 @@ def _without_periods(text: str) -> str:
 
 def _cut(text: str, start: int, end: int) -> int:
     """Where the words between two figures pass from the first to the second."""
+    if text.startswith(") and ", start):
+        return start + 1
     if strong := _STRONG.search(text, start, end):
         joined = re.compile(r"(?: (?:in|for|at) (?:the )?_+)? (?=and |but |while )").match(text, start, end)
         return joined.end() if joined else strong.start()
@@ -157,6 +203,10 @@ def _with_role(clause: Clause, head: str, before: Clause | None) -> Clause:
     since = head[moves[-1].end() :] if moves else head
     is_rate = figure.unit == "percent" and bool(moves and _MOVE_NOUN.search(head[: moves[-1].end()]))
     is_direct = len(re.findall(r"[^\W_]+", since)) < 3 and not _LEVEL.search(since)
+    if figure.direction:
+        return replace(clause, is_change=True, direction=figure.direction)
+    if head.endswith("+") and not re.search(r"[\w%)] ?\+$", head):
+        return replace(clause, is_change=True, direction=1)
     if gap := next((sign for sign, words in _GAPS.items() if words.match(clause.tail.lstrip())), None):
         return replace(clause, is_change=True, direction=gap)
     if after := _MOVE_AFTER.match(clause.tail):
@@ -165,6 +215,8 @@ def _with_role(clause: Clause, head: str, before: Clause | None) -> Clause:
         return replace(clause, is_change=True, direction=-1 if figure.value < 0 else direction_of(moves[-1][0]))
     if before and before.is_change and re.fullmatch(r"[ ,(]*(?:or|and)?(?: by)? *", head):
         return replace(clause, is_change=True, direction=before.direction)
-    led_here = bool(moves) and bool(re.fullmatch(r"(?: \w+ly| in _+)? (?:to|from) ", since))
+    led_here = bool(moves) and bool(re.fullmatch(r"(?: \w+ly| in _+)?,? (?:to|from) ", since))
     direction = direction_of(moves[-1][0]) if led_here else 0
-    return replace(clause, direction=direction, is_base=bool(_COMPARISON.search(" ".join(head.split()[-5:]))))
+    is_bracketed = before and re.fullmatch(r" ?\( ?_+:? ", head)  # "$5 million (2023: $4 million)"
+    is_base = is_bracketed or _COMPARISON.search(" ".join(head.split()[-5:]))
+    return replace(clause, direction=direction, is_base=bool(is_base))

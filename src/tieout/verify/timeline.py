@@ -13,7 +13,11 @@ from tieout.verify.wording import any_of, pattern
 _YEAR_BEFORE, _QUARTER_BEFORE = pattern("year_before"), pattern("quarter_before")
 _COMPARISON, _WHOLE_YEAR = pattern("comparison"), re.compile(r"\bthe year\b(?![- ](?:before|earlier|ago|to))")
 _COMPARED = re.compile(rf"{any_of('comparison')} (?:(?:in|at|the|end|of|its|same|that)\b ?)*$", re.I)
-_NO_PERIOD = re.compile(r"\b(?:a|one|three)[- ]quarters?\b(?= of| from)|\bquarterly\b|\blast (?:fiscal )?year\b", re.I)
+_SAME_PART = re.compile(r"\b(?:same|corresponding|comparable) (?:quarter|period)(?= (?:of|in) )", re.I)
+_NO_PERIOD = re.compile(
+    rf"\b(?:a|one|three)[- ]quarters?\b(?= of| from)|\bquarterly\b|\blast (?:fiscal )?year\b|{_SAME_PART.pattern}", re.I
+)
+_CONTRAST, _FORECAST = re.compile(r";|,? (?:(?:al)?though|while|whereas|but)\b"), pattern("forecast")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class Timeline:
     def __init__(self, books: Books, asked: Collection[When]) -> None:
         self._books = books
         self._current: list[Span] = []
+        self._headed: list[list[Span]] = []  # the periods of the headings that name one
         spans = _distinct(span for when in asked for span in self._spans(when))
         years = [span.year for span in spans if span.quarters == 4]
         between = (
@@ -50,23 +55,51 @@ class Timeline:
         based = [(c.start, c.end) for c in statement.clauses if c.is_base]
         leading = [when for start, when in named if not any(a <= statement.start + start < b for a, b in based)]
         carried = self._current
-        stated = [span for when in leading for span in self._spans(when)]
-        self._current = _distinct(stated) or carried
+        stated = _distinct(span for when in leading for span in self._spans(when))
+        self._current = stated or carried
+        if statement.is_title:
+            self._headed += [stated] if stated else []
+            self._current = stated or (_distinct([*self._headed[-1], *self._headed[0]]) if self._headed else carried)
+        elif statement.is_row and stated and not statement.clauses:
+            self._current = [span for span in stated if span.last == max(stated).last]
         others = _distinct([*(s for when in bases + [w for _, w in named] for s in self._spans(when)), *self._asked])
         if "respectively" in statement.text and len(leading) == len(statement.clauses) > 1:
             return [Dating(tuple(self._spans(when))) for when in leading]
-        datings = [self._of(clause, carried, others) for clause in statement.clauses]
+        # In "Sales rose 5%; first-half sales were flat", the period that is named is only an aside.
+        turn = statement.text.find(";")
+        opening = [clause for clause in statement.clauses if clause.figure.start - statement.start < turn]
+        is_aside = bool(carried and opening and named) and all(start > turn for start, _ in named)
+        datings = [
+            self._of(each, carried if is_aside and each in opening else self._nearby(statement, each), carried, others)
+            for each in statement.clauses
+        ]
+        if is_aside:
+            self._current = carried if self._headed else _distinct([*stated, *carried])
+        if _FORECAST.search(statement.text) and statement.clauses:
+            self._current = carried
         if statement.is_working or (statement.clauses and len(self._asked) > 1):
             self._current = _distinct([*self._current, *self._asked])
         return datings or [Dating(tuple(self._current or self._usual), tuple(others), bool(self._current))]
 
-    def _of(self, clause: Clause, carried: Sequence[Span], others: Sequence[Span]) -> Dating:
+    def _nearby(self, statement: Statement, clause: Clause) -> list[Span]:
+        """The periods of its own side of a contrast. A change at the end may sum up both sides."""
+        place, cuts = clause.figure.start - statement.start, [cut.start() for cut in _CONTRAST.finditer(statement.text)]
+        start = max((cut for cut in cuts if cut < place), default=0)
+        end = min((cut for cut in cuts if cut > place), default=None)
+        if not cuts or (end is None and clause.is_change):
+            return []
+        whens = (when for at, when in _whens(statement.text[start:end]) if not self._is_compared(statement, start + at))
+        return [
+            span for span in _distinct(span for when in whens for span in self._spans(when)) if span in self._current
+        ]
+
+    def _of(self, clause: Clause, nearby: Sequence[Span], carried: Sequence[Span], others: Sequence[Span]) -> Dating:
         words = clause.words
         compared = _COMPARISON.search(words, len(clause.head)) if clause.is_change else None
         dated = words[: compared.start()] if compared else words
         whens = [when for start, when in _whens(dated) if not _COMPARED.search(dated, 0, start) or clause.is_base]
         own = _distinct(span for when in whens for span in self._spans(when))
-        current = self._current or self._usual
+        current = nearby or self._current or self._usual
         is_dated = any(when.clue.year for when in whens)
         if not clause.is_change and not is_dated and _YEAR_BEFORE.search(words):
             spans = [span.earlier(4) for span in own or current]
@@ -76,8 +109,11 @@ class Timeline:
         elif clause.is_base and not is_dated:
             now = Dating(tuple(own or current), tuple(others))
             spans = [*(start for span in now.spans for start in now.starts(span)), *now.spans]
-        elif clause.is_base:
-            spans = own + [Span.of(s.year, c.quarter, c.quarters) for s in own if s.quarters == 4 for c in current]
+        elif clause.is_base or (is_dated and _SAME_PART.search(words)):
+            alike = [
+                Span.of(s.year, c.quarter, c.quarters) for s in own if s.quarters == 4 for c in (*current, *carried)
+            ]
+            spans = own + alike
         else:
             spans = own or [*current, *(carried if _is_leading(clause, current, carried) else ())]
             spans += [Span.of(span.year) for span in current if _WHOLE_YEAR.search(words)]

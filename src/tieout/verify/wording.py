@@ -21,7 +21,7 @@ def pattern(*names: str) -> re.Pattern[str]:
 RISE, FALL, MOVE = pattern("rise"), pattern("fall"), pattern("rise", "fall", "change")
 NEGATION = pattern("negation")
 NARRATIVE = frozenset(_DATA["narrative"].split())
-FRAMING = _DATA["framing"]
+FRAMING, NARROWING = _DATA["framing"], _DATA["narrowing"]
 NARRATIVE_STEMS = frozenset(map(stem, NARRATIVE))
 
 
