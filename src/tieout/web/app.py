@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from tieout.web.errors import handle_errors
 from tieout.web.guard import Guard
 from tieout.web.openapi import describe
-from tieout.web.routes import asking, checking, documents, ledger, status, viewing
+from tieout.web.routes import asking, checking, documents, ledger, status, tables, viewing
 from tieout.web.shapes import Problem
 from tieout.web.workbench import Workbench
 
@@ -42,7 +42,7 @@ def create_app(location: str | None = None, token: str | None = None) -> FastAPI
     app.openapi = partial(describe, app)  # type: ignore[method-assign]
     app.add_middleware(Guard, token=token)
     handle_errors(app)
-    for routes in (asking, checking, documents, ledger, viewing, status):
+    for routes in (asking, checking, tables, documents, ledger, viewing, status):
         app.include_router(routes.router)
 
     app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))

@@ -19,6 +19,7 @@ def _whole(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_whole)]
+Sheet = Literal["xlsx", "csv"]
 
 
 @dataclass(frozen=True)

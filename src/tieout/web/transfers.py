@@ -39,9 +39,14 @@ async def saved(upload: UploadFile) -> AsyncIterator[Path]:
         yield path
 
 
+def attachment(name: str, content: bytes) -> Response:
+    """The name is the server's own choice."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
+
+
 def download(name: str, write: Callable[[Path], None]) -> Response:
-    """What `write` puts in a file. The name is the server's own choice."""
+    """What `write` puts in a file."""
     with TemporaryDirectory(prefix="tieout-") as folder:
         write(path := Path(folder, name))
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(path.read_bytes(), headers=headers, media_type=_MEDIA_TYPES[path.suffix])
+        return attachment(name, path.read_bytes())

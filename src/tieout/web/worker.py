@@ -52,3 +52,8 @@ def _give_way() -> None:
 def add(location: str | None, paths: Sequence[Path]) -> Sequence[Added]:
     with Library(location) as library:
         return [outcome for path in paths for outcome in library.add(path)]
+
+
+def fetch(location: str | None, company: str, form: str, last: int) -> Sequence[Added]:
+    with Library(location) as library:
+        return library.fetch(company, form=form, last=last)

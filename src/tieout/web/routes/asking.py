@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field, TypeAdapter
 
 from tieout.core.answer import Answer, Turn
 from tieout.export.records import to_record
 from tieout.store.conversations import Conversation
-from tieout.web.shapes import AnswerReply, Text, reply
+from tieout.web.shapes import AnswerReply, Sheet, Text, reply
+from tieout.web.transfers import attachment
 from tieout.web.workbench import Bench
 
 router = APIRouter()
@@ -91,6 +92,16 @@ async def converse(line: NextQuestion, bench: Bench) -> Response:
 def read_conversation(conversation: str, bench: Bench) -> Response:
     """Its turns, as they were shown."""
     return reply([_exchange(conversation, record) for record in bench.conversations.records(conversation)])
+
+
+@router.get("/app/conversations/{conversation}/turns/{number}.{suffix}", response_class=Response)
+def export_answer(conversation: str, number: int, suffix: Sheet, bench: Bench) -> Response:
+    """An answer as it was shown, as a workbook of live formulas or as CSV. Turns count from 1."""
+    records = bench.conversations.records(conversation)
+    if not 1 <= number <= len(records):
+        raise HTTPException(404, f"The conversation has no turn {number}: choose one from 1 to {len(records)}.")
+    question, answer = records[number - 1]["question"], _ANSWER.validate_python(records[number - 1]["answer"])
+    return attachment(f"answer.{suffix}", bench.export(answer, format=suffix, question=question))
 
 
 @router.delete("/app/conversations/{conversation}", status_code=204)

@@ -6,15 +6,25 @@ from importlib.resources import as_file, files
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response, UploadFile
+from pydantic import BaseModel, Field
 
 from tieout.core.errors import InputError
 from tieout.core.ledger import Added, Entry
 from tieout.web import worker
-from tieout.web.shapes import reply
+from tieout.web.shapes import Text, reply
 from tieout.web.transfers import saved
 from tieout.web.workbench import Bench
 
 router = APIRouter()
+MOST_FILINGS = 40
+
+
+class Filings(BaseModel):
+    """Which filings to download."""
+
+    company: Text = Field(description="A ticker, a name or a CIK.", examples=["TRNW"])
+    form: Text = Field("10-K", description="Such as 10-Q or 20-F. 8-K gets earnings releases.")
+    last: int = Field(1, ge=1, le=MOST_FILINGS, description="How many, besides their amendments.")
 
 
 @router.get("/documents", response_model=list[Entry])
@@ -31,6 +41,12 @@ async def add_document(file: UploadFile, bench: Bench) -> Response:
     if outcome.error:
         raise InputError(outcome.error)
     return reply(_without_folders([outcome])[0])
+
+
+@router.post("/fetch", response_model=list[Added])
+async def fetch(wanted: Filings, bench: Bench) -> Response:
+    """Download a company's latest filings from EDGAR. Each one that fails has its `error`."""
+    return reply(await bench.worker.run(worker.fetch, bench.location, wanted.company, wanted.form, wanted.last))
 
 
 @router.delete("/documents/{name}", status_code=204)

@@ -79,6 +79,8 @@ class Viewer:
             ledger = self._database.ledger(name)
             nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences)
             if node := next((node for node in nodes if node.id == node_id), None):
+                if isinstance(node, Fact) and node.from_feed:
+                    raise UnknownSourceError("This figure is from the SEC's data feed, so it is on no page.")
                 return ledger, node
         raise UnknownSourceError("This source is not in the library: if its filing was removed, add it again.")
 

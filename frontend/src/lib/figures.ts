@@ -1,0 +1,54 @@
+/** Find the figures in an answer's words, so that each can open its source. */
+
+import type { Answer, Citation } from "../api/types";
+
+export interface Figure {
+  start: number;
+  text: string;
+  digits: string; // without sign or commas
+  power: number; // of its scale word
+  hasUnit: boolean;
+}
+
+const POWERS: Record<string, number> = { thousand: 3, million: 6, billion: 9, trillion: 12 };
+const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
+const FIGURE = new RegExp(
+  String.raw`(?<![\w.,])(?<!${MONTH} (?=\d\d?\b))-?(?<currency>[$£€¥] ?|(?:${Intl.supportedValuesOf("currency").join("|")}) )?` +
+    String.raw`(?<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?!\w|-[A-Z]|[.,]\d)` +
+    `(?: (?<scale>${Object.keys(POWERS).join("|")}))?` +
+    String.raw`(?<unit>%| (?:percentage points|basis points|per share|shares|days|years|times)\b)?`,
+  "g",
+);
+
+export function figuresIn(text: string): Figure[] {
+  return [...text.matchAll(FIGURE)].flatMap(({ 0: whole, index, groups = {} }) => {
+    const { currency, digits = "", scale = "", unit } = groups;
+    const hasUnit = Boolean(currency || scale || unit);
+    if (!hasUnit && /^(19|20)\d\d$/.test(digits)) return [];
+    return [{ start: index, text: whole, digits: digits.replaceAll(",", ""), power: POWERS[scale] ?? 0, hasUnit }];
+  });
+}
+
+const significant = (digits: string) => digits.replace(/\D/g, "").replace(/^0+|0+$/g, "");
+
+/** The position of the citation that prints some digits, or -1. With `rescaled`, 1,284.6 is also 1,284,600. */
+export function printedIn(citations: Citation[], digits: string, rescaled: boolean): number {
+  const position = (same: (printed: string) => boolean) =>
+    citations.findIndex(({ text }) => figuresIn(text).some((figure) => same(figure.digits)));
+  const plain = position((printed) => printed === digits);
+  return plain < 0 && rescaled ? position((printed) => significant(printed) === significant(digits)) : plain;
+}
+
+/** An answer's value as its text spells it, so that the two cannot differ in scale, rounding or unit. */
+export function headline({ value, text }: Pick<Answer, "value" | "text">): string | undefined {
+  if (value === null) return undefined;
+  if (value === "yes" || value === "no") return value === "yes" ? "Yes" : "No";
+  const size = Math.abs(Number(value));
+  const fitting = figuresIn(text).filter(({ digits, power, text }) => {
+    const step = 10 ** (text.endsWith("basis points") ? -2 : power);
+    const lastDigit = step / 10 ** (digits.split(".")[1]?.length ?? 0);
+    return Math.abs(Number(digits) * step - size) <= lastDigit * 0.5001;
+  });
+  const figure = fitting.find(({ hasUnit }) => hasUnit) ?? fitting[0];
+  return figure && `${value.startsWith("-") ? "−" : ""}${figure.text.replace(/^-/, "")}`;
+}

@@ -1,0 +1,95 @@
+import { CircleSlash, Info, TriangleAlert } from "lucide-react";
+import { api, download } from "../../api/client";
+import type { Exchange, Reliability } from "../../api/types";
+import { figuresIn, headline, printedIn } from "../../lib/figures";
+import { count, joined } from "../../lib/format";
+import { Badge } from "../../parts/Badge";
+import { Exports } from "../../parts/Exports";
+import { Figures } from "../../parts/Figures";
+import { Worded } from "../../parts/Notice";
+import { Sources } from "../../parts/Sources";
+import { useTrail } from "../../viewer/trail";
+import { Charts } from "./Chart";
+
+export function AnswerCard({ exchange: { answer, conversation }, number }: { exchange: Exchange; number: number }) {
+  const { open } = useTrail();
+  const { citations, steps, notes } = answer;
+  const isAnswered = answer.status === "answered";
+  const value = headline(answer);
+  const own = printedIn(citations, figuresIn(value ?? "")[0]?.digits ?? "", true);
+
+  const save = (suffix: "xlsx" | "csv") =>
+    download(
+      `answer.${suffix}`,
+      api.GET("/app/conversations/{conversation}/turns/{number}.{suffix}", {
+        params: { path: { conversation, number, suffix } },
+        parseAs: "blob",
+      }),
+    );
+
+  return (
+    <div className={isAnswered ? "answer card stack" : "answer declined card stack"}>
+      <div>
+        {!isAnswered && (
+          <span className="tag">
+            <CircleSlash /> No answer
+          </span>
+        )}
+        {answer.unverified && (
+          <span className="tag unsure">
+            <TriangleAlert /> General knowledge, not from your filings
+          </span>
+        )}
+        {value && citations.length > 0 && (
+          <button type="button" className="value" onClick={() => open({ leads: citations, at: Math.max(own, 0) })}>
+            {value}
+          </button>
+        )}
+        <p className="text">
+          {isAnswered ? <Figures text={answer.text} citations={citations} /> : <Worded text={answer.text} />}
+        </p>
+      </div>
+      <Charts series={answer.series} citations={citations} />
+      {steps.length > 0 && (
+        <section>
+          <h3>Steps</h3>
+          <ol className="steps">
+            {steps.map((step, position) => (
+              <li key={position}>
+                <Figures text={step} citations={citations} />
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      {notes.length > 0 && (
+        <ul className="notes" aria-label="Notes">
+          {notes.map((note, position) => (
+            <li key={position}>
+              <Info /> <span>{note}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {citations.length > 0 && (
+        <section>
+          <h3>{isAnswered ? "Sources" : "Nearby, but not the answer"}</h3>
+          <Sources citations={citations} />
+        </section>
+      )}
+      {isAnswered && (
+        <footer>
+          {"score" in answer.reliability && <Badge reliability={answer.reliability as Reliability} />}
+          <small>
+            {joined(
+              !answer.unverified && `Confidence ${Math.round(100 * Math.min(answer.confidence, 0.99))}%`,
+              answer.planner === "llm" && "planned by the LLM",
+              answer.tokens > 0 && `${count(answer.tokens)} tokens`,
+            )}
+          </small>
+          <Exports suffixes={["xlsx", "csv"]} save={save} />
+        </footer>
+      )}
+    </div>
+  );
+}

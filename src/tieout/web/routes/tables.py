@@ -1,0 +1,57 @@
+"""Tables of metrics, and the house definitions that they and questions may use."""
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from tieout.core.metric_table import Definition, MetricTable
+from tieout.web.shapes import Sheet, Text, reply
+from tieout.web.transfers import attachment
+from tieout.web.workbench import Bench
+
+router = APIRouter()
+
+
+class TableRequest(BaseModel):
+    """Which metrics, companies and periods."""
+
+    metrics: list[Text] = Field(examples=[["revenue", "gross margin"]])
+    companies: list[Text] = Field(description="Names or tickers.", examples=[["Tarnwick"]])
+    periods: Text | None = Field(None, description='Such as "FY2022..FY2024, TTM". Default: the last three years.')
+
+
+class NewDefinition(BaseModel):
+    """A metric of your own."""
+
+    name: Text = Field(examples=["net cash"])
+    formula: Text = Field(examples=["cash - total_debt"])
+
+
+@router.post("/table", response_model=MetricTable)
+async def table(wanted: TableRequest, bench: Bench) -> Response:
+    """Metrics by periods by companies. A cell that cannot be answered is empty, with its reason."""
+    return reply(await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods)))
+
+
+@router.post("/table.{suffix}", response_class=Response)
+async def export_table(suffix: Sheet, wanted: TableRequest, bench: Bench) -> Response:
+    """The same table as an Excel workbook of live formulas, or as CSV."""
+    result = await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods))
+    return attachment(f"table.{suffix}", await bench.in_turn(lambda: bench.export(result, format=suffix)))
+
+
+@router.get("/definitions", response_model=list[Definition])
+def list_definitions(bench: Bench, built_in: bool = False) -> Response:
+    """The house definitions. With `built_in`, also the lines and metrics that a formula may name."""
+    return reply(bench.definitions(built_in=built_in))
+
+
+@router.post("/definitions", response_model=Definition)
+def define(new: NewDefinition, bench: Bench) -> Response:
+    """Save a house definition. It replaces any other of that name."""
+    return reply(bench.define(new.name, new.formula))
+
+
+@router.delete("/definitions/{name:path}", status_code=204)
+def undefine(name: str, bench: Bench) -> None:
+    """Remove a house definition, unless another one uses it."""
+    bench.undefine(name)
