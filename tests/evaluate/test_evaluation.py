@@ -224,3 +224,10 @@ def test_the_totals_agree_with_an_independent_scorer(shared, library, tmp_path):
     ours = library.evaluate(questions).figures
     for name in ("right", "wrong", "declined", "cited", "ece"):
         assert ours[name].value == pytest.approx(float(theirs[name]), abs=0.002 if name == "ece" else 0.06), name
+
+
+def test_a_golds_unit_converts_a_rate_and_rules_out_another_currency(written):
+    rate, money = read_set(written(SALES | {"value": "0.014", "unit": "ratio"}, SALES | {"unit": "USD"})).values()
+    assert rate.accepts(Answer(status="answered", text="", value=Decimal("1.42"), unit="percent"))
+    assert not rate.accepts(Answer(status="answered", text="", value=Decimal("0.014"), unit="percent"))
+    assert not money.accepts(Answer(status="answered", text="", value=Decimal(SALES["value"]), unit="EUR"))
