@@ -75,9 +75,10 @@ class Assistant:
         from tieout.answer.consulting import Consultation
         from tieout.plan.llm.planner import RefusedError
 
+        consultation = Consultation(self._planner, request, local)
         meter, answer = Meter(endpoint.timeout), local
         try:
-            other = Consultation(self._planner, self._chat_at(endpoint), meter, request, local).answer()
+            other = consultation.answer(self._chat_at(endpoint), meter)
             if other and other.confidence < request.least:
                 answer = _noted(local, f"The LLM's answer is withheld: its confidence is only {other.confidence:g}.")
             elif other and (is_preferred or other.confidence > local.confidence):

@@ -1,6 +1,6 @@
 """Answers through an LLM. Its reply becomes an answer only by passing the checks, and it is told why one did not."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
@@ -30,53 +30,55 @@ from tieout.verify.gate import least_groundedness, rated
 # Judgements, not measurements: how often a given model is right is not known.
 CHECKED, UNSOURCED, DOUBTED = 0.75, 0.6, 0.3
 MOST_FAULTS = 3
-SURELY_A_FIGURE = 0.1  # the chance of words, under which only a program will do
 UNVERIFIED = "No source bears this out: it is the LLM's general knowledge."
 
 
 class Consultation:
     """One question's. `local` is the local planner's answer, which serves as a second opinion."""
 
-    def __init__(self, planner: Planner, chat: Chat, meter: Meter, request: Request, local: Answer) -> None:
-        self.planner, self.chat, self.meter, self.request, self.local = planner, chat, meter, request, local
-        filings, references = divided(request.entries)
-        self.accounts, self.references = (filings, references) if filings else (references, [])
-        self.question = planner.read(request.text, request.earlier, self.accounts)
-        self.is_open = wants_synthesis(request.text) or wants_advice(request.text)
-
-    def answer(self) -> Answer | None:
-        """None where there is nothing to ask the model. Raises RefusedError or ChatError."""
-        text, directory = self.request.text, self.planner.directory_of(tuple(self.accounts))
-        in_words = chance_of_words([*self.request.earlier[-MOST_TURNS:], text], self.accounts, directory)
+    def __init__(self, planner: Planner, request: Request, local: Answer, news: Sequence[Citation] = ()) -> None:
+        text, (filings, references) = request.text, divided(request.entries)
+        accounts, references = (filings, references) if filings else (references, [])
+        directory, subject = planner.directory_of(tuple(accounts)), scoped(text, accounts)[0]
+        plan = planner.plan(planner.read(text, request.earlier, accounts), accounts)
+        self.planner, self.request, self.local = planner, request, local
+        self.accounts, self.question = accounts, plan.question
+        self.is_open = wants_synthesis(text) or wants_advice(text)
         is_specific = asks_how_much(text) or bool(find_whens(text))
-        may_guess = self.local.status != "answered" and is_general(text, directory) and not is_specific
-        plan = self.planner.plan(self.question, self.accounts)
-        companies = plan.companies if plan.companies and not stranger(plan, self.is_open or in_words > 0.5) else ()
-        subject = scoped(text, self.accounts)[0]
-        others = passages_of(self.references, subject, self.planner.corpus)
-        wants_figure = in_words < SURELY_A_FIGURE and not (self.is_open or others or may_guess)
-        if companies or others:
-            evidence = Evidence(subject, companies, others, not wants_figure)
-            if self.is_open:
-                evidence.survey()
+        self.may_guess = local.status != "answered" and is_general(text, directory) and not is_specific
+        in_words = chance_of_words([*request.earlier[-MOST_TURNS:], text], accounts, directory)
+        wants_words = self.is_open or self.may_guess or in_words > 0.5
+        companies = plan.companies if plan.companies and not stranger(plan, wants_words) else ()
+        others = [*passages_of(references, subject, planner.corpus), *news]
+        # A figure that only another document has can be quoted, but not computed.
+        self.wants_figure = not (
+            wants_words or self.question.is_yes_or_no or (references and is_general(text, directory))
+        )
+        self.evidence = Evidence(subject, companies, others, not self.wants_figure)
+        if self.is_open:
+            self.evidence.survey()
+
+    def answer(self, chat: Chat, meter: Meter) -> Answer | None:
+        """None where there is nothing to ask the model. Raises RefusedError or ChatError."""
+        exchange = partial(Exchange, self.question.text, self.request.history)
+        if self.evidence.companies or self.evidence.others:
             try:
-                return self._exchange(evidence, partial(self._sourced, evidence, wants_figure))
+                return exchange(self.evidence).run(chat, meter, self.accept)
             except DeclinedError:
-                if not may_guess:
+                if not self.may_guess:
                     raise
-        return self._exchange(None, self._unsourced) if may_guess else None
+        return exchange(None).run(chat, meter, self._unsourced) if self.may_guess else None
 
-    def _exchange(self, evidence: Evidence | None, accept: Callable[[Reply], Answer]) -> Answer:
-        return Exchange(self.question.text, self.request.history, evidence).run(self.chat, self.meter, accept)
-
-    def _sourced(self, evidence: Evidence, wants_figure: bool, reply: Reply) -> Answer:
+    def accept(self, reply: Reply) -> Answer:
+        """The answer that a reply from the sources makes. Raises RefusedError."""
         if reply.action == "compute":
-            return self._computed(reply.content, evidence)
-        if wants_figure:
+            return self._computed(reply.content)
+        if self.wants_figure:
             raise RefusedError("it gave no program", "The question asks for a figure: compute it, or decline.")
-        return self._said(" ".join(reply.content.split()), evidence)
+        return self._said(" ".join(reply.content.split()))
 
-    def _computed(self, written: str, evidence: Evidence) -> Answer:
+    def _computed(self, written: str) -> Answer:
+        evidence = self.evidence
         try:
             program = program_of(written, evidence.operands, self.question)
         except ProgramError as error:
@@ -100,7 +102,8 @@ class Consultation:
         if self.local.program and self.local.confidence > CHECKED and not _agree(answer, self.local):
             yield f"Another planner has a different result, from: {'; '.join(self.local.steps) or self.local.text}"
 
-    def _said(self, text: str, evidence: Evidence) -> Answer:
+    def _said(self, text: str) -> Answer:
+        evidence = self.evidence
         _refuse("its text was not plain sentences", llm_text.form_faults(text))
         asked, verdicts = self.question.text, list[Verdict]()
         if evidence.companies:

@@ -17,16 +17,20 @@ from tieout.plan.periods import find_whens
 from tieout.verify.figures import find_figures
 from tieout.verify.judge import Passage, coverage, telling_words, unmatched
 from tieout.verify.passages import check
+from tieout.verify.wording import NEGATION
 
 LONGEST = 650
 MOST_REWORDED = 0.25  # the part of a sentence's words that may come from elsewhere in the evidence
-ON_TOPIC = 0.6  # the part of a question's subject that a text must have
+ON_TOPIC = 0.3  # the part of a question's subject that a text must have
 _NUMBER = re.compile(
     r"\w*\d(?:[\w.,]*\w)?|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozens?"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:hundred|thousand|million|billion|trillion)s?|per ?cent|\w+fold"
     r"|twice|half|halved|doubled|tripled|quadrupled|(?:a|one)[- ](?:third|quarter|fifth|tenth))\b",
     re.I,
 )
+_VERDICT = re.compile(r"(?:yes|no)\s*[.,:;!-]", re.I)
+_CONCESSION = re.compile(r"\b(?:offset|despite|although)\b", re.I)  # what follows worked against the rest
+_UNSURE = re.compile(r"\b(?:if|may(?! \d)|might|can|could|would|will|expect\w*|plans?|intends?|risks?)\b", re.I)
 _NOT_PLAIN = re.compile(r"://|\bwww\.|\w@\w|[<>\[\]`*#|\\]|[^ -~À-ſ€£¥‘’“”–—]")
 
 
@@ -65,16 +69,26 @@ def sourced_faults(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -
     """`verdicts` has one for each body of sources."""
     claims, everything = supporting(text, verdicts), [claim for verdict in verdicts for claim in verdict.claims]
     yield from (f'"{claim.text}" is wrong. {claim.note}' for claim in everything if claim.status == "wrong")
+    if _VERDICT.match(text):
+        yield "Do not open with yes or no: say what the sources say, or compute a comparison."
     names = " ".join(company.books.company or "" for company in evidence.companies)
     titles = " ".join({operand.title for operand in evidence.operands.values()})
     for start, sentence in split_sentences(text):
         own = _within(claims, start, sentence)
-        sources = f"{_cited(own)} {titles if any(claim.kind != 'words' for claim in own) else ''}"
+        quoted = [
+            each.text for claim in own if claim.kind == "words" for each in claim.citations if each.kind != "cell"
+        ]
+        cited = (
+            _cited(own) if _CONCESSION.search(sentence) else " ".join(_CONCESSION.split(_cited([c]))[0] for c in own)
+        )
+        sources = f"{cited} {titles if any(claim.kind != 'words' for claim in own) else ''}"
         if not own:
             notes = (f'"{claim.text}": {claim.note}' for claim in _within(everything, start, sentence) if claim.note)
             yield f'The sources do not bear out "{sentence}" {next(notes, "")}'
         elif len(_strange(sentence, sources, names)) > MOST_REWORDED * len(telling_words(sentence)):
             yield f'"{sentence}" says more than its source. Keep each sentence to one passage, and close to it.'
+        elif quoted and not any(_has_the_mood_of(sentence, source) for source in quoted):
+            yield f'"{sentence}" must deny what its source denies, and doubt what it doubts: "{quoted[0]}"'
     for said in _loose_numbers(text, claims, _cited(claims), is_dated=True):
         yield f'"{said}" is not tied to a source.'
     if strange := _strange(text, f"{evidence.whole} {_cited(claims)}", names):
@@ -88,6 +102,12 @@ def evasions(text: str, subject: str) -> Iterator[str]:
     """A true text about something else is no answer."""
     if telling_words(subject) and coverage(subject, [Passage(text)]) < ON_TOPIC:
         yield f'The text must be about "{subject}", and say so. If the evidence is not, decline.'
+
+
+def _has_the_mood_of(sentence: str, source: str) -> bool:
+    """A risk is not an event, and a denial is not its opposite, though they share all their other words."""
+    is_as_sure = bool(_UNSURE.search(sentence)) or not _UNSURE.search(source)
+    return is_as_sure and bool(NEGATION.search(sentence)) == bool(NEGATION.search(source))
 
 
 def _strange(text: str, sources: str, names: str) -> list[str]:

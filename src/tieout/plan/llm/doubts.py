@@ -1,6 +1,7 @@
 """Signs that a program over real figures answers some other question: another row, period, company or operation."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 
 from tieout.core.period import Span
@@ -17,8 +18,12 @@ from tieout.plan.timing import Timing, timings
 from tieout.program.syntax import number_of
 
 ACCOUNTED = 0.4  # how well a row must account for a word: being near it in the filing is enough
+NAMED = 0.6  # and a word that names a line or metric: it must be in the row's label or headings
+LEAST_RECALL = 0.5  # the part of the question's words, by weight, that all the rows must account for
 CLEAR_LEAD = 0.2
+MOST_READINGS = 5
 _OVER_TIME = (*CHANGE_CUES, "compound", "trend", "steady", "double", "versus", "yearly", "sequential")
+_DIVIDING = ("percent", "points", "share", "part_of", "over", "multiple", "of_revenue")
 _CHOOSING = ("largest", "smallest", "count")
 _COMBINING = ("share", "part_of", "plus", "minus", "without", "sum", "over", "multiple", "of_revenue", "average")
 
@@ -26,6 +31,7 @@ _COMBINING = ("share", "part_of", "plus", "minus", "without", "sum", "over", "mu
 def doubts(program: Program, evidence: Evidence) -> Iterator[str]:
     """Each is worded for the model, which may then do better."""
     question = evidence.companies[0].question
+    yield from _of_unit(program, question)
     yield from _of_kind(program, question)
     yield from _of_order(program, question)
     for company in evidence.companies:
@@ -38,19 +44,40 @@ def doubts(program: Program, evidence: Evidence) -> Iterator[str]:
         yield from _of_rows(program, own, [each for each in evidence.operands.values() if each.company is company])
 
 
+def _of_unit(program: Program, question: Question) -> Iterator[str]:
+    value, operands = program.result.value, list(program.operands.values())
+    unit = value.unit if isinstance(value, Quantity) else None
+    wants_rate = _open_cues(operands, question, "percent", "points", "compound")
+    if currency_of(unit) and wants_rate:
+        yield "The question asks for a percentage, and the result is money."
+    if (currency_of(unit) or unit == "percent") and re.search(r"\bhow many\b", question.text, re.I) and not wants_rate:
+        yield "The question asks for a number of things, and the result is not one."
+    may_divide = question.cued(*_DIVIDING, *_OVER_TIME) or question.says("per", "rate", "each", "every")
+    if unit in ("percent", "ratio") and len(operands) > 1 and not (may_divide or _names_a_ratio(operands[0].company)):
+        yield "The question asks for no ratio or percentage."
+
+
+def _names_a_ratio(company: Measures) -> bool:
+    question, measures = company.question, map(company.of, company.linker.overall[:MOST_READINGS])
+    return any(each.divides and not question.line_names.isdisjoint(each.explained) for each in measures)
+
+
 def _of_kind(program: Program, question: Question) -> Iterator[str]:
     value, operands = program.result.value, list(program.operands.values())
     if isinstance(value, bool) != question.is_yes_or_no:
         yield f"The question {'wants' if question.is_yes_or_no else 'does not want'} a comparison that gives yes or no."
     unit = value.unit if isinstance(value, Quantity) else None
-    if currency_of(unit) and _open_cues(operands, question, "percent", "points", "compound"):
-        yield "The question asks for a percentage, and the result is money."
     calls = {node.id for node in ast.walk(program.outline.tree) if isinstance(node, ast.Name)}
     for cue, functions in (("largest", {"largest", "max"}), ("smallest", {"smallest", "min"})):
         if calls & functions and not question.cued(cue) and not question.cued("fall"):
             yield f"The question does not ask for the {cue}."
-    if len(operands) == 1 and _open_cues(operands, question, "growth", "change", "compound", "share", "part_of"):
-        yield "The question asks for a change or a share, and the program has only one figure."
+    is_change = [operand.title.endswith("(change)") for operand in operands]
+    if is_change == [False] and unit != "percent" and _open_cues(operands, question, "growth", "change", "compound"):
+        yield "The question asks for a change, and the program has only one figure."
+    if not (question.cued(*_OVER_TIME, *_CHOOSING, *_COMBINING) or len(question.whens) > 1):
+        spans_two = len({each.span for each in operands}) > 1 and len({each.title for each in operands}) == 1
+        if any(is_change) or (spans_two and unit and operands[0].is_balance):
+            yield "The question asks for no change."
     is_plain = not question.cued(*_OVER_TIME, *_CHOOSING, *_COMBINING, "percent") and len(question.whens) < 2
     is_whole = any(question.content <= operand.measure.explained.keys() for operand in operands)
     if len(operands) > len({each.company for each in operands}) and is_plain and is_whole and unit:
@@ -125,12 +152,21 @@ def _of_words(operands: Sequence[Operand], company: Measures) -> Iterator[str]:
     for place in sorted(question.content - company.linker.glossed):
         token = question.tokens[place]
         is_name = place > 0 and token.text[0].isupper()
-        is_telling = token.stem in MODIFIERS or is_name or index.label_counts[token.stem]
-        is_main = not token.inherited and (not token.aside or question.is_defining(place))
-        if is_telling and is_main and token.stem not in LIGHT and explained.get(place, 0) < ACCOUNTED:
+        # As "warranty" does in "warranty costs", whether or not the filing has the word.
+        qualifies = place + 1 in question.content and explained.get(place + 1, 0) >= NAMED and token.kind == "word"
+        is_telling = token.stem in MODIFIERS or is_name or qualifies or index.label_counts[token.stem]
+        least = NAMED if place in question.line_names else ACCOUNTED
+        is_main = (not token.aside or question.is_defining(place)) and place not in question.negated
+        is_main &= not token.inherited or place in question.line_names
+        if is_telling and is_main and token.stem not in LIGHT and explained.get(place, 0) < least:
             missed.append(place)
+    weights = {place: company.linker.weights[place] for place in question.content if not question.tokens[place].aside}
+    if sum(weight * explained.get(place, 0) for place, weight in weights.items()) < LEAST_RECALL * sum(
+        weights.values()
+    ):
+        missed += [place for place in weights if place not in explained]
     if missed:
-        yield f'None of the figures used is about "{question.words(missed)}".'
+        yield f'None of the figures used is about "{question.words(set(missed))}".'
     elif question.content and explained.keys().isdisjoint(question.content):
         yield "None of the figures used is about what the question asks."
 
@@ -144,6 +180,10 @@ def _of_rows(program: Program, operands: Sequence[Operand], offered: Sequence[Op
         said = {place for place in question.content if operand.measure.explained.get(place, 0) >= ACCOUNTED}
         if not said and not operand.measure.name and question.content:
             yield f'"{operand.title}" has nothing to do with the question.'
+        fellows = merged(*(each.measure.explained for each in operands if each.measure is not operand.measure))
+        adds = any(operand.measure.explained[place] > fellows.get(place, 0) for place in said)
+        if said and not adds and not (operand.measure.name or question.cued("sum", "plus")):
+            yield f'"{operand.title}" answers to no word of the question that the other figures do not.'
         for rival in offered if said else ():
             is_better = rival.measure.score > operand.measure.score + CLEAR_LEAD and rival.span == operand.span
             covers = all(rival.measure.explained.get(place, 0) >= operand.measure.explained[place] for place in said)
