@@ -54,6 +54,7 @@ def test_the_llm_answers_what_the_local_planner_cannot(model, ask):
     assert ask(question, "local").status == "abstained"
     answer = ask(question, "auto")
     assert (answer.planner, round(answer.value, 2)) == ("llm", Decimal("0.75"))
+    assert answer.reliability["badge"] == "yellow"
 
 
 def test_the_planner_comes_from_the_environment_and_must_exist(demo_library, monkeypatch):

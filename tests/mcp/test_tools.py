@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 
 import tieout
 from tests.conftest import DEMO
+from tests.support.edgar import serving_edgar
 
 TEN_K = "tarnwick-10-k-2024"
 
@@ -34,9 +35,9 @@ class Session:
         return result.content[0].text
 
 
-def over_stdio(folder, mode="auto", **settings):
+def over_stdio(folder, mode="auto"):
     arguments = ["mcp", "--library", str(folder)]
-    settings |= {name: value for name, value in os.environ.items() if name == "PYTHONPATH"}
+    settings = {name: value for name, value in os.environ.items() if name.startswith(("PYTHONPATH", "TIEOUT_EDGAR"))}
     server = StdioServerParameters(command=str(Path(sys.executable).with_name("tieout")), args=arguments, env=settings)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, mode=mode)) as client:
         yield Session(portal, client)
@@ -111,6 +112,16 @@ def test_bad_calls_get_errors_that_say_why_and_change_nothing(call, tmp_path):
     assert "1284600" in call.error("compute", program="1284600 * 2").replace(",", "")
     call.error("compute", program=f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert not (tmp_path / "ran").exists() and call("list")["total"] == 2
+
+
+def test_fetch_and_then_ask(tmp_path, monkeypatch):
+    with serving_edgar(monkeypatch):
+        for call in over_stdio(tmp_path):
+            assert [each["form"] for each in call("fetch", company="TRNW")["added"]] == ["10-K"]
+            assert call("ask", question="TRNW net sales in 2024?")["value"] == "1284600000"
+            again = call("fetch", company="TRNW")
+            assert (again["added"], len(again["already_there"]), again["errors"]) == ([], 1, [])
+            assert "ZZZZ" in call.error("fetch", company="ZZZZ")
 
 
 def test_a_client_of_the_older_protocol_is_served(tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
+from tieout.answer.asking import MIN_CONFIDENCE
 from tieout.answer.computed import computed, from_candidate
 from tieout.answer.computing import clipped, outcome
 from tieout.answer.declining import stranger
@@ -30,6 +31,8 @@ from tieout.verify.gate import least_groundedness, rated
 # Judgements, not measurements: how often a given model is right is not known.
 CHECKED, UNSOURCED, DOUBTED = 0.75, 0.6, 0.3
 MOST_FAULTS = 3
+CONFIRMED = "Computed from the cited figures. The LLM and the local planner agree."
+UNCONFIRMED = "Computed from the cited figures, which only the LLM chose: check that they are the ones you meant."
 UNVERIFIED = "No source bears this out: it is the LLM's general knowledge."
 
 
@@ -84,18 +87,18 @@ class Consultation:
         except ProgramError as error:
             raise RefusedError("its program could not be run", str(error)) from None
         answer = _worded(program, evidence, self.question)
-        if doubted := list(dict.fromkeys([*doubts(program, evidence), *self._dissent(answer)])):
-            if self.request.least > DOUBTED:
-                _refuse("its program did not fit the question", doubted)
-            components = Components(numeric=DOUBTED)
-            reliability = scenario_of(self.question.text).reliability(components, "yellow", doubted[0])
-            return replace(answer, confidence=DOUBTED, notes=(*answer.notes, *doubted), reliability=reliability)
-        if _agree(answer, self.local):
-            answer = replace(answer, confidence=max(CHECKED, self.local.confidence))
+        doubted = list(dict.fromkeys([*doubts(program, evidence), *self._dissent(answer)]))
+        if self.request.least > DOUBTED:
+            _refuse("its program did not fit the question", doubted)
+        is_confirmed = not doubted and _agree(answer, self.local) and self.local.confidence >= MIN_CONFIDENCE
+        confidence = DOUBTED if doubted else max(CHECKED, self.local.confidence) if is_confirmed else CHECKED
+        answer = replace(answer, confidence=confidence, notes=(*answer.notes, *doubted))
         temporal = 1 if self.question.whens else UNDATED
-        components = Components(grounding=1, numeric=answer.confidence, temporal=temporal, citation=1)
-        reason = "Computed from the cited figures, which an LLM chose."
-        return rated(answer, self.question.text, len(evidence.companies), components, reason)
+        components = Components(grounding=1, numeric=confidence, temporal=temporal, citation=1)
+        if is_confirmed:
+            return rated(answer, self.question.text, len(evidence.companies), components, CONFIRMED)
+        scenario = scenario_of(self.question.text, len(evidence.companies))
+        return replace(answer, reliability=scenario.reliability(components, "yellow", UNCONFIRMED))
 
     def _dissent(self, answer: Answer) -> Iterator[str]:
         """The local planner's confidence is measured, so where it is the surer it has the last word."""

@@ -72,8 +72,9 @@ def _of_kind(program: Program, question: Question) -> Iterator[str]:
         if calls & functions and not question.cued(cue) and not question.cued("fall"):
             yield f"The question does not ask for the {cue}."
     is_change = [operand.title.endswith("(change)") for operand in operands]
-    if is_change == [False] and unit != "percent" and _open_cues(operands, question, "growth", "change", "compound"):
-        yield "The question asks for a change, and the program has only one figure."
+    wants_two = _open_cues(operands, question, "growth", "change", "compound", "share", "part_of")
+    if is_change == [False] and unit != "percent" and wants_two:
+        yield "The question asks for a change or a share, and the program has only one figure."
     if not (question.cued(*_OVER_TIME, *_CHOOSING, *_COMBINING) or len(question.whens) > 1):
         spans_two = len({each.span for each in operands}) > 1 and len({each.title for each in operands}) == 1
         if any(is_change) or (spans_two and unit and operands[0].is_balance):
