@@ -14,6 +14,8 @@ LISTED = [
     (9_000_002, "QLBY", "Quillaby Foods Corp"),
     (9_000_003, "ORVM", "Orvane Mining Ltd"),
     (9_000_004, "ORVS", "Orvane Shipping Ltd"),
+    (9_000_006, "QFOR", "Q4 Holdings, Inc."),
+    (9_000_007, "CSTW", "Costwell Group Inc"),
     (9_000_005, "CASH", "Brindlemoor Bancorp"),
 ]
 INDEX, FACTS = f"/submissions/CIK{CIK:010}.json", f"/api/xbrl/companyfacts/CIK{CIK:010}.json"

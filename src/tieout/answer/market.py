@@ -15,10 +15,10 @@ from tieout.core.ledger import Entry, Ledger, Profile
 from tieout.core.market import WHOLE_MARKET, Asset, News, Story, moment
 from tieout.core.quantity import Quantity
 from tieout.models.words import terms
-from tieout.plan.assets import Assets, Named
+from tieout.plan.assets import Assets
 from tieout.plan.followup import leans
 from tieout.plan.lexicon import FILLER
-from tieout.plan.market import MOST_ASSETS, Request, blanked, request_of
+from tieout.plan.market import MOST_ASSETS, Request, request_of
 from tieout.plan.planner import MOST_TURNS, Planner
 from tieout.plan.question import read_question
 from tieout.program.books import Books
@@ -55,13 +55,15 @@ class MarketDesk:
     def __init__(self, planner: Planner, market: Market) -> None:
         self._planner, self._market = planner, market
 
-    def answer(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], least: float = 0) -> Answer | None:
+    def answer(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], least: float) -> Answer | None:
         """None for a question that is not about the market. Any other reply is final: no filing or LLM knows better."""
         turns = [*(turn.question for turn in history[-MOST_TURNS:] if turn.question.strip()), text]
+        if max(map(len, turns)) > LONGEST_QUESTION:
+            return None
         assets = self._assets(entries)
-        request = request_of(turns, assets) if max(map(len, turns)) <= LONGEST_QUESTION else None
-        if request is None:
-            return self._of_a_stranger(turns, assets)
+        if (request := request_of(turns, assets)) is None:
+            stranger = self._stranger(turns, entries) if least else None
+            return declined(_not_loaded(stranger)) if stranger else None
         if request.is_open and not text.lower().lstrip().startswith("why"):
             return None if wants_advice(text) else declined(BEYOND_MEASURES)
         if not self._market.has_key:
@@ -90,7 +92,7 @@ class MarketDesk:
         if not self._market.has_key:
             return News()
         assets = self._assets(entries)
-        named = [*assets.loaded(text), *(each for each in _others(text, assets) if each.is_known)]
+        named = [*assets.loaded(text), *assets.unloaded(text)]
         subjects = list(dict.fromkeys(each.asset for each in named if each.asset))[:MOST_ASSETS]
         news, asked = self._market.news(subjects or [WHOLE_MARKET]), set(terms(text)) - FILLER
         shared = {story: len(asked.intersection(terms(story.text))) for story in news.stories}
@@ -101,11 +103,9 @@ class MarketDesk:
         """A declined question may name a company that has no filing in scope."""
         if answer.status != "abstained" or answer.text.startswith(NO_KEY) or "`tieout fetch " in answer.text:
             return answer
-        assets, lacks_company = self._assets(entries), _NO_COMPANY.search(answer.text)
-        for named in _others(text, assets):
-            if named.asset and named.asset.kind == "stock" and named.is_known and self._is_new(named, text, entries):
-                more = "" if lacks_company else f" {answer.text}"
-                return replace(answer, text=clipped(f"{_not_loaded(named.asset)}{more}"))
+        lacks_company = _NO_COMPANY.search(answer.text)
+        if asset := self._unloaded(text, entries):
+            return replace(answer, text=clipped(_not_loaded(asset) + ("" if lacks_company else f" {answer.text}")))
         if lacks_company:
             hint = "For a company that files with the SEC, use `tieout fetch TICKER`."
             return replace(answer, text=clipped(f"{answer.text} {hint}"))
@@ -114,19 +114,25 @@ class MarketDesk:
     def _assets(self, entries: Sequence[Entry]) -> Assets:
         return Assets(self._planner.directory_of(tuple(entries)), self._market.listings)
 
-    def _of_a_stranger(self, turns: Sequence[str], assets: Assets) -> Answer | None:
-        """After a price, "and its sales?" is about that stock, and not about the company that the library has."""
-        before = request_of(turns[:-1], assets) if len(turns) > 1 and max(map(len, turns)) <= LONGEST_QUESTION else None
-        asset = before.named[0].asset if before and before.named and not any(n.company for n in before.named) else None
-        if asset and asset.kind == "stock" and not assets.loaded(turns[-1]):
-            return declined(_not_loaded(asset)) if leans(read_question(turns[-1], assets.directory)) else None
-        return None
+    def _stranger(self, turns: Sequence[str], entries: Sequence[Entry]) -> Asset | None:
+        """The company that a question is about, where the planner would take it for the only one in scope."""
+        assets, text = self._assets(entries), turns[-1]
+        if not all(company.name for company in assets.directory.companies) or assets.loaded(text):
+            return None
+        before = request_of(turns[:-1], assets) if len(turns) > 1 else None
+        if before and leans(read_question(text, assets.directory)) and not any(n.company for n in before.named):
+            return next((each.asset for each in before.named if each.asset and each.asset.kind == "stock"), None)
+        is_assumed = len(assets.directory.companies) == 1 and read_question(text, assets.directory).line_names
+        return self._unloaded(text, entries) if is_assumed else None
 
-    def _is_new(self, named: Named, text: str, entries: Sequence[Entry]) -> bool:
-        """A name that the filings in question use, as for a brand or a customer, may be no call for another's."""
-        companies = self._planner.companies(self._planner.read(text, (), entries), entries)
-        is_owner = text[named.end : named.end + 1] in ("'", "’") and not self._assets(entries).loaded(text)
-        return is_owner or not any(each.index.is_printed(text[named.start : named.end]) for each in companies)
+    def _unloaded(self, text: str, entries: Sequence[Entry]) -> Asset | None:
+        """A name that the filings in question use, as for a brand or a customer, is no call for another's."""
+        for named in self._assets(entries).unloaded(text):
+            if named.asset and named.asset.kind == "stock":
+                companies = self._planner.companies(self._planner.read(text, (), entries), entries)
+                if not any(each.index.is_printed(text[named.start : named.end]) for each in companies):
+                    return named.asset
+        return None
 
     def _figures(self, text: str, request: Request, style: Style) -> Answer:
         companies = {each.asset: each.company for each in request.named if each.asset}
@@ -164,11 +170,6 @@ class MarketDesk:
         citations = tuple(story.citation for story in stories)
         answer = Answer(status="answered", text=said, confidence=BY_RULE, notes=notes, citations=citations)
         return rated(answer, text, len(assets), Components(grounding=1, citation=1), "Quoted from the cited headlines.")
-
-
-def _others(text: str, assets: Assets) -> list[Named]:
-    text = text.replace("’", "'")
-    return list(assets.others(blanked(text, ((each.start, each.end) for each in assets.loaded(text)))))
 
 
 def _not_loaded(asset: Asset) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -12,6 +12,7 @@ from tieout.core.market import Asset
 from tieout.models.words import stem
 from tieout.plan.companies import Company, Directory, everyday_name
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
+from tieout.plan.periods import find_whens
 from tieout.sources.listings import Listing, Listings, name_words
 
 WORDING = tomllib.loads((files("tieout.plan") / "data/market.toml").read_text("utf-8"))
@@ -20,7 +21,7 @@ _COINS = {symbol: Asset(symbol, names.split("|")[0], "coin") for symbol, names i
 _COIN_NAMES = {name.lower(): _COINS[symbol] for symbol, names in WORDING["coins"].items() for name in names.split("|")}
 _NOT_NAMES = frozenset(f"{WORDING['commodities']} {WORDING['plain']}".split())
 _US_FORMS = ("10-", "20-F", "40-F", "8-K", "6-K", "earnings release", FEED_FORM)
-_WORD = re.compile(r"\$?[^\W\d_][^\W_]*(?:[&.-][^\W_]+)*")
+_WORD = re.compile(r"\b\d[A-Z](?='s)|(?<!\w)\$?[^\W\d_][^\W_]*(?:[&.-][^\W_]+)*")
 _TICKER = re.compile(r"[A-Z]{2,5}(?:[.-][A-Z])?|\$[A-Za-z]{1,5}(?:[.-][A-Za-z])?")
 
 
@@ -49,6 +50,12 @@ class Assets:
                 named.append(Named(mention.start, mention.end, self.of(company), company))
         return named
 
+    def unloaded(self, text: str) -> list[Named]:
+        """The coins and listed companies that it names, besides the library's."""
+        text = text.replace("’", "'")
+        rest = blanked(text, ((each.start, each.end) for each in self.loaded(text)))
+        return [each for each in self.others(rest) if each.is_known]
+
     def of(self, company: Company) -> Asset | None:
         """A ticker from a report that is not the SEC's may be another company's in the US."""
         name = everyday_name(company.name or "")
@@ -60,6 +67,7 @@ class Assets:
 
     def others(self, text: str) -> Iterator[Named]:
         """Coins, tickers, and names on the SEC's list."""
+        text = blanked(text, ((start, end) for start, end, _ in find_whens(text) if text[end : end + 2] != "'s"))
         words, start = list(_WORD.finditer(text)), 0
         while start < len(words):
             runs = (words[start:end] for end in range(min(start + LONGEST_NAME, len(words)), start, -1))
@@ -73,7 +81,7 @@ class Assets:
         coin = _COINS.get(re.sub(r"-?USDT?$", "", written.upper())) if written.isupper() or len(written) == 3 else None
         if coin := coin or _COIN_NAMES.get(written.lower()):
             return Named(start, end, coin)
-        is_owner = text.startswith("'s", end) and written.istitle()
+        is_owner = text.startswith("'s", end) and not written.islower()
         if written.lower() in _NOT_NAMES or re.search(r"[^\w&.,$ -]|  ", written) or run[-1][0].lower() in _NOT_NAMES:
             return None
         is_everyday = all(_is_everyday(word[0]) for word in run)
@@ -82,12 +90,20 @@ class Assets:
             asset = _asset(listing) if listing else Asset(_symbol(written), _symbol(written))
             if listing or not self._listings().wholly_named(written):
                 return Named(start, end, asset, is_known=listing is not None)
-        is_proper = written[0].isupper() and run[-1][0][0].isupper()
+        is_proper = not (written[0].islower() or run[-1][0][0].islower())
         if (is_everyday and not is_owner) or not (is_proper or text.islower()) or run[0][0].lower() in _NOT_NAMES:
             return None
-        whole = self._listings().wholly_named(written)
-        found = whole or (self._listings().named(written) if is_proper and not is_everyday else [])
+        listings = self._listings()
+        whole = listings.wholly_named(written) or (listings.wholly_named(f"{written}s") if is_owner else [])
+        found = whole or (listings.named(written) if is_proper and not is_everyday else [])
+        found = [listing for listing in found if listing.ticker == written.upper()] or found
         return Named(start, end, _asset(found[0]), is_sure=bool(whole)) if len(found) == 1 else None
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    for start, end in spans:
+        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
+    return text
 
 
 def _asset(listing: Listing) -> Asset:

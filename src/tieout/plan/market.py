@@ -1,11 +1,11 @@
 """What a text says of the market: the measure, the stocks or coins, and whether it means now."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from tieout.plan.assets import WORDING, Assets, Named
+from tieout.plan.assets import WORDING, Assets, Named, blanked
 from tieout.plan.periods import When, find_whens
 from tieout.program.valuation import MEASURES, OF_THE_DAY
 
@@ -133,12 +133,6 @@ def _closed_request(talk: Talk, text: str, earlier: Sequence[str], assets: Asset
     direction = talk.direction if measures == ("move",) and _YES_OR_NO.match(text) and len(named) == 1 else 0
     unique = tuple({each.asset or each.company: each for each in named}.values())[:MOST_ASSETS]
     return Request(unique, measures, whens[0] if whens else None, direction) if named or not measures else None
-
-
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    for start, end in spans:
-        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
-    return text
 
 
 def _sole_company(assets: Assets) -> tuple[Named, ...]:

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 import msgspec
 
@@ -16,6 +17,7 @@ _KEY = "edgar:listings"
 _LEGAL = frozenset(
     "the and inc incorporated corp corporation co company companies ltd limited lp plc sa nv com".split()
 )
+_GENERIC = frozenset({"group", "holding", "holdings"})
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -30,10 +32,14 @@ class Listings:
         # A company's first ticker is its common stock.
         self._by_cik = {listing.cik: listing for listing in reversed(self._by_ticker.values())}
         self._names = [(name_words(listing.title), listing) for listing in reversed(self._by_cik.values())]
-        self._by_letters: dict[str, list[Listing]] = {}
+        # By their letters alone, so that "JP Hill" and "JPHill" are one name.
+        self._whole: dict[str, list[Listing]] = {}
+        self._begun: dict[str, list[Listing]] = {}
         for words, listing in self._names:
-            if words:
-                self._by_letters.setdefault("".join(words), []).append(listing)
+            for length, letters in enumerate(accumulate(words), 1):
+                (self._whole if _GENERIC.issuperset(words[length:]) else self._begun).setdefault(letters, []).append(
+                    listing
+                )
 
     def __len__(self) -> int:
         return len(self._by_cik)
@@ -46,12 +52,13 @@ class Listings:
 
     def named(self, name: str) -> list[Listing]:
         """Those whose whole name it is, or else those whose names begin with it."""
-        words = name_words(name)
-        beginning = (listing for own, listing in self._names if words and own[: len(words)] == words)
-        return self.wholly_named(name) or list(beginning)
+        return self.wholly_named(name) or self._begun.get("".join(name_words(name)), [])
 
     def wholly_named(self, name: str) -> list[Listing]:
-        return self._by_letters.get("".join(name_words(name)), [])
+        """Perhaps without a last word such as "Group"."""
+        letters = "".join(name_words(name))
+        found = self._whole.get(letters, [])
+        return [listing for listing in found if "".join(name_words(listing.title)) == letters] or found
 
     def find(self, company: str) -> Listing:
         """By ticker, name or CIK. In "Ford" a name wins over another company's ticker, and in "FORD" the ticker."""
@@ -59,13 +66,14 @@ class Listings:
             return self._by_cik.get(int(company)) or Listing(int(company), str(int(company)), f"CIK {company}")
         listed = self.with_ticker(company)
         own = [self._by_cik[listed.cik]] if listed else []
-        found = own if own and not company.istitle() else self.named(company) or own
+        found = own if own and not (company.istitle() and len(company) > 1) else self.named(company) or own
         if len(found) == 1 or (own and own[0] in found):
             return found[0] if len(found) == 1 else own[0]
         if found:
             raise InputError(f"{company} fits several companies ({_listed(found)}): give a ticker.")
         names = {" ".join(words): listing for words, listing in self._names}
         alike = [names[name] for name in difflib.get_close_matches(" ".join(name_words(company)), names, cutoff=0.8)]
+        alike = alike or [listing for words, listing in self._names if company.lower() in words]
         remedy = (
             f"did you mean {_listed(alike)}?" if alike else "give its ticker, or its CIK if it is no longer listed."
         )

@@ -92,23 +92,24 @@ def _claim(
 ) -> _Said | None:
     """Only where the words around the figure speak of the market and nothing else. `last` is in the same statement."""
     statement, clause = mention.statement, mention.clause
-    whole = talk_of(re.sub(r"\bon the figures for .*", "", statement.text), assets)
     own = _around(clause, assets) if clause else _telling_phrase(statement.text, request, assets)
     if own is None:
         return None
+    whole = talk_of(re.sub(r"\bon the figures for .*", "", statement.text), assets)
     timing = own if own.is_now else whole
     days = [when.day(Calendar()) if when.clue.day and when.clue.year else None for when in timing.whens]
     if any(day is None or datetime.now(UTC).date() - day > FRESH for day in days):
         return None
     if "past" in timing.cues and not (timing.is_now or days or request):
         return None
-    name = _measure(mention, own, whole, last, request)
+    if (name := _measure(mention, own, whole, last, request)) is None:
+        return None
     named = own.named or ((last.named,) if last else whole.named[:1])
     if not named:
         named = carried(before[-MOST_CARRIED:], assets)
         if mention.index is None and any(each.company for each in named):
             named = (_UNKNOWN,)  # the text has since turned to a company that the library lacks
-    if not (name and len({each.asset for each in named}) == 1):
+    if len({each.asset for each in named}) != 1:
         return None
     direction = own.direction or (clause.direction if clause else 0)
     direction = 0 if name == "previous_close" else direction

@@ -1,0 +1,121 @@
+import json
+from decimal import Decimal
+
+import pytest
+
+from tests.support.edgar import CIK, FACTS
+from tests.support.filings import filing
+from tests.support.loopback import Sent
+
+
+def year(ended, value, filed=None, form="10-K"):
+    filed = filed or ended + 1
+    stamp = {"accn": f"0009999999-{filed % 100}-000001", "fy": filed - 1, "fp": "FY", "form": form}
+    return {"start": f"{ended}-01-01", "end": f"{ended}-12-31", "val": value, "filed": f"{filed}-02-21", **stamp}
+
+
+def company_facts(**concepts):
+    units = {name: {"units": {"USD/shares" if "PerShare" in name else "USD": rows}} for name, rows in concepts.items()}
+    return {"cik": CIK, "entityName": "TARNWICK PUMPS INC /DE/", "facts": {"us-gaap": units}}
+
+
+SALES = [year(2018, 801_000_000), year(2019, 850_000_000), year(2024, 1_284_600_000)]
+
+
+@pytest.fixture
+def fetched(edgar, library):
+    def fetched(**concepts):
+        edgar.routes[FACTS] = company_facts(**concepts)
+        assert not any(outcome.error for outcome in library.fetch("TRNW"))
+        return library
+
+    return fetched
+
+
+def test_a_period_that_no_filing_covers_is_cited_as_a_feed(fetched):
+    library = fetched(Revenues=SALES, GrossProfit=[year(2019, 340_000_000)])
+    answer = library.ask("Tarnwick gross margin in 2019?")
+    assert answer.value == 40
+    assert {(each.kind, each.document, each.page) for each in answer.citations} == {
+        ("feed", "trnw-company-facts", None)
+    }
+    assert answer.citations[0].column == "2019-01-01 to 2019-12-31, in the 10-K filed on 2020-02-21"
+    assert library.compute(answer.program).value == 40
+    assert [each.kind for each in library.ask("Tarnwick sales in 2024?").citations] == ["cell"]
+
+
+def test_a_feed_and_a_filing_join_in_one_answer(fetched):
+    answer = fetched(Revenues=SALES).ask("By how much did Tarnwick's revenue change from 2019 to 2024, in dollars?")
+    assert (answer.value, {each.kind for each in answer.citations}) == (434_600_000, {"cell", "feed"})
+
+
+def test_a_value_goes_by_its_own_dates_and_its_last_filing(fetched):
+    later_copy, in_a_proxy = year(2019, 845_000_000, filed=2022), year(2019, 845, filed=2023, form="DEF 14A")
+    library = fetched(Revenues=[*SALES, later_copy, in_a_proxy])
+    answer = library.ask("Tarnwick revenue in 2019?")
+    assert answer.value == 845_000_000
+    assert "first filed as 850,000,000" in " ".join(answer.notes)
+    assert library.ask("Tarnwick revenue in 2021?").status == "abstained"  # the later copy's `fy`
+
+
+def test_a_fourth_quarter_is_the_year_less_nine_months(fetched):
+    nine_months = year(2019, 600_000_000, form="10-Q") | {"end": "2019-09-30", "filed": "2019-11-01", "fp": "Q3"}
+    quarter = nine_months | {"start": "2019-07-01", "val": 210_000_000}
+    library = fetched(Revenues=[*SALES, nine_months, quarter])
+    assert [library.ask(f"Tarnwick revenue in Q{n} 2019?").value for n in (3, 4)] == [210_000_000, 250_000_000]
+
+
+def test_a_tag_that_is_not_what_the_filing_prints_fills_nothing(fetched):
+    library = fetched(Revenues=[year(2019, 85_000_000), year(2024, 128_000_000)])
+    assert library.ask("Tarnwick revenue in 2019?").status == "abstained"
+
+
+def test_figures_per_share_from_before_a_split_are_left_out(fetched):
+    earnings = [year(2018, 6.0), year(2019, 6.4), year(2019, 1.6, filed=2021), year(2024, 2.71)]
+    library = fetched(Revenues=SALES, EarningsPerShareDiluted=earnings)
+    assert [library.ask(f"Tarnwick diluted EPS in {n}?").value for n in (2018, 2019)] == [None, Decimal("1.6")]
+
+
+def test_check_uses_the_feed(fetched):
+    library = fetched(Revenues=SALES)
+    assert library.check("Tarnwick's revenue was $850 million in 2019.").label == "accurate"
+    [claim] = library.check("Tarnwick's revenue was $801 million in 2019.").claims
+    assert (claim.status, claim.correction, claim.citations[0].kind) == ("wrong", "$850 million", "feed")
+
+
+def test_every_other_command_takes_a_feed_in_its_stride(fetched):
+    library = fetched(Revenues=SALES)
+    assert library.search("Tarnwick revenue 2019") and library.ties()
+    assert library.export(library.table("revenue", "Tarnwick", "FY2018..FY2024"), format="csv").count(b"850000000") == 1
+    assert library.export(library.ask("Tarnwick revenue in 2019?")).startswith(b"PK")
+    library.remove("trnw-10-k-2025-02-21")
+    assert library.ask("Tarnwick revenue in 2024?").value == 1_284_600_000
+    assert library.ask("Why did Tarnwick's revenue rise in 2019?").status == "abstained"
+    assert library.check("Tarnwick makes pumps.").label != "accurate"
+
+
+def test_facts_are_replaced_once_there_is_a_newer_report(edgar, fetched):
+    library = fetched(Revenues=SALES)
+    library.fetch("TRNW")
+    assert edgar.paths.count(FACTS) == 1
+    edgar.file("10-Q", "2026-05-01", "2026-03-31", filing("Tarnwick Pumps, Inc.", "", "10-Q", "March 31, 2026"))
+    fetched(Revenues=[*SALES, year(2025, 1_400_000_000)])
+    assert sorted(entry.name for entry in library.list()) == ["trnw-10-k-2025-02-21", "trnw-company-facts"]
+    assert library.ask("Tarnwick revenue in 2025?").value == 1_400_000_000
+
+
+@pytest.mark.parametrize("body", [b"<html>Maintenance</html>", b'{"cik": 1, "facts": {"us-gaap": {"Revenues": {"un'])
+def test_malformed_facts_leave_the_old_ones_and_the_filing(edgar, fetched, body):
+    library = fetched(Revenues=SALES[:2])
+    edgar.routes[FACTS] = Sent(body)
+    assert [outcome.status for outcome in library.fetch("TRNW")] == ["unchanged", "failed"]
+    assert library.ask("Tarnwick revenue in 2019?").value == 850_000_000
+
+
+def test_recorded_ifrs_facts_are_read(library, shared):
+    file = shared / "data/api/sec/companyfacts_lpa_ifrs.json"
+    rows = json.loads(file.read_bytes(), parse_float=Decimal)["facts"]["ifrs-full"]["Revenue"]["units"]["USD"]
+    row = max(
+        (row for row in rows if row["start"] == "2023-01-01" and row["end"] == "2023-12-31"), key=lambda r: r["filed"]
+    )
+    assert library.ask("What was revenue in 2023?", file).value == row["val"]
