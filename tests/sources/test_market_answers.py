@@ -27,6 +27,7 @@ TICKERS = "/files/company_tickers.json"
         ("Tarnwick's 52-week high?", Decimal("61.25"), "USD/share"),
         ("What is Tarnwick's P/E at today's price?", 20, "ratio"),
         ("P/E at today's price, on fiscal 2023 earnings?", PRICE / Decimal("1.93"), "ratio"),
+        ("What is Tarnwick worth today?", CAP, "USD"),
         ("Tarnwick price-to-sales", CAP / 1_284_600_000, "ratio"),
         ("Tarnwick's enterprise value?", CAP + 375_000_000 - 142_600_000, "USD"),
         ("Tarnwick's dividend yield?", Decimal("0.80") / PRICE * 100, "percent"),
@@ -67,7 +68,9 @@ def quarterly(tmp_path, eps, shares="48,000"):
 
 def test_earnings_are_those_of_the_last_twelve_months(providers, loaded, tmp_path):
     loaded.add(quarterly(tmp_path, "$ 0.83 | $ 0.62"))
-    assert loaded.ask("Tarnwick's P/E?").value == PRICE / Decimal("2.92")
+    answer = loaded.ask("Tarnwick's P/E?")
+    assert answer.value == PRICE / Decimal("2.92")
+    assert [claim.status for claim in loaded.check(answer.text).claims] == ["supported"]
 
 
 def test_a_loss_has_no_multiple(providers, loaded, tmp_path):
@@ -98,6 +101,10 @@ def test_several_stocks_are_listed_and_one_with_no_price_is_noted(providers, loa
         ("QLBY", Decimal("19.5")),
     ]
     assert answer.notes[0].startswith("No provider gave a price for ZZZZ")
+
+
+def test_too_many_stocks_are_refused_and_none_is_dropped(providers, library):
+    assert "at most 8" in library.ask(f"Prices of {', '.join(f'${letter}X' for letter in 'ABCDEFGHI')}").text
 
 
 def test_an_old_quote_is_dated_and_not_green(finnhub, fmp, loaded):

@@ -70,6 +70,8 @@ class MarketDesk:
             return declined(f"{NO_KEY} For a figure that a filing states, name its date.")
         if least > BY_RULE:
             return declined(f"An answer from market data has a confidence of {BY_RULE}, under the {least:g} required.")
+        if len(request.named) > MOST_ASSETS:
+            return declined(f"That is {len(request.named)} stocks or coins: ask about at most {MOST_ASSETS} at a time.")
         if unlisted := next((each.company for each in request.named if each.asset is None), None):
             return declined(f"{unlisted.name} has no known US ticker: if it has one, ask with that, as in $TICKER.")
         if not request.measures:
@@ -216,7 +218,9 @@ def _sentence(cell: _Cell, style: Style) -> str:
         size = spelled(Quantity(abs(quantity.value), quantity.unit), style)
         moved = f"{'up' if quantity.value > 0 else 'down'} {size}" if quantity.value else "unchanged"
         return f"{asset} {verb} {moved} on the previous close, {valued.source}."
-    basis = f", on the figures for {valued.span}" if valued.span else ""
+    span = valued.span
+    year = f"the trailing twelve months to {replace(span, quarters=1)}" if span and span.quarter < 4 else span
+    basis = f", on the figures for {year}" if year else ""
     return f"The {cell.title} of {asset} {verb} {spelled(quantity, style)}, {valued.source}{basis}."
 
 

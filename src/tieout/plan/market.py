@@ -14,7 +14,7 @@ _KINDS = ("day", "now", "news", "stock", "rise", "fall", "move")
 _PATTERNS = {
     name: re.compile(rf"(?<![^\W\d])(?:{pattern})(?![\w/])", re.I)
     for name, pattern in (
-        ("day", WORDING["day"].replace("today|", "")),  # "on the previous close" names no measure
+        ("day", WORDING["since_close"]),  # first, as "on the previous close" names no measure
         *((name, entry["said"]) for name, entry in MEASURES.items() if "said" in entry),
     )
 }
@@ -25,6 +25,7 @@ _ON_FIGURES = frozenset("earnings eps sales revenue figures results numbers dilu
 _FORMAT = re.compile(r"\bin (?:thousand|million|billion)s\b|\b(?:round(?:ed)? )?to \w+ decimals?(?: places?)?", re.I)
 _AT_PRICE = re.compile(r"\b(?:at|on|using) (?:\S+ ){0,3}?price\b", re.I)
 _LISTS_PRICE = re.compile(r"\bprices?(?:,| and)|\band (?:\w+ ){0,2}price", re.I)
+_WORTH = re.compile(r"\b(?:worth|how much is)\b", re.I)
 _YES_OR_NO = re.compile(r"\W*(?:is|are|did|has|have|was|were)\b", re.I)
 
 
@@ -68,10 +69,13 @@ class Request:
 
 def may_be_market(text: str) -> bool:
     """A quick test, which nearly every text about filings fails."""
-    patterns = (*_PATTERNS.values(), _CUES["day"], _CUES["now"], _CUES["news"], _CUES["stock"])
-    return any(pattern.search(text) for pattern in patterns) or bool(
-        re.search(r"\b(?:worth|how much is)\b", text, re.I)
-    )
+    patterns = (*_PATTERNS.values(), _CUES["day"], _CUES["now"], _CUES["news"], _CUES["stock"], _WORTH)
+    return any(pattern.search(text) for pattern in patterns)
+
+
+def is_live(text: str) -> bool:
+    """Whether it speaks of today's market, whatever else it says."""
+    return bool(_CUES["live"].search(text.replace("’", "'")))
 
 
 def talk_of(text: str, assets: Assets) -> Talk:
@@ -106,8 +110,8 @@ def request_of(turns: Sequence[str], assets: Assets) -> Request | None:
     talk = talk_of(text, assets)
     if request := _closed_request(talk, text, earlier, assets):
         return request
-    named = _CUES["live"].search(text.replace("’", "'")) and (talk.named or carried(earlier, assets))
-    return Request(named[:MOST_ASSETS], (), is_open=True) if named else None
+    named = (talk.named or carried(earlier, assets)) if is_live(text) else ()
+    return Request(named, (), is_open=True) if named else None
 
 
 def _closed_request(talk: Talk, text: str, earlier: Sequence[str], assets: Assets) -> Request | None:
@@ -116,7 +120,7 @@ def _closed_request(talk: Talk, text: str, earlier: Sequence[str], assets: Asset
     measures = _measures(talk, text)
     if measures is None:
         before = request_of(earlier, assets) if earlier and talk.named and not (talk.whens or talk.moves) else None
-        return replace(before, named=talk.named[:MOST_ASSETS]) if before else None
+        return replace(before, named=talk.named) if before else None
     if "past" in talk.cues and not talk.is_now:
         return None
     is_general = not measures and re.search(r"\bmarket\b", text, re.I)
@@ -131,7 +135,7 @@ def _closed_request(talk: Talk, text: str, earlier: Sequence[str], assets: Asset
     if whens and not (talk.is_now and uses_filings and len(whens) == 1):
         return None
     direction = talk.direction if measures == ("move",) and _YES_OR_NO.match(text) and len(named) == 1 else 0
-    unique = tuple({each.asset or each.company: each for each in named}.values())[:MOST_ASSETS]
+    unique = tuple({each.asset or each.company: each for each in named}.values())
     return Request(unique, measures, whens[0] if whens else None, direction) if named or not measures else None
 
 
@@ -154,8 +158,9 @@ def _measures(talk: Talk, text: str) -> tuple[str, ...] | None:
         is_of_the_day = talk.is_now and (talk.named or talk.measures or talk.cues & {"day", "stock"})
         return ("change" if re.search(r"\$(?![A-Za-z])|\bdollars\b", text) else "move",) if is_of_the_day else None
     is_coin = bool(talk.named) and all(each.asset and each.asset.kind == "coin" for each in talk.named)
-    asks_worth = re.search(r"\b(?:worth|how much is)\b", text, re.I) and (is_coin or "stock" in talk.cues)
-    return ("price",) if talk.measures or asks_worth or (talk.is_now and (is_coin or "stock" in talk.cues)) else None
+    if talk.measures or ((is_coin or "stock" in talk.cues) and (talk.is_now or _WORTH.search(text))):
+        return ("price",)
+    return ("market_cap",) if talk.named and talk.is_now and "worth" in text.lower() else None
 
 
 def carried(earlier: Sequence[str], assets: Assets) -> tuple[Named, ...]:

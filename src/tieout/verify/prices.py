@@ -12,7 +12,8 @@ from tieout.core.period import Calendar
 from tieout.core.quantity import currency_of
 from tieout.core.verdict import Claim, Diagnosis, Status
 from tieout.plan.assets import Assets, Named
-from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, may_be_market, request_of, talk_of
+from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, is_live, may_be_market, request_of, talk_of
+from tieout.plan.periods import When, find_whens
 from tieout.plan.planner import Planner
 from tieout.program.valuation import FRESH, MEASURES, OF_THE_DAY, Valuation, Valued, spelled
 from tieout.sources.market import NO_KEY, Market
@@ -29,6 +30,9 @@ _JOINT = re.compile(
     r"[,;:—–]|\((?![A-Z.]+\))|\b(?:and|but|while|that|with|after|amid|because|as(?! of)|on(?! the))\b", re.I
 )
 _STRANGER = re.compile(r"(?:[A-Z][\w&.-]* ?)+(?:'s (?:stock|share) price is|(?:is |stock |shares )*trad\w+ at)")
+_BASIS = re.compile(r"\bon (?:the figures for [^.]*|(?:fiscal |FY ?)?\d{2,4} (?:earnings|EPS|sales|revenue))")
+_TRADES = re.compile(r"\b(?:is|are) (?:\w+ )?trading\b|\btrades\b")
+_SUPPOSING = re.compile(r"\W*(?:if|suppose|assum(?:e|ing))\b", re.I)
 _UNKNOWN = Named(0, 0, None)
 _LEADS_TO_PRICE = re.compile(r"\b(?:at|to|is|worth)\W*$", re.I)
 
@@ -42,6 +46,7 @@ class _Said:
     name: str
     direction: int
     day: date | None  # that its statement names
+    basis: When | None  # the period of the filings' figures in a multiple
     says_more: bool  # than a direction, in a statement with no figure
 
     @property
@@ -63,7 +68,11 @@ def check_prices(
     snapshot = market.snapshot(list(companies), fundamentals=any(claim.name not in OF_THE_DAY for claim in claims))
     books = {asset: planner.index_of(company).books for asset, company in companies.items() if company}
     valuations = {a: Valuation(a, data, books.get(a), planner.metrics) for a, data in snapshot.data.items()}
-    lacking = " ".join(("No provider gave this.", *snapshot.notes)) if market.has_key else NO_KEY
+    lacking = (
+        " ".join(("It cannot be worked out from the market data at hand.", *snapshot.notes))
+        if market.has_key
+        else NO_KEY
+    )
     findings = [
         _judged(claim, valuations[claim.named.asset], lacking)
         if claim.named.asset in valuations
@@ -81,7 +90,7 @@ def _claims(mentions: Sequence[Mention], asked: Sequence[str], assets: Assets) -
     for mention in mentions:
         statement = mention.statement
         last = last if last and last.mention.statement is statement else None
-        if request or may_be_market(statement.text):
+        if (request or may_be_market(statement.text)) and not _SUPPOSING.match(statement.text):
             last = _claim(mention, last, request, before, assets)
             yield from [last] if last else ()
         before.append(mention.clause.head if mention.clause else statement.text)
@@ -95,8 +104,8 @@ def _claim(
     own = _around(clause, assets) if clause else _telling_phrase(statement.text, request, assets)
     if own is None:
         return None
-    whole = talk_of(re.sub(r"\bon the figures for .*", "", statement.text), assets)
-    timing = own if own.is_now else whole
+    whole = talk_of(_BASIS.sub("", statement.text), assets)
+    timing = own if own.is_now or (clause and _TRADES.search(clause.head)) else whole
     days = [when.day(Calendar()) if when.clue.day and when.clue.year else None for when in timing.whens]
     if any(day is None or datetime.now(UTC).date() - day > FRESH for day in days):
         return None
@@ -113,7 +122,9 @@ def _claim(
         return None
     direction = own.direction or (clause.direction if clause else 0)
     direction = 0 if name == "previous_close" else direction
-    return _Said(mention, named[0], name, direction, next(iter(days), None), clause is None and whole.says_more)
+    stated = (when for words in _BASIS.findall(statement.text) for *_, when in find_whens(words))
+    basis = next(stated, request.when if request else None)
+    return _Said(mention, named[0], name, direction, next(iter(days), None), basis, clause is None and whole.says_more)
 
 
 def _around(clause: Clause, assets: Assets) -> Talk | None:
@@ -132,12 +143,15 @@ def _telling_phrase(text: str, request: Request | None, assets: Assets) -> Talk 
     if request and request.direction and (said := re.fullmatch(r"\W*(yes|no)\W*", text, re.I)):
         is_up = (request.direction > 0) == (said[1].lower() == "yes")
         return replace(talks[0], cues=frozenset({"rise" if is_up else "fall"}))
-    return next((talk for talk in talks if talk.direction and not talk.rest), None)
+    vague = replace(talk_of(text, assets), cues=frozenset({"day"})) if is_live(text) else None
+    return next((talk for talk in talks if talk.direction and not talk.rest), vague)
 
 
 def _measure(mention: Mention, own: Talk, whole: Talk, last: _Said | None, request: Request | None) -> str | None:
     clause, asked = mention.clause, request.measures if request else ()
     is_of_the_day = "day" in whole.cues or bool({"move", "change"} & {*asked}) or bool(last and last.name in OF_THE_DAY)
+    if clause is None and own.rest:
+        return "move"  # no filing can bear it out, and the day's move is the nearest evidence
     others = [name for name in own.measures if name != "price"]
     if clause is None or clause.is_change or (own.moves and clause.figure.unit == "percent"):
         # In "sales were strong, up 5% today" the subject is elsewhere, and is no price.
@@ -159,7 +173,13 @@ def _measure(mention: Mention, own: Talk, whole: Talk, last: _Said | None, reque
 
 
 def _judged(said: _Said, valuation: Valuation, lacking: str) -> Finding:
-    truths = list(filter(None, (valuation.of(said.name), valuation.as_sent(said.name))))
+    books = valuation.books
+    spans = said.basis.spans(books.calendar, books.latest) if said.basis and books else []
+    if spans and spans[0].quarters == 4:
+        possible = [valuation.of(said.name, spans[0])]
+    else:
+        possible = [valuation.of(said.name), valuation.as_sent(said.name)]
+    truths = list(filter(None, possible))
     if not truths:
         return _finding(said, "unsupported", lacking)
     truth = next((each for each in truths if _fits(said, each)), truths[0])
