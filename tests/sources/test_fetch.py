@@ -234,3 +234,15 @@ def test_a_recorded_index_leads_to_the_right_files(edgar, library, shared):
         "/Archives/edgar/data/1045810/000104581026000021/nvda-20260125.htm",
         "/Archives/edgar/data/1045810/000104581025000023/nvda-20250126.htm",
     ]
+
+
+def test_a_real_earnings_release_inside_an_8k(edgar, library, shared):
+    release = shared / "data/other/filings/buckle_8k_ex99_1.html"
+    cover = b"<html><p>FORM 8-K</p><p>Item 2.02 Results of Operations and Financial Condition.</p></html>"
+    edgar.file("8-K", "2026-01-29", "2026-01-29", cover, [("EX-99.1", release.read_bytes())], items="2.02,9.01")
+    [fetched] = library.fetch("TRNW", form="8-K")
+    inside, alone = (
+        {(fact.line, fact.period, fact.value) for fact in library.facts(document) if fact.line}
+        for document in (fetched.entry.name, release)
+    )
+    assert inside == alone and len(alone) > 20
