@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import groupby
 
 import msgspec
@@ -16,6 +17,8 @@ from tieout.models.vectors import Vectors
 Codes = NDArray[np.uint8]
 CODE_BYTES = 32
 LONGEST_PASSAGE = 1000  # characters, but for its last part: the vector of more says little of any of it
+# Some dimensions say far more than others. This rotation evens them out, as each gets one bit.
+_HADAMARD = reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32)] * 8)
 
 
 class Part(msgspec.Struct, array_like=True, frozen=True):
@@ -51,7 +54,7 @@ def unpack_passage(packed: bytes) -> Passage:
 
 def codes_of(vectors: Vectors) -> Codes:
     """The sign of each dimension. Two vectors that are alike differ in few bits, and take a 32nd of the memory."""
-    return np.packbits(vectors > 0, axis=1)
+    return np.packbits(vectors @ _HADAMARD > 0, axis=1)
 
 
 def passages_of(ledger: Ledger) -> Iterator[Passage]:
