@@ -103,7 +103,7 @@ class _Cluster:
             _check_reachable(address)
             try:
                 ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-            except (OSError, RuntimeError, ValueError, ImportError) as error:
+            except (OSError, RuntimeError, ValueError, ImportError, ray.exceptions.RayError) as error:
                 raise SourceError(f"The Ray cluster at {address} cannot be joined: {_last_line(error)}") from error
 
     def size(self) -> int:
