@@ -24,9 +24,8 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self, parent=None, durable=False):
-        """Only a server whose own process is killed, and never its machine, can do without being `durable`."""
-        self.folder, self.port = Path(tempfile.mkdtemp(prefix="tieout-postgres-", dir=parent)), free_port()
+    def __init__(self):
+        self.folder, self.port = Path(tempfile.mkdtemp(prefix="tieout-postgres-")), free_port()
         self._user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
         self._numbers = count()
         (self.folder / "password").write_text(PASSWORD)
@@ -36,19 +35,27 @@ class Postgres:
         self._run("initdb", "--no-sync", *options)
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             print(f"listen_addresses='127.0.0.1'\nport={self.port}\nunix_socket_directories=''", file=settings)
-            print(f"fsync={durable}", file=settings)
+            print("fsync=off", file=settings)  # only its processes crash here, never its machine
         self.start()
 
     def url(self, database):
         return f"postgresql://tieout:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        import psycopg
-
-        name = f"library{next(self._numbers)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+    def new_database(self, on=None):
+        """`on` is a folder to keep its tables in."""
+        name, place = f"library{next(self._numbers)}", ""
+        if on:
+            (on / name).mkdir()
+            shutil.chown(on / name, self._user or os.geteuid())
+            self._execute(f"CREATE TABLESPACE {name} LOCATION '{on / name}'")
+            place = f"TABLESPACE {name}"
+        self._execute(f"CREATE DATABASE {name} {place}")
         return self.url(name)
+
+    def drop(self, url):
+        name = url.rpartition("/")[2]
+        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+        self._execute(f"DROP TABLESPACE IF EXISTS {name}")
 
     def start(self):
         self._run("pg_ctl", "start", "--wait", "--timeout=120", "--log=log")
@@ -60,6 +67,12 @@ class Postgres:
         if (self.folder / "data" / "postmaster.pid").exists():
             self.crash()
         shutil.rmtree(self.folder)
+
+    def _execute(self, statement):
+        import psycopg
+
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
     def _run(self, program, *arguments):
         command = [programs() / program, "--pgdata=data", *arguments]
