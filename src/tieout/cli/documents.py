@@ -1,7 +1,8 @@
 """Commands that keep the library."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -41,7 +42,8 @@ def rebuild(ray: Ray = None, location: Location = None) -> None:
 @contextmanager
 def reporting(doing: str) -> Iterator[Callable[[Added, int], None]]:
     """Each failure is told at once, as a long run may never reach its end."""
-    with progress_bar() as bar:
+    # Ray prints its notices, such as of a dead node, where the results belong.
+    with redirect_stdout(sys.stderr), progress_bar() as bar:
         task = bar.add_task(doing, total=None)
 
         def progress(outcome: Added, total: int) -> None:
