@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from itertools import permutations
 from pathlib import Path
@@ -22,6 +23,7 @@ from tieout.answer.consulting import Consultation
 from tieout.answer.routing import Request
 from tieout.core.answer import Turn
 from tieout.core.errors import ProgramError
+from tieout.core.quantity import Quantity
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.planner import RefusedError, Reply
 from tieout.plan.llm.programs import program_of
@@ -46,9 +48,9 @@ def simple_programs(evidence: Evidence) -> Iterator[str]:
 
 
 def is_right(value: object, gold: Record) -> bool:
-    if gold["kind"] != "number" or not isinstance(value, Decimal):
+    if gold["kind"] != "number" or not isinstance(value, Quantity):
         return False
-    values = [value] if gold.get("signed", True) else [value, -value]
+    values = [value.value] if gold.get("signed", True) else [value.value, -value.value]
     truths = map(Decimal, [gold["value"], *gold.get("also", ())])
     return any(abs(each - truth) <= Decimal(gold["tolerance"]) for truth in truths for each in values)
 
@@ -58,13 +60,12 @@ def trials(consultation: Consultation, gold: Record) -> Iterator[tuple[bool, boo
     for written in simple_programs(consultation.evidence):
         try:
             result = program_of(written, consultation.evidence.operands, consultation.question).result
-            consultation.accept(Reply("compute", written))
         except ProgramError:
             continue
-        except RefusedError:
-            yield is_right(getattr(result.value, "value", None), gold), False
-        else:
-            yield is_right(getattr(result.value, "value", None), gold), True
+        passes = False
+        with suppress(RefusedError):
+            passes = bool(consultation.accept(Reply("compute", written)))
+        yield is_right(result.value, gold), passes
 
 
 def consultations(data: Path, library: str) -> Iterator[tuple[Record, Consultation]]:

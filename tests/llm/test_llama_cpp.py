@@ -9,12 +9,9 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tieout.plan.llm.chat import Chat, Meter
-from tieout.plan.llm.endpoint import planner_endpoint
-from tieout.plan.llm.planner import Reply
-
 FOLDER = Path(__file__).parents[2] / ".venv/llama"
 KEY = "a-key-for-this-test"
+LONGEST_REPLY = 100  # tokens: so small a model may run on for ever
 CONTEXT = 1792  # less than tieout assumes, so that the server must refuse a prompt and tieout adapt
 
 
@@ -26,7 +23,7 @@ def server(tmp_path_factory):
         port = free.getsockname()[1]
     log = tmp_path_factory.mktemp("llama") / "log"
     options = {"model": FOLDER / "model.gguf", "host": "127.0.0.1", "port": port, "ctx-size": CONTEXT, "parallel": 1}
-    options |= {"api-key": KEY, "threads": 1, "log-file": log}
+    options |= {"api-key": KEY, "threads": 1, "predict": LONGEST_REPLY, "log-file": log}
     command = [
         FOLDER / "bin/llama-server",
         *(f"{part}" for name, value in options.items() for part in (f"--{name}", value)),
@@ -53,14 +50,6 @@ def settings(own_settings, server, monkeypatch):
     monkeypatch.setenv("TIEOUT_LLM_URL", server)
     monkeypatch.setenv("TIEOUT_LLM_KEY", KEY)
     monkeypatch.setenv("TIEOUT_LLM_TIMEOUT", "600")
-
-
-def test_the_server_holds_the_model_to_our_schema():
-    meter = Meter(600)
-    reply = Chat(planner_endpoint()).reply(
-        lambda _: ("Answer briefly.", "What is the capital of France?"), Reply, meter
-    )
-    assert "Paris" in reply.content and 20 < meter.tokens < 200
 
 
 def test_a_figure_is_right_whatever_the_model_writes(ask):

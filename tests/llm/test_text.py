@@ -108,7 +108,12 @@ def test_an_unverified_answer_has_no_number(model, library, text):
 
 @pytest.mark.parametrize(
     "question",
-    ["Who is Tarnwick's chief executive?", "Is the company facing a lawsuit in Peru?", "What is the inflation rate?"],
+    [
+        "Who is Tarnwick's chief executive?",
+        "Is the company facing a lawsuit in Peru?",
+        "What is the inflation rate?",
+        "Should I buy it?",
+    ],
 )
 def test_general_knowledge_is_not_asked_about_a_company_or_for_a_figure(model, ask, question):
     model.plays(DECLINE, say("Yes, certainly."))

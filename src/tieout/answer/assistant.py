@@ -8,15 +8,17 @@ from tieout.answer.asking import MIN_CONFIDENCE, Asker, least_confidence
 from tieout.answer.declining import declined
 from tieout.answer.market import MarketDesk
 from tieout.answer.references import divided, from_either, strays
-from tieout.answer.routing import Request, is_general, planner_choice, wants_advice, wants_synthesis
+from tieout.answer.routing import Request, is_general, planner_choice, wants_advice, wants_news, wants_synthesis
 from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
+from tieout.core.market import News
 from tieout.plan.llm.chat import Chat, ChatError, Meter
 from tieout.plan.llm.endpoint import Endpoint, judge_endpoint, planner_endpoint
 from tieout.sources.market import Market
 from tieout.verify.second_judge import judged
 
+MOST_STORIES = 6
 NOT_ADVICE = "This is information, not investment advice: it takes no account of your situation."
 NO_ADVICE = "tieout does not recommend investments: ask for the figures that would decide it, such as growth or debt."
 NOT_STATED = "The documents do not clearly state this. `tieout search` shows what comes closest."
@@ -75,7 +77,10 @@ class Assistant:
         from tieout.answer.consulting import Consultation
         from tieout.plan.llm.planner import RefusedError
 
-        consultation = Consultation(self._planner, request, local)
+        is_topical = self._is_general(request) or wants_news(request.text)
+        news = self._desk.news(request.text, request.entries) if is_topical else News()
+        stories = [story.citation for story in news.stories[:MOST_STORIES]]
+        consultation = Consultation(self._planner, request, local, stories)
         meter, answer = Meter(endpoint.timeout), local
         try:
             other = consultation.answer(self._chat_at(endpoint), meter)
@@ -87,14 +92,14 @@ class Assistant:
             answer = _noted(local, f"The LLM gave no answer: {refusal}.")
         except ChatError as error:
             answer = _noted(local, f"The LLM gave no answer. {error}")
-        return replace(answer, tokens=meter.tokens)
+        return replace(answer, notes=(*answer.notes, *news.notes), tokens=meter.tokens)
 
     def _explained(self, answer: Answer, request: Request, has_llm: bool) -> Answer:
         """With what a question beyond the filings needs to be told."""
         if answer.status == "answered":
             return _noted(answer, NOT_ADVICE) if wants_advice(request.text) and answer.value is None else answer
         if wants_advice(request.text):
-            return replace(answer, text=NO_ADVICE, notes=tuple(note for note in answer.notes if "LLM" in note))
+            return replace(answer, text=NO_ADVICE)
         return _noted(answer, NO_SOURCE) if not has_llm and self._is_general(request) else answer
 
     def _is_general(self, request: Request) -> bool:

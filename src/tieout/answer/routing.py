@@ -31,7 +31,11 @@ _OF_THE_WORLD = re.compile(
     r"|^\W*(?:what does .+ (?:mean|stand for)|how (?:does|do) .+ work)\W*$",
     re.I,
 )
-_OF_A_COMPANY = re.compile(r"\b(?:(?:the|this|that) (?:company|firm|filing|report|document)|its|their|they)\b", re.I)
+_OF_A_COMPANY = re.compile(
+    r"\b(?:(?:the|this|that) (?:company|firm|filing|report|document|shares|stock(?! market))|its|their|they"
+    r"|(?:buy|sell|hold|in) it|is (?:it|this|that) an?)\b",
+    re.I,
+)
 _OF_INVESTING = re.compile(r"\b(?:buy|sell|hold|invest|portfolio|allocat|diversif|rebalanc|stock|shares|fund)", re.I)
 _WHAT_LEVEL = re.compile(r"\W*what(?:'s| is| was) the (?:\S+ ){0,4}(?:rate|price|yield|level|ratio)\b(?! risk)", re.I)
 _ADVICE = ("advice", "portfolio_advice")
@@ -64,6 +68,11 @@ def wants_synthesis(text: str) -> bool:
 
 def wants_advice(text: str) -> bool:
     return scenario_of(text).name in _ADVICE and _OF_INVESTING.search(text) is not None
+
+
+def wants_news(text: str) -> bool:
+    """Whether what has happened since the last filing may bear on it."""
+    return scenario_of(text).name in ("news", "regulatory", "crypto") or wants_advice(text)
 
 
 def asks_how_much(text: str) -> bool:

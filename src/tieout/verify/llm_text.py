@@ -57,18 +57,20 @@ def against_passages(text: str, question: str, passages: Sequence[Citation]) -> 
 
 
 def supporting(text: str, verdicts: Sequence[Verdict]) -> list[Claim]:
-    """For each sentence, its claims in the first verdict that supports them all."""
+    """For each sentence, its claims in the verdict that supports them all with the closest sources."""
     found: list[Claim] = []
     for start, sentence in split_sentences(text):
         readings = (_within(verdict.claims, start, sentence) for verdict in verdicts)
-        found += next((claims for claims in readings if claims and all(map(_is_sound, claims))), [])
+        sound = [claims for claims in readings if claims and all(map(_is_sound, claims))]
+        gaps = [len(_strange(sentence, _cited(claims), "")) for claims in sound]
+        found += sound[gaps.index(min(gaps))] if sound else []
     return found
 
 
 def sourced_faults(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -> Iterator[str]:
-    """`verdicts` has one for each body of sources."""
+    """`verdicts` has one for each body of sources. What the first finds wrong, no other can excuse."""
     claims, everything = supporting(text, verdicts), [claim for verdict in verdicts for claim in verdict.claims]
-    yield from (f'"{claim.text}" is wrong. {claim.note}' for claim in everything if claim.status == "wrong")
+    yield from (f'"{claim.text}" is wrong. {claim.note}' for claim in verdicts[0].claims if claim.status == "wrong")
     if _VERDICT.match(text):
         yield "Do not open with yes or no: say what the sources say, or compute a comparison."
     names = " ".join(company.books.company or "" for company in evidence.companies)
