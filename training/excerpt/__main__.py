@@ -16,11 +16,11 @@ from training.excerpt.examples import Example, examples_of, vocabulary_of
 from training.excerpt.gold import excerpts
 from training.trees import save
 
-FOLDS = 4
+FOLDS = 5
 SEED = 0
 DRILL_EPOCHS = 2
-EPOCHS = 6
-DRILLS_AN_EPOCH = 2000
+EPOCHS = 8
+DRILLS_AN_EPOCH = 3000
 
 
 def main(data: Path) -> None:

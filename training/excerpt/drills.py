@@ -82,6 +82,7 @@ def _played(
             answer=answer,
             tolerance=abs(answer) / 1e6,
             numbers=frozenset(abs(figures[cell]) for cell in _CELL.findall(formula)),
+            constants=frozenset(map(float, re.findall(r"\d+", formula))),
         )
 
 

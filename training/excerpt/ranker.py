@@ -11,14 +11,14 @@ import numpy as np
 from tieout.models.trees import Trees
 from tieout.plan.excerpt.candidates import Candidate
 from tieout.plan.excerpt.page import Page
-from tieout.plan.excerpt.planner import Proposer, probabilities
+from tieout.plan.excerpt.planner import History, Proposer, probabilities
 from training.excerpt.gold import Excerpt, Gold
 from training.trees import export
 
 PAGES_AN_UNANSWERABLE = 3
 SURE = 0.6
 _OUTCOMES = ("proposed", "network right", "ranked right", "sure and right", "sure and wrong")
-ROUNDS = 250
+ROUNDS = 350
 SETTINGS = {
     "learning_rate": 0.05,
     "num_leaves": 24,
@@ -48,8 +48,12 @@ def contests_of(excerpt: Excerpt, proposer: Proposer) -> Iterator[Contest]:
     """The proposer must not have been trained on the excerpt, or the trees would learn to trust it too much."""
     page = Page([excerpt.ledger])
     for turns in excerpt.conversations:
+        history = History()
         kind = "conversations" if len(turns) > 1 else "lookups" if turns[0].kind == "lookup" else excerpt.source
-        yield _contest(kind, *proposer.propose([turn.question for turn in turns], page), turns[-1])
+        for count, gold in enumerate(turns, 1):
+            candidates, features = proposer.propose([turn.question for turn in turns[:count]], page, history)
+            yield _contest(kind if count == len(turns) else "earlier turns", candidates, features, gold)
+            history = history.then(next(iter(candidates), None))
 
 
 def _contest(kind: str, candidates: Sequence[Candidate], features: np.ndarray, gold: Gold | None) -> Contest:
@@ -65,7 +69,7 @@ def unanswerable(excerpts: Sequence[Excerpt], proposer: Proposer) -> Iterator[Co
         own, stranger = (chance.choice(page.conversations)[0].question for page in (excerpt, chance.choice(asking)))
         moved = re.sub(r"\b20[0-2]\d\b", lambda year: str(int(year[0]) - 11), own)
         question = moved if moved != own and chance.random() < 0.4 else stranger
-        yield _contest("unanswerable", *proposer.propose([question], Page([excerpt.ledger])), None)
+        yield _contest("unanswerable", *proposer.propose([question], Page([excerpt.ledger]), History()), None)
 
 
 def fit(contests: Sequence[Contest], seed: int) -> Trees:

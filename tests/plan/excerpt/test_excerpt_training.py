@@ -5,7 +5,7 @@ import pytest
 from tests.support.excerpts import NOTE
 from tieout.plan.excerpt.network import Network
 from tieout.plan.excerpt.page import Page
-from tieout.plan.excerpt.planner import Proposer
+from tieout.plan.excerpt.planner import History, Proposer
 from tieout.plan.excerpt.shapes import SHAPES
 from training.excerpt.drills import drilled
 from training.excerpt.examples import derived_scenes, examples_of
@@ -38,5 +38,5 @@ def test_what_torch_learns_numpy_proposes():
     weights = pointer.fit([examples] * 120, pointer.initial_weights(examples[0], words, seed=0), seed=0)
     proposer = Proposer([Network(weights)], vocabulary)
     for gold in (FALL, SHARE):
-        candidates, _ = proposer.propose([gold.question], Page([NOTE]))
+        candidates, _ = proposer.propose([gold.question], Page([NOTE]), History())
         assert gold.accepts(candidates[0].value)

@@ -45,10 +45,17 @@ class Candidate:
 def candidates_of(scene: Scene, sketches: Sequence[Sketch]) -> Iterator[Candidate]:
     for sketch in sketches:
         operands = tuple(scene.operands[place] for place in sketch.picked)
+        if _is_circular(operands):
+            continue
         bracketed = any(fact.value < 0 for operand in operands if not operand.formula for fact in operand.facts)
         for magnitudes in (False, True)[: 1 + bracketed]:
             if ran := execute(SHAPES[sketch.shape], operands, magnitudes, scene.question):
                 yield Candidate(sketch, operands, magnitudes, *ran)
+
+
+def _is_circular(operands: Sequence[Operand]) -> bool:
+    """An earlier result set against its own twin says nothing."""
+    return len(operands) == 2 and len({(operand.facts, operand.value) for operand in operands}) == 1
 
 
 def execute(

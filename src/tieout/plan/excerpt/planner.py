@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from itertools import islice
@@ -26,6 +26,11 @@ NETWORKS_FILE = WEIGHTS / "excerpt_networks.npz"
 RANKER = "excerpt_ranker"
 MOST_TURNS = 8
 MOST_CANDIDATES = 16
+MOST_READINGS = 4
+FAINT = 0.05  # of the likeliest reading's weight
+NO_PROGRAM = -math.log(MOST_CANDIDATES)
+
+_Option = tuple[Candidate, float]  # with its chance of being right
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +40,29 @@ class Proposal:
     confidence: float  # the probability that its value is right
 
 
+@dataclass(frozen=True, slots=True)
+class History:
+    """One reading of the turns so far."""
+
+    steps: tuple[Step | None, ...] = ()
+    trust: float = 0  # the networks' log likelihood of those programs
+    weight: float = 1  # among the other readings
+
+    def then(self, candidate: Candidate | None, chance: float = 1) -> "History":
+        step, likelihood = (candidate.step, candidate.sketch.likelihood) if candidate else (None, NO_PROGRAM)
+        return History((*self.steps, step), self.trust + likelihood, self.weight * chance)
+
+
 def plan_excerpt(question: str, history: Sequence[str], ledgers: Sequence[Ledger]) -> list[Proposal]:
     """Programs that run, one for each distinct value, best first. `history` holds the earlier questions."""
-    candidates, features = shipped_proposer().propose([*history, question], Page(ledgers), load_trees(RANKER))
-    return ranked(candidates, probabilities(features, load_trees(RANKER)).tolist()) if candidates else []
+    page, turns = Page(ledgers), [*history, question][-MOST_TURNS:]
+    readings = [History()]
+    for count in range(1, len(turns)):
+        # A later turn often shows what an earlier one meant, so several readings stay open.
+        longer = (old.then(*option) for old in readings for option in _pooled(_weighed(turns[:count], page, old)))
+        readings = _likeliest(longer) or [old.then(None) for old in readings]
+    options = ((each, chance * old.weight) for old in readings for each, chance in _weighed(turns, page, old))
+    return [Proposal(each.program, numbers_of(each.operands), chance) for each, chance in _pooled(options)]
 
 
 @dataclass(frozen=True)
@@ -46,43 +70,36 @@ class Proposer:
     networks: Sequence[Network]
     vocabulary: Mapping[str, int]
 
-    def propose(self, turns: Sequence[str], page: Page, ranker: Trees | None = None) -> tuple[list[Candidate], Floats]:
-        """The last turn's candidates and their features.
-
-        Each earlier turn is taken at its best program: the networks' own, until a ranker has been trained.
-        """
-        turns = turns[-MOST_TURNS:]
-        steps: list[Step | None] = []
-        trust = 0.0
-        for count in range(1, len(turns)):
-            candidates, features = self._turn(turns[:count], page, steps, trust)
-            best = candidates[probabilities(features, ranker).argmax() if ranker else 0] if candidates else None
-            steps.append(best.step if best else None)
-            trust += best.sketch.likelihood if best else -math.log(MOST_CANDIDATES)
-        return self._turn(turns, page, steps, trust)
-
-    def _turn(
-        self, turns: Sequence[str], page: Page, steps: Sequence[Step | None], trust: float
-    ) -> tuple[list[Candidate], Floats]:
+    def propose(self, turns: Sequence[str], page: Page, history: History) -> tuple[list[Candidate], Floats]:
+        """The last turn's candidates and their features."""
         if page.facts:
             question = Question.of(turns)
-            scene = Scene(question, page.operands(question, steps), tuple(steps))
+            scene = Scene(question, page.operands(question, history.steps), history.steps)
             sketches = search(scene, self.networks, self.vocabulary)
             if candidates := list(islice(candidates_of(scene, sketches), MOST_CANDIDATES)):
-                return candidates, features_of(scene, candidates, trust)
+                return candidates, features_of(scene, candidates, history.trust)
         return [], np.zeros((0, 0), np.float32)
 
 
-def ranked(candidates: Sequence[Candidate], chances: Sequence[float]) -> list[Proposal]:
+def _weighed(turns: Sequence[str], page: Page, history: History) -> list[_Option]:
+    candidates, features = shipped_proposer().propose(turns, page, history)
+    chances = probabilities(features, load_trees(RANKER)).tolist() if candidates else []
+    return list(zip(candidates, chances, strict=True))
+
+
+def _pooled(options: Iterable[_Option]) -> list[_Option]:
     """Programs that agree pool their chances, and the likeliest of them speaks for all."""
-    agreeing: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
-    for candidate, chance in sorted(zip(candidates, chances, strict=True), key=lambda pair: -pair[1]):
+    agreeing: dict[str, list[_Option]] = defaultdict(list)
+    for candidate, chance in sorted(options, key=lambda option: -option[1]):
         agreeing[candidate.outcome].append((candidate, chance))
-    proposals = [
-        Proposal(pool[0][0].program, numbers_of(pool[0][0].operands), sum(chance for _, chance in pool))
-        for pool in agreeing.values()
-    ]
-    return sorted(proposals, key=lambda proposal: -proposal.confidence)
+    pooled = ((pool[0][0], sum(chance for _, chance in pool)) for pool in agreeing.values())
+    return sorted(pooled, key=lambda option: -option[1])
+
+
+def _likeliest(readings: Iterable[History]) -> list[History]:
+    best = sorted(readings, key=lambda reading: -reading.weight)[:MOST_READINGS]
+    kept = [reading for reading in best if reading.weight > FAINT * best[0].weight]
+    return [replace(reading, weight=reading.weight / sum(each.weight for each in kept)) for reading in kept]
 
 
 def probabilities(features: Floats, ranker: Trees) -> NDArray[np.float64]:
