@@ -77,6 +77,8 @@ class Wording:
                 return f"{self.subject} for {last} was {shown} times that for {first}."
             case "run_rate":
                 return f"{self.subject} for {last} is a yearly rate of {shown}."
+            case "per_quarter" | "per_month":
+                return f"{self.subject} averaged {shown} a {candidate.operation.removeprefix('per_')} over {last}."
             case "count_periods":
                 return f"{shown} of the {len(candidate.spans)} periods from {first} to {last} meet the test."
             case "count":

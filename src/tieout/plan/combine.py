@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from tieout.core.period import Span
-from tieout.plan.measures import Measure, merged
+from tieout.plan.measures import Measure, Measures, merged
 from tieout.plan.tokens import Token
+from tieout.program.metrics import title_of
 from tieout.program.series import Bound
 
 _SHAPES = {
@@ -16,6 +18,13 @@ _SHAPES = {
     "quotient": ("({} / {})", "{} over {}"),
     "share": ("percent({} / {})", "{} as a share of {}"),
     "product": ("({} * {})", "{} times {}"),
+}
+_NUMERATORS = {
+    "effective_tax_rate": "income_tax",
+    "gross_margin": "gross_profit",
+    "operating_margin": "operating_income",
+    "ebitda_margin": "ebitda",
+    "pretax_margin": "pretax_income",
 }
 _EARNED = re.compile(r"income(?! tax)|earnings|profit|result|loss|cash flow|cash provided|ebit", re.I)
 _SPENT = re.compile(r"charge|expense|cost|loss|impairment|payment|paid|deposit|restructuring|amortization|compensation")
@@ -30,7 +39,8 @@ def combine(kind: str, left: Measure, right: Measure, operator: Iterable[int], s
         is_added_back = _EARNED.search(left.title) and is_spent and not _RECOVERED.search(said.lower())
         template, title = "({} + abs({}))" if is_added_back else "({} - abs({}))", "{} excluding {}"
         if right.series and not _EARNED.search(left.title):
-            template = "({} - {})"
+            is_a_saving = right.kind == "sentence" and _SPENT.search(left.title) and _RECOVERED.search(words)
+            template = "({} + abs({}))" if is_a_saving else "({} - {})"
         parts = left, right
     else:
         template, title = _SHAPES[kind]
@@ -47,6 +57,20 @@ def combine(kind: str, left: Measure, right: Measure, operator: Iterable[int], s
     return Measure(
         kind, title.format(left.title, right.title), bind, left.matches + right.matches, explained, parts, traits
     )
+
+
+def adjusted(measures: Measures, ratio: Measure, item: Measure, operator: range, said: str) -> Measure | None:
+    """A margin or a tax rate without a charge or a gain, which comes out of its numerator alone."""
+    name, line = ratio.name or "", _NUMERATORS.get(ratio.name or "")
+    if ratio.kind != "name" or not line or not item.series:
+        return None
+    target = item.matches[0].target
+    is_tax = "tax" in target.label | target.path | target.heading | target.context
+    if not (is_tax if line == "income_tax" else _SPENT.search(said.lower()) or _RECOVERED.search(said.lower())):
+        return None
+    numerator = Measure("name", title_of(line), partial(measures.named, line), (), {})
+    bind = partial(measures.named_with, name, line, combine("without", numerator, item, operator, said).bind)
+    return replace(combine("without", ratio, item, operator), bind=bind).having(adjusts_numerator=1)
 
 
 def _counts_days(measure: Measure) -> bool:

@@ -1,13 +1,16 @@
 """What the ranker knows of a candidate. Nothing here names a company or a row, so that it carries to any filing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import takewhile
 from math import log1p
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity, currency_of
 from tieout.ledger.lines import LINES
+from tieout.models.words import STOP_WORDS, words
 from tieout.plan.candidate import Candidate
 from tieout.plan.gravity import Gravity
 from tieout.plan.index import Index, terms_of
@@ -24,7 +27,7 @@ _STATEMENTS = ("income", "balance_sheet", "cash_flow")
 # A cue of these kinds that a program leaves open is a part of the question that it does not answer.
 _BINDING_CUES = frozenset(
     "rise fall change growth compound average largest smallest midpoint run_rate share minus without plus versus "
-    "sequential points steady".split()
+    "sequential points steady since per_quarter per_month".split()
 )
 _RELATIVE = (
     "coverage",
@@ -61,8 +64,8 @@ def _add_twins(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
     for trial, row in zip(trials, rows, strict=True):
         candidate, value = trial.candidate, trial.result.value if trial.result else None
         if isinstance(value, Quantity):
-            words = candidate.linkers[0].question.content.intersection(candidate.measure.explained)
-            twins[candidate.operation, candidate.spans, words, value.unit, len(candidate.measure.matches)].append(
+            said = candidate.linkers[0].question.content.intersection(candidate.measure.explained)
+            twins[candidate.operation, candidate.spans, said, value.unit, len(candidate.measure.matches)].append(
                 (abs(value.value), row)
             )
     for alike in twins.values():
@@ -143,6 +146,7 @@ def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
             row.get("count_clash", 0)
             + row.get("rate_of_rate", 0)
             + row.get("parent_clash", 0)
+            + row.get("not_latest", 0)
             + min(1, row["negated_found"])
         )
         - 0.25 * (row["opposed"] + row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
@@ -183,15 +187,17 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
     missed = missed_places(candidate)
     hard = [place for place in missed if place in firm]
     stems = {place: question.tokens[place].stem for place in missed}
-    total = sum(weights[place] for place in question.content) or 1
+    wanted = question.content - question.dismissed
     return {
-        "coverage": sum(weights[place] * explained.get(place, 0) for place in question.content) / total,
+        "coverage": sum(weights[p] * explained.get(p, 0) for p in wanted) / (sum(weights[p] for p in wanted) or 1),
         "grave_coverage": sum(part * explained.get(place, 0) for place, part in grave.items())
         / (sum(grave.values()) or 1),
         "gist": sum(part * likeness[place] for place, part in grave.items()) / (sum(grave.values()) or 1),
         "missed_grave": sum(grave[place] for place in missed),
         "missed_unlike": max((grave[place] * (1 - likeness[place]) for place in hard), default=0),
-        "missed_negated": len(question.negated.intersection(missed)),
+        "missed_negated": len(question.negated.intersection(missed) - question.dismissed),
+        "missed_dismissed": len(question.dismissed.intersection(missed)),
+        "firm_coverage": sum(weights[p] * explained.get(p, 0) for p in firm) / (sum(weights[p] for p in firm) or 1),
         "missed_inherited": sum(question.tokens[place].inherited for place in missed),
         "missed_inherited_line": sum(question.tokens[p].inherited for p in question.line_names.intersection(missed)),
         "negated_found": 0
@@ -297,6 +303,9 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
         "has_members": any(fact.members for fact in facts),
         "digits": min((len(fact.value.normalize().as_tuple().digits) for fact in facts), default=0),
         "age": age,
+        "not_latest": bool(age > 0 and question.says("latest", "recent", "currently")),
+        "print_each_other": len(facts) > 1 and _print_each_other(linker.index, facts[0], facts[-1]),
+        "noun_fits": _noun_fits(linker, facts[0]) if len(facts) == 1 else 0,
         "stale_balance": bool(age > 0 and all(fact.start is None for fact in facts)),
         "place_in_sentence": _place_in_sentence(linker.index, facts[0]) if facts else 0,
         "shadows_line": _shadows_line(books, candidate, facts),
@@ -308,6 +317,24 @@ def _place_in_sentence(index: Index, fact: Fact) -> int:
     """How many like figures come before it: the first is mostly the whole, and the rest its parts."""
     others = (row.fact for row in index.rows_of(fact.source)) if fact.origin != "table" else ()
     return sum(bool(other and other.unit == fact.unit and other.position < fact.position) for other in others)
+
+
+def _print_each_other(index: Index, one: Fact, other: Fact) -> bool:
+    """One figure also stands in the other's table, as a total does beside its parts."""
+    return any(
+        row.series and any(fact.source == second.source for fact in row.series.facts)
+        for first, second in ((one, other), (other, one))
+        for row in index.rows_printing(first.value)
+    )
+
+
+def _noun_fits(linker: Linker, fact: Fact) -> float:
+    """In "443 stores in 42 states", the words just after a count say what it counts."""
+    if fact.origin == "table" or fact.unit not in ("count", "shares", None):
+        return 0
+    rest = linker.index.books.sentences[fact.source].text[fact.position[1] + len(fact.text) :]
+    noun = terms_of(" ".join(takewhile(lambda word: word not in STOP_WORDS, words(re.split(r"[,;.(\d]", rest)[0])[:3])))
+    return 1 if linker.question.content.intersection(linker.explain(noun)) else -bool(noun)
 
 
 def _is_off(books: Books, fact: Fact, candidate: Candidate) -> bool:
@@ -334,6 +361,9 @@ def _of_value(candidate: Candidate, value: object) -> Row:
     unit = value.unit or "unknown"
     kind = ("per_share" if "/" in unit else "money") if currency_of(unit) else unit
     wants_percent = question.cued("percent", "points") or question.says("margin", "rate")
+    wants_percent = wants_percent or any(
+        question.words(range(c.places.start)[-1:]).lower() == "what" for c in question.cued("share")
+    )
     wants_count = any(not explained.get(cue.places[-1] + 1) or question.says("many") for cue in question.cued("count"))
     clash = (
         (bool(question.cued("money")) and kind not in ("money", "per_share"))

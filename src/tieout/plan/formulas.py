@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise, product
 
 from tieout.core.period import Span
-from tieout.plan.combine import combine, fixed, number, over_time
+from tieout.plan.combine import adjusted, combine, fixed, number, over_time
 from tieout.plan.lexicon import Stems
 from tieout.plan.link import Match
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Cue
 from tieout.plan.tokens import parts
-from tieout.plan.totals import totals_of
+from tieout.plan.totals import parts_of, totals_of
 
 BEAM = 6
 MOST_OPERATORS = 22
@@ -19,7 +19,7 @@ LONGEST_DEFINITION = 70  # tokens
 LEAST_RECALL = 0.3  # of an operand's own words
 # From the loosest to the tightest: "a less b over c" is (a - b) / c, while symbols keep to arithmetic's order.
 _LEVELS = (
-    {"versus": "versus", "or": "versus"},
+    {"versus": "versus", "or": "versus", "above": "versus", "below": "versus"},
     {"share": "share", "part_of": "share", "over": "quotient", "multiplied": "product"},
     {"plus": "sum", "minus": "difference", "without": "without", "-": "difference"},
     {"*": "product", "×": "product", "/": "quotient"},
@@ -42,7 +42,10 @@ class Formulas:
         short = [name for name, body in self.definitions.items() if len(body) <= LONGEST_DEFINITION]
         found = [measure for name in short for measure in self._define(name)]
         own = next((place for place, token in enumerate(self.tokens) if token.inherited), len(self.tokens))
-        for sentence in parts(self.tokens, ".?", range(own)):
+        sentences = parts(self.tokens, ".?", range(own))
+        if len(sentences) > 1 and 0 in self.question.places_of("without"):
+            sentences.append(range(sentences[1].stop))  # "Strip out the charge. What was profit?"
+        for sentence in sentences:
             operators = [
                 cue
                 for cue in self.question.cues
@@ -70,7 +73,7 @@ class Formulas:
     def _clause(self, part: range) -> Iterator[Measure]:
         yield from self.parse(part)
         yield from self._best(list(self._fronted(part)), part)
-        marks = [range(p, p + 1) for p in self._outside(part) if self.tokens[p].text in (":", "-", ",", ";")][:4]
+        marks = [range(p, p + 1) for p in self._outside(part) if self.tokens[p].text in (*":-,;.",)][:4]
         for mark in marks + [cue.places for cue in self.question.cued("define") if cue.places.start in part]:
             head, tail = range(part.start, mark.start), range(mark.stop, part.stop)
             yield from (each.explaining(mark) for each in self._under(head, self.parse(tail)))
@@ -84,7 +87,9 @@ class Formulas:
         """The operators that could be applied last."""
         outside = self._outside(part)
         marks = [Cue(self.tokens[place].text.lower(), range(place, place + 1)) for place in outside]
-        marks = [mark for mark in marks if mark.kind != "or" or self.question.cued("largest", "smallest")]
+        is_test = self.question.is_yes_or_no and not self.question.limits
+        joins = {"or": bool(self.question.cued("largest", "smallest")), "above": is_test, "below": is_test}
+        marks = [mark for mark in marks if joins.get(mark.kind, True)]
         joints: list[_Joint] = []
         for level in _LEVELS:
             found = [
@@ -128,6 +133,8 @@ class Formulas:
         left, right = range(part.start, operator.start), range(operator.stop, part.stop)
         if self.question.words(operator) in ("and", ",") and self.question.says("between"):
             yield from (each.having(between=1) for each in self._pairs("versus", left, right, operator))
+        if kind == "versus" and self.question.says("times", "multiple") and not self.question.is_yes_or_no:
+            kind = "quotient"  # "how many times does cash cover debt?"
         doubt = self._is_doubtful(operator)
         yield from (
             each.having(doubtful=each.traits.get("doubtful", 0) + doubt)
@@ -140,11 +147,37 @@ class Formulas:
         """Each side answers for its own words. That it fits the other side's too only speaks for it."""
         if self.question.words(operator).lower() == "covered by":
             left, right = right, left
-        for first, second in product(self._operands(left, right, kind), self._operands(right, left, kind)):
+        firsts, seconds = self._operands(left, right, kind), self._operands(right, left, kind)
+        pairs = list(product(firsts, seconds))
+        if kind == "share":
+            pairs += [(part, whole) for whole in seconds[:2] for part in self._parts(whole, left)]
+        elif kind == "without":
+            pairs += [(whole, part) for whole in firsts[:2] for part in self._parts(whole, right)]
+        for first, second in pairs:
             others = [place for place in right if place in self.question.content]
             kinship = sum(first.explained.get(place, 0) for place in others) / max(1, len(others))
-            joined = combine(kind, first.ignoring(right), second.ignoring(left), operator, self.question.words(right))
+            joined = self._combine(kind, first.ignoring(right), second.ignoring(left), operator, right)
             yield joined.having(kinship=kinship)
+
+    def _combine(self, kind: str, first: Measure, second: Measure, operator: range, right: range) -> Measure:
+        said = self.question.words(right)
+        if kind == "without" and (ratio := adjusted(self.measures, first, second, operator, said)):
+            return ratio
+        outside = [cue.places for cue in self.question.cued("without") if cue.places.start not in first.explained]
+        is_ruled_out = any(first.explained.get(place, 0) > 0.8 for place in self.question.negated)
+        if kind == "share" and outside and is_ruled_out and first.series:
+            first = combine("without", second, first, outside[0])  # "what share came from outside Europe?"
+        times = self.question.places_of("multiple", "count") if kind == "quotient" else ()
+        return combine(kind, first, second, [*operator, *times], said)
+
+    def _parts(self, whole: Measure, portion: range) -> list[Measure]:
+        """Of all the rows named "Europe", the one that stands in a table with the whole."""
+        series = whole.series or self.measures.books.lines.get(whole.name or "")
+        said = {term for bridge in self.linker.bridges if bridge.places[0] in portion for term in bridge.terms}
+        rows = parts_of(self.linker.index, series) if series and whole.kind != "segment" else []
+        named = [row for row in rows if not said.isdisjoint(row.label | row.path | row.qualifier)]
+        best = sorted(self.linker.matches(named, portion), key=lambda match: -match.score)[:2]
+        return [self.measures.of(match).having(part_of_whole=1) for match in best if match.recall > 0.5]
 
     def _fronted(self, part: range) -> Iterator[Measure]:
         """As in "what share of revenue came from services": the whole is named before the part."""
@@ -165,7 +198,7 @@ class Formulas:
         for measure in self.parse(portion)[: BEAM + 2] + self._elliptical(portion, whole):
             rows = totals_of(self.linker.index, measure.matches[0].target) if measure.matches else []
             for match in self.linker.matches(rows, whole):
-                yield combine("share", measure, self.measures.of(match), operator).having(own_total=1)
+                yield self._combine("share", measure, self.measures.of(match), operator, whole).having(own_total=1)
 
     def _operands(self, part: range, other: range, kind: str) -> list[Measure]:
         """An operand keeps to a period of its own where the other operand names a different one."""
@@ -270,9 +303,8 @@ class Formulas:
             recall = sum(weight * measure.explained.get(place, 0) for place, weight in weights.items()) / total
             fits = [match.score - match.recall for match in measure.matches] or [0.8]
             traits = measure.traits
-            return (
-                2 * recall + sum(fits) / len(fits) + 0.15 * traits.get("own_total", 0) - 0.3 * traits.get("doubtful", 0)
-            )
+            is_related = traits.get("own_total", 0) + 2 * traits.get("part_of_whole", 0)
+            return 2 * recall + sum(fits) / len(fits) + 0.15 * is_related - 0.3 * traits.get("doubtful", 0)
 
         usable = (m for m in sorted(measures, key=worth, reverse=True) if any(map(m.bind, self.measures.likely_spans)))
         best = list(islice(usable, 3 * BEAM))
@@ -281,7 +313,8 @@ class Formulas:
         return sorted(kept, key=worth, reverse=True)
 
     def _is_subject(self, place: int) -> bool:
-        return place in self.question.content or bool(self.tokens[place].amount) or self.tokens[place].stem == "total"
+        token = self.tokens[place]
+        return place in self.question.content or bool(token.amount) or token.stem == "total"
 
     def _is_operator(self, place: int) -> bool:
         return place in self.question.places_of(

@@ -28,6 +28,8 @@ _NO_MEMBER = re.compile(
 _WHOLES = frozenset(
     {"revenue", "gross_profit", "operating_expenses", "operating_income", "pretax_income", "net_income"}
 )
+_ABROAD = ("overseas", "abroad")
+_HOME = re.compile(r"u\.?s\.?a?|united states( of america)?|domestic", re.I)
 _LOSS = re.compile("income|earnings|profit|change", re.I)
 _TOTAL = re.compile(r"^(sub)?total (?=\w)", re.I)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
@@ -77,14 +79,19 @@ def groups_of(measures: Measures) -> list[Group]:
 def sets_of(index: Index) -> list[Rows]:
     sets: dict[object, dict[str, Target]] = defaultdict(dict)
     for row in index.targets:
-        facts = {fact.source: fact for fact in row.series.facts if fact.origin == "table"} if row.series else {}
+        facts = {fact.source: fact for fact in row.series.facts} if row.series else {}
         for source, fact in facts.items():
-            for key, name in _memberships(fact, index.books.tables[source]):
+            for key, name in _memberships(fact, index.books.tables.get(source)):
                 if name and not _NO_MEMBER.search(name) and fact.line not in _WHOLES:
                     sets[key, fact.unit].setdefault(name.rstrip(": "), row)
     parts = (_without_subtotals(rows) for rows in sets.values() if 1 < len(rows) <= MOST_MEMBERS)
-    distinct = {tuple(rows.values()): rows for rows in parts if len(rows) > 1}
+    distinct = {tuple(rows.values()): rows for rows in parts if len(rows) > (2 if _is_a_list(rows) else 1)}
     return [Rows(rows, _in_common(rows)) for rows in distinct.values()]
+
+
+def _is_a_list(rows: Mapping[str, Target]) -> bool:
+    """Figures in a sentence, of which two are seldom two of a kind."""
+    return any(row.fact and row.fact.origin != "table" for row in rows.values())
 
 
 def _without_subtotals(rows: dict[str, Target]) -> dict[str, Target]:
@@ -103,9 +110,12 @@ def _without_subtotals(rows: dict[str, Target]) -> dict[str, Target]:
     return {name: row for place, (name, row) in enumerate(rows.items()) if not is_sum(place)}
 
 
-def _memberships(fact: Fact, table: Table) -> Iterator[tuple[object, str]]:
+def _memberships(fact: Fact, table: Table | None) -> Iterator[tuple[object, str]]:
     """Rows belong together where they differ in just one of label, block, column and table."""
     path, label, qualifier = fact.path, fact.label, fact.qualifier
+    if table is None:
+        yield from [((fact.source, path, qualifier, fact.end), label)] if path and label[:1].isupper() else ()
+        return
     yield (table.id, "label", path, qualifier), label
     yield (table.id, "column", path, label), qualifier
     yield (fact.document, table.section[:-1], path, label, qualifier), table.section[-1] if table.section else ""
@@ -140,7 +150,12 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     said = {term for bridge in linker.bridges for term in bridge.terms} - match.target.label - match.target.path
     named = [name for name in rows if (own := terms_of(name) - LIGHT) and 2 * len(own & said) >= len(own)]
     kept = list(rows)
-    if named and question.cued("without", "minus") and not question.says("or"):
+    if question.says(*_ABROAD) or re.search(r"\bnon[- ]u\.?s\b", question.text, re.I):
+        named = [name for name in rows if _HOME.fullmatch(name)]
+        kept = [name for name in rows if name not in named]
+    elif named and question.cued("without", "minus") and not question.says("or"):
+        start = min(question.places_of("without", "minus"))
+        named = [name for name in named if max(linker.explain(terms_of(name)), default=0) > start]
         kept = [name for name in rows if name not in named]
     elif len(named) > 1 and question.says("or", "among", "between"):
         kept = named
@@ -179,7 +194,8 @@ def _title(measures: Measures, rows: Mapping[str, Target]) -> str:
     """The closest words of a member that are not its own name."""
     name, row = next(iter(rows.items()))
     fact = row.series.facts[0] if row.series else None
-    parts = (fact.label, fact.qualifier, *reversed(fact.path), measures.books.tables[fact.source].title) if fact else ()
+    table = measures.books.tables.get(fact.source) if fact else None
+    parts = (fact.label, fact.qualifier, *reversed(fact.path), table.title if table else "") if fact else ()
     return next(
         (
             part.rstrip(": ")

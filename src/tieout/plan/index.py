@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 from math import log
@@ -51,8 +52,8 @@ class Target:
 
 @lru_cache(maxsize=50_000)
 def terms_of(text: str) -> Terms:
-    """Besides its words, "non-current" holds "noncurrent" and "pre-tax" "pretax"."""
-    return frozenset(terms(re.sub(r"\b(non|pre|post|re)[- ](?=[a-z])", r"\1", text, flags=re.I)))
+    """ "Non-current" holds "noncurrent", and "pre-tax" "pretax"."""
+    return frozenset(terms(re.sub(r"\b(non|pre|post|re) (?=[a-z])", r"\1", " ".join(words(text)))))
 
 
 @lru_cache(maxsize=20_000)
@@ -67,7 +68,7 @@ class Index:
         self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
         self.named = len(self.targets)  # the lines and metrics come first
-        self.targets += _told_apart([self._target(series) for series in books.series], books)
+        self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.series])), books)
         self.in_label: dict[str, list[int]] = defaultdict(list)
         self._close: dict[str, list[int]] = defaultdict(list)
         self._loose: dict[str, list[int]] = defaultdict(list)
@@ -129,18 +130,35 @@ class Index:
         found = {}
         for sentence in self.books.sentences.values():
             for match in _DEFINED.finditer(sentence.text):
-                letters = match[1].lower().replace("&", "")
                 before = [word for word in words(sentence.text[: match.start()])[-10:] if word not in STOP_WORDS]
-                if "".join(word[0] for word in before[-len(letters) :]) == letters:
-                    found[stem(match[1].lower())] = frozenset(map(stem, before[-len(letters) :]))
+                if long := _spelled_out(match[1].lower().replace("&", ""), before, self.books.company or ""):
+                    found.setdefault(stem(match[1].lower()), frozenset(map(stem, long)))
         return found
 
     @cached_property
     def initials(self) -> dict[str, set[Terms]]:
+        """Of rows' names, whole or from their start. Two letters stand only for a proper name."""
         found = defaultdict(set)
-        for text in {target.text for target in self.targets if target.series and 2 < len(target.label) < 6}:
-            found["".join(term[0] for term in terms(text))].add(terms_of(text))
+        facts = [fact for target in self.targets if (fact := target.fact) and fact.origin == "table"]
+        for text in {text for fact in facts for text in (fact.label, fact.qualifier, *fact.path)}:
+            said = terms(text)
+            sizes = range(3, min(len(said), 6) + 1) if len(said) != 2 else [2] * text.istitle()
+            for size in (size for size in sizes if size > 3 or size == len(said)):
+                found["".join(term[0] for term in said[:size])].add(frozenset(said[:size]))
         return found
+
+    def rows_printing(self, value: Decimal) -> list[Target]:
+        """The rows of tables that hold a figure of that size."""
+        return self._by_size.get(abs(value), [])
+
+    @cached_property
+    def _by_size(self) -> dict[Decimal, list[Target]]:
+        rows = defaultdict(list)
+        for target in self.targets:
+            facts = target.series.facts if target.series else ()
+            for size in {abs(fact.value) for fact in facts if fact.origin == "table" and fact.value}:
+                rows[size].append(target)
+        return rows
 
     @cached_property
     def label_words(self) -> tuple[list[str], Vectors]:
@@ -185,6 +203,31 @@ class Index:
         around = chain(fact.section[-2:], [text, before.text if before else ""])
         return Target(
             fact.label, *own, near | terms_of(tags), self._topics[fact.source].union(*map(terms_of, around)), series
+        )
+
+
+def _spelled_out(letters: str, before: list[str], company: str) -> list[str]:
+    """The last words that the letters are initials of. They may skip a word or two, or start with the company's."""
+    for short in (letters, letters.removeprefix(company.lower().removeprefix("the ")[:1])):
+        for size in range(len(short), len(short) + 3) if len(short) > 1 else ():
+            initials = "".join(word[0] for word in before[-size:])
+            if re.fullmatch(f"{'.*'.join(short)}.?", initials):
+                return before[-size:]
+    return []
+
+
+def _with_ends_named(targets: list[Target]) -> Iterator[Target]:
+    """In a schedule, "thereafter" is also "after" the year of the row above."""
+    years: dict[str, str] = {}
+    for target in targets:
+        source = target.fact.source if target.fact else ""
+        if re.fullmatch(r"\D{0,12}20\d\d", target.text):
+            years[source] = target.text[-4:]
+        is_the_rest = target.text.lower() == "thereafter" and source in years
+        yield (
+            replace(target, label=terms_of(f"after {years[source]}"), heading=target.heading | target.label)
+            if is_the_rest
+            else target
         )
 
 

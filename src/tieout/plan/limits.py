@@ -7,7 +7,7 @@ from tieout.plan.question import Question
 _BEFORE = {
     ">=": r"at least|no less than|not less than|not below|not under|hit|reach(?:ed)?",
     "<=": r"at most|no more than|not more than|not above|not over|within",
-    ">": r"above|over|exceed(?:s|ed|ing)?|top(?:s|ped)?|beat|pass(?:ed)?|north of|"
+    ">": r"above|over|exceed(?:s|ed|ing)?|top(?:s|ped)?|beat|pass(?:ed)?|clear(?:ed)?|cross(?:ed)?|north of|"
     r"(?:more|greater|higher|bigger|larger|faster) than",
     "<": r"below|under|short of|south of|(?:less|lower|fewer|smaller|slower) than",
 }

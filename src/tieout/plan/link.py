@@ -1,6 +1,7 @@
 """Link a question's words to the rows, sentences, lines and metrics that they may mean."""
 
 import difflib
+from calendar import month_name
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from tieout.ledger.clues import Clue
 from tieout.models.vectors import Vectors, static_vectors
-from tieout.models.words import STOP_WORDS, stem, terms
+from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.plan.index import Index, Target, Terms, terms_of
 from tieout.plan.lexicon import MEANINGS, phrases_in
 from tieout.plan.question import Question
@@ -135,11 +136,11 @@ class Linker:
         """A line's name is a set phrase: a part of it names nothing, and nor do its words strewn about."""
         label = match.target.label - LIGHT or match.target.label
         tokens = self.question.tokens
-        words = [
+        spoken = [
             place for place, token in enumerate(tokens) if token.kind == "word" and token.text.lower() not in STOP_WORDS
         ]
-        for start in range(len(words)):
-            window = set(words[start : start + len(label) + 1])
+        for start in range(len(spoken)):
+            window = set(spoken[start : start + len(label) + 1])
             near = (
                 b.terms
                 for b in self.bridges
@@ -187,9 +188,14 @@ class Linker:
         is_verbatim = bool(target.label) and f" {' '.join(terms(target.text))} " in self._spoken
         fact = target.fact
         standing = 0.12 * (precision > 0.85) if fact is None else -0.05 * (fact.origin != "table")
+        standing -= 0.15 * bool(fact and "change" in fact.qualifier and not self._is_of_change)
         score = recall + 0.45 * precision - 0.15 * min(unsaid, 2) + 0.2 * similarity + 0.06 * min(other, 3) + standing
         left = frozenset(term for term in target.label | target.qualifier if said.get(term, 0) < 0.65)
         return Match(target, explained, recall, precision, unsaid, unsaid_label, left, is_verbatim, similarity, score)
+
+    @cached_property
+    def _is_of_change(self) -> bool:
+        return bool(self.question.cued("rise", "fall", "change", "growth", "yearly", "sequential", "versus", "points"))
 
     @cached_property
     def _spoken(self) -> str:
@@ -218,13 +224,15 @@ class Linker:
                 Bridge(tuple(places), alternative, _SYNONYM) for alternative in sorted(alternatives, key=sorted)
             )
         for place, token in enumerate(tokens):
-            if token.when and token.when.clue.year and token.when.clue == Clue(token.when.clue.year):
-                yield Bridge((place,), frozenset([str(token.when.clue.year)]))
+            if token.when and (clue := token.when.clue).year and clue == Clue(clue.year, clue.month):
+                yield Bridge((place,), terms_of(f"{month_name[clue.month or 0]} {clue.year}"))
             if token.kind not in ("word", "number") or token.text.lower() in STOP_WORDS or token.instructs:
                 continue
             yield Bridge((place,), frozenset([token.stem]))
             if place + 1 < len(tokens) and tokens[place + 1].kind == "word":
-                yield Bridge((place, place + 1), frozenset([stem((token.text + tokens[place + 1].text).lower())]))
+                yield Bridge(
+                    (place, place + 1), frozenset([stem("".join(words(token.text + " " + tokens[place + 1].text)))])
+                )
             if place in self.question.content and token.kind == "word" and not token.is_coined:
                 yield from self._abbreviations(place)
                 if place not in self.glossed:
@@ -238,7 +246,7 @@ class Linker:
         if long := self.index.abbreviations.get(token.stem):
             yield Bridge((place,), long)
             yield Bridge((place,), long - terms_of(self.index.books.company or "") or long)
-        elif token.text.isupper() and not self.index.holds(token.stem):
+        elif token.text.isupper() and not self.index.label_counts[token.stem] and place not in self.glossed:
             spelled = self.index.initials.get(token.text.lower().replace("&", ""), ())
             yield from (Bridge((place,), long, _TYPO) for long in sorted(spelled, key=sorted))
 

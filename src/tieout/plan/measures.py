@@ -127,6 +127,11 @@ class Measures:
         binder = replace(self._binder, printed=partial(segment_line, self.index, segment)) if segment else self._binder
         return binder.bind(name, span)
 
+    def named_with(self, name: str, line: str, figure: Binding, span: Span) -> Bound | None:
+        """A metric, with another figure in the place of one of its lines."""
+        binder = replace(self._binder, definitions={**self._binder.definitions, line: figure})
+        return binder.bind(name, span) if figure(span) else None
+
     def title_of(self, target: Target) -> str:
         fact, label = target.fact, target.text.rstrip(": ")
         if fact is None:
@@ -169,7 +174,12 @@ class Measures:
             and name in LINES
             and any(self.named(name, span) for span in self.likely_spans)
             and not self.question.cued("parent")
+            and not (self._is_counting and LINES[name].unit == "money")
         )
+
+    @property
+    def _is_counting(self) -> bool:
+        return bool(self.question.cued("count")) or self.question.tokens[0].text.lower() == "shares"
 
     def _says_more(self, match: Match, line: Match, phrase: frozenset[int]) -> bool:
         """Whether its own name has some lesser word of the question that the line's lacks, as "average" or "due"."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from tieout.core.errors import ProgramError
 from tieout.core.period import Span
@@ -14,7 +15,8 @@ from tieout.program.series import Bound
 
 MOST_PERIODS = 12
 _SHORTFALLS = "loss losses deficit burn outflow used expense cost costs charge charges spending payments".split()
-CHANGE_CUES = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus")
+_PERIOD_WORDS = ("year", "quarter", "period", "prior", "previous", "last")
+CHANGE_CUES = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus", "since")
 
 
 def labelled(entries: dict[str, Bound], function: str = "") -> Bound:
@@ -56,7 +58,9 @@ class Operations:
             yield from self._choices()
             return
         yield from self._levels()
-        if self.cued(*CHANGE_CUES, "compound", "trend") or len(self.timing.spans) > 1:
+        # "Claims against it" compares nothing, while "against the prior quarter" does.
+        cues = {*CHANGE_CUES, "compound", "trend"} - (set() if self.question.says(*_PERIOD_WORDS) else {"versus"})
+        if self.cued(*cues) or len(self.timing.spans) > 1:
             yield from self._changes()
         yield from self._over_periods()
 
@@ -73,6 +77,9 @@ class Operations:
             yield from self._make("level", "{}", [span])
             if self.cued("run_rate") and span.quarters in (1, 2):
                 yield from self._make("run_rate", f"{{}} * {4 // span.quarters}", [span], "run_rate")
+            for kind, count in (("per_quarter", span.quarters), ("per_month", 3 * span.quarters)):
+                if self.cued(kind) and 1 < count <= 12:
+                    yield from self._make(kind, f"{{}} / {count}", [span], kind, "average", "sum")
 
     def _changes(self) -> Iterator[Candidate]:
         for old, new, traits in pairs(self.measures, self.timing):
@@ -118,11 +125,18 @@ class Operations:
         if self.cued("average"):
             yield from self._make("average", f"average({slots})", spans, "average")
         if self.cued("sum", "plus") or self.timing.is_range or self.timing.years:
-            yield from self._make("total", f"sum({slots})", spans, "sum", "plus")
+            yield from list(self._make("total", f"sum({slots})", spans, "sum", "plus", "since")) or self._whole(spans)
         bounds = {str(span): bound for span in spans if (bound := self.measure.bind(span))}
         if len(bounds) == len(spans):
             yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
             yield from self._among_periods(bounds, spans)
+
+    def _whole(self, spans: Sequence[Span]) -> Iterator[Candidate]:
+        """Two quarters that are not printed may still be known together, as a half year."""
+        if all(new.last - new.quarters == old.last for old, new in pairwise(spans)):
+            whole = Span(spans[-1].last, sum(span.quarters for span in spans))
+            if bound := self.measure.unsigned().bind(whole):
+                yield self._candidate("total", bound, spans, ["sum", "plus"], {})
 
     def _among_periods(self, bounds: dict[str, Bound], spans: Sequence[Span]) -> Iterator[Candidate]:
         if self.question.says("increase", "growth", "drop", "decline", "decrease", "fall", "rise", "change", "jump"):

@@ -12,10 +12,11 @@ from tieout.plan.operations import CHANGE_CUES, growth_of, labelled
 from tieout.plan.periods import When
 from tieout.plan.question import Question
 from tieout.plan.timing import timings
+from tieout.plan.tokens import ASKING
 from tieout.program.series import Bound
 
 _MOVES = ("increase", "decrease", "change", "drop", "decline", "fall", "rise")
-_CUES = (*CHANGE_CUES, "largest", "smallest", "minus", "money", "multiple")
+_CUES = (*CHANGE_CUES, "largest", "smallest", "minus", "money", "multiple", "over")
 
 
 def across_companies(companies: Sequence[Measures]) -> Iterator[Candidate]:
@@ -81,18 +82,19 @@ def _comparisons(question: Question, values: dict[str, Bound], basis: str) -> di
         relation = "<" if question.cued("fall") else ">"
         return {"peer_exceeds": Bound.of(f"{{}} {relation} {{}}", first, second)} if compares else {}
     for kind in ("largest", "smallest"):
-        if question.cued(kind) and question.says("which", "who", "whose", "or"):
+        is_choice = question.says("which", "who", "whose", "or") or not question.says("than", *ASKING, "less")
+        if question.cued(kind) and is_choice:
             function = kind if not is_of_falls else "smallest" if kind == "largest" else "largest"
             return {f"{kind}_peer": labelled(values, function)}
     asks_for_gap = not others and (
-        question.says("than", "difference", "gap", "differ", "exceed", "minus", "spread")
-        or question.cued("money", "points", "count")
+        question.says("than", "difference", "gap", "differ", "exceed", "exceeded", "spread")
+        or question.cued("money", "points", "count", "minus")
     )
     programs = {"peer_gap": Bound.of("{} - {}", first, second)} if asks_for_gap else {"peer_series": labelled(values)}
-    if not others and question.cued("multiple", "share"):
+    if not others and (question.cued("multiple", "share") or question.says("multiple")):
         programs["peer_multiple"] = Bound.of("{} / {}", first, second)
     if not others and question.cued("percent") and question.cued("rise", "fall"):
         programs["peer_excess"] = Bound.of("growth({}, {})", first, second)
-    if question.cued("sum", "plus"):
+    if question.cued("sum", "plus") or question.tokens[0].stem == "add":
         programs["peer_total"] = Bound.call("sum", list(values.values()))
     return programs

@@ -14,27 +14,35 @@ _COUNT = rf"(?P<count>\d|{'|'.join(_COUNTS)})"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = r"(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _LATEST = r"(?:latest|most recent(?:ly)?|last|past|this|current)(?: (?:reported|full|fiscal|completed|available))*"
+_BACK = r"(?:earlier|before|ago|prior|back)"
+# After these, "last year" is the year before the one asked, and not the latest.
+_NOT_COMPARED = "".join(rf"(?<!\b{word} )" for word in "on vs versus than from against quarter period".split())
 _SHORTHAND = {
-    "trailing": r"ltm|ttm|(?:trailing|last|past|rolling)[- ](?:(?:twelve|12)[- ]months?|(?:four|4)[- ]quarters?)",
+    "trailing": r"ltm|ttm|(?:trailing|last|past|rolling)[- ]"
+    r"(?:(?:twelve|12)[- ]?(?:months?|mo?)|(?:four|4)[- ]quarters?)",
     "years": rf"(?:(?:last|past|latest) )?{_COUNT}[- ](?:(?:fiscal|full) )*(?:years?|yrs?)"
-    r"(?! (?:earlier|before|ago|prior))",
-    "back": rf"{_COUNT} years (?:earlier|before|ago|prior)",
+    rf"(?! {_BACK})",
+    "back": rf"{_COUNT} years {_BACK}",
+    "go_back": rf"(?<=go )back {_COUNT} years",
+    "year_back": r"(?:(?:one|a) (?:more |further )?|another )year (?:further )?back",
+    "going_into": r"(?:going|heading|coming) into (?:fy ?|fiscal )?(?P<year>(?:20)?\d\d)",
     "year_end": r"(?:f?ye|eoy) ?['’]?(?P<year>(?:20)?\d\d)",
     "calendar": r"(?:calendar(?: year)?|cy) ?['’]?(?P<year>(?:20)?\d\d)",
     "fiscal_quarter": r"f(?:(?P<before>[1-4])q|q(?P<after>[1-4])) ?['’]?(?P<year>\d\d)",
     "nine_months": r"9m ?['’]?(?P<year>\d\d)?",
     "spaced": r"(?:q(?P<before>[1-4])|(?P<after>[1-4])q) (?P<year>[12]\d)(?![\d%.,]\d)",
     "apostrophe": r"(?<=['’])(?P<year>\d\d)",
-    "month": rf"{_MONTH}(?: ['’](?P<year>\d\d)|(?= (?:quarter|qtr)))",
+    "month": rf"{_MONTH}(?: ['’](?P<year>\d\d)|(?=[- ](?:quarter|qtr)))",
     "late_half": r"(?:back|latter) half|(?:last|final) six months(?= of)",
     "late_quarter": r"(?:last|final) (?:quarter|three months)(?= of)",
-    "midyear": r"mid-?year",
+    "midyear": r"mid-?year|mid(?=[- ]20\d\d)",
     "months": rf"(?P<first>{'|'.join(_MONTHS)})[a-z]* ?(?:-|–|to|through) ?{_MONTH}",
     "next": r"(?:next|following) (?P<step>quarter|year)",
+    "after": r"(?P<step>quarter|year) after(?: that)?(?=\W*$)",
     "latest_quarter": rf"{_LATEST} (?:quarter|qtr|q)|mrq",
-    "latest_year": rf"(?<!\bon )(?<!\bvs )(?<!than )(?<!from ){_LATEST} (?:year|fy)",
-    "quarter": r"(?<!per )(?<!each )quarter(?:ly)?(?![- ](?:end\b|over|on|before))|qtr",
-    "year": r"full[- ]year|whole year",
+    "latest_year": rf"{_NOT_COMPARED}{_LATEST} (?:year|fy)",
+    "quarter": r"(?<!per )(?<!each )(?<!same )(?<!average )quarter(?:ly)?(?![- ](?:end\b|over|on|before))|qtr",
+    "year": r"full[- ]year|whole year|fy(?= end)",
     "single_month": r"month of",
     "half": r"(?<=the )half(?![- ]year)",
     "latest": r"latest|most recent|right now|currently|today",
@@ -154,14 +162,18 @@ def complete(whens: Sequence[When]) -> list[When]:
             when = when.joined(lengths[0]) or when
         elif when in lengths and anchored:
             when = anchored[0].joined(when) or anchored[0]
+        elif when.back > 0 and not when.is_anchored and anchored:
+            when = anchored[0].earlier(when.back)
         if not clue.year and (clue.quarter or clue.month):
             year = next((other.clue.year for other in anchored if other.clue.year), None)
             when = replace(when, clue=when.clue._replace(year=year))
         completed.append(when)
     # In "Q2 sales in 2025" the year is the quarter's, and no period of its own.
     borrowers = [new for old, new in zip(whens, completed, strict=True) if new.clue.year and not old.clue.year]
-    lends = len(borrowers) == 1 and len(anchored) == 2
-    return [borrowers[0] if lends and when.clue == Clue(borrowers[0].clue.year) else when for when in completed]
+    years = [when for when in anchored if when.clue == Clue(when.clue.year)]
+    if len(borrowers) != 1 or len(years) != len(anchored) - 1:
+        return completed
+    return [replace(w, clue=borrowers[0].clue._replace(year=w.clue.year)) if w in years else w for w in completed]
 
 
 def covers(span: Span, period: Period, calendar: Calendar) -> bool:
@@ -203,8 +215,10 @@ def _when(kind: str, parts: dict[str, str | None]) -> When:
             return When(Clue(months=12), trailing=True)
         case "years":
             return When(years=count)
-        case "back":
-            return When(back=4 * count)
+        case "back" | "go_back" | "year_back":
+            return When(back=4 * (count or 1))
+        case "going_into":
+            return When(Clue((year or 0) - 1))
         case "fiscal_quarter" | "spaced":
             return When(Clue(year, months=3, quarter=int(parts["before"] or parts["after"] or 0)))
         case "nine_months":
@@ -215,7 +229,7 @@ def _when(kind: str, parts: dict[str, str | None]) -> When:
             return When(Clue(year, 12, 31, months=12))
         case "midyear":
             return When(Clue(month=6))
-        case "next":
+        case "next" | "after":
             return When(back=-1 if (parts["step"] or "").lower() == "quarter" else -4)
         case "months":
             first, last = (_MONTHS.index((parts[end] or "").lower()) + 1 for end in ("first", "month"))

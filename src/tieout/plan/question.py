@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain, takewhile
 
 from tieout.core.quantity import Quantity
 from tieout.models.words import STOP_WORDS
@@ -19,8 +20,11 @@ _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 _PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
 # These cues are the words of a row's name as often as they are instructions.
 _ALSO_CONTENT = frozenset({"gain", "contract", "spread", "reduct", "mix", "margin", "ratio", "intens"})
-_NOT_CUES = frozenset({"comparable", "contracts"})  # they only share a cue's stem
+_NOT_CUES = frozenset(
+    {"comparable", "contracts", "annual", "annually", "mostly", "stripped"}
+)  # they only share a cue's stem
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
+_CLAIMING = frozenset({"up", "down", "above", "below", "positive", "negative"})
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
@@ -35,11 +39,12 @@ class Question:
     text: str
     tokens: tuple[Token, ...]
     superseded: tuple[When, ...] = ()  # the periods that this follow-up moved away from
+    former_subject: tuple[Token, ...] = ()  # and the subject
 
     @cached_property
     def cues(self) -> list[Cue]:
         """A phrase hides the shorter ones inside it, but for "percent", which keeps its meaning anywhere."""
-        found = list(phrases_in(["" if t.text.lower() in _NOT_CUES else t.stem for t in self.tokens], CUES))
+        found = [cue for cue in phrases_in(self._stems, CUES) if self.words(cue[0]).lower() not in _NOT_CUES]
         phrases = [*(places for places, _ in found), *self._set_phrases]
         return [
             Cue(kind, places)
@@ -72,14 +77,13 @@ class Question:
     @cached_property
     def negated(self) -> frozenset[int]:
         """The places of the words that it rules out, as in "excluding leases"."""
-        starts = [cue.places.stop for cue in self.cued("without")]
-        starts += [place + 1 for place, token in enumerate(self.tokens) if token.text.lower() in _NEGATIONS]
-        ruled_out = set[int]()
-        for place in starts:
-            while place < len(self.tokens) and self.tokens[place].kind in ("word", "number"):
-                ruled_out.add(place)
-                place += 1
-        return frozenset(ruled_out) & self.content
+        return self.dismissed | self._phrases_from(cue.places.stop for cue in self.cued("without"))
+
+    @cached_property
+    def dismissed(self) -> frozenset[int]:
+        """Those of them that name another figure, which is not wanted: "basic, not diluted"."""
+        starts = [place for place, token in enumerate(self.tokens) if token.text.lower() in _NEGATIONS]
+        return self._phrases_from([*starts, *(cue.places.stop for cue in self.cued("rather"))])
 
     @cached_property
     def definitions(self) -> dict[Stems, range]:
@@ -146,7 +150,8 @@ class Question:
         )
         asks = next((word for word in openers if word in _AUXILIARIES | ASKING), None)
         is_choice = self.says("or") and self.cued("largest", "smallest", "rise", "fall") and not self.cued("versus")
-        return asks in _AUXILIARIES and not self.says("which") and not (is_choice and not self.literals)
+        is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim)
+        return is_closed and not self.says("which") and not (is_choice and not self.literals)
 
     @cached_property
     def style(self) -> Style:
@@ -174,6 +179,21 @@ class Question:
 
     def name_at(self, places: range) -> Stems:
         return tuple(self.tokens[place].stem for place in places if place in self.content)
+
+    @property
+    def _is_a_claim(self) -> bool:
+        """A statement with a question mark, as in "Margin up on last year?"."""
+        moves = self.words(self.places_of("rise", "fall", "positive", "negative")).lower().split()
+        is_tested = not _CLAIMING.isdisjoint(moves) or (bool(moves) and self.says("than"))
+        is_open = self.says(*ASKING, "by", "with", "or", "total") or self.cued("count", "points", "money")
+        return self.text.endswith(", right?") or (self.text.endswith("?") and is_tested and not is_open)
+
+    def _phrases_from(self, starts: Iterable[int]) -> frozenset[int]:
+        """The subject words from each place to the next sign or period."""
+        runs = (
+            takewhile(lambda p: self.tokens[p].kind in ("word", "number"), range(s, len(self.tokens))) for s in starts
+        )
+        return self.content.intersection(chain.from_iterable(runs))
 
     @cached_property
     def _stems(self) -> list[str]:

@@ -13,13 +13,26 @@ from tieout.plan.timing import Timing, timings
 from tieout.program.series import Bound
 
 _REMAINDER = re.compile(r"^(all )?others?\b|^rest of (the )?world|^thereafter", re.I)
-_CUES = (*CHANGE_CUES, "largest", "smallest", "count", "positive", "negative", "percent", "money", "minus", "without")
+_CUES = (
+    *CHANGE_CUES,
+    "largest",
+    "smallest",
+    "count",
+    "positive",
+    "negative",
+    "percent",
+    "money",
+    "minus",
+    "without",
+    "sum",
+)
 
 
 def selections(measures: Measures) -> Iterator[Candidate]:
     question = measures.question
     counts_rows = question.cued("count") and (question.cued("rise", "fall", "positive", "negative") or question.limits)
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
+    is_over_rows = is_over_rows or (question.cued("sum") and question.says("segments", "regions", "categories"))
     if is_over_rows and not question.is_yes_or_no:
         for group in groups_of(measures):
             # Years may name the members of a schedule, and then are no period.
@@ -38,7 +51,8 @@ class _Selector:
         now = {name: bound for name, bind in self.group.members.items() if (bound := bind(last))}
         if len(now) < max(2, 0.6 * len(self.group.members)):
             return
-        if question.cued("without") and self.group.measure.traits["members_named"]:
+        traits = self.group.measure.traits
+        if (question.cued("without") and traits["members_named"]) or (question.cued("sum") and traits["size_fits"] > 0):
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
         if not question.cued("growth") or "change" in self.group.measure.title.lower():
             yield from self._extremes(now, [last], "level")

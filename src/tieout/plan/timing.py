@@ -1,7 +1,7 @@
 """The periods that a question's program may run over."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tieout.core.period import Period, Span
 from tieout.plan.measures import Measure, Measures
@@ -42,23 +42,24 @@ def timings(measures: Measures, measure: Measure | None, whens: Mapping[int, Whe
     """A year may be a period, or one of a row's own words, as in a table of debt by year due."""
     whens = measures.question.whens if whens is None else whens
     yield from _readings(measures, measure, whens, {})
-    worded = {
-        place
-        for place in whens
-        if measure
-        and measure.explained.get(place, 0) > (0.9 if measure.kind == "row" else 0.4)
-        and measure.kind != "name"
-    }
-    years = (
-        {span.year for span in measure.series.by_span}
-        if measure and measure.series and measure.kind == "sentence"
-        else ()
-    )
-    worded = {place for place in worded if whens[place].clue.year not in years or len(whens) > 1}
+    worded = {place for place in whens if measure and _is_a_word(measures, measure, whens, place)}
     if measure and worded:
         firmness = min(measure.explained[place] for place in worded)
         rest = {place: when for place, when in whens.items() if place not in worded}
         yield from _readings(measures, measure, rest, {"year_as_word": firmness}, frozenset(worded))
+
+
+def _is_a_word(measures: Measures, measure: Measure, whens: Mapping[int, When], place: int) -> bool:
+    year, latest = whens[place].clue.year or 0, measures.books.latest
+    is_ahead = latest is not None and year > latest.year - (latest.quarter < 4)
+    if measure.kind == "name" or measure.explained.get(place, 0) < (
+        0.9 if measure.kind == "row" and not is_ahead else 0.4
+    ):
+        return False
+    if not (measure.series and measure.kind == "sentence") or is_ahead or len(whens) > 1:
+        return True
+    # A sentence that merely compares with a past year is not about it, as one on "the 2019 notes" is.
+    return place + 1 in measures.question.content and all(span.year != year for span in measure.series.by_span)
 
 
 def _readings(
@@ -84,4 +85,16 @@ def _readings(
             days = (day for when in dated.values() if (day := when.day(books.calendar)))
             is_off = any(books.calendar.span(Period(None, day)) is None for day in days)
             own = {**traits, "reading": rank, "between_quarters": is_off}
-            yield Timing(named, max(named.values()), years, is_range, places, own)
+            if len(named) == 1 and (since := measures.question.cued("since")):
+                yield from _until_now(
+                    measures, Timing(named, *named.values(), 0, True, places, own), since[0].places[0]
+                )
+            else:
+                yield Timing(named, max(named.values()), years, is_range, places, own)
+
+
+def _until_now(measures: Measures, start: Timing, place: int) -> Iterator[Timing]:
+    """ "Since 2022" runs to the latest year, or to the latest quarter's end."""
+    for span in (span for span in measures.usual_spans if span.last > start.last.last):
+        traits = {**start.traits, "until_latest": span.closing == measures.books.latest}
+        yield replace(start, named={**start.named, place: span}, last=span, traits=traits)

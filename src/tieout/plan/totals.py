@@ -1,9 +1,11 @@
-"""The totals that a row is a part of."""
+"""The totals that a row is a part of, and the rows that are parts of a total."""
 
 import re
 
 from tieout.plan.index import Index, Target
+from tieout.program.series import Series
 
+MOST_FIGURES = 8
 _TOTAL = re.compile(r"\b(total|consolidated|worldwide)\b", re.I)
 
 
@@ -22,3 +24,17 @@ def totals_of(index: Index, portion: Target) -> list[Target]:
         row for row, other in rows if other.label == fact.label and _TOTAL.search(f"{other.qualifier} {other.path}")
     ]
     return list(dict.fromkeys([*below[:1], *below[-1:], *beside[-1:]]))
+
+
+def parts_of(index: Index, whole: Series) -> list[Target]:
+    """The rows of the tables that also print the whole, in its own row or column."""
+    totals = {row: None for fact in whole.facts[:MOST_FIGURES] for row in index.rows_printing(fact.value)}
+    parts = (
+        row
+        for total in totals
+        if (fact := total.fact)
+        for row in index.rows_of(fact.source)
+        if (other := row.fact) and row not in totals and other.unit == fact.unit
+        if other.qualifier == fact.qualifier or other.label == fact.label
+    )
+    return list(dict.fromkeys(parts))

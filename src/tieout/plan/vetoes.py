@@ -11,12 +11,13 @@ from tieout.program.metrics import Metric
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma")
-_ADDING = ("run_rate", "total", "peer_total", "total_of_rest")
+_OVER_TIME = ("run_rate", "total", "per_quarter", "per_month")
+_ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in checks)
+    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, _is_no_part))
 
 
 def check_meaning(candidate: Candidate, result: Result) -> None:
@@ -54,6 +55,16 @@ def _ignores_an_adjustment(candidate: Candidate) -> bool:
     return measure.kind == "name" and not unaccounted.isdisjoint(_ADJUSTING)
 
 
+def _is_no_part(candidate: Candidate, result: Result) -> bool:
+    """A share is of a whole in the same unit, and neither is a rate."""
+    for node in ast.walk(result.tree) if candidate.measure.kind == "share" else ():
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+            sides = (result.values[side] for side in (node.left, node.right))
+            units = {side.unit for side in sides if isinstance(side, Quantity)} - {None, "count"}
+            return len(units) > 1 or "percent" in units
+    return False
+
+
 def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:
     are_flows = any(fact.start for fact in result.facts.values())
     return candidate.operation in _COMPARING and are_flows and len({span.quarters for span in candidate.spans}) > 1
@@ -62,8 +73,9 @@ def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:
 def _adds_what_does_not_add(candidate: Candidate, result: Result) -> bool:
     if candidate.operation not in _ADDING or not isinstance(result.value, Quantity):
         return False
-    is_over_time = candidate.operation in ("run_rate", "total")
-    are_balances = all(fact.end and not fact.start and fact.origin == "table" for fact in result.facts.values())
+    is_over_time = candidate.operation in _OVER_TIME
+    is_dated_well = candidate.operation != "total" or all(fact.origin == "table" for fact in result.facts.values())
+    are_balances = is_dated_well and all(fact.end and not fact.start for fact in result.facts.values())
     is_rate = result.value.unit in ("percent", "ratio", "days")
     return is_rate or (are_balances if is_over_time else "/" in (result.value.unit or ""))
 
@@ -85,6 +97,8 @@ def _ignores_an_instruction(candidate: Candidate, result: Result) -> bool:
     for cue in question.cued("multiplied", "plus", "minus", "without"):
         following = question.tokens[cue.places.stop : cue.places.stop + 1]
         is_open = cue.places.start not in explained and not question.tokens[cue.places.start].aside
+        if is_open and following and following[0].when and question.words(cue.places).lower() in ("after", "before"):
+            return True
         if (
             is_open
             and following

@@ -1,5 +1,6 @@
 """Programs for a question that is answered yes or no."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -24,6 +25,8 @@ class Tests(Operations):
             yield from self._exceeds()
         elif self.question.limits:
             yield from self._against_limit()
+        elif self._is_a_move and self.question.cued("rise", "fall", "growth"):
+            yield from self._make("sign", f"{{}} {self._sign} 0", [self.timing.last], *_CUES, traits={"of_move": 1})
         elif (
             metric
             and metric.judgement
@@ -39,7 +42,13 @@ class Tests(Operations):
 
     @property
     def _sign(self) -> str:
-        return "<" if self.cued("fall", "negative") else ">"
+        return "<" if self.cued("fall", "negative") or (self._is_a_move and self.question.cued("fall")) else ">"
+
+    @property
+    def _is_a_move(self) -> bool:
+        """The figure is itself printed as a change."""
+        fact = self.measure.series.facts[0] if self.measure.series else None
+        return fact is not None and bool(re.search("change|growth", " ".join((*fact.path, fact.qualifier)), re.I))
 
     def _steady(self) -> Iterator[Candidate]:
         last, limits = self.timing.last, self.question.limits
