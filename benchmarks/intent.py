@@ -18,9 +18,7 @@ def main() -> None:
     for company, left_out in by_company.items():
         others = [example for name, labelled in by_company.items() if name != company for example in labelled]
         model = train(others + general_examples())
-        outcomes.update(
-            (INTENTS[intent], INTENTS[np.argmax(model.probabilities(question))]) for question, intent in left_out
-        )
+        outcomes.update((INTENTS[intent], INTENTS[np.argmax(model.probabilities(cues))]) for cues, intent in left_out)
     print(f"{'label / predicted':18}", *(f"{intent:>10}" for intent in INTENTS))
     for intent in INTENTS:
         print(f"{intent:18}", *(f"{outcomes[intent, predicted]:10}" for predicted in INTENTS))

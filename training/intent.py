@@ -11,33 +11,33 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tieout.models.trees import WEIGHTS
-from tieout.plan.intent import INTENTS, CueModel, cues_of
+from tieout.plan.intent import INTENTS, CueModel, intent_cues
 from training import corpus
 
 FAMILY_WEIGHT = 2.5  # a family of wording is held back less than a word, as it carries over to other companies
-Example = tuple[str, int]
+Example = tuple[list[str], int]  # a question's cues, and its class
 
 
 def intent_examples(questions: Iterable[corpus.Record]) -> list[Example]:
     """A follow-up takes its intent from the conversation, which the classifier does not see."""
-    return [(q["question"], INTENTS.index(q["intent"])) for q in questions if not q.get("history")]
+    return [(intent_cues(q["question"]), INTENTS.index(q["intent"])) for q in questions if not q.get("history")]
 
 
 def general_examples() -> list[Example]:
     """Questions on no company in particular, in registers that the others lack."""
     lines = Path(__file__).with_name("intents.tsv").read_text("utf-8").splitlines()
-    return [(question, INTENTS.index(intent)) for intent, question in (line.split("\t") for line in lines)]
+    return [(intent_cues(text), INTENTS.index(intent)) for intent, text in (line.split("\t") for line in lines)]
 
 
-def train(examples: Sequence[Example], class_weight: str | None = None) -> CueModel:
+def train(examples: Sequence[Example], class_weight: str | None = None, freedom: float = 0.3) -> CueModel:
     questions, classes = zip(*examples, strict=True)
-    counter = CountVectorizer(analyzer=cues_of, min_df=2)
+    counter = CountVectorizer(analyzer=list, min_df=2)
     counts = counter.fit_transform(questions)
     scales = np.array(
         [FAMILY_WEIGHT if cue[0] == "<" and " " not in cue else 1 for cue in counter.get_feature_names_out()]
     )
     # Every question has the cue "<start>", which serves as the intercept.
-    regression = LogisticRegression(C=0.5, fit_intercept=False, max_iter=500, class_weight=class_weight)
+    regression = LogisticRegression(C=freedom, fit_intercept=False, max_iter=500, class_weight=class_weight)
     weights = regression.fit(counts.multiply(scales), classes).coef_
     if len(weights) == 1:
         weights = np.concatenate([0 * weights, weights])

@@ -12,7 +12,7 @@ import lightgbm
 import numpy as np
 
 from tieout.models.trees import Features, Trees, as_matrix
-from tieout.plan.intent import CueModel, wants_words, without_periods
+from tieout.plan.intent import CueModel, cues_of, wants_words, without_periods
 from tieout.plan.quotes import choose
 from training import corpus, intent, trees
 from training.asked import as_asked, ledgers_by_company
@@ -106,10 +106,10 @@ def train_wants_words(
 ) -> list[CueModel]:
     """A model for each fold, and last the one that has seen them all."""
     pooled = [(fold_of(company), text, words) for company, text, words in questions] + [(-1, *each) for each in general]
-    pooled = [(fold, without_periods(text), words) for fold, text, words in pooled]
+    pooled = [(fold, cues_of(without_periods(text)), words) for fold, text, words in pooled]
     # Nearly all the labelled questions want figures, so the classes are weighted to balance.
     models = [
-        intent.train([(text, words) for fold, text, words in pooled if fold != left_out], class_weight="balanced")
+        intent.train([(cues, words) for fold, cues, words in pooled if fold != left_out], "balanced", freedom=0.5)
         for left_out in range(len(FOLDS) + 1)
     ]
     figures = [wants_words(text, models[fold_of(company)]) for company, text, words in questions if not words]

@@ -28,6 +28,18 @@ LEVELS = (
     "{when}, what was the {what} at {company}? Please state it to one decimal place.",
     "Pretend you cover the stock for a bank. Tell me {company}'s {what} {when}, going by the audited statements.",
 )
+# Remarks that change nothing, and ones that name what is not wanted.
+ASIDES = (
+    "{question} It's for a {purpose}.",
+    "For a {purpose}: {question}",
+    "{question} (need it for the {purpose})",
+    "My manager is asking. {question}",
+    "{question} Not {other}.",
+    "{question} (not {other})",
+    "{question} I mean that rather than {other}.",
+    "I already have {other}. {question}",
+)
+PURPOSES = ("board pack", "credit memo", "peer screen", "valuation", "client note", "pitch", "sanity check", "slide")
 GROWTHS = (
     "By what percent did {company}'s {what} change {when}?",
     "{company} {what} growth {when}",
@@ -101,7 +113,15 @@ class Generator:
             + [self._formula, self._unanswerable, self._undated, self._test, self._choice]
         )
         made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
-        return [record for record, _ in zip(made, range(count), strict=False)]
+        return [self._with_aside(record) for record, _ in zip(made, range(count), strict=False)]
+
+    def _with_aside(self, record: Record) -> Record:
+        other = self._alias(self.random.choice(list(LINES)))
+        if self.random.random() > 0.15 or terms_of(other) & terms_of(record["question"]):
+            return record
+        question = record["question"] if record["question"][-1] in ".?" else f"{record['question']}?"
+        aside = self.random.choice(ASIDES).format(question=question, purpose=self.random.choice(PURPOSES), other=other)
+        return record | {"question": aside}
 
     def _named(self) -> Iterator[Record]:
         name = self.random.choice(self.random.choice([[name for name in NAMES if name != "revenue_growth"], COMMON]))

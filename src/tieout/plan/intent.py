@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -14,6 +14,7 @@ import numpy as np
 from tieout.models.trees import WEIGHTS
 from tieout.models.vectors import Vectors
 from tieout.models.words import stem, words
+from tieout.plan.outline import outline_of
 from tieout.plan.periods import find_whens
 
 Intent = Literal["numerical", "comparison", "trend", "lookup", "summary"]
@@ -38,6 +39,10 @@ def cues_of(question: str) -> list[str]:
     return list(dict.fromkeys([*stems, *map(" ".join, pairwise(stems)), *families, *crossed]))
 
 
+def intent_cues(question: str) -> list[str]:
+    return [*cues_of(question), *outline_of(question[:LONGEST_QUESTION])]
+
+
 @dataclass(frozen=True)
 class CueModel:
     """A logistic regression: each cue has a weight for each class."""
@@ -45,20 +50,20 @@ class CueModel:
     rows: Mapping[str, int]
     weights: Vectors
 
-    def probabilities(self, question: str) -> list[float]:
-        logits = self.weights[[self.rows[cue] for cue in cues_of(question) if cue in self.rows]].sum(axis=0)
+    def probabilities(self, cues: Iterable[str]) -> list[float]:
+        logits = self.weights[[self.rows[cue] for cue in cues if cue in self.rows]].sum(axis=0)
         odds = np.exp(logits - logits.max())
         return [float(each) for each in odds / odds.sum()]
 
 
 def intent_of(question: str) -> Mapping[Intent, float]:
     """The probability of each intent."""
-    return dict(zip(INTENTS, _load("intent").probabilities(question), strict=True))
+    return dict(zip(INTENTS, _load("intent").probabilities(intent_cues(question)), strict=True))
 
 
 def wants_words(question: str, model: CueModel | None = None) -> float:
     """The probability that sentences would answer it, as against a figure or a comparison of figures."""
-    return (model or _load("wants_words")).probabilities(without_periods(question))[1]
+    return (model or _load("wants_words")).probabilities(cues_of(without_periods(question)))[1]
 
 
 def without_periods(question: str) -> str:
