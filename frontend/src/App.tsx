@@ -8,6 +8,7 @@ import { Definitions } from "./pages/definitions/Definitions";
 import { Ledger } from "./pages/ledger/Ledger";
 import { Library } from "./pages/library/Library";
 import { Reference } from "./pages/reference/Reference";
+import { Search } from "./pages/search/Search";
 import { Tables } from "./pages/tables/Tables";
 import { Loading, Problem } from "./parts/Notice";
 import { Sidebar } from "./Sidebar";
@@ -18,6 +19,7 @@ import { Viewer } from "./viewer/Viewer";
 const PAGES = new Map<string, ComponentType<{ item?: string }>>([
   ["ask", Ask],
   ["check", Check],
+  ["search", Search],
   ["tables", Tables],
   ["definitions", Definitions],
   ["ledger", Ledger],

@@ -1,10 +1,11 @@
-import { BookOpen, Braces, FolderOpen, ListChecks, MessageSquare, Sigma, Table2 } from "lucide-react";
+import { BookOpen, Braces, FolderOpen, ListChecks, MessageSquare, Search, Sigma, Table2 } from "lucide-react";
 import { linkTo } from "./lib/route";
 import { History } from "./pages/ask/History";
 
 const LINKS = [
   ["ask", "Ask", MessageSquare],
   ["check", "Check", ListChecks],
+  ["search", "Search", Search],
   ["tables", "Tables", Table2],
   ["definitions", "Definitions", Sigma],
   ["ledger", "Ledger", BookOpen],

@@ -36,6 +36,7 @@ test("a figure finds the citation that prints it", () => {
 
 test("a value keeps digits that a float would lose", () => {
   expect(exact("-9007199254740993.25", "USD")).toBe("−$9,007,199,254,740,993.25");
+  expect(exact("1.7", "USD/share")).toBe("$1.70/share");
 });
 
 test("a chart's values share a scale, in which the smallest still shows", () => {

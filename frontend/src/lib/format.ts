@@ -12,8 +12,11 @@ function withUnit(digits: string, unit: string | null): string {
 }
 
 /** Every digit of a value. It is formatted from its string, so it never passes through a float. */
-export const exact = (value: string, unit: string | null, mostDecimals = 20) =>
-  withUnit(new Intl.NumberFormat(LOCALE, { maximumFractionDigits: mostDecimals }).format(value as `${number}`), unit);
+export function exact(value: string, unit: string | null, maximumFractionDigits = 20): string {
+  const minimumFractionDigits = value.includes(".") && /^[A-Z]{3}/.test(unit ?? "") ? 2 : 0; // cents
+  const format = new Intl.NumberFormat(LOCALE, { minimumFractionDigits, maximumFractionDigits });
+  return withUnit(format.format(value as `${number}`), unit);
+}
 
 /** Values of one unit, rounded for a chart, all in one scale. */
 export function rounded(values: string[], unit: string | null): string[] {

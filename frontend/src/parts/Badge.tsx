@@ -20,7 +20,7 @@ const COMPONENTS = [
 export function Badge({ reliability }: { reliability: Reliability }) {
   const [word, Icon, tone] = LOOKS[reliability.badge];
   return (
-    <details className="badge">
+    <details className="badge" onToggle={({ currentTarget }) => currentTarget.scrollIntoView({ block: "nearest" })}>
       <summary>
         <span className={`tag ${tone}`}>
           <Icon /> {word} <b>{reliability.score.toFixed(2)}</b>
@@ -37,8 +37,8 @@ export function Badge({ reliability }: { reliability: Reliability }) {
       <dl>
         {COMPONENTS.map(([key, name, meaning]) => (
           <div key={key}>
-            <dt>
-              {name} <small>{meaning}</small>
+            <dt title={meaning}>
+              {name} <small className="roomy">{meaning}</small>
             </dt>
             <dd>
               <span className={`gauge ${tone}`}>

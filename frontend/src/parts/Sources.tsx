@@ -13,7 +13,7 @@ export function Sources({ citations, caption }: { citations: Citation[]; caption
           <button type="button" aria-current={id === shown} onClick={() => open({ leads: citations, at, caption })}>
             <span className="what">
               {row ? row.replaceAll(" > ", " › ") : <q>{text}</q>}
-              <small>{joined(column, document, page && `page ${page}`, kind === "feed" && "data feed")}</small>
+              <small>{joined(column, document, page && `page\u00a0${page}`, kind === "feed" && "data feed")}</small>
             </span>
             {row && <span className="printed">{text}</span>}
           </button>

@@ -50,7 +50,7 @@ export function Viewer({ trail, onChange }: Props) {
           <X />
         </button>
       </header>
-      <div className="about" aria-live="polite">
+      <div className="about" aria-live="polite" tabIndex={trail.caption ? 0 : undefined}>
         {fact && (
           <p className="cited">
             <span>

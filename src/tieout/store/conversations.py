@@ -40,7 +40,7 @@ class Conversations:
             return [Conversation(row.id, row.title) for row in connection.execute(query)]
 
     def records(self, conversation: str) -> Sequence[dict[str, Any]]:
-        query = select(turns.c.record).where(turns.c.conversation == conversation).order_by(turns.c.position)
+        query = select(turns.c.record).where(turns.c.conversation == _id(conversation)).order_by(turns.c.position)
         with self._connections.transaction() as connection:
             records = [json.loads(record) for record in connection.scalars(query)]
         if not records:
@@ -56,7 +56,7 @@ class Conversations:
         return conversation
 
     def append(self, conversation: str, record: Mapping[str, object]) -> None:
-        touch = update(conversations).where(conversations.c.id == conversation).values(updated=_now())
+        touch = update(conversations).where(conversations.c.id == _id(conversation)).values(updated=_now())
         length = select(func.count()).where(turns.c.conversation == conversation)
         with self._connections.transaction(write=True) as connection:
             if not connection.execute(touch).rowcount:
@@ -66,9 +66,15 @@ class Conversations:
 
     def remove(self, conversation: str) -> None:
         with self._connections.transaction(write=True) as connection:
-            connection.execute(delete(turns).where(turns.c.conversation == conversation))
+            connection.execute(delete(turns).where(turns.c.conversation == _id(conversation)))
             if not connection.execute(delete(conversations).where(conversations.c.id == conversation)).rowcount:
                 raise UnknownConversationError
+
+
+def _id(given: str) -> str:
+    if not given.isalnum():  # PostgreSQL fails on some characters, where it should find nothing
+        raise UnknownConversationError
+    return given
 
 
 def _now() -> int:

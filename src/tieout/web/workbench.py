@@ -54,6 +54,8 @@ class Workbench(Library):
         """Load the models and index the companies, which makes a first question ten times as slow as the next."""
         try:
             planner = self._asker.planner
+            if self._database.is_large():  # there is no telling which of its companies will be asked about
+                return
             for company in planner.directory_of(tuple(self.list())).companies[:COMPANIES_IN_MEMORY]:
                 for question in WARMING_QUESTIONS:
                     if self._closing.is_set():

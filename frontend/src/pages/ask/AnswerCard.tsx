@@ -1,4 +1,5 @@
-import { CircleSlash, Info, TriangleAlert } from "lucide-react";
+import { CircleSlash, Info, Search, TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import { api, download } from "../../api/client";
 import type { Exchange, Reliability } from "../../api/types";
 import { figuresIn, headline, printedIn } from "../../lib/figures";
@@ -6,13 +7,17 @@ import { count, joined } from "../../lib/format";
 import { Badge } from "../../parts/Badge";
 import { Exports } from "../../parts/Exports";
 import { Figures } from "../../parts/Figures";
+import { Hits } from "../../parts/Hits";
 import { Worded } from "../../parts/Notice";
 import { Sources } from "../../parts/Sources";
 import { useTrail } from "../../viewer/trail";
 import { Charts } from "./Chart";
 
-export function AnswerCard({ exchange: { answer, conversation }, number }: { exchange: Exchange; number: number }) {
+const HINT_TO_SEARCH = / `tieout search`[^.]*\.$/; // the card has a button for that
+
+export function AnswerCard({ exchange, number }: { exchange: Exchange; number: number }) {
   const { open } = useTrail();
+  const { answer, conversation } = exchange;
   const { citations, steps, notes } = answer;
   const isAnswered = answer.status === "answered";
   const value = headline(answer);
@@ -46,7 +51,11 @@ export function AnswerCard({ exchange: { answer, conversation }, number }: { exc
           </button>
         )}
         <p className="text">
-          {isAnswered ? <Figures text={answer.text} citations={citations} /> : <Worded text={answer.text} />}
+          {isAnswered ? (
+            <Figures text={answer.text} citations={citations} />
+          ) : (
+            <Worded text={answer.text.replace(HINT_TO_SEARCH, "")} />
+          )}
         </p>
       </div>
       <Charts series={answer.series} citations={citations} />
@@ -77,6 +86,7 @@ export function AnswerCard({ exchange: { answer, conversation }, number }: { exc
           <Sources citations={citations} />
         </section>
       )}
+      {!isAnswered && <Closest exchange={exchange} />}
       {isAnswered && (
         <footer>
           {"score" in answer.reliability && <Badge reliability={answer.reliability as Reliability} />}
@@ -91,5 +101,17 @@ export function AnswerCard({ exchange: { answer, conversation }, number }: { exc
         </footer>
       )}
     </div>
+  );
+}
+
+function Closest({ exchange: { question, documents } }: { exchange: Exchange }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="closest" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="button">
+        <Search /> Show what comes closest
+      </summary>
+      {isOpen && <Hits words={question} documents={documents} limit={5} />}
+    </details>
   );
 }

@@ -59,11 +59,11 @@ export function Result({ text, verdict, onEdit }: Props) {
   return (
     <>
       <section className="verdict card stack">
-        <div className="row apart">
+        <div className="row">
+          <h2 ref={heading} tabIndex={-1}>
+            {LABELS[verdict.label]}
+          </h2>
           <div className="row">
-            <h2 ref={heading} tabIndex={-1}>
-              {LABELS[verdict.label]}
-            </h2>
             {groups.map(
               ({ word, tone, Icon, claims }) =>
                 claims.length > 0 && (
@@ -73,15 +73,17 @@ export function Result({ text, verdict, onEdit }: Props) {
                 ),
             )}
           </div>
+        </div>
+        <p className="quiet">{verdict.reason}</p>
+        <footer className="row apart">
+          <Badge reliability={verdict.reliability} />
           <div className="row">
             <button type="button" className="button small" onClick={onEdit}>
               <Pencil /> Edit the draft
             </button>
             <Exports suffixes={["html"]} save={save} />
           </div>
-        </div>
-        <p className="quiet">{verdict.reason}</p>
-        <Badge reliability={verdict.reliability} />
+        </footer>
       </section>
       <div className="checked">
         <section className="marked card" aria-label="The draft, with its claims marked">

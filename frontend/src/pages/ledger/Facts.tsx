@@ -2,7 +2,7 @@ import { useMemo, useState } from "react";
 import useSWRImmutable from "swr/immutable";
 import { api, body, download } from "../../api/client";
 import type { Entry, Fact } from "../../api/types";
-import { day, exact, holds, joined } from "../../lib/format";
+import { counted, day, exact, holds, joined } from "../../lib/format";
 import { Exports } from "../../parts/Exports";
 import { Loading, Problem } from "../../parts/Notice";
 import { usePaged } from "../../parts/usePaged";
@@ -16,7 +16,13 @@ const KINDS: Record<string, (fact: Fact) => boolean> = {
   "In pictures": (fact) => fact.origin === "figure",
 };
 
-const periodOf = ({ start, end }: Fact) => (end ? `${start ? `${day(start)} –` : "At"} ${day(end)}` : "");
+const MONTH = (365.25 / 12) * 86_400_000; // milliseconds
+
+function periodOf({ start, end }: Fact): string {
+  if (!start || !end) return end ? `At ${day(end)}` : "";
+  const months = Math.round((Date.parse(end) - Date.parse(start)) / MONTH);
+  return `${months ? counted(months, "month") : day(start)} to ${day(end)}`;
+}
 
 const wordsOf = (fact: Fact) =>
   [fact.label, ...fact.path, fact.column, fact.section.at(-1), fact.line, fact.text, fact.value, fact.end].join(" ");
@@ -49,7 +55,7 @@ export function Facts({ entry }: { entry: Entry }) {
           type="search"
           className="grow"
           aria-label="Filter the facts"
-          placeholder="Filter by label, year or figure"
+          placeholder="Label, year or figure"
           value={words}
           onChange={(event) => setWords(event.target.value)}
         />

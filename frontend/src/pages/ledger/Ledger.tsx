@@ -23,7 +23,7 @@ function Browser({ documents, name }: { documents: Entry[]; name?: string }) {
   return (
     <>
       <div className="row fields">
-        <label className="field grow">
+        <label className="field grow wide">
           Filing
           <select value={entry?.name ?? ""} onChange={(event) => go("ledger", event.target.value)}>
             {!entry && <option value="">Choose one</option>}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { mutate } from "swr";
 import { api, body } from "../../api/client";
 import type { Entry } from "../../api/types";
-import { count, counted, day, describe, holds } from "../../lib/format";
+import { count, day, describe, holds } from "../../lib/format";
 import { linkTo } from "../../lib/route";
 import { Remove } from "../../parts/Remove";
 import { keepScope } from "../../parts/Scope";
@@ -21,7 +21,7 @@ export function Documents({ documents }: { documents: Entry[] }) {
   return (
     <section className="documents card flush">
       <div className="bar row apart">
-        <h2>{counted(documents.length, "document")}</h2>
+        <h2>Documents</h2>
         <input
           type="search"
           aria-label="Filter the documents"

@@ -99,7 +99,7 @@ const Fields = ({ title, shape }: { title: string; shape: Schema }) => (
             <code>{name}</code> {!shape.required?.includes(name) && <small>optional</small>}
           </dt>
           <dd>
-            <code className="quiet">{typeOf(field)}</code> {field.description}
+            <code>{typeOf(field)}</code> <small>{field.description}</small>
           </dd>
         </div>
       ))}

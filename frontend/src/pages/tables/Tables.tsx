@@ -58,7 +58,7 @@ function Builder({ documents }: { documents: Entry[] }) {
         />
         <List legend="Companies" noun="company" chosen={companies} onChange={setCompanies} options={known} />
         <div className="row fields">
-          <label className="field grow">
+          <label className="field grow wide">
             Periods
             <input
               list="periods"
