@@ -92,6 +92,7 @@ def test_migrations_lead_to_the_schema(location):
         "mysql://ann:hunter2@127.0.0.1/filings",
         "postgresql://ann:hunter2@127.0.0.1:port/filings",
         "postgresql://ann:my@hunter2@127.0.0.1/filings",
+        "postgresql:/ann:hunter2@127.0.0.1/filings",
         "://hunter2",
     ],
 )

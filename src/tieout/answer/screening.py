@@ -1,11 +1,13 @@
 """One standard line or named metric for every company, from the stored lines alone."""
 
 import difflib
+from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
 from tieout.answer.tables_periods import Run, calendar_of, column_of, read_periods, spans_of
 from tieout.answer.tables_row import filled_cell
 from tieout.core.errors import InputError, ProgramError
+from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
 from tieout.core.period import Span
 from tieout.plan.companies import Company, Directory
@@ -20,6 +22,7 @@ from tieout.program.series import Bound
 from tieout.program.steps import common_scale
 from tieout.store.index import LibraryIndex
 
+YEARS = 3  # on either side of the period
 Threshold = Decimal | float | str | None
 
 
@@ -32,7 +35,7 @@ def screen(
     blocks = []
     for company in Directory(index.database.entries()).companies:
         # Documents that name no company stand together, but their figures are not one company's.
-        if company.name and (ledgers := index.lines(entry.digest for entry in company.entries)):
+        if company.name and (ledgers := index.lines(entry.digest for entry in _bearing_on(run, company))):
             block = _block(company, Books(ledgers), metrics, metric, symbol, run)
             value = block.rows[0].cells[0].value if block.columns else None
             if value is None or least < value < most:
@@ -62,6 +65,14 @@ def _number(threshold: Threshold, default: str) -> Decimal:
     except InvalidOperation:
         pass
     raise InputError(f"{threshold!r} is not a number: give one in the metric's own unit, as 40 for 40% or 2e9.")
+
+
+def _bearing_on(run: Run, company: Company) -> Sequence[Entry]:
+    """Filings of the years before, for opening balances, and of those after, which repeat and may restate it."""
+    years = {entry.name: end.year for entry in company.entries if (end := entry.profile.period_end)}
+    year = next((when.clue.year for when in run.whens if when.clue.year), max(years.values(), default=0))
+    near = (e for e in company.entries if e.profile.form == FEED_FORM or abs(years.get(e.name, year) - year) <= YEARS)
+    return list(near) or company.entries
 
 
 def _block(company: Company, books: Books, metrics: Metrics, metric: str, symbol: str, run: Run) -> TableBlock:

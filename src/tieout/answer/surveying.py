@@ -13,7 +13,7 @@ from tieout.ledger.clues import find_pieces
 from tieout.models.words import terms
 from tieout.plan.companies import everyday_name
 from tieout.search.query import query_of
-from tieout.search.wide import nearest, surveyed
+from tieout.search.wide import firsts, nearest, surveyed
 from tieout.store.index import Integers, LibraryIndex, Shelf
 from tieout.store.passage_terms import MOST_MATCHES
 from tieout.store.passages import Part
@@ -61,17 +61,14 @@ def _sayings(
     wanted = [f" {' '.join(phrase)} " for phrase in phrases]
     found: dict[int, tuple[str, Part]] = {}
     while len(ranking):
-        documents = shelf.documents_at(ranking)
-        companies = shelf.companies[documents]
-        firsts = np.sort(np.unique(companies, return_index=True)[1])
-        passages = index.passages_at(ranking[firsts], shelf)
-        for first in firsts:
-            passage = passages.get(int(ranking[first]))
-            for part in passage.parts if passage else ():
-                if any(phrase in f" {' '.join(terms(part.words))} " for phrase in wanted):
-                    found.setdefault(int(companies[first]), (shelf.names[documents[first]], part))
-                    break
+        companies = shelf.companies_at(ranking)
+        tried = firsts(companies)
+        for place, passage in index.passages_at(ranking[tried], shelf).items():
+            saying = (part for part in passage.parts if any(p in f" {' '.join(terms(part.words))} " for p in wanted))
+            if part := next(saying, None):
+                [document] = shelf.documents_at(np.array([place]))
+                found[int(shelf.companies[document])] = shelf.names[document], part
         is_left = ~np.isin(companies, list(found))
-        is_left[firsts] = False
+        is_left[tried] = False
         ranking = ranking[is_left]
     return list(found.values())

@@ -19,6 +19,7 @@ from tieout.store.passages import Passage, codes_of
 
 SHORTLIST = 30  # passages by their words, and as many by their meaning
 NEAREST = 1000  # from which each shortlist is drawn, as most are the same words in another filing
+EACH_COMPANY = 3  # passages on a shortlist, unless there are too few companies to fill it
 WORDS_WEIGHT = 0.6  # and the rest is the vectors'
 REPEAT_WEIGHT = 0.85  # what is left of a score for each better hit of the same company
 MOST_CONCEPTS = 12
@@ -47,10 +48,11 @@ def search_widely(index: LibraryIndex, words: str, limit: int, within: Sequence[
     matched = index.matching(groups, shelf, within) if groups else np.empty(0, np.int64)
     count = max(limit, SHORTLIST)
     if subject:  # only the companies that say it, and each once
-        places = _varied(nearest(query, shelf, matched), shelf, 1)[:count]
+        ranking = nearest(query, shelf, matched)
+        places = ranking[firsts(shelf.companies_at(ranking))[:count]]
     else:
         rankings = nearest(query, shelf, matched)[: NEAREST + limit], _nearest_of_all(query, shelf, within)
-        places = np.unique(np.concatenate([_shortlist(ranking, shelf, count) for ranking in rankings]))
+        places = np.unique(np.array([place for each in rankings for place in _shortlist(each, shelf, count)], np.int64))
     return _hits(query, shelf, index.passages_at(places, shelf), limit)
 
 
@@ -71,25 +73,24 @@ def _nearest_of_all(query: Query, shelf: Shelf, within: Sequence[Entry] | None) 
     return nearest(query, shelf, np.sort(found[0]))
 
 
-def _shortlist(ranking: Integers, shelf: Shelf, count: int) -> Integers:
-    """A few from each company first, and then the others' where there are not many companies."""
-    places = _varied(ranking, shelf, 3)
-    if len(places) < count:
-        places = np.array(list(dict.fromkeys([*places, *_varied(ranking, shelf, count)])), np.int64)
-    return places[:count]
+def firsts(companies: Integers) -> Integers:
+    """Where each company first comes."""
+    return np.sort(np.unique(companies, return_index=True)[1])
 
 
-def _varied(ranking: Integers, shelf: Shelf, most: int) -> Integers:
-    """At most so many for each company, and a passage that it repeats from filing to filing only once."""
-    companies = shelf.companies[shelf.documents_at(ranking)]
-    if most == 1:
-        return ranking[np.sort(np.unique(companies, return_index=True)[1])]
-    kept, taken = {}, Counter[int]()
-    for place, company in zip(ranking.tolist(), companies.tolist(), strict=True):
-        if taken[company] < most and (key := (company, shelf.codes[place].tobytes())) not in kept:
-            kept[key] = place
+def _shortlist(ranking: Integers, shelf: Shelf, count: int) -> list[int]:
+    """A few of each company's before more of any, and a passage that it repeats from filing to filing only once."""
+    seen, taken = set(), Counter[int]()
+    early: list[int] = []
+    late: list[int] = []
+    for place, company in zip(ranking.tolist(), shelf.companies_at(ranking).tolist(), strict=True):
+        if (key := (company, shelf.codes[place].tobytes())) not in seen:
+            seen.add(key)
             taken[company] += 1
-    return np.array(list(kept.values()), np.int64)
+            (early if taken[company] <= EACH_COMPANY else late).append(place)
+            if len(early) == count:
+                break
+    return (early + late)[:count]
 
 
 def _hits(query: Query, shelf: Shelf, passages: dict[int, Passage], limit: int) -> list[Hit]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from tieout.core.errors import InputError, LibraryError
+from tieout.core.errors import InputError, TieoutError
 from tieout.core.ledger import Added, Entry
 from tieout.store.database import Database
 from tieout.store.derive import Derived, Original
@@ -64,7 +64,7 @@ def _gathered(outcomes: Iterable[Added], paths: Sequence[Path], progress: Progre
 def _keep_indexed(database: Database) -> None:
     """A small library is indexed only if it is searched as a whole, so that adding to it costs nothing more."""
     # The files are stored, whatever becomes of this. A search does it again, and reports what stops it.
-    with suppress(LibraryError):
+    with suppress(TieoutError):
         if database.is_large():
             database.catch_up()
 

@@ -1,6 +1,7 @@
 """Open a library's database, at the schema that this code expects."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,8 +42,9 @@ class Connections:
     """Transactions on a PostgreSQL database, or on the SQLite file in a folder that is made on demand."""
 
     def __init__(self, location: str | Path) -> None:
-        if isinstance(location, str) and "://" in location:
-            self._engine = _server(location)
+        # A URL that lacks a slash must not become a folder with the password in its name.
+        if re.match(r"\s*postgres(ql)?:", str(location)) or (isinstance(location, str) and "://" in location):
+            self._engine = _server(str(location))
             url = self._engine.url
             # The query is left out too, as it may hold the password.
             shown = URL.create("postgresql", url.username, None, url.host, url.port, url.database)

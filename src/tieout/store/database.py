@@ -209,5 +209,5 @@ def _is_taken(name: str, but_by: str | None = None) -> ColumnElement[bool]:
 
 def _few(names: Sequence[str]) -> Sequence[str]:
     if len(names) > MOST_CAUGHT_UP:
-        raise LibraryError(f"{len(names):,} documents must be read again for this release: run `tieout rebuild`.")
+        raise LibraryError(f"{len(names):,} documents have yet to be read again or indexed: run `tieout rebuild`.")
     return names

@@ -108,7 +108,9 @@ def _indexed(ledger: Ledger) -> Indexed:
 
 
 def _lines_of(ledger: Ledger) -> Ledger:
-    facts = tuple(fact for fact in ledger.facts if fact.line)
+    """With the balances of the equity statement too, which reach a year further back than the balance sheet."""
+    equity = {table.id for table in ledger.tables if table.statement == "equity"}
+    facts = tuple(fact for fact in ledger.facts if fact.line or (fact.source in equity and not fact.start))
     sources = {fact.source for fact in facts}
     tables = tuple(table for table in ledger.tables if table.id in sources)
     sentences = tuple(sentence for sentence in ledger.sentences if sentence.id in sources)

@@ -33,6 +33,9 @@ class Shelf:
     def documents_at(self, places: Integers) -> Integers:
         return np.searchsorted(self.starts, places, side="right") - 1
 
+    def companies_at(self, places: Integers) -> Integers:
+        return self.companies[self.documents_at(places)]
+
     def places_in(self, entries: Sequence[Entry]) -> Integers:
         names = {entry.name for entry in entries}
         return np.flatnonzero(np.repeat([name in names for name in self.names], np.diff(self.starts)))

@@ -1,0 +1,121 @@
+"""Make the two libraries for benchmarks/large_library.py: 20 real filings, and those with 99 varied copies of each.
+
+python benchmarks/large_library_build.py DATA SMALL LARGE [COPIES]
+
+SMALL and LARGE are folders or postgresql:// URLs. Run again, it goes on where it stopped.
+
+A copy is the same filing with an invented name and ticker, in its bytes and in its ledger. It is not read again, which
+would take most of the time, but it is indexed and stored by the code that `add` uses. One copy of each of the first few
+filings is read after all, to check that this gives the same company and figures.
+"""
+
+import json
+import random
+import re
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+import tieout
+from tieout.core.ledger import Ledger
+from tieout.ledger.company_keys import LEGAL, all_keys
+from tieout.store.database import Database
+from tieout.store.derive import Original, derive, derived_of, ledger_of, unpack
+
+FILINGS, CHECKED = 20, 4
+VOWELS, CONSONANTS = "aeiou", "bcdfghjklmnprstvwxz"
+
+
+def chosen(data: Path) -> list[Path]:
+    """Those that the questions ask about come first."""
+    lines = (data / "us" / "everyday.jsonl").read_text("utf-8").splitlines()
+    asked = {name.partition("-")[0] for line in lines for name in json.loads(line)["docs"]}
+    files = sorted((data / "us" / "filings").iterdir())
+    return sorted(files, key=lambda file: file.name.partition("-")[0] not in asked)[:FILINGS]
+
+
+class Names:
+    """Invented words, the same for every filing of one copy of a company, and never the same for two companies."""
+
+    def __init__(self) -> None:
+        self._random, self._given, self._taken = random.Random(0), {}, set()
+
+    def like(self, word: str, copy: int) -> str:
+        """Of the same length, so that every offset in the filing still holds."""
+        while (word.lower(), copy) not in self._given:
+            made = "".join(self._random.choice(VOWELS if c in VOWELS else CONSONANTS) for c in word.lower())
+            if made not in self._taken:
+                self._taken.add(made)
+                self._given[word.lower(), copy] = made
+        return "".join(
+            new.upper() if old.isupper() else new
+            for old, new in zip(word, self._given[word.lower(), copy], strict=True)
+        )
+
+
+def varied(original: Original, ledger: Ledger, copy: int, names: Names) -> tuple[Original, Ledger]:
+    profile = ledger.profile
+    words = [word for word in re.findall(r"[A-Za-z]{4,}", profile.company) if word.lower() not in LEGAL | {"group"}]
+    swaps = {each.encode(): names.like(each, copy).encode() for word in words for each in (word, word.upper())}
+    if len(words) == 2:  # its initials, as in "P&T"
+        old, new = [word[0] for word in words], [names.like(word, copy)[0] for word in words]
+        swaps |= {joint.join(old).encode(): joint.join(new).encode() for joint in ("&", "&amp;", "&#38;")}
+    ticker = names.like(profile.ticker.ljust(5, "X"), copy)
+    content, packed = original.content, msgspec.msgpack.encode(ledger)
+    for old, new in swaps.items():
+        content, packed = content.replace(old, new), packed.replace(old, new)
+    content = re.sub(rb"(dei:TradingSymbol[^>]*>)%s<" % profile.ticker.encode(), rb"\1%s<" % ticker.encode(), content)
+    name = f"{copy:03}{original.name[3:]}"
+    original = Original(name, original.filename, content)
+    packed = packed.replace(ledger.name.encode(), name.encode()).replace(
+        ledger.digest[:10].encode(), original.digest[:10].encode()
+    )
+    ledger = msgspec.msgpack.decode(packed, type=Ledger)
+    return original, replace(ledger, digest=original.digest, profile=replace(ledger.profile, ticker=ticker))
+
+
+def check(original: Original, ledger: Ledger) -> None:
+    read = ledger_of(original)
+    figures = (
+        [(f.id, f.value, f.unit, f.end, f.line) for f in each.facts if f.origin == "table"] for each in (read, ledger)
+    )
+    if set(all_keys(read.profile)) != set(all_keys(ledger.profile)) or next(figures) != next(figures):
+        raise SystemExit(f"Reading {original.name} gives another company or other figures than its varied ledger.")
+
+
+def main(data: str, small: str, large: str, copies: str = "100") -> None:
+    sources, seconds = [], 0.0
+    for file in chosen(Path(data)):
+        original = Original(f"000-{file.stem}", file.name, file.read_bytes())
+        started = time.process_time()
+        derived = derive(original, indexed=True)
+        seconds += time.process_time() - started
+        sources.append((original, derived))
+    megabytes = sum(len(original.content) for original, _ in sources) / 1e6
+    print(f"Reading and indexing: {seconds / len(sources):.2f} CPU s a filing of {megabytes / len(sources):.2f} MB")
+    few, many, names = Database(small), Database(large), Names()
+    for original, derived in sources:
+        few.put(original, derived)
+    ledgers, stored, storing = [unpack(derived.packed) for _, derived in sources], 0, 0.0
+    for copy in range(int(copies)):
+        for number, ((original, derived), ledger) in enumerate(zip(sources, ledgers, strict=True)):
+            if copy:
+                original, ledger = varied(original, ledger, copy, names)
+            if original.name in many:
+                continue
+            if copy == 1 and number < CHECKED:
+                check(original, ledger)
+            derived = derived_of(ledger, indexed=True) if copy else derived
+            started = time.process_time()
+            stored += many.put(original, derived)
+            storing += time.process_time() - started
+        print(f"\r{copy + 1} of {copies} copies", end="", file=sys.stderr)
+    print(f"\nStoring: {1000 * storing / max(stored, 1):.0f} ms of the writer's CPU a filing, over {stored:,}")
+    print(f"{len(tieout.Library(large).list()):,} filings, in {time.process_time() / 60:.1f} CPU minutes")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
