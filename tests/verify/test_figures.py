@@ -173,6 +173,11 @@ def test_the_writers_forecast_is_not_accused_and_does_not_date_what_follows(demo
         "# 2024\n## Water Systems\nTarnwick's operating income was {$186.6/$168.6} million.",
         "In 2024:\n- Industrial Flow: sales of $398.7 million, with operating income of {$47.8/$71.1} million.",
         "In 2024 Industrial Flow sales fell 2.1% and net sales rose {9.6%/13.0%}.",
+        "# 2024\n**Water Systems**\n- Net sales rose 13.0% to {$612.4/$1,284.6} million.",
+        "In 2024 operating income came to $186.6 million and net income to {$132.3/$186.6} million.",
+        "In 2024 R&D was $51.4 million, {4.0%/9.6%} of net sales.",
+        "# 2024\n## Water usage\nOperating income was {$186.6/$168.6} million.",
+        "# 2024\n## Water Systems\nSales rose 13.0%.\n\nOverall, it grew. Net sales were {$1,284.6/$1,248.6} million.",
         # A title's period holds, though an aside names another.
         "Q3 2024 first take\n- Net sales were {$328.7/$948.2} million; nine-month sales were $948.2 million.",
         # A figure is not excused by one nearby, nor by what some pair of them gives.

@@ -172,3 +172,8 @@ def test_a_row_of_either_sign_must_be_worded_as_it_is(text):
     )
     texts = (re.sub(r"\{(.*?)/(.*?)\}", side, f"In 2024 {text}.") for side in (r"\1", r"\2"))
     assert [tieout.check(each, sources=source).label for each in texts] == ["accurate", "hallucination"]
+
+
+def test_the_reason_for_a_fall_does_not_refute_that_for_a_rise():
+    source = "Operating income rose 8%. In Asia, operating income fell because of higher freight costs."
+    assert tieout.check("Operating income rose 8% on lower freight costs.", sources=source).label == "unverified"

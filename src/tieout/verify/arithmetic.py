@@ -96,7 +96,7 @@ def as_repeat(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     mention = finding.mention
     is_contested = finding.claim.diagnosis in ("period", "year_to_date", "row", "sign", "direction")
     is_contested = is_contested or _is_plainly_wrong(finding) or mention.statement.is_row
-    is_named = mention.subject and (mention.subject.is_named or (mention.nearby and finding.clause.is_change))
+    is_named = mention.subject and (mention.subject.is_named or mention.nearby)
     if is_contested and is_named and not mention.statement.is_working:
         return None
     for other in (other for other in others if other.mention.index is mention.index):
@@ -191,7 +191,7 @@ def _values(formula: str, figures: Sequence[Figure]) -> Iterator[Decimal]:
 def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
     """A sum, difference, share or growth rate of supported figures nearby, or of the rows that the clause names."""
     figure = finding.figure
-    is_share = figure.unit == "percent" and finding.clause.tail.startswith(" of ")
+    is_share = finding.clause.is_share
     is_named = any(is_clear(reading) and not reading.since for reading in finding.readings[:1])
     if (
         finding.claim.diagnosis in ("scale", "sign", "direction", "period", "year_to_date")
@@ -201,7 +201,8 @@ def as_derived(finding: Finding, others: Sequence[Finding]) -> Finding | None:
         return None
     if is_named and finding.claim.diagnosis in ("period", "year_to_date") and not (is_share or _combines(finding)):
         return None
-    if finding.displaced and not (is_share or _combines(finding)):
+    is_bound = finding.claim.status == "wrong" and finding.mention.subject and finding.mention.subject.bound_part
+    if (finding.displaced or is_bound) and not (is_share or _combines(finding)):
         return None
     if is_named and figure.digits < 2 and figure.unit not in _PURE:
         return None

@@ -17,7 +17,7 @@ from tieout.program.books import Books
 from tieout.search.retrieve import search
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, coverage, telling_words
-from tieout.verify.lookup import is_clear
+from tieout.verify.lookup import PRINTED_MOVES, is_clear
 from tieout.verify.readings import printed_as
 from tieout.verify.rivals import is_plain
 from tieout.verify.wording import any_of
@@ -81,6 +81,9 @@ def quoting(finding: Finding) -> Finding | None:
         f.source for f in equal if not _is_another_years(f, statement, books)
     }
     ruled_out |= {fact.source for fact in equal if fact.id in finding.displaced}
+    if finding.clause.is_share:
+        ruled_out |= {fact.source for fact in equal} - {f.source for f in equal if f.column not in PRINTED_MOVES}
+    part = mention.subject.bound_part
     rival = next(filter(is_clear if mention.subject.is_excerpt else is_plain, finding.readings[:1]), None)
     is_refuted = finding.claim.status == "wrong" and any(fact.origin == "table" for fact in finding.facts)
     stated = set(terms(statement))
@@ -93,6 +96,7 @@ def quoting(finding: Finding) -> Finding | None:
         # A round figure is in many sentences, so this one must itself name the part of the company.
         named_in = passage if figure.digits > 2 else Passage(passage.text)
         is_elsewhere = scope and finding.claim.status == "wrong" and not coverage(scope, [named_in])
+        is_elsewhere = is_elsewhere or (part and coverage(part, [named_in]) < LEAST_QUOTED)
         is_reworded = (
             is_refuted and figure.digits < 3 and not set(terms(passage.text)).issuperset(map(stem, telling_words(said)))
         )

@@ -25,7 +25,7 @@ NEARLY_AS_GOOD = 0.12
 
 _LOSS, _PROFIT = pattern("loss"), pattern("profit")
 _IS_A_MOVE = re.compile(r"change|increase|decrease|growth|impact|effect|variance", re.I)
-_PRINTED_MOVES = ("increase", "decrease")
+PRINTED_MOVES = ("increase", "decrease")
 _IS_A_SHARE = re.compile(r"(?:percent(?:age)?|%) (?:of|to)\b|margin|\bmix\b", re.I)
 _RESULTS = re.compile(
     r"income$|^income_cont|^net_income|profit|^eps|cash_flow$|margin$|^ebit|working_capital$|^equity$"
@@ -36,10 +36,15 @@ def look_up(finding: Finding, subject: Subject) -> Finding:
     """The clause's own words are tried first, and then with each set of words that it may borrow."""
     rivals: list[Reading] = []
     displaced: set[tuple[Fact, ...]] = set()
+    # In "Sales were $5 million, up 4%", no other sentence says what rose.
+    is_rate = finding.clause.is_change and finding.clause.direction and finding.figure.unit == "percent"
+    is_of_its_sentence = is_rate and finding.mention.nearby and not subject.is_named
     for measures in subject.candidates(finding.figure):
         readings = _readings(finding, subject, measures)
+        if is_of_its_sentence and any(map(is_plain, rivals)):
+            readings = [r for r in readings if all(r.measure.explained.get(p) for p in subject.telling_places)]
         for reading in _close(finding.figure, readings):
-            others = (other for other in readings if not finding.figure.fits(other.truth))
+            others = (other for other in (*rivals, *readings) if not finding.figure.fits(other.truth))
             if is_another_periods(finding, reading.facts[0]) or any(displaces(o, reading, subject) for o in others):
                 finding = replace(finding, displaced=finding.displaced | {reading.facts[0].id})
                 displaced.add(reading.facts)
@@ -47,9 +52,6 @@ def look_up(finding: Finding, subject: Subject) -> Finding:
         if close := _close(finding.figure, readings):
             return _with_sign_tested(finding, close)
         rivals += readings
-        is_rate = finding.clause.is_change and finding.clause.direction and finding.figure.unit == "percent"
-        if is_rate and finding.mention.nearby and not subject.is_named and any(map(is_plain, rivals)):
-            break  # in "Sales were $5 million, up 4%", no other sentence says what rose
     rivals.sort(key=lambda reading: 0.05 * (reading.phrase > 0) - _standing(reading))
     return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
 
@@ -60,6 +62,8 @@ def _readings(finding: Finding, subject: Subject, measures: Sequence[tuple[int, 
     found = list(subject.levels(measures, dating.spans))
     if clause.is_change:
         found = [*filter(_prints_a_move, found), *subject.changes(measures, dating)]
+    elif clause.is_share:
+        found = [reading for reading in found if reading.facts[0].column not in PRINTED_MOVES]
     elif not subject.is_named and subject.question.cued("growth", "change", "rise", "fall", "compound"):
         found += subject.changes(measures, dating)
     is_per_share = (figure.unit or "").endswith("/share")
@@ -125,7 +129,7 @@ def _prints_a_move(reading: Reading) -> bool:
 
 def _has_sign(reading: Reading) -> bool:
     fact = reading.facts[0]
-    return reading.since is not None or fact.origin == "table" or fact.column in _PRINTED_MOVES
+    return reading.since is not None or fact.origin == "table" or fact.column in PRINTED_MOVES
 
 
 def _fault_of_sign(finding: Finding, reading: Reading) -> Diagnosis | None:
@@ -187,7 +191,7 @@ def _diagnosed(finding: Finding, subject: Subject) -> Finding:
         if figure.digits > 2 - is_clear(reading) and (misdated := _misdated(finding, subject, reading)):
             return misdated
     # A sentence's "up 5%" says nothing against a level or a share.
-    alike = (r for r in finding.readings if finding.clause.is_change or r.facts[0].column not in _PRINTED_MOVES)
+    alike = (r for r in finding.readings if finding.clause.is_change or r.facts[0].column not in PRINTED_MOVES)
     clear = next(filter(is_clear, alike), None)
     return _against(finding, subject, clear) if clear else finding
 

@@ -24,6 +24,10 @@ FEW_WORDS = 2
 MOST_BORROWED = 14  # words from one place
 _CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of )[A-Z][\w'’-]*+)*+")
 _PER_SHARE = re.compile(r"per (?:basic|diluted) share")
+_SUMMING_UP = re.compile(
+    r"(?:taken )?together|overall|consolidated|in (?:all|total|sum)|for the (?:group|company)", re.I
+)
+_FRAME = re.compile(r"\b(?:segment|division|region|business|results|performance)\b", re.I)
 _LABEL = re.compile(r"[^:.\d]{2,40}:")
 _ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
 
@@ -85,6 +89,8 @@ class Walk:
         for statement in statements:
             if statement.is_title:
                 heading = self._names_in(statement.text)
+            elif _SUMMING_UP.match(statement.text):
+                heading = ()
             label = _LABEL.match(statement.text)
             setting = (label and self._names_in(label[0])) or heading
             lead: Words = ()
@@ -122,9 +128,11 @@ class Walk:
             before = lead or before
 
     def _names_in(self, text: str) -> Words:
-        """None where it names several things, as "Europe and Asia" does."""
-        is_several = re.search(r",|&| and | vs\b| versus ", text)
-        return () if is_several else tuple(filter(is_a_name, self._words(text)))[:MOST_BORROWED]
+        """None unless it is one name alone: neither "Europe and Asia" nor "Corporate overview" is."""
+        said = self._words(_FRAME.sub("", text))
+        content = tuple(said[place] for place in sorted(Question("", said).content) if said[place].kind == "word")
+        is_one = all(map(is_a_name, content)) and not re.search(r" and | vs\b| versus ", text)
+        return content[:MOST_BORROWED] if is_one else ()
 
     def _follow(self, text: str) -> None:
         if text.islower():

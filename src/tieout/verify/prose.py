@@ -17,13 +17,14 @@ from tieout.verify.judge import Passage, best_passage, reversal, support, tellin
 from tieout.verify.mentions import Mention
 from tieout.verify.numeric import NO_COMPANY
 from tieout.verify.slips import slip, swaps
-from tieout.verify.wording import NEGATION, any_of, pattern
+from tieout.verify.wording import NEGATION, any_of, direction_of, pattern
 
 # A reason is a claim about what the filing says. Other sentences are often the writer's own summing up.
 CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.2
 _ASIDE = pattern("aside", "refusal")
 _WHY, _CONCESSION = pattern("why"), re.compile(rf", {any_of('concession')}", re.I)
 _OFFSETTING, _AGAINST = pattern("offsetting"), re.compile(r"hurt by|with\b", re.I)
+_CAUSE = pattern("cause")
 _DENIED = re.compile(r"(?:\bnot|n['’]t) (?:\w+ly )?$")
 _LISTED = re.compile(r",? (?:and|as well as|plus|along with) |, ")
 
@@ -102,7 +103,7 @@ def _judged(
     if is_reason and _DENIED.search(statement.text, 0, start) and not NEGATION.search(passage.text):
         note = "The sources give this very reason."
         return Finding(replace(claim, note=note), mention, support=0) if is_given else None
-    if is_reason and (wrong := _reversed(claim, topic, found)):
+    if is_reason and (wrong := _reversed(claim, topic, direction_of(statement.text[:start]), found)):
         return Finding(wrong, mention, support=0)
     if is_given and (departure := slip(text, passage, passages)):
         return Finding(replace(claim, note=departure), mention, support=0)
@@ -115,13 +116,14 @@ def _judged(
     return Finding(replace(claim, note=note, diagnosis=diagnosis), mention, support=score)
 
 
-def _reversed(claim: Claim, topic: str, found: Sequence[tuple[Passage, Citation]]) -> Claim | None:
+def _reversed(claim: Claim, topic: str, direction: int, found: Sequence[tuple[Passage, Citation]]) -> Claim | None:
     """Only the passages that have most of the topic's very words may speak against a reason."""
     shared = [len(passage.terms.intersection(terms(topic))) for passage, _ in found]
     found = [each for each, count in zip(found, shared, strict=True) if count == max(shared)]
     passages = [passage for passage, _ in found]
     passage, citation = found[best_passage(claim.text, passages)]
-    if printed := reversal(claim.text, passage, passages):
+    explains_another_move = direction * direction_of(_CAUSE.split(passage.text)[0]) < 0
+    if not explains_another_move and (printed := reversal(claim.text, passage, passages)):
         wrong = replace(claim, status="wrong", correction=printed, diagnosis="direction", citations=(citation,))
         return replace(wrong, note=f'The sources say "{printed}".')
     return None

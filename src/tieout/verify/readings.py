@@ -12,6 +12,7 @@ from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
+from tieout.ledger.lines import LINES
 from tieout.plan.index import Index, Target, terms_of
 from tieout.plan.lexicon import FILLER, PLACES, VOCABULARY
 from tieout.plan.link import LIGHT, Linker
@@ -20,7 +21,7 @@ from tieout.plan.question import Question
 from tieout.plan.tokens import Token
 from tieout.program.books import Books
 from tieout.program.execute import run
-from tieout.program.metrics import NAMES, aliases_of
+from tieout.program.metrics import aliases_of
 from tieout.program.series import Bound
 from tieout.program.syntax import numbers_in
 from tieout.verify.figures import Figure
@@ -37,8 +38,11 @@ _NAMING_CUES = "average sum percent share growth change rise fall over count wit
 _HOME = terms_of("us states domestic international")  # these are as often a part of some other name
 _WHOLE = frozenset("total consolidated overall company companywide group worldwide".split())
 _APART = frozenset("of out against versus vs compared than".split())  # these lead to what a part is set against
-_PLAIN = LIGHT | terms_of("net change percent") | terms_of(" ".join(_WHOLE))
-_NO_NAMES = (FILLER | LIGHT).union(*(terms_of(alias) for name in NAMES for alias in aliases_of(name)[:2]))
+_WHOLE_TERMS = terms_of(" ".join([*_WHOLE, "global"]))
+_PLAIN = LIGHT | terms_of("net change percent") | _WHOLE_TERMS
+_NO_NAMES = (FILLER | LIGHT | terms_of("sales margin earnings growth capital")).union(
+    *(terms_of(alias) for name in LINES for alias in aliases_of(name)[:1])
+)
 UNDATED = Span(0, 0)  # as `Measures` dates a passage that names no period
 _BREAK = Token("sign", ";", ";")
 
@@ -115,7 +119,8 @@ class Subject:
         printing = self._printing(figure)
         for number, phrase in enumerate(self._phrases):
             by_value = map(self.measures.of, self.measures.linker.matches(printing, phrase))
-            yield [(number, measure) for measure in (*self._linked_to(number), *by_value)]
+            bound = self._carried_part[0] if self.bound_part and not number else ()
+            yield [(number, measure) for measure in (*self._linked_to(number), *bound, *by_value)]
 
     def _linked_to(self, number: int) -> list[Measure]:
         if number not in self._linked:
@@ -150,7 +155,10 @@ class Subject:
         target = measure.matches[0].target
         own = target.label | target.path | target.qualifier
         rows, names, is_binding = self._carried_part
-        is_outside = rows and all(measure.explained.get(place, 0) < NAMED for place in names)
+        # A table of segments has every segment's name in its title or its introduction.
+        is_listed = any(self._shares_a_table(target, row.matches[0].target) for row in rows)
+        least = WHOLLY_NAMED if is_listed else NAMED
+        is_outside = rows and all(measure.explained.get(place, 0) < least for place in names)
         if is_outside and (is_binding or any(self._is_counterpart(target, row.matches[0].target) for row in rows)):
             return True
         if any(measure.explained.get(place, 0) >= NAMED for place in self._scope):
@@ -168,39 +176,58 @@ class Subject:
         In "Europe's sales rose 5%, and operating income 9%", the income is Europe's, if Europe has such a row.
         """
         tokens = self.question.tokens
-        own = [token.text.lower() for token in tokens[: len(self._own)] if token.kind == "word"]
-        if not self.is_named or not _WHOLE.isdisjoint(own) or self._scope & self._own:
+        nearest = list(self._groups)[: 1 if self.is_named else 2]
+        own = [token.text.lower() for token in nearest[-1] if token.kind == "word"]
+        if not _WHOLE.isdisjoint(own) or self._scope & self.telling_places:
             return [], frozenset(), False
         setting = {token.text for token in self._setting}
-        for number, (words, group) in list(enumerate(self._groups.items()))[1:]:
+        for number, (words, group) in list(enumerate(self._groups.items()))[len(nearest) :]:
             names = frozenset(place for place in group & self.question.content if is_a_name(tokens[place]))
-            linked = self.measures.simple(self._own_content | names, MOST_LINKED) if names else []
+            linked = self.measures.simple(self.telling_places | names, MOST_LINKED) if names else []
             if rows := [each for each in linked if self._is_row_of(each, names)]:
                 named = frozenset(p for p in names if any(row.explained.get(p, 0) > WHOLLY_NAMED for row in rows))
                 earlier = {tokens[place].stem for place in group & self.question.content - named}
-                is_next = bool(earlier) and not earlier >= {tokens[place].stem for place in self._own_content} - _PLAIN
-                follows = number == 1 and own[:1] == ["and"] and words in self._nearby and is_next
-                is_set = any(tokens[place].text in setting for place in named) and _APART.isdisjoint(own[:1])
+                is_next = (
+                    bool(earlier) and not earlier >= {tokens[place].stem for place in self.telling_places} - _PLAIN
+                )
+                follows = number == len(nearest) and own[:1] == ["and"] and words in self._nearby and is_next
+                is_set = (
+                    bool(setting) and setting <= {tokens[place].text for place in named} and _APART.isdisjoint(own[:1])
+                )
                 return rows, named, follows or is_set or "segment" in own
         return [], frozenset(), False
 
     def _is_counterpart(self, target: Target, row: Target) -> bool:
         """It is the same row under another name, or goes by the name of one of the row's neighbours."""
         other = (target.label | target.path | target.qualifier) - row.label - row.path - row.qualifier
+        if not _WHOLE_TERMS.isdisjoint(other - LIGHT):
+            return False
         other -= self.said | _PLAIN
         neighbours = self.measures.index.rows_of(row.fact.source) if row.fact else []
         names = (each.label for each in neighbours if each.path == row.path and each.label - _NO_NAMES)
         return bool(other) and (target.label == row.label or any(name <= other for name in names))
+
+    @staticmethod
+    def _shares_a_table(first: Target, second: Target) -> bool:
+        ours, theirs = ({f.source for f in each.series.facts} if each.series else set() for each in (first, second))
+        return not ours.isdisjoint(theirs)
 
     def _is_row_of(self, measure: Measure, names: frozenset[int]) -> bool:
         match, linker = measure.matches[0], self.measures.linker
         above = linker.explain(match.target.path | match.target.qualifier)
         is_under = any(above.get(place, 0) > WHOLLY_NAMED for place in names)
         in_label = linker.explain(match.target.label).keys()
-        is_whole = match.precision > WHOLLY_NAMED or in_label.isdisjoint(self._own_content)
+        is_whole = match.precision > WHOLLY_NAMED or in_label.isdisjoint(self.telling_places)
         is_whole = is_whole and any(measure.explained.get(place, 0) > WHOLLY_NAMED for place in names)
-        is_own = all(measure.explained.get(place, 0) > NAMED for place in self._own_content)
+        least = NAMED if in_label.isdisjoint(self.telling_places) else WHOLLY_NAMED
+        is_own = all(measure.explained.get(place, 0) > least for place in self.telling_places)
         return measure.kind in ("row", "segment") and is_own and (is_under or is_whole)
+
+    @property
+    def bound_part(self) -> str:
+        """The segment, product or place that its heading or its sentence holds it to, if any."""
+        _, names, is_binding = self._carried_part
+        return self.question.words(names) if is_binding else ""
 
     @property
     def is_excerpt(self) -> bool:

@@ -23,17 +23,16 @@ def displaces(rival: Reading, reading: Reading, subject: Subject) -> bool:
     sorts = {(each.measure.kind == "sentence", each.since) for each in (rival, reading)}
     if rival.facts == reading.facts or len(sorts) > 1:
         return False
+    if rival.measure.name and is_plain(rival) and len(rival.facts) == 1 and _lacks_a_word(reading, rival, subject):
+        return True
+    if rival.phrase != reading.phrase:
+        return False
     borrowed = [place for place, part in ours.items() if part > SAID and reading.phrase]
     if not places or any(theirs.get(place, 0) < ours.get(place, 0) - SLACK for place in (*places, *borrowed)):
         return False
     extra, rivals_extra = (_unsaid(each, subject) for each in (reading, rival))
     if not rivals_extra and rival.recall > SAID and (extra & _NARROWING or _is_a_part(reading, rival, subject)):
         return True
-    if rival.measure.name and reading.facts[0].line not in (None, rival.facts[0].line) and rival.precision == 1:
-        # As "operating income" and the net income under "Operating activities".
-        in_label = subject.measures.linker.explain(reading.measure.matches[0].target.label)
-        if len(rival.facts) == 1 and any(theirs.get(place) == 1 and place not in in_label for place in places):
-            return True
     names_more = any(theirs.get(place, 0) > SAID > ours.get(place, 0) for place in places)
     if reading.measure.kind == "sentence" and names_more and extra and is_plain(rival) and len(places) > 1:
         return True
@@ -70,6 +69,16 @@ def _unsaid(reading: Reading, subject: Subject) -> frozenset[str]:
     return frozenset(term for term in label - subject.said - LIGHT if term != "net" and not term.isdigit())
 
 
+def _lacks_a_word(reading: Reading, line: Reading, subject: Subject) -> bool:
+    """As "Net income" lacks the first word of "operating income", though it stands under "Operating activities"."""
+    target, tokens = reading.measure.matches[0].target, subject.question.tokens
+    is_a_line = reading.facts[0].line not in (None, line.facts[0].line)
+    has = subject.measures.linker.explain(target.label if is_a_line else target.label | target.path | target.qualifier)
+    words = (place for place in subject.telling_places if tokens[place].stem not in LIGHT)
+    words = (place for place in words if is_a_line or tokens[place].stem != "net")
+    return bool(target.series) and any(line.measure.explained.get(p) == 1 and p not in has for p in words)
+
+
 def _is_a_part(reading: Reading, rival: Reading, subject: Subject) -> bool:
     """The text and the rival say "total", and the reading is one thing among those."""
     ours, theirs = (each.measure.matches[0].target.label for each in (reading, rival))
@@ -78,4 +87,5 @@ def _is_a_part(reading: Reading, rival: Reading, subject: Subject) -> bool:
 
 def _are_siblings(first: Reading, second: Reading) -> bool:
     labels = [each.measure.matches[0].target.label - LIGHT for each in (first, second)]
-    return labels[0] == labels[1] or not {f.source for f in first.facts}.isdisjoint(f.source for f in second.facts)
+    shares_a_source = not {fact.source for fact in first.facts}.isdisjoint(fact.source for fact in second.facts)
+    return labels[0] == labels[1] or (shares_a_source and len(first.facts) == len(second.facts))

@@ -48,6 +48,10 @@ class Clause:
     def words(self) -> str:
         return f"{self.head} ; {self.tail}"
 
+    @property
+    def is_share(self) -> bool:
+        return self.figure.unit == "percent" and self.tail.startswith(" of ")
+
 
 @dataclass(frozen=True, slots=True)
 class Statement:
@@ -102,7 +106,7 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
         f.in_scales(*PRINTED_SCALES) if f.unit is None and f.digits > 3 and len(figures) > 1 else f for f in figures
     ]
     undated = _without_periods(text)
-    cuts = [0, *(_cut(undated, a.end, b.hedge_start) for a, b in pairwise(figures))]
+    cuts = [0, *(_cut(undated, a, b.hedge_start) for a, b in pairwise(figures))]
     last = _STRONG.search(undated, figures[-1].end) if figures else None
     clauses: list[Clause] = []
     for figure, (first, stop) in zip(figures, pairwise([*cuts, last.start() if last else len(text)]), strict=False):
@@ -179,8 +183,9 @@ def _without_periods(text: str) -> str:
     return text
 
 
-def _cut(text: str, start: int, end: int) -> int:
+def _cut(text: str, first: Figure, end: int) -> int:
     """Where the words between two figures pass from the first to the second."""
+    start = first.end
     if text.startswith(") and ", start):
         return start + 1
     if strong := _STRONG.search(text, start, end):
@@ -189,7 +194,8 @@ def _cut(text: str, start: int, end: int) -> int:
     joints = list(_weak_joints(text, start, end))
     closing = (joint for joint in joints if text[joint.end() : end].strip().lower() in ("", "a", "an", "the"))
     parting = (joint for joint in joints if joint[0].lower() in ("and", "but", "while", "whereas"))
-    chosen = next(closing, None) or next(parting, None) or next(iter(joints), None)
+    is_parallel = text.endswith(" to ", 0, first.hedge_start) and text.endswith(" to ", 0, end)
+    chosen = next(parting if is_parallel else closing, None) or next(parting, None) or next(iter(joints), None)
     return chosen.start() if chosen else start
 
 
