@@ -178,6 +178,7 @@ def test_the_writers_forecast_is_not_accused_and_does_not_date_what_follows(demo
         "In 2024 R&D was $51.4 million, {4.0%/9.6%} of net sales.",
         "# 2024\n## Water usage\nOperating income was {$186.6/$168.6} million.",
         "# 2024\n## Water Systems\nSales rose 13.0%.\n\nOverall, it grew. Net sales were {$1,284.6/$1,248.6} million.",
+        "In 2024 Water Systems had $612.4 million of net sales, or 48% of the company's {$1,284.6/$1,248.6} million.",
         # A title's period holds, though an aside names another.
         "Q3 2024 first take\n- Net sales were {$328.7/$948.2} million; nine-month sales were $948.2 million.",
         # A figure is not excused by one nearby, nor by what some pair of them gives.

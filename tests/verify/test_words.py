@@ -174,6 +174,11 @@ def test_a_row_of_either_sign_must_be_worded_as_it_is(text):
     assert [tieout.check(each, sources=source).label for each in texts] == ["accurate", "hallucination"]
 
 
+def test_a_reason_is_not_sought_under_the_subject_of_the_sentence_before(demo_library):
+    text = "Net income was $132.3 million in 2024. Gross margin improved because of lower freight costs."
+    assert demo_library.check(text).label == "accurate"
+
+
 def test_the_reason_for_a_fall_does_not_refute_that_for_a_rise():
     source = "Operating income rose 8%. In Asia, operating income fell because of higher freight costs."
     assert tieout.check("Operating income rose 8% on lower freight costs.", sources=source).label == "unverified"

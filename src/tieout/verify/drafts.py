@@ -1,5 +1,6 @@
 """A draft's file as text to check."""
 
+import re
 from pathlib import Path
 
 from tieout.core.document import Block
@@ -7,6 +8,7 @@ from tieout.core.errors import InputError
 from tieout.read import limits, read
 from tieout.read.decode import decode
 
+_CELL = re.compile(r"[-+−($£€]*\d+(?:[,.]\d+)+[%)a-zA-Z]{0,2}")  # a bare number may end a label, as in "Phase 2"
 _PLAIN = ("", ".txt", ".text", ".md", ".markdown")
 
 
@@ -31,4 +33,12 @@ def _markdown(block: Block) -> str:
         for row in block.rows
         if row
     )
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join(f"| {' | '.join(_parted(list(row)))} |" for row in rows)
+
+
+def _parted(row: list[str]) -> list[str]:
+    """A PDF's tight columns may run together, and leave the last blank. Then a figure for each column parts them."""
+    words = " ".join(row).split()
+    cut = len(words) - len(row) + 1
+    is_full = cut > 0 and all(map(_CELL.fullmatch, words[cut:]))
+    return [" ".join(words[:cut]), *words[cut:]] if not row[-1] and is_full else row

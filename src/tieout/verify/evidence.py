@@ -24,6 +24,7 @@ from tieout.verify.wording import any_of
 
 MOST_HITS, MOST_PRINTING = 8, 30
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_QUARTER = re.compile(r"quarter|\bQ[1-4]|three months", re.I)
 _OPENING = re.compile(rf"^{any_of('joints')}")
 LONGEST_LIST = 6
 ON_TOPIC = 0.5
@@ -72,7 +73,7 @@ def quoting(finding: Finding) -> Finding | None:
     ]
     spans = [(fact.source, books.span_of(fact)) for fact in equal]
     dated = {source for source, span in spans if not (span and span.quarters) or span in mention.dating.spans}
-    if not finding.facts:  # with no rival, an event of the year so far is taken to be of its last quarter
+    if not finding.facts and not _QUARTER.search(finding.clause.words):  # an event of the year so far, told in passing
         dated |= {source for source, span in spans if span and span.last in {s.last for s in mention.dating.spans}}
     # Where the words name a row that differs, a sentence about another period does not excuse the figure.
     is_contested = finding.claim.status == "wrong" or any(map(is_clear, finding.readings[:1]))

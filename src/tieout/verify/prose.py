@@ -73,7 +73,10 @@ def _judged(
     if any(start < f.figure.start - statement.start < start + len(text) for f in own):
         return None  # the figure's own check has matched these words
     books = mention.index.books if mention.index else None
-    named = (*mention.topic, *(mention.borrowed[-1] if mention.borrowed and not statement.clauses else ()))
+    named = (
+        *mention.topic,
+        *(mention.borrowed[-1] if mention.borrowed and question.text and not statement.clauses else ()),
+    )
     topic = " ".join(dict.fromkeys(token.text for token in named if token.kind == "word"))
     given = f"{question.text} {books.company or '' if books else ''} {statement.text[:start]}"
     known = set(terms(given))

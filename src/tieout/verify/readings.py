@@ -177,7 +177,7 @@ class Subject:
         """
         tokens = self.question.tokens
         nearest = list(self._groups)[: 1 if self.is_named else 2]
-        own = [token.text.lower() for token in nearest[-1] if token.kind == "word"]
+        own = [token.text.lower() for words in nearest for token in words if token.kind == "word"]
         if not _WHOLE.isdisjoint(own) or self._scope & self.telling_places:
             return [], frozenset(), False
         setting = {token.text for token in self._setting}
@@ -236,7 +236,9 @@ class Subject:
 
     @property
     def telling_places(self) -> frozenset[int]:
-        """Of the clause's own words, or of the nearest ones where those name nothing."""
+        """Of the clause's own words, or of the nearest ones where those name nothing. "The company's" has none."""
+        if not self.is_named and any(self.question.tokens[place].text.lower() in _WHOLE for place in self._own):
+            return frozenset()
         return self._own_content if self.is_named or not self._phrases else self._phrases[0] & self.question.content
 
     @property
