@@ -28,6 +28,7 @@ _SUMMING_UP = re.compile(
     r"(?:taken )?together|overall|consolidated|in (?:all|total|sum)|for the (?:group|company)", re.I
 )
 _FRAME = re.compile(r"\b(?:segment|division|region|business|results|performance)\b", re.I)
+_OF_THE_WHOLE = re.compile(r"\b(?:company|group)['’]s $")
 _LABEL = re.compile(r"[^:.\d]{2,40}:")
 _ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
 
@@ -120,6 +121,8 @@ class Walk:
                         own, borrowed = items[number], [shared, before, self._asked]
                     else:
                         borrowed[:0] = items[number : number + 1]
+                if clause and _OF_THE_WHOLE.search(clause.head):
+                    borrowed = [tuple(token for token in each if not is_a_name(token)) for each in borrowed]
                 is_whole = bool(setting and self._named(said, self._company))
                 kept, nearby = (tuple(w[-MOST_BORROWED:] for w in each if w) for each in (borrowed, (last, lead)))
                 yield Mention(statement, clause, index, dating, own, kept, nearby, () if is_whole else setting)

@@ -236,9 +236,7 @@ class Subject:
 
     @property
     def telling_places(self) -> frozenset[int]:
-        """Of the clause's own words, or of the nearest ones where those name nothing. "The company's" has none."""
-        if not self.is_named and any(self.question.tokens[place].text.lower() in _WHOLE for place in self._own):
-            return frozenset()
+        """Of the clause's own words, or of the nearest ones where those name nothing."""
         return self._own_content if self.is_named or not self._phrases else self._phrases[0] & self.question.content
 
     @property
