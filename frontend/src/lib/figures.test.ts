@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Citation } from "../api/types";
-import { figuresIn, headline, printedIn } from "./figures";
+import { figuresIn, headline, originOf } from "./figures";
 import { exact, rounded } from "./format";
 
 test("dates, years, quarters and forms are not figures", () => {
@@ -26,12 +26,16 @@ test.each([
   expect(headline({ value, text })).toBe(expected);
 });
 
-test("a figure finds the citation that prints it", () => {
+test.each([
+  ["$1,284.6 million", 0],
+  ["1,284.6", -1],
+  ["2,000", 1],
+  ["2", 2],
+  ["-25.0%", 1],
+  ["7.5%", -1],
+])("%s opens the citation that prints it, or that it was worked out from", (figure, position) => {
   const citations = [{ text: "$1,284,600" }, { text: "(2,000)" }, { text: "We had 2 plants." }] as Citation[];
-  expect(printedIn(citations, "1284.6", true)).toBe(0);
-  expect(printedIn(citations, "1284.6", false)).toBe(-1);
-  expect(printedIn(citations, "2000", false)).toBe(1);
-  expect(printedIn(citations, "2", true)).toBe(2);
+  expect(originOf(figure, { citations, steps: ["margin = loss / sales = (-2,000) / 8,000 = -25.0%"] })).toBe(position);
 });
 
 test("a value keeps digits that a float would lose", () => {

@@ -32,11 +32,23 @@ export function figuresIn(text: string): Figure[] {
 const significant = (digits: string) => digits.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 
 /** The position of the citation that prints some digits, or -1. With `rescaled`, 1,284.6 is also 1,284,600. */
-export function printedIn(citations: Citation[], digits: string, rescaled: boolean): number {
+function printedIn(citations: Citation[], digits: string, rescaled: boolean): number {
   const position = (same: (printed: string) => boolean) =>
     citations.findIndex(({ text }) => figuresIn(text).some((figure) => same(figure.digits)));
   const plain = position((printed) => printed === digits);
   return plain < 0 && rescaled ? position((printed) => significant(printed) === significant(digits)) : plain;
+}
+
+/** Which citation a figure opens: the one that prints it, or else the first in the step that works it out, or -1. */
+export function originOf(
+  figure: string | undefined,
+  { citations, steps }: Pick<Answer, "citations" | "steps">,
+): number {
+  const [own] = figuresIn(figure ?? "");
+  if (!own) return -1;
+  const step = steps.map(figuresIn).find((all) => significant(all.at(-1)?.digits ?? "") === significant(own.digits));
+  const positions = [own, ...(step ?? [])].map(({ digits, power }) => printedIn(citations, digits, power > 0));
+  return positions.find((position) => position >= 0) ?? -1;
 }
 
 /** An answer's value as its text spells it, so that the two cannot differ in scale, rounding or unit. */

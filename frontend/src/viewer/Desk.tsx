@@ -1,6 +1,7 @@
 import { Crosshair, ZoomIn, ZoomOut } from "lucide-react";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Source } from "../api/types";
+import { useKept } from "../lib/useKept";
 import { Problem } from "../parts/Notice";
 import { Stepper } from "../parts/Stepper";
 import { MarkupSheet, PdfSheet } from "./Sheet";
@@ -12,7 +13,7 @@ const ZOOM_STEP = 1.25;
 /** A document's pages, starting at the source's own. */
 export function Desk({ id, source }: { id: string; source: Source }) {
   const [page, setPage] = useState(source.page);
-  const [zoom, setZoom] = useState(0);
+  const [zoom, setZoom] = useKept(`zoom of ${source.format}`, 0);
   const [room, setRoom] = useState(0);
   const [failed, setFailed] = useState<number>();
   const desk = useRef<HTMLElement>(null);

@@ -67,7 +67,7 @@ export function Viewer({ trail, onChange }: Props) {
             <mark>{lead.text}</mark>
           </p>
         )}
-        {source && !fact && <p className="unseen">{source.text}</p>}
+        {source && !fact && <p className="caption clipped">{source.text}</p>}
         {trail.caption?.map((line, number) => (
           <p className="caption" key={number}>
             {line}

@@ -2,16 +2,16 @@ import { CircleSlash, Info, Search, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { api, download } from "../../api/client";
 import type { Exchange, Reliability } from "../../api/types";
-import { figuresIn, headline, printedIn } from "../../lib/figures";
+import { headline, originOf } from "../../lib/figures";
 import { count, joined } from "../../lib/format";
 import { Badge } from "../../parts/Badge";
 import { Exports } from "../../parts/Exports";
-import { Figures } from "../../parts/Figures";
 import { Hits } from "../../parts/Hits";
 import { Worded } from "../../parts/Notice";
 import { Sources } from "../../parts/Sources";
 import { useTrail } from "../../viewer/trail";
 import { Charts } from "./Chart";
+import { Figures } from "./Figures";
 
 const HINT_TO_SEARCH = / `tieout search`[^.]*\.$/; // the card has a button for that
 
@@ -21,7 +21,7 @@ export function AnswerCard({ exchange, number }: { exchange: Exchange; number: n
   const { citations, steps, notes } = answer;
   const isAnswered = answer.status === "answered";
   const value = headline(answer);
-  const own = printedIn(citations, figuresIn(value ?? "")[0]?.digits ?? "", true);
+  const own = originOf(value, answer);
 
   const save = (suffix: "xlsx" | "csv") =>
     download(
@@ -52,20 +52,20 @@ export function AnswerCard({ exchange, number }: { exchange: Exchange; number: n
         )}
         <p className="text">
           {isAnswered ? (
-            <Figures text={answer.text} citations={citations} />
+            <Figures text={answer.text} answer={answer} />
           ) : (
             <Worded text={answer.text.replace(HINT_TO_SEARCH, "")} />
           )}
         </p>
       </div>
-      <Charts series={answer.series} citations={citations} />
+      <Charts answer={answer} />
       {steps.length > 0 && (
         <section>
           <h3>Steps</h3>
           <ol className="steps">
             {steps.map((step, position) => (
               <li key={position}>
-                <Figures text={step} citations={citations} />
+                <Figures text={step} answer={answer} />
               </li>
             ))}
           </ol>

@@ -1,5 +1,5 @@
-import type { Citation, Point } from "../../api/types";
-import { printedIn } from "../../lib/figures";
+import type { Answer, Point } from "../../api/types";
+import { headline, originOf } from "../../lib/figures";
 import { capital, joined, rounded } from "../../lib/format";
 import { useTrail } from "../../viewer/trail";
 import "./Chart.css";
@@ -7,20 +7,16 @@ import "./Chart.css";
 const ASPECTS = ["company", "label", "period"] as const;
 const MOST_COLUMNS = 6;
 
-interface Props {
-  series: Point[];
-  citations: Citation[];
-}
-
 /** A chart for each unit, as bars of different units cannot be compared. */
-export const Charts = ({ series, citations }: Props) =>
-  [...new Set(series.map((point) => point.unit))]
-    .map((unit) => series.filter((point) => point.unit === unit))
-    .filter((points) => points.length > 1)
-    .map((points) => <Chart key={points[0]?.unit} series={points} citations={citations} />);
+export const Charts = ({ answer }: { answer: Answer }) =>
+  [...new Set(answer.series.map((point) => point.unit))]
+    .map((unit) => answer.series.filter((point) => point.unit === unit))
+    .filter((series) => series.length > 1)
+    .map((series) => <Chart key={series[0]?.unit} series={series} answer={answer} />);
 
 /** Columns for a few periods, and otherwise bars. Both start from zero. */
-function Chart({ series, citations }: Props) {
+function Chart({ series, answer }: { series: Point[]; answer: Answer }) {
+  const { citations } = answer;
   const { open } = useTrail();
   const [first] = series as [Point];
   const varying = ASPECTS.filter((aspect) => series.some((point) => point[aspect] !== first[aspect]));
@@ -32,6 +28,7 @@ function Chart({ series, citations }: Props) {
     series.map((point) => point.value),
     first.unit,
   );
+  const words = [answer.text, ...answer.steps].join("\n");
   const common = ASPECTS.filter((aspect) => !varying.includes(aspect));
 
   return (
@@ -41,7 +38,7 @@ function Chart({ series, citations }: Props) {
         {series.map((point, position) => {
           const value = Number(point.value);
           const [start, length] = [share(Math.min(value, 0) - low), share(Math.abs(value))];
-          const at = Math.max(0, printedIn(citations, point.value.replace("-", ""), true));
+          const at = Math.max(0, originOf(headline({ value: point.value, text: words }), answer));
           return (
             <button type="button" key={position} onClick={() => citations.length && open({ leads: citations, at })}>
               <span className="name">{capital(joined(...varying.map((aspect) => point[aspect])))}</span>

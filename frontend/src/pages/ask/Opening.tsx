@@ -9,8 +9,8 @@ export function Opening({ documents, ask }: { documents: Entry[]; ask: (question
   const suggestions = [
     ["A metric", `What was the operating margin${at}?`],
     ["A trend", `Show revenue${at} for the last three years`],
-    ["A calculation", `How much did net income${at} grow?`],
-    ["A cause", `Why did revenue${at} change?`],
+    ["A calculation", `What was net income growth${at}?`],
+    ["In words", `What does ${name ?? "the company"} do?`],
   ] as const;
   return (
     <section className="opening">

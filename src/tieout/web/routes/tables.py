@@ -1,5 +1,7 @@
 """Tables of metrics, and the house definitions that they and questions may use."""
 
+from decimal import Decimal
+
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
@@ -17,6 +19,15 @@ class TableRequest(BaseModel):
     metrics: list[Text] = Field(examples=[["revenue", "gross margin"]])
     companies: list[Text] = Field(description="Names or tickers.", examples=[["Tarnwick"]])
     periods: Text | None = Field(None, description='Such as "FY2022..FY2024, TTM". Default: the last three years.')
+
+
+class Screen(BaseModel):
+    """Which metric, and its bounds in its own unit: "40" for 40%."""
+
+    metric: Text = Field(description="A line, a named metric or a house definition.", examples=["gross margin"])
+    period: Text | None = Field(None, description="Default: each company's last fiscal year.")
+    above: Decimal | None = None
+    below: Decimal | None = None
 
 
 class NewDefinition(BaseModel):
@@ -37,6 +48,12 @@ async def export_table(suffix: Sheet, wanted: TableRequest, bench: Bench) -> Res
     """The same table as an Excel workbook of live formulas, or as CSV."""
     result = await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods))
     return attachment(f"table.{suffix}", await bench.in_turn(lambda: bench.export(result, format=suffix)))
+
+
+@router.post("/screen", response_model=MetricTable)
+async def screen(wanted: Screen, bench: Bench) -> Response:
+    """One metric for every company, the largest first, and then those that lack it."""
+    return reply(await bench.in_turn(lambda: bench.screen(**wanted.model_dump())))
 
 
 @router.get("/definitions", response_model=list[Definition])
