@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test format postgres train-setup
+.PHONY: demo test test-app format postgres train-setup
 
 demo: .venv/.runtime
 	$(BIN)/tieout demo
@@ -11,6 +11,12 @@ test: .venv/.development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+# The web app's types, linter and unit tests, and whether its committed build is stale. It needs Node.
+# It also installs what the browser tests in `make test` need, so run it first.
+test-app: .venv/.development frontend/node_modules/.package-lock.json
+	scripts/install_chromium.sh
+	PATH="$(abspath $(BIN)):$$PATH" npm --prefix frontend test
 
 format: .venv/.development
 	$(BIN)/ruff check --fix .
@@ -23,6 +29,9 @@ postgres:
 # What the scripts in training/ and benchmarks/ need besides.
 train-setup: .venv/.development
 	$(BIN)/pip install -q -c requirements/constraints.txt -r requirements/training.txt
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	npm --prefix frontend ci --no-audit --no-fund
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

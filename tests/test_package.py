@@ -38,6 +38,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     assert shown.startswith(str(tmp_path / "site"))
     assert all(figure in shown for figure in ("38.0%", "36.7%", "$336.4 million", "$130.4 million", "wastewater pumps"))
     assert shown.count("No answer.") == 1
+    assert all((tmp_path / "site/tieout/web/static" / name).exists() for name in ("index.html", "assets/app.js"))
 
 
 def test_the_trained_weights_stay_light():
