@@ -65,6 +65,37 @@ def test_a_fourth_quarter_is_the_year_less_nine_months(fetched):
     assert [library.ask(f"Tarnwick revenue in Q{n} 2019?").value for n in (3, 4)] == [210_000_000, 250_000_000]
 
 
+NINE_MONTHS = year(2019, 600_000_000, form="10-Q") | {"end": "2019-09-30", "filed": "2019-11-01"}
+
+
+@pytest.mark.parametrize(
+    "concepts",
+    [
+        {"Revenues": [*SALES, NINE_MONTHS, NINE_MONTHS | {"val": 400_000_000, "filed": "2020-11-01"}]},
+        {"Revenues": [*SALES, NINE_MONTHS, year(2019, 700_000_000, filed=2021)]},
+        {"Revenues": SALES, "SalesRevenueNet": [year(2019, 820_000_000), NINE_MONTHS]},
+        {"Revenues": [SALES[2], NINE_MONTHS], "SalesRevenueNet": [SALES[1], NINE_MONTHS | {"val": 580_000_000}]},
+    ],
+    ids=["months recast", "year recast", "months of another concept", "year of another concept"],
+)
+def test_no_quarter_is_derived_from_figures_on_two_bases(fetched, concepts):
+    library = fetched(**concepts)
+    assert library.ask("Tarnwick revenue in Q4 2019?").status == "abstained"
+    assert "trnw-company-facts" in [entry.name for entry in library.list()]
+
+
+def test_shares_at_a_years_end_are_not_the_covers_count_of_some_weeks_later(edgar, library):
+    def count(day, shares):
+        row = year(2019, shares) | {"end": day}
+        return {"units": {"shares": [{key: value for key, value in row.items() if key != "start"}]}}
+
+    edgar.routes[FACTS] = facts = company_facts(Revenues=SALES)
+    facts["facts"]["us-gaap"]["CommonStockSharesOutstanding"] = count("2019-12-31", 50_000_000)
+    facts["facts"]["dei"] = {"EntityCommonStockSharesOutstanding": count("2020-01-10", 49_000_000)}
+    library.fetch("TRNW")
+    assert library.ask("How many shares did Tarnwick have outstanding at the end of 2019?").value == 50_000_000
+
+
 def test_a_tag_that_is_not_what_the_filing_prints_fills_nothing(fetched):
     library = fetched(Revenues=[year(2019, 85_000_000), year(2024, 128_000_000)])
     assert library.ask("Tarnwick revenue in 2019?").status == "abstained"

@@ -122,21 +122,30 @@ def _figures_of(
             is_number = value.val is not None and value.val.is_finite()
             if is_number and _FORMS.match(value.form) and line.balance == (value.start is None):
                 own.setdefault(value.period, _Figure(line, f"{taxonomy}:{concept}", unit, [])).copies.append(value)
-        found = own | found
+        # Where two concepts differ on a period, a year of one less nine months of the other is no quarter.
+        differing = [own[p].copies[-1] for p in own if p in found and own[p].copies[-1].val != found[p].copies[-1].val]
+        found = {p: f for p, f in own.items() if not any(_nested(f.copies[-1], d) for d in differing)} | found
     return sorted(found.values(), key=lambda figure: (figure.copies[0].end, figure.copies[0].period.days), reverse=True)
 
 
 def _on_one_basis(figures: Sequence[_Figure]) -> Iterator[_Figure]:
-    """Without the quarters that were never filed again after their year was recast: the two would not add up."""
-    recast = [
-        next(copy for copy in figure.copies if copy.val == figure.copies[-1].val)
-        for figure in figures
-        if figure.copies[0].period.days >= _SHORTEST_YEAR and figure.copies[0].val != figure.copies[-1].val
-    ]
+    """Without the quarters that would not add up to their year, as one was recast and the other not filed since."""
+    years = [figure for figure in figures if figure.copies[0].period.days >= _SHORTEST_YEAR]
     for figure in figures:
-        last = figure.copies[-1]
-        if not any(_is_part(last, year) and last.filed < year.filed for year in recast):
+        own = (year for year in years if _is_part(figure.copies[-1], year.copies[-1]))
+        if not any(_is_outdated(figure, year) or _is_outdated(year, figure) for year in own):
             yield figure
+
+
+def _is_outdated(figure: _Figure, other: _Figure) -> bool:
+    """Whether it was last filed before the other was recast."""
+    first, last = other.copies[0], other.copies[-1]
+    recast = next(copy for copy in other.copies if copy.val == last.val)
+    return first.val != last.val and figure.copies[-1].filed < recast.filed
+
+
+def _nested(first: _Value, second: _Value) -> bool:
+    return _is_part(first, second) or _is_part(second, first)
 
 
 def _is_part(part: _Value, year: _Value) -> bool:

@@ -19,7 +19,8 @@ def filling(fed: Iterable[Fact], lines: Mapping[str, Series], calendar: Calendar
             printed[LINES[name].statement, span].add(name)
     covered = {key for key, names in printed.items() if len(names) >= FEWEST_LINES}
     by_line = defaultdict(list)
-    for fact in fed:
+    # A cover's count of shares is from some weeks later, so the balance sheet's comes first for the period's end.
+    for fact in sorted(fed, key=lambda fact: (fact.concept or "").startswith("dei:")):
         by_line[fact.line or ""].append(fact)
     gaps = {name: list(_gaps(Series(facts, calendar), lines.get(name), covered)) for name, facts in by_line.items()}
     return {name: facts for name, facts in gaps.items() if facts}
