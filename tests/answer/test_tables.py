@@ -37,6 +37,12 @@ def test_a_metric_is_any_words_that_name_a_figure(demo_library, metric, wanted):
         assert (again.value, again.citations, cell.derived) == (cell.value, cell.citations, False)
 
 
+@pytest.mark.parametrize("metric", ["share price", "dividend yield", "P/E ratio", "market cap"])
+def test_no_row_of_a_filing_stands_for_a_measure_of_the_market(demo_library, metric):
+    [cell] = row_of(demo_library, metric, "FY2024").cells
+    assert cell.value is None and "comes from the market" in cell.reason
+
+
 def test_a_quarter_that_no_filing_prints_is_derived_and_marked(demo_library):
     third, fourth = row_of(demo_library, "revenue", "Q3FY2024..Q4FY2024").cells
     assert (third.value, third.derived, fourth.value, fourth.derived) == (328_700_000, False, 336_400_000, True)

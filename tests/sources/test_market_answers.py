@@ -5,9 +5,12 @@ from decimal import Decimal
 import pytest
 from openpyxl import load_workbook
 
+from tests.support.edgar import CIK
 from tests.support.filings import filing
 from tests.support.loopback import Sent
+from tests.support.market import HEADLINES
 from tieout import Turn
+from tieout.answer.market import MarketDesk
 
 PRICE, CAP = Decimal("54.2"), Decimal(2_601_600_000)
 TICKERS = "/files/company_tickers.json"
@@ -111,6 +114,48 @@ def test_an_old_quote_is_dated_and_not_green(finnhub, fmp, loaded):
     finnhub.traded = fmp.traded = 1_700_000_000
     answer = loaded.ask("Tarnwick's share price today?")
     assert "2023-11-14" in answer.text and answer.reliability["badge"] == "yellow"
+    for question in ("Is Tarnwick up today?", "How is Tarnwick's stock doing today?"):
+        answer = loaded.ask(question)
+        assert answer.status == "abstained" and "the last quote is as of 2023-11-14" in answer.text
+
+
+def test_a_providers_ratio_is_no_fresher_than_the_last_trade(finnhub, fmp, library):
+    finnhub.traded = fmp.traded = 1_700_000_000
+    answer = library.ask("QLBY's P/E?")
+    assert "was 17.50, as of 2023-11-14" in answer.text and answer.reliability["badge"] == "yellow"
+
+
+def test_with_no_market_cap_a_split_is_said_to_be_unchecked(finnhub, loaded, monkeypatch):
+    monkeypatch.delenv("FMP_API_KEY")
+    finnhub.routes["/stock/metric"] = Sent(b"", 403)
+    answer = loaded.ask("Tarnwick's P/E?")
+    assert answer.value == 20 and any("stock split" in note for note in answer.notes)
+
+
+@pytest.mark.parametrize("currency", ["", "€ "])
+def test_a_price_in_dollars_is_not_joined_to_figures_in_another_or_no_currency(
+    providers, edgar, library, tmp_path, currency
+):
+    body = f"""
+        CONSOLIDATED STATEMENTS OF INCOME
+        (In thousands, except per share amounts) | 2024 | 2023
+        Net sales | {currency}340,000 | {currency}300,000
+        Net income | 40,000 | 30,000
+        Diluted earnings per share | {currency}0.40 | {currency}0.30
+    """
+    (path := tmp_path / "quillaby.html").write_bytes(filing("Quillaby Foods Corp", body))
+    assert library.ask("Quillaby's P/E?", path).value == Decimal("17.5")
+
+
+def test_another_class_has_its_own_price(finnhub, fmp, loaded):
+    finnhub.stocks["TRNW.B"] = fmp.stocks["TRNW-B"] = 5.5, 5, 480_000_000
+    assert [loaded.ask(f"{ticker} price").value for ticker in ("TRNW.B", "TRNW-B")] == [Decimal("5.5")] * 2
+
+
+def test_a_ticker_that_has_passed_to_another_company_gives_no_price(providers, edgar, loaded):
+    edgar.routes[TICKERS] = {"0": {"cik_str": CIK + 50, "ticker": "TRNW", "title": "Orvane Royalty Trust"}}
+    assert loaded.ask("Tarnwick's share price?").text.startswith("The SEC lists TRNW as Orvane Royalty Trust, not")
+    assert loaded.check("Tarnwick is trading at $54.20.").label == "unverified"
 
 
 def test_a_conversation_passes_between_the_market_and_the_filings(providers, loaded):
@@ -166,6 +211,25 @@ def test_news_is_quoted_and_cited(providers, loaded, question, headlines):
 
 
 @pytest.mark.parametrize(
+    ("question", "headlines"),
+    [
+        ("Who is Tarnwick's finance chief?", HEADLINES["TRNW"][::-1]),
+        ("Where are interest rates going?", HEADLINES["general"][:1]),
+        ("What is a poison pill?", []),
+    ],
+)
+def test_an_llm_is_given_the_stories_that_bear_on_its_question_best_first(providers, loaded, question, headlines):
+    news = MarketDesk(loaded._asker.planner, loaded._market).news(question, loaded.list())
+    assert [story.headline for story in news.stories] == headlines
+    assert len(news.notes) == 1 and news.notes[0].startswith("FMP")
+
+
+def test_without_a_key_an_llm_is_given_no_news_and_no_note(loaded):
+    news = MarketDesk(loaded._asker.planner, loaded._market).news("Any news on Tarnwick?", loaded.list())
+    assert (news.stories, news.notes) == ((), ())
+
+
+@pytest.mark.parametrize(
     "question", ["What were Quillaby Foods' sales in 2024?", "QLBY revenue 2024", "Tarnwick vs Quillaby sales in 2024"]
 )
 def test_a_listed_company_that_is_not_loaded_gets_the_fetch_command(edgar, library, monkeypatch, question):
@@ -176,12 +240,34 @@ def test_a_listed_company_that_is_not_loaded_gets_the_fetch_command(edgar, libra
     assert answer.text.startswith("No filing of Quillaby Foods (QLBY) is in scope: `tieout fetch QLBY`")
 
 
-def test_the_only_company_in_scope_does_not_answer_for_a_listed_one(edgar, loaded):
-    assert "`tieout fetch CSTW`" in loaded.ask("Costwell revenue 2024").text
+@pytest.mark.parametrize(
+    ("turns", "ticker"),
+    [
+        (["Costwell revenue 2024"], "CSTW"),
+        (["7X revenue 2024"], "SVNX"),
+        (["What was RATE net income in 2024?"], "RATE"),
+        (["Spread revenue 2024"], "SPRD"),
+        (["Costwell revenue 2024", "and net income?"], "CSTW"),
+        (["Tarnwick revenue 2024", "what about Costwell?", "and net income?"], "CSTW"),
+        (["QLBY's share price?", "and its net income?", "and in 2023?"], "QLBY"),
+    ],
+)
+def test_the_only_company_in_scope_does_not_answer_for_a_listed_one(edgar, loaded, turns, ticker):
+    answer = loaded.ask(turns[-1], history=[Turn(each) for each in turns[:-1]])
+    assert answer.status == "abstained" and f"`tieout fetch {ticker}`" in answer.text
+
+
+def test_a_stock_that_is_named_by_an_everyday_word_has_a_price(finnhub, edgar, loaded):
+    finnhub.stocks["RATE"] = 7.5, 7, 1_000_000
+    assert loaded.ask("RATE stock price").value == Decimal("7.5")
+    assert loaded.check("RATE is trading at $7.50.").label == "accurate"
 
 
 def test_an_everyday_word_or_a_period_is_not_taken_for_a_company(edgar, loaded):
     assert "fetch" not in loaded.ask("What was Tarnwick's CASH in Q4 2009?").text
+    assert loaded.ask("NET income 2024").value == loaded.ask("Tarnwick's net income in 2024?").value > 0
+    earlier = [Turn("Costwell revenue 2024"), Turn("What were Tarnwick's sales in 2023?")]
+    assert loaded.ask("and in 2024?", history=earlier).value == 1_284_600_000
 
 
 def test_the_list_of_companies_is_downloaded_once_and_a_block_is_not_prolonged(edgar, loaded, monkeypatch):

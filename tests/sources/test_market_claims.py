@@ -25,6 +25,10 @@ WRONG, STALE, REVERSED = (("wrong", diagnosis) for diagnosis in ("value", "perio
         (None, "Tarnwick's P/E is 28, on fiscal 2023 earnings.", [SUPPORTED]),
         (None, "Tarnwick's P/E is 20, on fiscal 2023 earnings.", [WRONG]),
         (None, "Tarnwick's P/E is 17.5.", [SUPPORTED]),
+        (None, "QLBY's P/E is 17.5, on fiscal 2019 earnings.", [UNSETTLED]),
+        (None, "QLBY's P/E is 40, on fiscal 2019 earnings.", [UNSETTLED]),
+        (None, "Zorblax has a market cap of $2.6 billion.", [UNSETTLED]),
+        (None, "Tarnwick's class B shares are trading at $5.40.", [UNSETTLED]),
         (None, "Sales were $1,284.6 million in 2024, and the stock now trades at 20x earnings.", [SUPPORTED] * 2),
         (None, "ZZZZ is trading at $0.00.", [UNSETTLED]),
         (None, "Zorblax is trading at $12.", [UNSETTLED]),
@@ -49,9 +53,18 @@ def test_a_wrong_price_gets_the_right_one_and_its_source_even_with_no_filing(pro
     assert [(each.kind, each.document) for each in claim.citations] == [("feed", "Finnhub")]
 
 
-def test_an_old_quote_does_not_bear_out_the_present(finnhub, fmp, loaded):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tarnwick is trading at $54.20.",
+        "Tarnwick is trading at $70.",
+        "Tarnwick's stock is down today.",
+        "QLBY's P/E is 17.5.",
+    ],
+)
+def test_an_old_quote_neither_bears_out_the_present_nor_refutes_it(finnhub, fmp, loaded, text):
     finnhub.traded = fmp.traded = 1_700_000_000
-    verdict = loaded.check("Tarnwick is trading at $54.20.")
+    verdict = loaded.check(text)
     assert verdict.label == "unverified" and "too old" in verdict.reason
 
 

@@ -17,6 +17,10 @@ LISTED = [
     (9_000_006, "QFOR", "Q4 Holdings, Inc."),
     (9_000_007, "CSTW", "Costwell Group Inc"),
     (9_000_005, "CASH", "Brindlemoor Bancorp"),
+    (9_000_008, "RATE", "Ratewell Holdings"),
+    (9_000_009, "SVNX", "7X CO"),
+    (9_000_010, "NET", "Netherby Inc"),
+    (9_000_011, "SPRD", "Spread Inc"),
 ]
 INDEX, FACTS = f"/submissions/CIK{CIK:010}.json", f"/api/xbrl/companyfacts/CIK{CIK:010}.json"
 

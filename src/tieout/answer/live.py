@@ -18,7 +18,7 @@ from tieout.program.books import Books
 from tieout.program.execute import run
 from tieout.program.figures import Style
 from tieout.program.syntax import numbers_in
-from tieout.program.valuation import MEASURES, OF_THE_DAY, Valuation, Valued, spelled
+from tieout.program.valuation import MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.sources.market import Market
 from tieout.verify.fhri import Components
 from tieout.verify.gate import rated
@@ -51,7 +51,7 @@ def figures(text: str, request: Request, style: Style, planner: Planner, market:
         for name in request.measures:
             is_dated = not request.when or (spans and spans[0].quarters == 4)
             valued = valuation.of(name, *spans[:1]) if is_dated else None
-            if valued and not _is_meaningless(name, valued):
+            if valued and not _objection(name, valued):
                 cells.append(_Cell(valuation, name, valued))
             else:
                 gaps.append(_gap(valuation, name, valued, bool(snapshot.data[asset])))
@@ -78,19 +78,22 @@ def headlines(text: str, assets: Sequence[Asset], market: Market) -> Answer:
     return rated(answer, text, len(assets), Components(grounding=1, citation=1), "Quoted from the cited headlines.")
 
 
-def _is_meaningless(name: str, valued: Valued) -> bool:
-    return "_to_" in name and valued.quantity.value < 0
+def _objection(name: str, valued: Valued) -> str | None:
+    if name in ("move", "change") and valued.is_old:
+        return f"is not known: the last quote is {valued.source}"
+    return "has no meaning: it would be negative" if "_to_" in name and valued.quantity.value < 0 else None
 
 
 def _gap(valuation: Valuation, name: str, valued: Valued | None, has_data: bool) -> str:
     asset, title = valuation.asset, MEASURES[name]["title"]
     if valued:
-        return f"The {title} of {asset} has no meaning: it would be negative."
+        return f"The {title} of {asset} {_objection(name, valued)}."
     if not has_data:
         return f"No provider gave a price for {asset}: check the symbol, and see the notes."
-    if asset.kind == "stock" and name not in OF_THE_DAY and "formula" in MEASURES[name]:
+    if asset.kind == "stock" and name in ON_FILINGS:
         remedy = f"it needs a year's filed figures, which `tieout fetch {asset.symbol}` gets, and the market's"
-        return f"The {title} of {asset} cannot be worked out: {remedy}."
+        lack = "the filings lack a part of it, and no provider gave it"
+        return f"The {title} of {asset} cannot be worked out: {lack if valuation.books else remedy}."
     return f"No provider gave the {title} of {asset}."
 
 
@@ -111,16 +114,16 @@ def _answer(cells: Sequence[_Cell], direction: int, style: Style, notes: Sequenc
 
 def _sentence(cell: _Cell, style: Style) -> str:
     asset, valued = cell.valuation.asset, cell.valued
-    quantity, verb = valued.quantity, "was" if valued.is_old else "is"
+    quantity = valued.quantity
     if cell.name == "price":
         return f"{asset} last traded at {spelled(quantity, style)}, {valued.source}."
     if cell.name in ("move", "change"):
         size = spelled(Quantity(abs(quantity.value), quantity.unit), style)
         moved = f"{'up' if quantity.value > 0 else 'down'} {size}" if quantity.value else "unchanged"
-        return f"{asset} {verb} {moved} on the previous close, {valued.source}."
+        return f"{asset} is {moved} on the previous close, {valued.source}."
     span = valued.span
     year = f"the trailing twelve months to {replace(span, quarters=1)}" if span and span.quarter < 4 else span
-    basis = f", on the figures for {year}" if year else ""
+    verb, basis = "was" if valued.is_old else "is", f", on the figures for {year}" if year else ""
     return f"The {cell.title} of {asset} {verb} {spelled(quantity, style)}, {valued.source}{basis}."
 
 

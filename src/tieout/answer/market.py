@@ -1,7 +1,7 @@
 """Route what the library's filings cannot answer: to the market, to the news, or to `fetch`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.answer.asking import BY_RULE, LONGEST_QUESTION
@@ -13,12 +13,13 @@ from tieout.core.answer import Answer, Turn
 from tieout.core.ledger import Entry
 from tieout.core.market import WHOLE_MARKET, Asset, News
 from tieout.models.words import terms
-from tieout.plan.assets import Assets
+from tieout.plan.assets import Assets, is_strange
 from tieout.plan.followup import leans
 from tieout.plan.lexicon import FILLER
-from tieout.plan.market import MOST_ASSETS, request_of
+from tieout.plan.market import MOST_ASSETS, may_be_market, request_of, states, talk_of
 from tieout.plan.planner import MOST_TURNS, Planner
 from tieout.plan.question import read_question
+from tieout.program.valuation import MEASURES
 from tieout.sources.market import NO_KEY, Market
 
 BEYOND_MEASURES = (
@@ -51,6 +52,10 @@ class MarketDesk:
             return declined(f"That is {len(request.named)} stocks or coins: ask about at most {MOST_ASSETS} at a time.")
         if unlisted := next((each.company for each in request.named if each.asset is None), None):
             return declined(f"{unlisted.name} has no known US ticker: if it has one, ask with that, as in $TICKER.")
+        for each in request.named:
+            if each.asset and (holder := assets.new_holder(each)):
+                remedy = f"if that is its new name, `tieout fetch {holder.ticker}` shows it"
+                return declined(f"The SEC lists {holder.ticker} as {holder.title}, not {each.asset.name}: {remedy}.")
         if not request.measures:
             return headlines(text, [each.asset for each in request.named if each.asset] or [WHOLE_MARKET], self._market)
         return figures(text, request, read_question(text, assets.directory).style, self._planner, self._market)
@@ -65,6 +70,21 @@ class MarketDesk:
                 names = " and ".join(each.asset.name for each in request.named if each.company and each.asset)
                 turns[number] = Turn(f"How much for {names}?")
         return [*history[:-MOST_TURNS], *turns]
+
+    def vetted(self, answer: Answer, text: str, entries: Sequence[Entry]) -> Answer:
+        """Asked for a past price or multiple, the planner takes the nearest row, which is most often something else."""
+        if answer.status != "answered" or not may_be_market(text):
+            return answer
+        assets = self._assets(entries)
+        talk = talk_of(text, assets)
+        if talk.rest or len(talk.measures) != 1 or not all(company.name for company in assets.directory.companies):
+            return answer
+        [measure] = talk.measures
+        is_other = measure.startswith("trailing") or (measure == "price" and "stock" not in talk.cues)
+        if is_other or states(" ".join([answer.text, *self._settings(answer)]), measure):
+            return answer
+        reason = f"The filings do not clearly state the stock's {MEASURES[measure]['title']} then"
+        return declined(f"{reason}, and tieout has no price history.", [f"Nearest, not the answer: {answer.text}"])
 
     def news(self, text: str, entries: Sequence[Entry]) -> News:
         """On the stocks and coins that a text names, or else the general stories that share its words. Best first."""
@@ -90,26 +110,42 @@ class MarketDesk:
             return replace(answer, text=clipped(f"{answer.text} {hint}"))
         return answer
 
+    def _settings(self, answer: Answer) -> Iterator[str]:
+        """The row of each cited cell, and what introduces its table."""
+        for citation in (each for each in answer.citations if each.kind == "cell"):
+            ledger = self._planner.corpus.ledger(citation.document)
+            sources = {fact.source for fact in ledger.facts if fact.id == citation.id}
+            yield citation.row or ""
+            yield from (f"{table.title} {table.introduction}" for table in ledger.tables if table.id in sources)
+
     def _assets(self, entries: Sequence[Entry]) -> Assets:
         return Assets(self._planner.directory_of(tuple(entries)), self._market.listings)
 
     def _stranger(self, turns: Sequence[str], entries: Sequence[Entry]) -> Asset | None:
         """The company that a question is about, where the planner would take it for the only one in scope."""
-        assets, text = self._assets(entries), turns[-1]
-        if not all(company.name for company in assets.directory.companies) or assets.loaded(text):
+        assets = self._assets(entries)
+        if not all(company.name for company in assets.directory.companies):
             return None
-        before = request_of(turns[:-1], assets) if len(turns) > 1 else None
-        if before and leans(read_question(text, assets.directory)) and not any(n.company for n in before.named):
-            return next((each.asset for each in before.named if each.asset and each.asset.kind == "stock"), None)
-        is_assumed = len(assets.directory.companies) == 1 and read_question(text, assets.directory).line_names
-        return self._unloaded(text, entries) if is_assumed else None
+        for count in range(len(turns), 0, -1):  # back through the turns that a follow-up leans on
+            text, is_last = turns[count - 1], count == len(turns)
+            if assets.loaded(text):
+                break
+            if not is_last and (request := request_of(turns[:count], assets)):
+                others = (each.asset for each in request.named if each.asset and not each.company)
+                return next((asset for asset in others if asset.kind == "stock"), None)
+            question = read_question(text, assets.directory)
+            is_assumed = not is_last or (len(assets.directory.companies) == 1 and question.line_names)
+            if is_assumed and (asset := self._unloaded(text, entries)):
+                return asset
+            if not leans(question):
+                break
+        return None
 
     def _unloaded(self, text: str, entries: Sequence[Entry]) -> Asset | None:
-        """A name that the filings in question use, as for a brand or a customer, is no call for another's."""
         for named in self._assets(entries).unloaded(text):
             if named.asset and named.asset.kind == "stock":
                 companies = self._planner.companies(self._planner.read(text, (), entries), entries)
-                if not any(each.index.is_printed(text[named.start : named.end]) for each in companies):
+                if all(is_strange(text[named.start : named.end], each.index) for each in companies):
                     return named.asset
         return None
 

@@ -19,6 +19,7 @@ from tieout.plan.candidate import Candidate
 from tieout.plan.companies import Company
 from tieout.plan.features import features_of, missed_places
 from tieout.plan.gravity import shipped_gravity
+from tieout.plan.market import is_market_measure
 from tieout.plan.planner import Plan, Planner
 from tieout.plan.propose import unwrapped
 from tieout.plan.question import Question
@@ -70,6 +71,10 @@ class Row:
         self.plan = cache(self._plan)
 
     def across(self, metric: str, spans: Sequence[Span]) -> TableRow:
+        if is_market_measure(metric) and not find(metric, self.planner.metrics):
+            # A filing's nearest row is an option's price, or a yield assumed in valuing one.
+            reason = f"{metric} comes from the market, of which tieout has no history: `tieout ask` gives today's."
+            return TableRow(metric=metric, measure=None, cells=(TableCell(reason=reason),) * len(spans))
         reading = self._reading(spans)
         outcomes = {span: self._filled(reading, span) if reading else _Outcome() for span in spans}
         scale = min((common_scale(each.result) for each in outcomes.values() if each.result), default=0)

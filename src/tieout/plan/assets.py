@@ -6,23 +6,30 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 
 from tieout.core.ledger import FEED_FORM
 from tieout.core.market import Asset
 from tieout.models.words import stem
 from tieout.plan.companies import Company, Directory, everyday_name
+from tieout.plan.index import Index
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.plan.periods import find_whens
+from tieout.program.definitions import find
 from tieout.sources.listings import Listing, Listings, name_words
 
 WORDING = tomllib.loads((files("tieout.plan") / "data/market.toml").read_text("utf-8"))
 LONGEST_NAME = 5  # words
 _COINS = {symbol: Asset(symbol, names.split("|")[0], "coin") for symbol, names in WORDING["coins"].items()}
 _COIN_NAMES = {name.lower(): _COINS[symbol] for symbol, names in WORDING["coins"].items() for name in names.split("|")}
-_NOT_NAMES = frozenset(f"{WORDING['commodities']} {WORDING['plain']}".split())
+_NOT_NAMES = frozenset(f"{WORDING['not_companies']} {WORDING['plain']}".split())
 _US_FORMS = ("10-", "20-F", "40-F", "8-K", "6-K", "earnings release", FEED_FORM)
 _WORD = re.compile(r"\b\d[A-Z](?='s)|(?<!\w)\$?[^\W\d_][^\W_]*(?:[&.-][^\W_]+)*")
 _TICKER = re.compile(r"[A-Z]{2,5}(?:[.-][A-Z])?|\$[A-Za-z]{1,5}(?:[.-][A-Za-z])?")
+_CLASS = re.compile(r"[.-][A-Z]\b")
+_LEAD_IN = r"\W*(?i:(?:and|what|how|why|about|much|is|was|were|are|did|has|['’]s)\b ?)*"
+_OPENING = re.compile(rf"{_LEAD_IN}((?:[\dA-Z][A-Za-z]+ ){{1,{LONGEST_NAME}}})")
+_OF_A_STOCK = re.compile(r"(?:stock|share price|shares|market cap|p/e|(?:is )?trad(?:ing|es) at)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +53,42 @@ class Assets:
             written, company = text[mention.start : mention.end].removesuffix("'s"), mention.companies[0]
             own = {w for e in company.entries for w in name_words(f"{e.profile.company} {e.profile.ticker}")}
             is_other = _TICKER.fullmatch(written) and not own >= set(name_words(written.replace(".", " ")))
-            if len(mention.companies) == 1 and not is_other and written.lower() not in _COIN_NAMES:
+            is_a_class = written.isupper() and _CLASS.match(text, mention.end)
+            if len(mention.companies) == 1 and not (is_other or is_a_class or written.lower() in _COIN_NAMES):
                 named.append(Named(mention.start, mention.end, self.of(company), company))
         return named
 
     def unloaded(self, text: str) -> list[Named]:
         """The coins and listed companies that it names, besides the library's."""
         text = text.replace("’", "'")
-        rest = blanked(text, ((each.start, each.end) for each in self.loaded(text)))
-        return [each for each in self.others(rest) if each.is_known]
+        opening = self.opening(text)
+        rest = blanked(text, ((each.start, each.end) for each in (*self.loaded(text), *opening)))
+        return [*opening, *(each for each in self.others(rest) if each.is_known)]
+
+    def opening(self, text: str) -> list[Named]:
+        """The listed company whose line or stock the text opens with. There, even an everyday word is a name."""
+        if not (match := _OPENING.match(text)):
+            return []
+        start, metrics = match.start(1), self.directory.metrics
+        for name in accumulate(match[1].split(), "{} {}".format):
+            end = start + len(name)
+            rest = text[end:].lstrip()
+            phrases = list(accumulate(f" {word}" for word in rest.split()[:LONGEST_NAME]))
+            if any(find(name + phrase, metrics) for phrase in phrases) or rest.isupper():  # as in "NET income"
+                break
+            if _OF_A_STOCK.match(rest) or any(find(phrase, metrics) for phrase in phrases):
+                listed = [] if self.loaded(text[:end]) else self._listed_as(name)
+                return [Named(start, end, _asset(listed[0]))] if len(listed) == 1 else []
+        return []
+
+    def new_holder(self, named: Named) -> Listing | None:
+        """Tickers are handed on: the company that the SEC now lists under one, if it has none of the old name."""
+        listing = self._listings().with_ticker(named.asset.symbol) if named.asset and named.company else None
+        if not (listing and named.company and named.company.name):
+            return None
+        old, new = ("".join(name_words(name)) for name in (named.company.name, listing.title))
+        is_alike = old[:4] == new[:4] or not set(name_words(named.company.name)).isdisjoint(name_words(listing.title))
+        return None if is_alike else listing
 
     def of(self, company: Company) -> Asset | None:
         """A ticker from a report that is not the SEC's may be another company's in the US."""
@@ -74,6 +108,14 @@ class Assets:
             run, named = next(((run, named) for run in runs if (named := self._other(text, run))), (words[:1], None))
             yield from [named] if named else ()
             start += len(run)
+
+    def _listed_as(self, name: str) -> list[Listing]:
+        if name.lower() in _NOT_NAMES:
+            return []
+        listings = self._listings()
+        if name.isupper() and (listing := listings.with_ticker(name)):
+            return [listing]
+        return listings.wholly_named(name) if name.isupper() or _is_everyday(name) else listings.named(name)
 
     def _other(self, text: str, run: Sequence[re.Match[str]]) -> Named | None:
         start, end = run[0].start(), run[-1].end()
@@ -98,6 +140,11 @@ class Assets:
         found = whole or (listings.named(written) if is_proper and not is_everyday else [])
         found = [listing for listing in found if listing.ticker == written.upper()] or found
         return Named(start, end, _asset(found[0]), is_sure=bool(whole)) if len(found) == 1 else None
+
+
+def is_strange(name: str, index: Index) -> bool:
+    """A name that the filings use, as for a brand, is theirs. But all of them print "cost", and none means COST."""
+    return (name.isupper() and (name[0].isdigit() or _is_everyday(name))) or not index.is_printed(name)
 
 
 def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tieout.plan.assets import WORDING, Assets, Named, blanked
 from tieout.plan.periods import When, find_whens
-from tieout.program.valuation import MEASURES, OF_THE_DAY
+from tieout.program.valuation import MEASURES, OF_THE_DAY, ON_FILINGS
 
 MOST_ASSETS = 8
 _KINDS = ("day", "now", "news", "stock", "rise", "fall", "move")
@@ -18,7 +18,7 @@ _PATTERNS = {
         *((name, entry["said"]) for name, entry in MEASURES.items() if "said" in entry),
     )
 }
-_CUES = {kind: re.compile(rf"\b(?:{WORDING[kind]})\b", re.I) for kind in (*_KINDS, "past", "live")}
+_CUES = {kind: re.compile(rf"\b(?:{WORDING[kind]})\b", re.I) for kind in (*_KINDS, "past", "live", "of_awards")}
 _PLAIN = frozenset(WORDING["plain"].split())
 _JOINT = re.compile(r",|\b(?:and|or|vs|versus|with|to|than)\b", re.I)
 _ON_FIGURES = frozenset("earnings eps sales revenue figures results numbers diluted".split())
@@ -73,6 +73,17 @@ def may_be_market(text: str) -> bool:
     return any(pattern.search(text) for pattern in patterns)
 
 
+def is_market_measure(name: str) -> bool:
+    """Whether the words are just the name of a price or of a multiple."""
+    name = re.sub(r"(?i)^(?:share|stock) (?=price)| (?:ratio|multiple)$", "", name)
+    return any(pattern.fullmatch(name) for pattern in _PATTERNS.values())
+
+
+def states(said: str, measure: str) -> bool:
+    """Whether a filing's words give the market's own measure, and not that of an option or a buyback."""
+    return bool(_PATTERNS[measure].search(said)) and not _CUES["of_awards"].search(said)
+
+
 def is_live(text: str) -> bool:
     """Whether it speaks of today's market, whatever else it says."""
     return bool(_CUES["live"].search(text.replace("’", "'")))
@@ -80,7 +91,7 @@ def is_live(text: str) -> bool:
 
 def talk_of(text: str, assets: Assets) -> Talk:
     text = _FORMAT.sub(" ", text.replace("’", "'"))
-    named = assets.loaded(text)
+    named = [*assets.loaded(text), *assets.opening(text)]
     rest = blanked(text, ((each.start, each.end) for each in named))
     found: dict[str, int] = {}
     for name, pattern in _PATTERNS.items():
@@ -131,7 +142,7 @@ def _closed_request(talk: Talk, text: str, earlier: Sequence[str], assets: Asset
     if any(each.company for each in named) and any(name.startswith("trailing") for name in measures):
         return None
     whens = [when for when in talk.whens if when.is_anchored or not when.trailing]
-    uses_filings = bool(measures) and all("formula" in MEASURES[n] and n not in OF_THE_DAY for n in measures)
+    uses_filings = bool(measures) and ON_FILINGS.issuperset(measures)
     if whens and not (talk.is_now and uses_filings and len(whens) == 1):
         return None
     direction = talk.direction if measures == ("move",) and _YES_OR_NO.match(text) and len(named) == 1 else 0

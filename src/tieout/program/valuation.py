@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from importlib.resources import files
@@ -24,6 +24,7 @@ MEASURES: Mapping[str, Mapping[str, str]] = tomllib.loads(
     (files("tieout.program") / "data/market.toml").read_text("utf-8")
 )
 OF_THE_DAY = frozenset({"price", "previous_close", "open", "day_high", "day_low", "move", "change"})
+ON_FILINGS = frozenset(name for name, entry in MEASURES.items() if "formula" in entry) - OF_THE_DAY
 FRESH = timedelta(days=4)  # a long weekend
 NEXT_REPORT = timedelta(days=200)  # from a period's end until a later one has surely been filed
 LIKE_A_SPLIT = Decimal("1.4")
@@ -50,7 +51,7 @@ class Valued:
 
     @property
     def is_old(self) -> bool:
-        return datetime.now(UTC) - self.time > FRESH
+        return _is_old(self.time)
 
     @property
     def source(self) -> str:
@@ -63,6 +64,8 @@ class Valuation:
         # The day's numbers all come from the freshest quote, so that they are of one day.
         freshest = max(self._prices, key=lambda datum: datum.time, default=None)
         usable = [d for d in data if d.name not in OF_THE_DAY or (freshest and d.provider == freshest.provider)]
+        if freshest and _is_old(freshest.time):  # a provider's ratios are undated, and rest on the last trade
+            usable = [replace(datum, time=min(datum.time, freshest.time)) for datum in usable]
         self._data = {datum.name: datum for datum in reversed(usable)}
         self._facts = {name: datum.fact(MEASURES[name]["title"]) for name, datum in self._data.items()}
         self.facts: Mapping[str, Fact] = (books.facts if books else {}) | {f.id: f for f in self._facts.values()}
@@ -98,7 +101,7 @@ class Valuation:
         if name in MEASURES:
             return Bound(self._facts[name].id) if name in self._facts else None
         series = self.books.lines.get(name) if self.books else None
-        if series is None:
+        if series is None or series.facts[0].unit is None:  # an unknown currency may not be the quote's
             return None
         return self._per_share(series, span) if LINES[name].unit == "per_share" else series.at(span)
 
@@ -135,16 +138,18 @@ class Valuation:
                 yield f"{other.provider} has {self.asset.symbol} at {_as_sent(other)}, as of {moment(other.time)}."
         if any(datum.symbol.endswith("USDT") for datum in data):
             yield "Finnhub's price is Binance's in USDT, which is taken as a dollar."
-        if not self.books or name in OF_THE_DAY or "formula" not in MEASURES[name]:
+        if not self.books or name not in ON_FILINGS:
             return
         if span is None:
             yield "This is the provider's own figure: the filings lack a part of it, or use other shares or currency."
             return
         if sent := self._data.get(name):
             yield f"{sent.provider}'s own {MEASURES[name]['title']} for {self.asset.symbol} is {_as_sent(sent)}."
-        ends = self.books.calendar.period(self.books.latest or span).end
-        if max(datum.time for datum in data).date() - ends > NEXT_REPORT:
-            yield f"The filings end on {ends}: `tieout fetch {self.asset.symbol}` gets later figures."
+        if price and "market_cap" not in self._data:
+            yield "No provider gave a market capitalization, so a stock split since the filings would go unnoticed."
+        latest = self.books.latest or span
+        if max(datum.time for datum in data).date() - self.books.calendar.period(latest).end > NEXT_REPORT:
+            yield f"The filings stop at {latest}: `tieout fetch {self.asset.symbol}` gets later figures."
 
 
 def spelled(quantity: Quantity, style: Style = _CUSTOMARY) -> str:
@@ -155,6 +160,10 @@ def spelled(quantity: Quantity, style: Style = _CUSTOMARY) -> str:
     scale = style.scale or next((scale for scale in (12, 9, 6) if size >= 10**scale), 0)
     decimals = min(max(2, -int(size.normalize().as_tuple().exponent)), 8) if size < 1 else 2
     return spell(quantity, Style(scale, decimals if style.decimals is None else style.decimals))
+
+
+def _is_old(time: datetime) -> bool:
+    return datetime.now(UTC) - time > FRESH
 
 
 def _as_sent(datum: Datum) -> str:

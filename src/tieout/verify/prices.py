@@ -15,7 +15,7 @@ from tieout.plan.assets import Assets, Named
 from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, is_live, may_be_market, request_of, talk_of
 from tieout.plan.periods import When, find_whens
 from tieout.plan.planner import Planner
-from tieout.program.valuation import FRESH, MEASURES, OF_THE_DAY, Valuation, Valued, spelled
+from tieout.program.valuation import FRESH, MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.sources.market import NO_KEY, Market
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding
@@ -29,10 +29,15 @@ MOST_CARRIED = 20  # how many clauses back a stock may have been named
 _JOINT = re.compile(
     r"[,;:—–]|\((?![A-Z.]+\))|\b(?:and|but|while|that|with|after|amid|because|as(?! of)|on(?! the))\b", re.I
 )
-_STRANGER = re.compile(r"(?:[A-Z][\w&.-]* ?)+(?:'s (?:stock|share) price is|(?:is |stock |shares )*trad\w+ at)")
+# With these before it a figure is the market's, which no filing can refute, whatever the other words say.
+_QUOTED_NOW = re.compile(
+    r"\b(?:(?:is|are) (?:\w+ )?trading at|trades at|(?:stock price|share price|market cap\w*|P/E) is"
+    r"|has a (?:market cap\w*|P/E) of)\W*$"
+)
 _BASIS = re.compile(r"\bon (?:the figures for [^.]*|(?:fiscal |FY ?)?\d{2,4} (?:earnings|EPS|sales|revenue))")
 _TRADES = re.compile(r"\b(?:is|are) (?:\w+ )?trading\b|\btrades\b")
 _SUPPOSING = re.compile(r"\W*(?:if|suppose|assum(?:e|ing))\b", re.I)
+_UNPRICED = f"It is not plainly about a known US stock or coin, or not about one of the first {MOST_ASSETS}."
 _UNKNOWN = Named(0, 0, None)
 _LEADS_TO_PRICE = re.compile(r"\b(?:at|to|is|worth)\W*$", re.I)
 
@@ -64,7 +69,8 @@ def check_prices(
     claims = list(_claims(mentions, asked, assets))
     if not claims:
         return [], list(mentions)
-    companies = dict(list({c.named.asset: c.named.company for c in claims if c.named.asset}.items())[:MOST_ASSETS])
+    known = {c.named.asset: c.named.company for c in claims if c.named.asset and not assets.new_holder(c.named)}
+    companies = dict(list(known.items())[:MOST_ASSETS])
     snapshot = market.snapshot(list(companies), fundamentals=any(claim.name not in OF_THE_DAY for claim in claims))
     books = {asset: planner.index_of(company).books for asset, company in companies.items() if company}
     valuations = {a: Valuation(a, data, books.get(a), planner.metrics) for a, data in snapshot.data.items()}
@@ -76,7 +82,7 @@ def check_prices(
     findings = [
         _judged(claim, valuations[claim.named.asset], lacking)
         if claim.named.asset in valuations
-        else _finding(claim, "unsupported", f"It is no known US stock or coin, or not among the first {MOST_ASSETS}.")
+        else _finding(claim, "unsupported", _UNPRICED)
         for claim in claims
     ]
     taken = {claim.mention for claim in claims}
@@ -131,8 +137,8 @@ def _around(clause: Clause, assets: Assets) -> Talk | None:
     head, tail = _JOINT.split(clause.head)[-1], _JOINT.split(clause.tail)[0]
     before = talk_of(head, assets)
     if before.rest:
-        stranger = _STRANGER.fullmatch(head.strip()) and not before.named
-        return replace(before, named=(_UNKNOWN,)) if stranger else None
+        is_quoted = _QUOTED_NOW.search(head) and not re.search(r"\b(?:average|exercise|assumed|implied)\b", head)
+        return replace(before, named=(_UNKNOWN,)) if is_quoted else None
     own = talk_of(f"{head} {'times' * (clause.figure.unit == 'ratio')} {tail.strip()}", assets)
     return None if own.rest and (clause.is_change or not before.measures) else own
 
@@ -177,6 +183,8 @@ def _judged(said: _Said, valuation: Valuation, lacking: str) -> Finding:
     spans = said.basis.spans(books.calendar, books.latest) if said.basis and books else []
     if spans and spans[0].quarters == 4:
         possible = [valuation.of(said.name, spans[0])]
+    elif said.basis and not said.basis.trailing and said.name in ON_FILINGS:
+        return _finding(said, "unsupported", "It rests on figures for a period that is no year of the filings.")
     else:
         possible = [valuation.of(said.name), valuation.as_sent(said.name)]
     truths = list(filter(None, possible))
@@ -186,13 +194,13 @@ def _judged(said: _Said, valuation: Valuation, lacking: str) -> Finding:
     told = f"The {MEASURES[said.name]['title']} of {valuation.asset} is {spelled(truth.quantity)}, {truth.source}."
     if (said.day and said.day != truth.time.date()) or (said.figure and not said.figure.suits(truth.quantity.unit)):
         return _finding(said, "unsupported", told)
+    if truth.is_old:
+        return _finding(said, "unsupported", f"{told} That is too old to stand for the present.", truth)
     move = valuation.of("move") if said.direction and said.name in ("price", "move", "change") else None
     if move and move.quantity.value * said.direction <= 0:
         went = "up" if move.quantity.value > 0 else "down" if move.quantity.value else "unchanged"
         return _finding(said, "wrong", f"It is {went} on the day. {told}", move, "direction")
     if _fits(said, truth):
-        if truth.is_old:
-            return _finding(said, "unsupported", f"{told} That is too old to stand for the present.", truth)
         if said.says_more:
             return _finding(said, "unsupported", f"{told} Market data cannot settle the rest.", truth)
         return _finding(said, "supported", told, truth)
