@@ -11,7 +11,6 @@ import pytest
 
 FOLDER = Path(__file__).parents[2] / ".venv/llama"
 KEY = "a-key-for-this-test"
-LONGEST_REPLY = 100  # tokens: so small a model may run on for ever
 CONTEXT = 1792  # less than tieout assumes, so that the server must refuse a prompt and tieout adapt
 
 
@@ -23,7 +22,7 @@ def server(tmp_path_factory):
         port = free.getsockname()[1]
     log = tmp_path_factory.mktemp("llama") / "log"
     options = {"model": FOLDER / "model.gguf", "host": "127.0.0.1", "port": port, "ctx-size": CONTEXT, "parallel": 1}
-    options |= {"api-key": KEY, "threads": 1, "predict": LONGEST_REPLY, "log-file": log}
+    options |= {"api-key": KEY, "threads": 1, "log-file": log}
     command = [
         FOLDER / "bin/llama-server",
         *(f"{part}" for name, value in options.items() for part in (f"--{name}", value)),
@@ -52,10 +51,11 @@ def settings(own_settings, server, monkeypatch):
     monkeypatch.setenv("TIEOUT_LLM_TIMEOUT", "600")
 
 
-def test_a_figure_is_right_whatever_the_model_writes(ask):
+def test_the_models_program_gives_a_cited_answer(ask):
+    """It need only copy the prompt's example, as the first figure shown is the right one."""
     answer = ask("What were net sales in 2023?")
-    assert answer.value == 1_172_300_000 and answer.tokens > 1000
-    assert not any("The LLM server" in note for note in answer.notes)
+    assert (answer.planner, answer.value, answer.notes) == ("llm", 1_172_300_000, ())
+    assert answer.citations[0].text == "$1,172,300" and 500 < answer.tokens < CONTEXT
 
 
 def test_a_general_question_gets_an_unverified_answer(library):

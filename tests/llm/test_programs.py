@@ -171,6 +171,18 @@ def test_an_answer_under_the_threshold_is_withheld(model, ask):
     assert answer.status == "abstained" and "withheld" in answer.notes[-1]
 
 
+def test_a_page_with_no_company_or_date_is_computed_from(model, library, tmp_path):
+    (page := tmp_path / "page.txt").write_text("A bank must hold common equity of at least 6.5% of its assets.")
+    model.plays(act("compute", "v1"))
+    answer = library.ask("How much common equity must a bank hold?", page, planner="llm")
+    assert (answer.planner, answer.value, answer.unit) == ("llm", Decimal("6.5"), "percent")
+
+
+def test_a_broken_character_in_a_question_does_no_harm(model, ask):
+    model.plays(compute("<revenue|2023>"))
+    assert ask("Net sales in 2023 \ud800").value == 1_172_300_000
+
+
 def test_two_companies_are_told_apart(model, library, tmp_path):
     for name, sales in (("Ardley Mills Inc.", 500), ("Corvin Tools Inc.", 320)):
         body = (

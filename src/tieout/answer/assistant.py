@@ -41,6 +41,7 @@ class Assistant:
         min_confidence: float | None,
         planner: PlannerChoice | None,
     ) -> Answer:
+        text = text.encode(errors="replace").decode()  # a broken character would stop the tokenizer
         choice, least = planner_choice(planner), least_confidence(min_confidence)
         endpoint, judge = planner_endpoint(), judge_endpoint()
         if choice == "llm" and not endpoint:
@@ -61,6 +62,8 @@ class Assistant:
     def _locally(self, request: Request) -> Answer:
         def ask(entries: Sequence[Entry]) -> Answer:
             answer = self._asker.ask(request.text, request.history, entries, request.least)
+            if wants_advice(request.text) and answer.citations and not answer.program and divided(entries)[0]:
+                return declined(NO_ADVICE)  # a filing gives none, whatever words it shares with the question
             is_astray = request.least and not request.history and strays(answer, request.text)
             return declined(NOT_STATED) if is_astray and self._is_general(request) else answer
 

@@ -66,7 +66,7 @@ class Consultation:
         exchange = partial(Exchange, self.question.text, self.request.history)
         if self.evidence.companies or self.evidence.others:
             try:
-                return exchange(self.evidence).run(chat, meter, self.accept)
+                return exchange(self.evidence, self.wants_figure).run(chat, meter, self.accept)
             except DeclinedError:
                 if not self.may_guess:
                     raise
@@ -76,8 +76,6 @@ class Consultation:
         """The answer that a reply from the sources makes. Raises RefusedError."""
         if reply.action == "compute":
             return self._computed(reply.content)
-        if self.wants_figure:
-            raise RefusedError("it gave no program", "The question asks for a figure: compute it, or decline.")
         return self._said(" ".join(reply.content.split()))
 
     def _computed(self, written: str) -> Answer:

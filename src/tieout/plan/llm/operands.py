@@ -66,10 +66,11 @@ class Operand:
 
     def as_fact(self, name: str) -> Fact:
         """So that the executor can run a program over operands before they are spelled out."""
+        fact = replace(self.facts[0], id=name, label=self.title, value=self.quantity.value, unit=self.quantity.unit)
+        if fact.end is None:
+            return fact
         period = self.company.books.calendar.period(self.span)
-        dates = (None if self.is_balance else period.start), period.end
-        value, unit = self.quantity.value, self.quantity.unit
-        return replace(self.facts[0], id=name, label=self.title, value=value, unit=unit, start=dates[0], end=dates[1])
+        return replace(fact, start=None if self.is_balance else period.start, end=period.end)
 
 
 def operands_of(company: Measures, measure: Measure, also: Sequence[Span] = ()) -> list[Operand]:
