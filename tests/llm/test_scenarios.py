@@ -5,7 +5,7 @@ import pytest
 import tieout
 from tests.conftest import DEMO
 from tests.support.filings import filing
-from tests.support.llm import DECLINE, say
+from tests.support.llm import DECLINE, act, say
 from tests.support.market import serving_market
 
 NOTE = """\
@@ -132,6 +132,12 @@ def test_with_no_source_only_an_llm_answers_and_it_is_marked(everything, model, 
 def test_with_no_llm_a_decline_says_what_would_help(everything):
     assert "TIEOUT_LLM_URL" in everything.ask("What is a yield curve?").notes[-1]
     assert everything.ask("Should I buy Tarnwick stock?").text.startswith("tieout does not recommend investments")
+
+
+@pytest.mark.parametrize("question", ["Should I buy it?", "Should I buy Tarnwick, given its net income?"])
+def test_no_comparison_of_figures_becomes_a_yes_to_buying(ask, model, question):
+    model.plays(act("compute", "v1 > 0"))
+    assert ask(question).text.startswith("tieout does not recommend investments")
 
 
 def test_an_llm_is_not_asked_for_a_price_that_no_provider_gives(everything, model, monkeypatch):

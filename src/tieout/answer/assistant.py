@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 
 from tieout.answer.asking import MIN_CONFIDENCE, Asker, least_confidence
@@ -62,7 +63,8 @@ class Assistant:
     def _locally(self, request: Request) -> Answer:
         def ask(entries: Sequence[Entry]) -> Answer:
             answer = self._asker.ask(request.text, request.history, entries, request.least)
-            if wants_advice(request.text) and answer.citations and not answer.program and divided(entries)[0]:
+            is_opinion = answer.citations and not isinstance(answer.value, Decimal)
+            if is_opinion and wants_advice(request.text) and divided(entries)[0]:
                 return declined(NO_ADVICE)  # a filing gives none, whatever words it shares with the question
             is_astray = request.least and not request.history and strays(answer, request.text)
             return declined(NOT_STATED) if is_astray and self._is_general(request) else answer

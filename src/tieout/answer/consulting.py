@@ -74,6 +74,8 @@ class Consultation:
 
     def accept(self, reply: Reply) -> Answer:
         """The answer that a reply from the sources makes. Raises RefusedError."""
+        if reply.action == "compute" and wants_advice(self.request.text):
+            raise RefusedError("it gave advice", "No program settles this: say the facts that bear on it, or decline.")
         if reply.action == "compute":
             return self._computed(reply.content)
         return self._said(" ".join(reply.content.split()))
