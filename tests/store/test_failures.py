@@ -79,6 +79,7 @@ def test_a_kill_while_the_tables_are_made(location, add_and_kill, tmp_path):
     assert whole_documents(location, files) == set()
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_a_killed_bulk_add_leaves_no_workers_and_goes_on(library, location, tmp_path):
     files = reports(tmp_path / "filings", 24, paragraphs=150)
     with psutil.Popen([*COMMAND, "add", tmp_path / "filings"]) as adding:

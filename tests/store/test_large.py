@@ -4,10 +4,12 @@ from decimal import Decimal
 
 import pytest
 from sqlalchemy import Engine, event
+from typer.testing import CliRunner
 
 import tieout
 from tests.support.companies import report
-from tieout.answer import searching
+from tieout.answer import searching, surveying
+from tieout.cli import app
 from tieout.store import database, passage_terms
 
 COMPANIES = {
@@ -68,9 +70,8 @@ def test_a_question_reads_only_its_own_companies(market, decoded):
     assert decoded == {"orvale", "pask"}
 
 
-def test_a_question_uses_indexes_alone(market, location):
-    if "://" in location:
-        pytest.skip("PostgreSQL rightly scans tables that are this small")
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)  # PostgreSQL rightly scans tables this small
+def test_a_question_uses_indexes_alone(market):
     plans = set()
 
     def explain(connection, cursor, statement, parameters, *_):
@@ -113,14 +114,12 @@ def test_a_phrase_is_not_its_words_apart(market):
     assert documents(market.ask("Which companies mention going concern?").citations) == ["pask"]
 
 
-@pytest.mark.parametrize("subject", ["zebras", "tariffs in 2023", "tariffs but not soda ash"])
-def test_a_count_that_would_mislead_is_declined(market, subject):
-    assert market.ask(f"Which companies mention {subject}?").status == "abstained"
+def test_a_count_that_would_mislead_is_declined(market):
+    for subject in ("zebras", "tariffs in 2023", "tariffs but not soda ash"):
+        assert market.ask(f"Which companies mention {subject}?").status == "abstained"
 
 
 def test_a_count_that_is_cut_short_says_so(market, monkeypatch):
-    from tieout.answer import surveying
-
     for module in (passage_terms, surveying):
         monkeypatch.setattr(module, "MOST_MATCHES", 1)
     answer = market.ask("Which companies mention tariffs?")
@@ -139,9 +138,9 @@ def test_searching_every_filing(market):
     assert market.search("qwzxv") == []
 
 
-@pytest.mark.parametrize("words", ['soda" OR "x', "soda') | ('x", "soda* NEAR(ash) -- \\ \0", f"soda {'x' * 3000}"])
-def test_words_are_never_query_syntax(market, words):
-    assert market.search(words)[0].document == "orvale"
+def test_words_are_never_query_syntax(market):
+    for words in ('soda" OR "x', "soda') | ('x", "soda* NEAR(ash) -- \\ \0", f"soda {'x' * 3000}"):
+        assert market.search(words)[0].document == "orvale"
 
 
 def test_the_index_follows_other_writers(market, tmp_path):
@@ -165,6 +164,21 @@ def test_a_screen_ranks_every_company_as_a_table_would(market):
     assert cells(market.screen("gross margin", above=25, below="50")) == [("Quillon", Decimal("37.5"))]
     assert {value for _, value in cells(market.screen("gross margin", "FY2023"))} == {40}
     assert market.export(screen, format="csv").count(b"\n") == 5
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_the_commands(market, sql):
+    def run(*arguments):
+        return CliRunner().invoke(app, arguments)
+
+    passing = run("screen", "gross margin", "--above", "45")
+    assert passing.stdout.splitlines()[1].split() == ["Orvale", "Glass,", "Inc.", "FY2024", "2024-12-31", "50.0%"]
+    lacking = run("screen", "inventory")
+    assert (passing.exit_code, lacking.exit_code, lacking.stdout) == (0, 1, "")
+    assert "No figure for 4 of the companies" in lacking.stderr
+    assert run("rebuild").stdout == "Nothing needs rebuilding.\n"
+    sql("UPDATE indexes SET version = 0 WHERE company = '=paskmining'")
+    assert run("rebuild").stdout == "Rebuilt 1 of the 1 that needed it.\n"
 
 
 def test_a_screen_takes_house_definitions_and_keeps_blanks_blank(market):

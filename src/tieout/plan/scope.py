@@ -87,7 +87,8 @@ def _namings(text: str, known: set[str]) -> list[_Naming]:
 def _strength(written: str, key: str) -> int:
     name = bare(written).removeprefix("the ").removeprefix("The ")
     is_owner, has_capital, is_long = written != bare(written), not name.islower(), len(WORD.findall(name)) > 1
-    if all(is_everyday(word) or word in word_set("places") for word in WORD.findall(name.lower())):
+    is_common = all(is_everyday(word) or word in word_set("places") for word in WORD.findall(name.lower()))
+    if is_common and not re.fullmatch(r"\w&\w", name):
         return _DOUBTFUL if key.startswith(SHORT) or not has_capital else _POSSIBLE + (is_owner or is_long)
     if key.startswith(TICKER):
         return _DOUBTFUL if name[1:].islower() else _LIKELY + is_owner

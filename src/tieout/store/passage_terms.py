@@ -18,6 +18,8 @@ _MATCHING = {
     "WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ CAST(:query AS tsquery)) "
     "SELECT string_agg(CAST(id AS text), ',') FROM (SELECT id FROM found ORDER BY id DESC LIMIT :most) AS last",
 }
+# For a common word the planner would rather parse every passage's terms again, which is far slower.
+_USE_THE_INDEX = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work_mem = '64MB'"
 _SYNTAX = {"sqlite": ('"', " AND ", " OR "), "postgresql": ("'", " & ", " | ")}
 
 
@@ -45,5 +47,7 @@ def matching(connection: Connection, groups: Groups) -> str:
 
     phrases = ([f"({both.join(map(quoted, phrase))})" for phrase in group if phrase] for group in groups)
     query = both.join(f"({either.join(group)})" for group in phrases)
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(_USE_THE_INDEX)
     found = connection.scalar(text(_MATCHING[connection.dialect.name]), {"query": query, "most": MOST_MATCHES})
     return str(found or "")
