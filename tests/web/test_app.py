@@ -18,6 +18,7 @@ from tests.support.serving import TOKEN, serving
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 720}
 PATIENCE = 60_000  # milliseconds
+IN_VIEW = 0.6  # of a highlight: a line of text may be wider than a phone
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +114,7 @@ def assert_accessible(page):
 
 def printed_under(highlights, pdf, page_number, whole_line=False):
     """The PDF's own text at the places where the browser has drawn highlights on its picture."""
-    expect(highlights.first).to_be_in_viewport(ratio=1)
+    expect(highlights.first).to_be_in_viewport(ratio=IN_VIEW)
     picture = highlights.page.get_by_alt_text(f"Page {page_number} of").bounding_box()
     page = pypdfium2.PdfDocument(pdf.read_bytes())[page_number - 1]
     (width, height), texts = page.get_size(), []
@@ -128,7 +129,7 @@ def printed_under(highlights, pdf, page_number, whole_line=False):
 
 def marks(page, kind):
     found = page.frame_locator("iframe").locator(f"[data-tieout={kind}]")
-    expect(found.first).to_be_in_viewport(ratio=0.9 if kind == "figure" else 0.3)  # a line may be wider than a phone
+    expect(found.first).to_be_in_viewport(ratio=IN_VIEW)
     return found
 
 

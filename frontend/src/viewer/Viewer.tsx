@@ -67,7 +67,7 @@ export function Viewer({ trail, onChange }: Props) {
             <mark>{lead.text}</mark>
           </p>
         )}
-        {source && !fact && <p className="caption clipped">{source.text}</p>}
+        {source && !fact && <q className="caption">{source.text}</q>}
         {trail.caption?.map((line, number) => (
           <p className="caption" key={number}>
             {line}
