@@ -94,6 +94,7 @@ def test_a_change_reaches_a_library_that_is_already_open(house):
         ("net debt", "total_debt / cash", "would replace net debt"),
         ("growth", "revenue", "choose another name"),
         ("FY2024", "revenue", "choose another name"),
+        ("enterprise value", "equity + net_debt", "comes from the market"),
         ("=cmd", "revenue", "cannot be a name"),
         ("owner earnings", "shares_diluted", "would break the definition owner yield"),
     ],

@@ -125,6 +125,15 @@ def test_every_other_command_takes_a_feed_in_its_stride(fetched):
     assert library.check("Tarnwick makes pumps.").label != "accurate"
 
 
+def test_a_feed_that_reaches_past_the_filings_empties_no_row_of_a_table(fetched):
+    later = [year(ended, 1_300_000_000 + ended) for ended in range(2025, 2030)]
+    library = fetched(Revenues=[*SALES, *later], PreferredStockDividendsIncomeStatementImpact=[year(2018, 4_000_000)])
+    [block] = library.table(
+        ["Industrial Flow sales", "preferred dividends"], "Tarnwick", "FY2018, FY2024..FY2029"
+    ).blocks
+    assert [[cell.value for cell in row.cells[:2]] for row in block.rows] == [[None, 398_700_000], [4_000_000, None]]
+
+
 def test_facts_are_replaced_once_there_is_a_newer_report(edgar, fetched):
     library = fetched(Revenues=SALES)
     library.fetch("TRNW")

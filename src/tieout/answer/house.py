@@ -9,6 +9,7 @@ from tieout.core.errors import InputError, ProgramError
 from tieout.core.metric_table import Definition
 from tieout.ledger.lines import LINES
 from tieout.plan.companies import Directory
+from tieout.plan.market import is_market_measure
 from tieout.plan.question import read_question
 from tieout.program import definitions
 from tieout.program.definitions import find, house_metrics, symbol_of
@@ -36,6 +37,8 @@ class House:
             raise InputError('A definition needs a name and a formula, such as "net debt" and "total_debt - cash".')
         name, formula = " ".join(name.split()), " ".join(formula.strip().removeprefix("=").split())
         definitions.check_name(name)
+        if is_market_measure(name):
+            raise InputError(f"{name} comes from the market, and a formula cannot use a price: choose another name.")
         if symbol_of(name) not in NAMES and not read_question(name, Directory(())).content:
             raise InputError(f"Questions use {name!r} to say what to do, or for when: choose another name.")
         with self._store.editing() as formulas:

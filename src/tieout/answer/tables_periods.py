@@ -53,8 +53,8 @@ def spans_of(runs: Sequence[Run], books: Books) -> list[Span]:
 
 
 def latest_printed(books: Books) -> list[Span]:
-    """The last year and the last quarter that the statements print."""
-    printed = [span for line in _main_lines(books) for span in line.by_span]
+    """The last year and the last quarter that the filings' statements print."""
+    printed = [span for line in _main_lines(books) for span in line.by_span if books.reaches(span)]
     lengths = ([span for span in printed if span.quarters == quarters] for quarters in (4, 1))
     return [max(spans) for spans in lengths if spans]
 

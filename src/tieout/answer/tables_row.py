@@ -71,7 +71,7 @@ class Row:
         self.plan = cache(self._plan)
 
     def across(self, metric: str, spans: Sequence[Span]) -> TableRow:
-        if is_market_measure(metric) and not find(metric, self.planner.metrics):
+        if is_market_measure(metric):
             # A filing's nearest row is an option's price, or a yield assumed in valuing one.
             reason = f"{metric} comes from the market, of which tieout has no history: `tieout ask` gives today's."
             return TableRow(metric=metric, measure=None, cells=(TableCell(reason=reason),) * len(spans))
@@ -84,16 +84,19 @@ class Row:
     def _reading(self, spans: Sequence[Span]) -> Candidate | None:
         """The latest reports are always consulted, as a period that lacks the right row tempts with a wrong one."""
         reported = [span for span in spans if is_reported(span, self.books)] or spans
-        probes = list(dict.fromkeys([*latest_printed(self.books), *sorted(reported, reverse=True)]))[:MOST_PROBES]
-        if named := next(self._named(probes), None):
+        reported = sorted(reported, key=lambda span: (self.books.reaches(span), span), reverse=True)
+        probes = list(dict.fromkeys([*latest_printed(self.books), *reported]))[:MOST_PROBES]
+        if named := next(self._named(probes, spans), None):
             return named
         readings = [each for each in map(self._asked, probes) if each and self._support(each, probes) >= self.least]
         return max(readings, key=lambda each: sum(bool(self._outcome(each, s).result) for s in spans), default=None)
 
-    def _named(self, probes: Sequence[Span]) -> Iterator[Candidate]:
+    def _named(self, probes: Sequence[Span], spans: Sequence[Span]) -> Iterator[Candidate]:
         """The exact name of a line or metric needs no ranker to vouch for it."""
         symbol = find(self.question.text, self.planner.metrics)
-        for plan in map(self.plan, probes if symbol else ()):
+        line = self.books.lines.get(symbol or "")
+        having = [span for span in spans if line and line.at(span)]
+        for plan in map(self.plan, [*probes, *having[:1]] if symbol else ()):
             for candidate in (trial.candidate for trial in (*plan.trials, plan.best) if trial):
                 if (candidate.operation, candidate.measure.kind, candidate.measure.name) == ("level", "name", symbol):
                     yield candidate

@@ -76,7 +76,7 @@ def may_be_market(text: str) -> bool:
 def is_market_measure(name: str) -> bool:
     """Whether the words are just the name of a price or of a multiple."""
     name = re.sub(r"(?i)^(?:share|stock) (?=price)| (?:ratio|multiple)$", "", name)
-    return any(pattern.fullmatch(name) for pattern in _PATTERNS.values())
+    return any(pattern.fullmatch(name) for key, pattern in _PATTERNS.items() if not key.startswith("trailing"))
 
 
 def states(said: str, measure: str) -> bool:

@@ -83,6 +83,13 @@ class Books:
         last_report = max(self.reports.values(), default=None)
         return max((span for span in printed if not last_report or span <= last_report), default=last_report)
 
+    def reaches(self, span: Span) -> bool:
+        """Whether it falls in the time that the filings report. Outside it there are at most the feed's lines."""
+        ends = [each.last for line in self._printed_lines.values() for each in line.by_span]
+        filings = (ledger.name for ledger in self.ledgers if ledger.profile.form != FEED_FORM)
+        ends += [self.reports[name].last for name in filings if name in self.reports]
+        return min(ends) <= span.last <= max(ends) if ends else not self._fed
+
     @cached_property
     def lines(self) -> dict[str, Series]:
         """The standard lines that the filings print, and that the SEC's feed has for other periods."""
