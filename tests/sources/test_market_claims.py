@@ -90,3 +90,7 @@ def test_without_a_key_a_price_is_unverified_and_not_accused(loaded):
 def test_other_claims_are_left_to_the_filings(providers, loaded, text):
     assert loaded.check(text).claims
     assert not any(provider.seen for provider in providers)
+
+
+def test_an_adjective_is_not_the_company_whose_long_name_it_begins(providers, edgar, loaded):
+    assert loaded.check("Splendid revenue of $1,284.6 million was reported in 2024.").label == "accurate"

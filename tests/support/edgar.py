@@ -21,6 +21,7 @@ LISTED = [
     (9_000_009, "SVNX", "7X CO"),
     (9_000_010, "NET", "Netherby Inc"),
     (9_000_011, "SPRD", "Spread Inc"),
+    (9_000_012, "SPLD", "Splendid Coffee Roasters Inc"),
 ]
 INDEX, FACTS = f"/submissions/CIK{CIK:010}.json", f"/api/xbrl/companyfacts/CIK{CIK:010}.json"
 

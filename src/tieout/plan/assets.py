@@ -115,7 +115,10 @@ class Assets:
         listings = self._listings()
         if name.isupper() and (listing := listings.with_ticker(name)):
             return [listing]
-        return listings.wholly_named(name) if name.isupper() or _is_everyday(name) else listings.named(name)
+        if (whole := listings.wholly_named(name)) or name.isupper() or _is_everyday(name):
+            return whole
+        # "Acme" is Acme Mining, but "Strong cash flow" is not Strong Coffee Roasters'.
+        return [listing for listing in listings.named(name) if len(name_words(listing.title)) == 2]
 
     def _other(self, text: str, run: Sequence[re.Match[str]]) -> Named | None:
         start, end = run[0].start(), run[-1].end()
