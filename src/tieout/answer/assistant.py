@@ -51,6 +51,7 @@ class Assistant:
             return live
         request = Request(text, self._desk.for_filings(text, history, entries), entries, least)
         answer = self._locally(request)
+        answer = self._desk.vetted(answer, text, entries) if least else answer
         is_preferred = choice == "llm" or wants_synthesis(text)
         if endpoint and choice != "local" and (is_preferred or answer.confidence < max(least, MIN_CONFIDENCE)):
             answer = self._with_llm(request, answer, endpoint, is_preferred)

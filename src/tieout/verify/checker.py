@@ -9,7 +9,9 @@ from tieout.core.answer import Turn
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.verdict import Label, Verdict
+from tieout.plan.assets import Assets
 from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.sources.listings import Listings
 from tieout.sources.market import Market
 from tieout.verify.conclusion import Conclusion
 from tieout.verify.conflicts import Examined, conflicts
@@ -70,7 +72,9 @@ class Checker:
         if sum(len(statement.clauses) for statement in statements) > MOST_FIGURES:
             raise InputError(f"A text has over {MOST_FIGURES:,} figures: check it in parts.")
         said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
-        mentions = list(Walk(self._planner, entries, question, text, said_before).mentions(statements))
+        listings = self._market.listings if self._market else lambda: Listings(())
+        assets = Assets(self._planner.directory_of(tuple(entries)), listings)
+        mentions = list(Walk(self._planner, assets, question, text, said_before).mentions(statements))
         live, filed = check_prices(mentions, asked, self._planner, entries, self._market)
         conclusion = Conclusion(self._planner, entries, question)
         figures = [with_house_notes(finding, conclusion) for finding in check_figures(text, filed, conclusion)]

@@ -94,7 +94,7 @@ class Conclusion:
         if result is None or not isinstance(result.value, Quantity):
             return list(findings)
         truth = result.value
-        if self._is_among(findings):
+        if self._is_among(findings) or not any(f.mention.index for f in findings):  # or it is another company's
             return list(findings)
         offered = [
             f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention) and not f.clause.is_base

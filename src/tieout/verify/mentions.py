@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from tieout.core.ledger import Entry
 from tieout.models.words import words
+from tieout.plan.assets import Assets, is_strange
 from tieout.plan.companies import Company
 from tieout.plan.index import Index
 from tieout.plan.lexicon import FILLER, VOCABULARY
@@ -71,10 +71,10 @@ def names_something(words: Words) -> bool:
 
 
 class Walk:
-    def __init__(self, planner: Planner, entries: Sequence[Entry], question: Question, text: str, before: str) -> None:
+    def __init__(self, planner: Planner, assets: Assets, question: Question, text: str, before: str) -> None:
         """`before` is the earlier answers, which may be all that names the company."""
         self._planner, self._question = planner, question
-        self._directory = planner.directory_of(tuple(entries))
+        self._assets, self._directory = assets, assets.directory
         self._timelines: dict[Index, Timeline] = {}
         self._asked = _subject_words([token for token in question.tokens if not (token.aside or token.when)])
         owners = self._directory.owners(f"{question.text} {text}") or self._directory.companies
@@ -165,7 +165,8 @@ class Walk:
         actors = (token for match in _ACTOR.finditer(text) for token in tokens_of(match[1], self._directory))
         # Beside a company that is known, it is that company's other name, as in "Acme (formerly Apex)".
         aliases = {token.text for token in self._question.tokens} if self._question.companies else set()
-        return any(
+        listed = {text[each.start : each.end] for each in self._assets.opening(text)} - aliases
+        return any(is_strange(name, index) for name in listed) or any(
             token.kind == "word"
             and token.text not in aliases
             and token.stem not in FILLER | VOCABULARY
