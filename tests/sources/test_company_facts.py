@@ -159,3 +159,17 @@ def test_recorded_ifrs_facts_are_read(library, shared):
         (row for row in rows if row["start"] == "2023-01-01" and row["end"] == "2023-12-31"), key=lambda r: r["filed"]
     )
     assert library.ask("What was revenue in 2023?", file).value == row["val"]
+
+
+def test_what_the_feed_cannot_hold_is_unverified_and_not_accused(fetched):
+    library = fetched(Revenues=[*SALES, year(2025, 1_400_000_000)])
+    for ended in (2019, 2025):
+        assert library.check(f"Tarnwick's Industrial Flow sales were $377.3 million in {ended}.").label == "unverified"
+
+
+def test_a_question_with_no_period_does_not_get_a_line_that_the_feed_dropped_long_ago(fetched):
+    library = fetched(Revenues=SALES, PreferredStockDividendsIncomeStatementImpact=[year(2018, 4_000_000)])
+    assert [library.ask(f"Tarnwick's preferred dividends{when}?").value for when in ("", " in 2018")] == [
+        None,
+        4_000_000,
+    ]

@@ -162,9 +162,11 @@ class Measures:
         series = measure.series or self.books.lines.get(measure.name or "")
         if series is None:
             return []
-        spans = [*series.by_span, *map(self._nearest, series.loose)]
+        # The feed keeps lines that the company stopped reporting years ago.
+        spans = [span for span, facts in series.by_span.items() if not facts[0].from_feed]
+        spans += map(self._nearest, series.loose)
         reported = [span for span in spans if not self.books.latest or span.last <= self.books.latest.last]
-        return [max(reported or spans)]
+        return [max(reported or spans)] if spans else []
 
     def _is_the_line(self, match: Match, phrase: frozenset[int]) -> bool:
         name = match.target.name or ""

@@ -118,10 +118,7 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     if misdated := as_misdated(finding):
         return misdated
     spans = finding.mention.dating.spans
-    ends = {span.last for line in index.books.lines.values() for span in line.by_span} | {
-        span.last for span in index.books.reports.values()
-    }
-    if spans and ends and not any(min(ends) <= span.last <= max(ends) for span in spans):
+    if spans and not any(map(index.books.reaches, spans)):
         return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
     figure = finding.figure
     is_printed = figure.digits > 2 and any(printed_as(index, figure))
