@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LLAMA := .venv/llama
 
-.PHONY: demo test test-app format postgres train-setup
+.PHONY: demo test test-app format llm llm-setup postgres train-setup
 
 demo: .venv/.runtime
 	$(BIN)/tieout demo
@@ -25,6 +26,18 @@ format: .venv/.development
 # The PostgreSQL server that the store's tests start for themselves. Without one, they run on SQLite alone.
 postgres:
 	scripts/install_postgres.sh
+
+# A real LLM server, with a model that is only big enough to prove the protocol. The tests start one for themselves.
+llm: llm-setup
+	$(LLAMA)/bin/llama-server --model $(LLAMA)/model.gguf --host 127.0.0.1 --port 8080 --ctx-size 4096 --parallel 1
+
+llm-setup: $(LLAMA)/model.gguf
+
+$(LLAMA)/bin/llama-server: | $(BIN)/pip
+	micromamba create -q -y -p $(abspath $(LLAMA)) -c conda-forge 'llama.cpp=*=cpu*'
+
+$(LLAMA)/model.gguf: scripts/make_gguf.py | $(LLAMA)/bin/llama-server .venv/.development
+	$(BIN)/python scripts/make_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct $@
 
 # What the scripts in training/ and benchmarks/ need besides.
 train-setup: .venv/.development
