@@ -2,8 +2,6 @@
 services:
   tieout:
     build: .
-    entrypoint: [tieout]
-    command: [serve, --host, 0.0.0.0, --port, "8000"]
     environment:
       TIEOUT_LIBRARY: postgresql://tieout@postgres/tieout
       PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,9 @@ Location = Annotated[
 Scope = Annotated[
     list[str] | None,
     typer.Option("--in", metavar="DOCUMENT", help="A document's name, or a path to add first. May be repeated."),
+]
+TableFile = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save as .xlsx or .csv.", readable=False)
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 

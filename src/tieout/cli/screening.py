@@ -1,12 +1,11 @@
 """The `screen` command."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tieout.cli.options import AsJson, Location, open_library
+from tieout.cli.options import AsJson, Location, TableFile, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show_json, show_table
 
 
@@ -17,9 +16,7 @@ def screen(
     ] = None,
     above: Annotated[str | None, typer.Option(metavar="NUMBER", help="In its own unit: 40 for 40%, or 2e9.")] = None,
     below: Annotated[str | None, typer.Option(metavar="NUMBER")] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save as .xlsx or .csv.", readable=False)
-    ] = None,
+    output: TableFile = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
