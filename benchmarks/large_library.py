@@ -100,7 +100,7 @@ class Server:
         self._process.communicate()
 
 
-def questions(items: list[dict], servers: Sequence[Server]) -> None:
+def questions(title: str, items: list[dict], servers: Sequence[Server]) -> None:
     costs, differing = ([], []), []
     for number, item in enumerate(items):
         replies = {}
@@ -109,7 +109,7 @@ def questions(items: list[dict], servers: Sequence[Server]) -> None:
             replies[side] = [reply[key] for key in ("status", "value", "citations")]
             costs[side].append(cost)
         differing += [f"{item['question']} ({replies[1][0]})"] * (replies[0] != replies[1])
-    compare("A question to the server", *costs)
+    compare(title, *costs)
     print(
         f"The same status, value and citations: {len(items) - len(differing)} of {len(items)}", *differing, sep="\n  "
     )
@@ -161,7 +161,9 @@ def main(data: str, *locations: str) -> None:
         sizes(database, locations[1])
         tickers = sorted({entry.profile.ticker for entry in database.entries()})
     with closing(Server(locations[0])) as small, closing(Server(locations[1])) as large:
-        questions(items, (small, large))
+        # The server of a small library loads its companies as it starts, which that of a large one cannot.
+        questions("A question to a new server", items, (small, large))
+        questions("With its companies loaded on both sides", items, (small, large))
         searches(large)
         # Enough companies to fill every cache.
         for ticker in tickers[:: max(len(tickers) // OTHER_COMPANIES, 1)]:

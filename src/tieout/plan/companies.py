@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tieout.core.ledger import Entry
 from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, letters, own_keys
@@ -104,7 +104,7 @@ def keys_in(text: str, known: Container[str]) -> Iterator[tuple[int, int, str]]:
             reached = end
 
 
-def spellings(text: str) -> Iterator[tuple[int, int, list[str]]]:
+def spellings(text: str) -> Iterator[tuple[int, int, Sequence[str]]]:
     """Each run of words that could be a name, with the keys that it could stand for, the likeliest first."""
     words = list(WORD.finditer(text))
     for first, word in enumerate(words):
@@ -116,7 +116,8 @@ def spellings(text: str) -> Iterator[tuple[int, int, list[str]]]:
                 yield start, end, keys
 
 
-def _keys(written: str) -> list[str]:
+@lru_cache(4096)  # a question is read several times on its way
+def _keys(written: str) -> Sequence[str]:
     if _BREAK.search(written):
         return []
     parts = [bare(word) for word in WORD.findall(written)]
