@@ -3,8 +3,8 @@
 python benchmarks/load.py QUESTIONS.jsonl FILINGS ADDED [CLIENTS] [SECONDS]
 
 FILINGS is the folder of the filings that the questions name in `docs`, and ADDED is one more file. A real
-`tieout serve` answers each question once, from one client: that warms it, and gives the floor and the answers that
-must not change under load. Then every client asks without pause, while the file is added and removed over and over.
+`tieout serve` answers each question twice for one client: cold, and then warm, which gives the floor and the answers
+that must not change under load. Then every client asks without pause, while the file is added and removed repeatedly.
 """
 
 import json
@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,14 +57,15 @@ def add_until(end: float, client: httpx2.Client, file: Path) -> int:
     return times
 
 
-def p95(times: list[float]) -> float:
+def p95(times: Sequence[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
 
 
 def measure(client: httpx2.Client, lines: list[dict], added: Path, clients: int, seconds: float) -> None:
-    first = [timed(client, line) for line in lines]
-    alone, known = [took for took, _ in first], [(line, text) for line, (_, text) in zip(lines, first, strict=True)]
-    print(f"1 client, each of {len(lines)} questions: median {statistics.median(alone):.2f} s, p95 {p95(alone):.2f} s")
+    for state in ("cold", "warm"):
+        alone, texts = zip(*(timed(client, line) for line in lines), strict=True)
+        print(f"1 client, {state}: median {statistics.median(alone):.2f} s, p95 {p95(alone):.2f} s")
+    known = list(zip(lines, texts, strict=True))
     end = time.monotonic() + seconds
     with ThreadPoolExecutor(clients + 1) as pool:
         adding = pool.submit(add_until, end, client, added)
@@ -73,12 +75,19 @@ def measure(client: httpx2.Client, lines: list[dict], added: Path, clients: int,
     print(f"{clients} clients for {seconds:.0f} s, while {added.name} was added {adding.result()} times:")
     print(f"  {len(times)} questions, {faults} errors or changed answers")
     print(f"  median {statistics.median(times):.2f} s, p95 {p95(times):.2f} s, slowest {max(times):.2f} s")
-    print(f"  the p95 is {p95(times) / p95(alone):.1f} times that of one client")
+    print(f"  the p95 is {p95(times) / p95(alone):.1f} times that of one warm client")
 
 
 def main(questions: str, filings: str, added: str, clients: str = "8", seconds: str = "60") -> None:
     rows = [json.loads(row) for row in Path(questions).read_text("utf-8").splitlines() if row.strip()]
-    lines = [{"question": row["question"], "history": row.get("history"), "documents": row["docs"]} for row in rows]
+    lines = [
+        {
+            "question": row["question"],
+            "history": [{"question": turn} for turn in row["history"]],
+            "documents": row["docs"],
+        }
+        for row in rows
+    ]
     names = {name for row in rows for name in row["docs"]}
     with tempfile.TemporaryDirectory() as folder:
         with tieout.Library(folder) as library:

@@ -12,12 +12,12 @@ from fastapi.concurrency import run_in_threadpool
 
 from tieout.core.errors import TieoutError
 from tieout.library import Library, PathLike
-from tieout.plan.planner import COMPANIES_IN_MEMORY
 from tieout.store.conversations import Conversations
 from tieout.web.viewer import Viewer
 from tieout.web.worker import Worker
 
 TURN_SECONDS = 0.5
+MOST_WARMED = 8  # companies
 WARMING_QUESTIONS = ("What was the gross margin?", "Why did revenue change?")
 _Result = TypeVar("_Result")
 
@@ -56,7 +56,7 @@ class Workbench(Library):
             planner = self._asker.planner
             if self._database.is_large():  # there is no telling which of its companies will be asked about
                 return
-            for company in planner.directory_of(tuple(self.list())).companies[:COMPANIES_IN_MEMORY]:
+            for company in planner.directory_of(tuple(self.list())).companies[:MOST_WARMED]:
                 for question in WARMING_QUESTIONS:
                     if self._closing.is_set():
                         return

@@ -5,6 +5,7 @@ import { useDefinitions } from "../../api/queries";
 import type { Definition } from "../../api/types";
 import { capital, holds } from "../../lib/format";
 import { useAction } from "../../lib/useAction";
+import { Filter, Grid } from "../../parts/List";
 import { Problem } from "../../parts/Notice";
 import { Page } from "../../parts/Page";
 import { Remove } from "../../parts/Remove";
@@ -70,51 +71,38 @@ export function Definitions() {
       <section className="card flush" aria-live="polite">
         <h2 className="bar">House definitions</h2>
         {house.length ? (
-          <div className="grid">
-            <table>
-              <thead>
-                <tr>
-                  <th>Name</th>
-                  <th>Formula</th>
-                  <th>
-                    <span className="unseen">Actions</span>
-                  </th>
-                </tr>
-              </thead>
-              <tbody>
-                {house.map((each) => (
-                  <tr key={each.symbol}>
-                    <th scope="row">
-                      {each.name} {each.replaces && <small>Replaces the built-in {each.replaces}</small>}
-                    </th>
-                    <td>
-                      <code>{each.formula}</code>
-                    </td>
-                    <td className="number">
-                      <button
-                        type="button"
-                        className="icon"
-                        aria-label={`Edit ${each.name}`}
-                        onClick={() => {
-                          setName(each.name);
-                          write(each.formula ?? "");
-                        }}
-                      >
-                        <Pencil />
-                      </button>
-                      <Remove
-                        name={each.name}
-                        consequence={
-                          each.replaces ? "The built-in definition applies again." : "It can no longer be asked for."
-                        }
-                        remove={() => remove(each.name)}
-                      />
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
+          <Grid columns={{ Name: "", Formula: "", Actions: "unseen" }}>
+            {house.map((each) => (
+              <tr key={each.symbol}>
+                <th scope="row">
+                  {each.name} {each.replaces && <small>Replaces the built-in {each.replaces}</small>}
+                </th>
+                <td>
+                  <code>{each.formula}</code>
+                </td>
+                <td className="number">
+                  <button
+                    type="button"
+                    className="icon"
+                    aria-label={`Edit ${each.name}`}
+                    onClick={() => {
+                      setName(each.name);
+                      write(each.formula ?? "");
+                    }}
+                  >
+                    <Pencil />
+                  </button>
+                  <Remove
+                    name={each.name}
+                    consequence={
+                      each.replaces ? "The built-in definition applies again." : "It can no longer be asked for."
+                    }
+                    remove={() => remove(each.name)}
+                  />
+                </td>
+              </tr>
+            ))}
+          </Grid>
         ) : (
           <p className="bar quiet">None yet. One that takes a built-in metric's name replaces that metric.</p>
         )}
@@ -138,38 +126,21 @@ function BuiltIn({ names, onChoose }: { names: Definition[]; onChoose: (symbol: 
           <h2>Built-in lines and metrics</h2>
           <small>Choose one to add it to the formula.</small>
         </div>
-        <input
-          type="search"
-          aria-label="Filter the names"
-          placeholder="Filter"
-          value={words}
-          onChange={(event) => setWords(event.target.value)}
-        />
+        <Filter of="names" words={words} onChange={setWords} />
       </div>
-      <div className="grid">
-        <table>
-          <thead>
-            <tr>
-              <th>Name</th>
-              <th>In formulas</th>
-              <th className="roomy">How it is found</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ name, symbol, formula }) => (
-              <tr key={symbol}>
-                <th scope="row">{capital(name)}</th>
-                <td>
-                  <button type="button" className="chip" onClick={() => onChoose(symbol)}>
-                    <code>{symbol}</code>
-                  </button>
-                </td>
-                <td className="roomy quiet">{formula ? <code>{formula}</code> : "Read from the filing"}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid columns={{ Name: "", "In formulas": "", "How it is found": "roomy" }}>
+        {rows.map(({ name, symbol, formula }) => (
+          <tr key={symbol}>
+            <th scope="row">{capital(name)}</th>
+            <td>
+              <button type="button" className="chip" onClick={() => onChoose(symbol)}>
+                <code>{symbol}</code>
+              </button>
+            </td>
+            <td className="roomy quiet">{formula ? <code>{formula}</code> : "Read from the filing"}</td>
+          </tr>
+        ))}
+      </Grid>
       {footer}
     </section>
   );

@@ -4,6 +4,7 @@ import { api, body, download } from "../../api/client";
 import type { Entry, Fact } from "../../api/types";
 import { counted, day, exact, holds, joined } from "../../lib/format";
 import { Exports } from "../../parts/Exports";
+import { Filter, Grid } from "../../parts/List";
 import { Loading, Problem } from "../../parts/Notice";
 import { usePaged } from "../../parts/usePaged";
 import { useTrail } from "../../viewer/trail";
@@ -51,14 +52,7 @@ export function Facts({ entry }: { entry: Entry }) {
   return (
     <section className="ledger card flush" aria-label="Facts">
       <div className="bar row">
-        <input
-          type="search"
-          className="grow"
-          aria-label="Filter the facts"
-          placeholder="Label, year or figure"
-          value={words}
-          onChange={(event) => setWords(event.target.value)}
-        />
+        <Filter of="facts" hint="Label, year or figure" words={words} onChange={setWords} />
         <select aria-label="Kind of fact" value={kind} onChange={(event) => setKind(event.target.value)}>
           {Object.keys(KINDS).map((each) => (
             <option key={each}>{each}</option>
@@ -66,44 +60,31 @@ export function Facts({ entry }: { entry: Entry }) {
         </select>
         <Exports suffixes={["xlsx", "csv", "parquet"]} save={save} />
       </div>
-      <div className="grid">
-        <table>
-          <thead>
-            <tr>
-              <th>Label</th>
-              <th>Period</th>
-              <th className="number">Printed</th>
-              <th className="number roomy">Value</th>
-              <th className="number roomy">Page</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((fact) => (
-              <tr key={fact.id}>
-                <th scope="row">
-                  {fact.label} {fact.line && <span className="tag roomy">{fact.line}</span>}
-                  <small>{joined(fact.section.at(-1), ...fact.path)}</small>
-                </th>
-                <td>
-                  {periodOf(fact)} <small className="roomy">{fact.column}</small>
-                </td>
-                <td className="number">
-                  <button
-                    type="button"
-                    className="figure"
-                    aria-current={fact.id === shown}
-                    onClick={() => open({ leads: [{ id: fact.id }], at: 0 })}
-                  >
-                    {fact.text}
-                  </button>
-                </td>
-                <td className="number roomy">{exact(fact.value, fact.unit)}</td>
-                <td className="number roomy quiet">{fact.page}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid columns={{ Label: "", Period: "", Printed: "number", Value: "number roomy", Page: "number roomy" }}>
+        {rows.map((fact) => (
+          <tr key={fact.id}>
+            <th scope="row">
+              {fact.label} {fact.line && <span className="tag roomy">{fact.line}</span>}
+              <small>{joined(fact.section.at(-1), ...fact.path)}</small>
+            </th>
+            <td>
+              {periodOf(fact)} <small className="roomy">{fact.column}</small>
+            </td>
+            <td className="number">
+              <button
+                type="button"
+                className="figure"
+                aria-current={fact.id === shown}
+                onClick={() => open({ leads: [{ id: fact.id }], at: 0 })}
+              >
+                {fact.text}
+              </button>
+            </td>
+            <td className="number roomy">{exact(fact.value, fact.unit)}</td>
+            <td className="number roomy quiet">{fact.page}</td>
+          </tr>
+        ))}
+      </Grid>
       {footer}
     </section>
   );

@@ -3,6 +3,7 @@ import useSWRImmutable from "swr/immutable";
 import { api, body } from "../../api/client";
 import type { Entry, Tie } from "../../api/types";
 import { count, exact, holds, joined } from "../../lib/format";
+import { Filter, Grid } from "../../parts/List";
 import { Loading, Problem } from "../../parts/Notice";
 import { usePaged } from "../../parts/usePaged";
 import { useTrail } from "../../viewer/trail";
@@ -39,14 +40,7 @@ export function Ties({ entry }: { entry: Entry }) {
   return (
     <section className="ledger card flush" aria-label="Ties">
       <div className="bar row">
-        <input
-          type="search"
-          className="grow"
-          aria-label="Filter the ties"
-          placeholder="Filter by label or kind"
-          value={words}
-          onChange={(event) => setWords(event.target.value)}
-        />
+        <Filter of="ties" hint="Filter by label or kind" words={words} onChange={setWords} />
         {ORDER.map((status) => (
           <button
             type="button"
@@ -59,37 +53,26 @@ export function Ties({ entry }: { entry: Entry }) {
           </button>
         ))}
       </div>
-      <div className="grid">
-        <table>
-          <thead>
-            <tr>
-              <th>Tie</th>
-              <th className="number">Stated</th>
-              <th className="number roomy">Gap</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((tie, position) => (
-              <tr key={position}>
-                <td>
-                  <span className={`tag ${STATUSES[tie.status][1]}`}>{STATUSES[tie.status][0]}</span> {tie.description}
-                  <small>{joined(KINDS[tie.kind], tie.page && `page ${tie.page}`)}</small>
-                </td>
-                <td className="number">
-                  <button
-                    type="button"
-                    className="figure"
-                    onClick={() => open({ leads: tie.facts.map((id) => ({ id })), at: 0, caption: [tie.description] })}
-                  >
-                    {exact(tie.stated, tie.unit)}
-                  </button>
-                </td>
-                <td className="number roomy">{exact(tie.gap, tie.unit, 4)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid columns={{ Tie: "", Stated: "number", Gap: "number roomy" }}>
+        {rows.map((tie, position) => (
+          <tr key={position}>
+            <td>
+              <span className={`tag ${STATUSES[tie.status][1]}`}>{STATUSES[tie.status][0]}</span> {tie.description}
+              <small>{joined(KINDS[tie.kind], tie.page && `page ${tie.page}`)}</small>
+            </td>
+            <td className="number">
+              <button
+                type="button"
+                className="figure"
+                onClick={() => open({ leads: tie.facts.map((id) => ({ id })), at: 0, caption: [tie.description] })}
+              >
+                {exact(tie.stated, tie.unit)}
+              </button>
+            </td>
+            <td className="number roomy">{exact(tie.gap, tie.unit, 4)}</td>
+          </tr>
+        ))}
+      </Grid>
       {footer}
     </section>
   );

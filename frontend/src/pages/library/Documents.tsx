@@ -5,6 +5,7 @@ import { api, body } from "../../api/client";
 import type { Entry } from "../../api/types";
 import { count, day, describe, holds } from "../../lib/format";
 import { linkTo } from "../../lib/route";
+import { Filter, Grid } from "../../parts/List";
 import { Remove } from "../../parts/Remove";
 import { keepScope } from "../../parts/Scope";
 import { usePaged } from "../../parts/usePaged";
@@ -22,67 +23,54 @@ export function Documents({ documents }: { documents: Entry[] }) {
     <section className="documents card flush">
       <div className="bar row apart">
         <h2>Documents</h2>
-        <input
-          type="search"
-          aria-label="Filter the documents"
-          placeholder="Filter"
-          value={words}
-          onChange={(event) => setWords(event.target.value)}
-        />
+        <Filter of="documents" words={words} onChange={setWords} />
       </div>
-      <div className="grid">
-        <table>
-          <thead>
-            <tr>
-              <th>Document</th>
-              <th>Form</th>
-              <th className="roomy">Period end</th>
-              <th className="number roomy">Pages</th>
-              <th className="number roomy">Facts</th>
-              <th>
-                <span className="unseen">Actions</span>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ name, profile, pages, facts, notices }) => (
-              <tr key={name}>
-                <th scope="row">
-                  <a href={linkTo("ledger", name)}>{name}</a>
-                  <small>
-                    {profile.company} {profile.ticker && `(${profile.ticker})`}
-                  </small>
-                  {notices.map((notice) => (
-                    <small className="unsure notice" key={notice}>
-                      {notice}
-                    </small>
-                  ))}
-                </th>
-                <td>{profile.form && <span className="tag">{profile.form}</span>}</td>
-                <td className="roomy">{profile.period_end && day(profile.period_end)}</td>
-                <td className="number roomy">{pages}</td>
-                <td className="number roomy">{count(facts)}</td>
-                <td className="number">
-                  <a
-                    className="icon"
-                    href={linkTo("ask")}
-                    aria-label={`Ask about ${name}`}
-                    title="Ask about it"
-                    onClick={() => keepScope([name])}
-                  >
-                    <MessageSquare />
-                  </a>
-                  <Remove
-                    name={name}
-                    consequence="Earlier answers stay, but their figures will no longer open in it."
-                    remove={() => remove(name)}
-                  />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Grid
+        columns={{
+          Document: "",
+          Form: "",
+          "Period end": "roomy",
+          Pages: "number roomy",
+          Facts: "number roomy",
+          Actions: "unseen",
+        }}
+      >
+        {rows.map(({ name, profile, pages, facts, notices }) => (
+          <tr key={name}>
+            <th scope="row">
+              <a href={linkTo("ledger", name)}>{name}</a>
+              <small>
+                {profile.company} {profile.ticker && `(${profile.ticker})`}
+              </small>
+              {notices.map((notice) => (
+                <small className="unsure notice" key={notice}>
+                  {notice}
+                </small>
+              ))}
+            </th>
+            <td>{profile.form && <span className="tag">{profile.form}</span>}</td>
+            <td className="roomy">{profile.period_end && day(profile.period_end)}</td>
+            <td className="number roomy">{pages}</td>
+            <td className="number roomy">{count(facts)}</td>
+            <td className="number">
+              <a
+                className="icon"
+                href={linkTo("ask")}
+                aria-label={`Ask about ${name}`}
+                title="Ask about it"
+                onClick={() => keepScope([name])}
+              >
+                <MessageSquare />
+              </a>
+              <Remove
+                name={name}
+                consequence="Earlier answers stay, but their figures will no longer open in it."
+                remove={() => remove(name)}
+              />
+            </td>
+          </tr>
+        ))}
+      </Grid>
       {footer}
     </section>
   );
