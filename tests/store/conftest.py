@@ -23,7 +23,9 @@ def postgres():
 @pytest.fixture(params=["sqlite", "postgresql"])
 def location(request, own_settings, monkeypatch):
     if request.param == "postgresql":
-        monkeypatch.setenv("TIEOUT_LIBRARY", request.getfixturevalue("postgres").new_database())
+        server = request.getfixturevalue("postgres")
+        monkeypatch.setenv("TIEOUT_LIBRARY", url := server.new_database())
+        request.addfinalizer(lambda: server.drop(url))
     return os.environ["TIEOUT_LIBRARY"]
 
 
