@@ -1,13 +1,12 @@
 """The `table` command."""
 
 import re
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from tieout.cli.options import AsJson, Location, open_library
+from tieout.cli.options import AsJson, Location, TableFile, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
 from tieout.core.metric_table import TableBlock, TableRow
 
@@ -37,9 +36,7 @@ def table(
         list[str] | None,
         typer.Option(metavar="PERIOD...", help="Such as FY2022..FY2024, Q1FY2025 or TTM. Default: the last 3 years."),
     ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save as .xlsx or .csv.", readable=False)
-    ] = None,
+    output: TableFile = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
