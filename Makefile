@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LLAMA := .venv/llama
 
-.PHONY: demo test test-app format llm llm-setup postgres train-setup
+.PHONY: demo test test-app test-programs format llm llm-setup postgres train-setup
 
 demo: .venv/.runtime
 	$(BIN)/tieout demo
@@ -11,19 +11,23 @@ test: .venv/.development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # The web app's types, linter and unit tests, and whether its committed build is stale. It needs Node.
 # It also installs what the browser tests in `make test` need, so run it first.
 test-app: .venv/.development frontend/node_modules/.package-lock.json
-	scripts/install_chromium.sh
+	scripts/install_program.sh chromium chromium chromium-browser google-chrome
 	PATH="$(abspath $(BIN)):$$PATH" npm --prefix frontend test
 
 format: .venv/.development
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# The PostgreSQL server that the store's tests start for themselves. Without one, they run on SQLite alone.
+# The other programs that tests start for themselves. Without one, its tests skip.
+test-programs: postgres llm-setup
+	scripts/install_program.sh redis-server redis-server
+	scripts/install_program.sh libreoffice-calc localc
+
 postgres:
 	scripts/install_postgres.sh
 
