@@ -11,6 +11,8 @@ from tieout import InputError, Turn
 GROWTH = "By what percent did R&D grow in 2024?"
 UNSTATED = "What were Tarnwick's warranty costs in 2024?"
 NEW, OLD = "<research and development expense|2024>", "<research and development expense|2023>"
+PAID = "<dividends paid|2024>"
+PER_DOLLAR = "For each dollar of R&D in 2024, what did Tarnwick pay out in dividends, as a ratio?"
 
 
 def test_a_program_gives_an_exact_cited_answer_that_can_be_run_again(model, ask, demo_library):
@@ -49,12 +51,40 @@ def test_auto_asks_the_llm_only_where_the_local_planner_falls_short(model, ask):
 
 
 def test_the_llm_answers_what_the_local_planner_cannot(model, ask):
-    question = "For each dollar of R&D in 2024, what did Tarnwick pay out in dividends, as a ratio?"
-    model.plays(compute(f"ratio(<dividends paid|2024> / {NEW})"))
-    assert ask(question, "local").status == "abstained"
-    answer = ask(question, "auto")
+    model.plays(compute(f"ratio({PAID} / {NEW})"))
+    assert ask(PER_DOLLAR, "local").status == "abstained"
+    answer = ask(PER_DOLLAR, "auto")
     assert (answer.planner, round(answer.value, 2)) == ("llm", Decimal("0.75"))
     assert answer.reliability["badge"] == "yellow"
+
+
+@pytest.mark.parametrize(
+    ("program", "told"),
+    [
+        (f"ratio(-{PAID} / {NEW})", "negate none"),
+        (f"ratio(sum({PAID}, abs({PAID})) / {NEW})", "each figure and number once"),
+        (f"ratio({PAID} * {PAID} / {NEW} / {NEW})", "each figure and number once"),
+        (f"ratio({PAID} / {NEW}) + 1 + 1", "each figure and number once"),
+        (f"{PAID} + {NEW}", "asks for a ratio"),
+        (f'{{"a": {PAID} + {PAID}, "b": {NEW}}}', "labelled as its row"),
+    ],
+)
+def test_no_number_is_built_from_real_figures(model, ask, program, told):
+    model.plays(compute(program))
+    assert ask(PER_DOLLAR).status == "abstained" and told in model.prompts[1]
+
+
+def test_a_number_in_the_question_cannot_win_a_choice(model, ask):
+    model.plays(compute(f"max({PAID}, 90000000)"))
+    assert ask("Were dividends paid $90 million in 2024?").planner == "local" and "no number" in model.prompts[1]
+
+
+def test_the_same_entries_with_another_winner_are_no_agreement(model, ask):
+    entries = '{"a": <revenue|2024>, "b": <revenue|2023>}'
+    model.plays(compute(f"smallest({entries})"), compute(f"largest({entries})"))
+    answer = ask("Which year had the highest net sales, 2023 or 2024?")
+    assert "Another planner has a different result" in model.prompts[1]
+    assert answer.planner == "llm" and answer.text.startswith("fiscal 2024")
 
 
 def test_the_planner_comes_from_the_environment_and_must_exist(demo_library, monkeypatch):

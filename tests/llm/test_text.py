@@ -10,6 +10,8 @@ from tests.support.llm import DECLINE, TOKENS, completion, compute, failure, say
 SUMMARY = "Summarize Tarnwick's 2024."
 TRUE = "Tarnwick's net sales rose 9.6% to $1,284.6 million in 2024."
 WHY = "Gross margin improved because of lower freight costs and a larger share of aftermarket sales."
+FREIGHT = "Lower freight costs improved gross margin"
+BOUGHT = "Tarnwick acquired Selwick Controls"
 
 
 def test_a_synthesis_is_checked_and_cited(model, ask):
@@ -17,7 +19,7 @@ def test_a_synthesis_is_checked_and_cited(model, ask):
     answer = ask(SUMMARY, "auto")
     assert (answer.planner, answer.text, answer.value, answer.unverified) == ("llm", f"{TRUE} {WHY}", None, False)
     assert {"cell", "sentence"} == {citation.kind for citation in answer.citations}
-    assert answer.reliability["badge"] == "green"
+    assert answer.reliability["badge"] == "yellow" and "read the citations" in answer.reliability["reason"]
     assert "$1,284,600 thousand" in model.prompts[0] and "higher volumes of wastewater pumps" in model.prompts[0]
 
 
@@ -63,6 +65,40 @@ def test_a_lie_beside_a_truth_does_not_reach_the_user(model, ask, lie):
     assert lie not in repr(answer) and answer.notes[-1].startswith("The LLM gave no answer: ")
 
 
+@pytest.mark.parametrize(
+    ("lie", "truth"),
+    [
+        (
+            "Tarnwick operates 38 manufacturing plants and seven service centers.",
+            "Tarnwick operates seven manufacturing plants and 38 service centers.",
+        ),
+        ("Tarnwick operates one manufacturing plant.", "Tarnwick operates seven manufacturing plants."),
+        (f"{FREIGHT} in 2023.", f"{FREIGHT} in 2024."),
+        (f"{FREIGHT} in Q2 2024.", f"{FREIGHT}."),
+        (f"In April 2023, {BOUGHT}.", f"In April 2024, {BOUGHT}."),
+        (f"In December 2024, {BOUGHT}.", f"In 2024, {BOUGHT}."),
+        (f"{BOUGHT.replace('acquired', 'sold')} for $42.0 million in cash.", f"{BOUGHT} for $42.0 million in cash."),
+        ("Net income was $132.3 million per share in 2024.", "Diluted earnings per share were $2.71 in 2024."),
+        ("Net income was $132.3 million per quarter in 2024.", "Tarnwick earned $132.3 million in 2024."),
+        ("Net income was $132.3 million in 2024, a record.", "Operating margin was 14.5% in 2024."),
+        ("Net income was $132.3 million in 2024, more than net sales.", "Net sales were higher in 2024 than in 2023."),
+        ("Net income was $132.3 million in 2024 and 2023.", "Net sales were $328.7 million in Q3 2024."),
+        (
+            "Capital expenditures were $65 million in 2025.",
+            "Tarnwick expects capital expenditures of approximately $65 million in 2025.",
+        ),
+        (
+            "Tarnwick buys all of its iron castings from a single supplier.",
+            "Tarnwick buys most of its iron castings from a single supplier.",
+        ),
+        ("Cash was lower at December 31, 2024 than at December 31, 2023.", "Tarnwick's total debt fell in 2024."),
+    ],
+)
+def test_a_real_figure_or_passage_cannot_be_bent_to_another_count_period_or_sense(model, ask, lie, truth):
+    model.plays(say(lie), say(truth))
+    assert ask(SUMMARY).text == truth
+
+
 def test_a_figure_in_the_question_is_no_source(model, ask):
     model.plays(say(f"{TRUE} It paid a fine of $40 million."))
     assert ask("Summarize Tarnwick's 2024 and its fine of $40 million.").planner == "local"
@@ -100,10 +136,16 @@ def test_with_no_source_a_general_question_gets_an_unverified_answer(model, libr
     assert answer.text.startswith("Unverified: A 401(k)") and answer.reliability["badge"] == "yellow"
 
 
-@pytest.mark.parametrize("text", ["It is about 3%.", "It is near three percent.", "It doubled.", "It peaked in 2022."])
+@pytest.mark.parametrize("text", ["about 3%", "three percent", "doubling", "from 2022", "one point", "an eighth"])
 def test_an_unverified_answer_has_no_number(model, library, text):
-    model.plays(say(text))
-    assert library.ask("What is inflation?").status == "abstained"
+    model.plays(say(f"It is {text}."), say("It is one of the signs of a boom."))
+    assert library.ask("What is inflation?").text == "Unverified: It is one of the signs of a boom."
+
+
+def test_an_unverified_answer_says_nothing_of_a_company_in_the_library(model, ask):
+    model.plays(DECLINE, say("A recession is a slump, and has left Tarnwick insolvent."))
+    answer = ask("What is a recession?")
+    assert answer.status == "abstained" and "spoke of a company" in answer.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Answers through an LLM. Its reply becomes an answer only by passing the checks, and it is told why one did not."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -33,6 +34,7 @@ CHECKED, UNSOURCED, DOUBTED = 0.75, 0.6, 0.3
 MOST_FAULTS = 3
 CONFIRMED = "Computed from the cited figures. The LLM and the local planner agree."
 UNCONFIRMED = "Computed from the cited figures, which only the LLM chose: check that they are the ones you meant."
+REWORDED = "Written by an LLM and checked claim by claim. A rewording can still shift the sense: read the citations."
 UNVERIFIED = "No source bears this out: it is the LLM's general knowledge."
 
 
@@ -131,13 +133,15 @@ class Consultation:
             numeric=1 if any(claim.kind != "words" for claim in claims) else None,
             citation=sum(bool(claim.citations) for claim in claims) / len(claims),
         )
-        reason = "Written by an LLM, and checked against the sources claim by claim."
-        return rated(answer, asked, len(evidence.companies), components, reason)
+        scenario = scenario_of(asked, len(evidence.companies))
+        return replace(answer, reliability=scenario.reliability(components, "yellow", REWORDED))
 
     def _unsourced(self, reply: Reply) -> Answer:
         text = " ".join(reply.content.split()) if reply.action == "say" else ""
         _refuse("its text was not plain sentences", llm_text.form_faults(text))
         _refuse("it gave a figure with no source", llm_text.unsourced_faults(text, self.question.text))
+        if self.planner.directory_of(tuple(self.accounts)).mentions(text):
+            raise RefusedError("it spoke of a company with no source", "Name no company.")
         components = Components(grounding=0, citation=0)
         return Answer(
             status="answered",
@@ -191,4 +195,6 @@ def _agree(one: Answer, other: Answer) -> bool:
         values = [answer.value] if answer.value is not None else [point.value for point in answer.series]
         return sorted(f"{float(value):.10g}" if isinstance(value, Decimal) else value for value in values)
 
-    return other.status == "answered" and rounded(one) == rounded(other)
+    # The largest and the smallest of some entries have the same series.
+    choices = [re.findall(r"^(?:largest|smallest|which)\b", answer.program or "") for answer in (one, other)]
+    return bool(rounded(one)) and rounded(one) == rounded(other) and choices[0] == choices[1]

@@ -14,20 +14,14 @@ from tieout.ledger.sentences import split_sentences
 from tieout.models.words import STOP_WORDS
 from tieout.plan.llm.evidence import Evidence, addresses_a_model
 from tieout.plan.periods import find_whens
-from tieout.verify.figures import find_figures
 from tieout.verify.judge import Passage, coverage, telling_words, unmatched
+from tieout.verify.llm_amounts import loose_degrees, loose_numbers, loose_parts_of_years, loose_years
 from tieout.verify.passages import check
 from tieout.verify.wording import NEGATION
 
 LONGEST = 650
 MOST_REWORDED = 0.25  # the part of a sentence's words that may come from elsewhere in the evidence
 ON_TOPIC = 0.3  # the part of a question's subject that a text must have
-_NUMBER = re.compile(
-    r"\w*\d(?:[\w.,]*\w)?|\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozens?"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|(?:hundred|thousand|million|billion|trillion)s?|per ?cent|\w+fold"
-    r"|twice|half|halved|doubled|tripled|quadrupled|(?:a|one)[- ](?:third|quarter|fifth|tenth))\b",
-    re.I,
-)
 _VERDICT = re.compile(r"(?:yes|no)\s*[.,:;!-]", re.I)
 _CONCESSION = re.compile(r"\b(?:offset|despite|although)\b", re.I)  # what follows worked against the rest
 _UNSURE = re.compile(r"\b(?:if|may(?! \d)|might|can|could|would|will|expect\w*|plans?|intends?|risks?)\b", re.I)
@@ -44,7 +38,7 @@ def form_faults(text: str) -> Iterator[str]:
 
 def unsourced_faults(text: str, question: str) -> Iterator[str]:
     """With no source there can be no figure. A name such as "401(k)" may be taken from the question."""
-    for said in _loose_numbers(text, [], question):
+    for said in loose_numbers(text, question):
         yield f'There is no source for "{said}": explain with no number, in digits or in words.'
 
 
@@ -74,25 +68,13 @@ def sourced_faults(text: str, verdicts: Sequence[Verdict], evidence: Evidence) -
     if _VERDICT.match(text):
         yield "Do not open with yes or no: say what the sources say, or compute a comparison."
     names = " ".join(company.books.company or "" for company in evidence.companies)
-    titles = " ".join({operand.title for operand in evidence.operands.values()})
     for start, sentence in split_sentences(text):
-        own = _within(claims, start, sentence)
-        quoted = [
-            each.text for claim in own if claim.kind == "words" for each in claim.citations if each.kind != "cell"
-        ]
-        cited = (
-            _cited(own) if _CONCESSION.search(sentence) else " ".join(_CONCESSION.split(_cited([c]))[0] for c in own)
-        )
-        sources = f"{cited} {titles if any(claim.kind != 'words' for claim in own) else ''}"
-        if not own:
+        if own := _within(claims, start, sentence):
+            shifted = [replace(claim, start=claim.start - start, end=claim.end - start) for claim in own]
+            yield from _departures(sentence, shifted, evidence, names)
+        else:
             notes = (f'"{claim.text}": {claim.note}' for claim in _within(everything, start, sentence) if claim.note)
             yield f'The sources do not bear out "{sentence}" {next(notes, "")}'
-        elif len(_strange(sentence, sources, names)) > MOST_REWORDED * len(telling_words(sentence)):
-            yield f'"{sentence}" says more than its source. Keep each sentence to one passage, and close to it.'
-        elif quoted and not any(_has_the_mood_of(sentence, source) for source in quoted):
-            yield f'"{sentence}" must deny what its source denies, and doubt what it doubts: "{quoted[0]}"'
-    for said in _loose_numbers(text, claims, _cited(claims), is_dated=True):
-        yield f'"{said}" is not tied to a source.'
     if strange := _strange(text, f"{evidence.whole} {_cited(claims)}", names):
         yield f"The evidence has none of these words: {', '.join(strange)}."
     for verdict in verdicts:
@@ -104,6 +86,32 @@ def evasions(text: str, subject: str) -> Iterator[str]:
     """A true text about something else is no answer."""
     if telling_words(subject) and coverage(subject, [Passage(text)]) < ON_TOPIC:
         yield f'The text must be about "{subject}", and say so. If the evidence is not, decline.'
+
+
+def _departures(sentence: str, claims: Sequence[Claim], evidence: Evidence, names: str) -> Iterator[str]:
+    """Where a sentence whose claims are supported says something else than the sources of those claims."""
+    citations = [each for claim in claims for each in claim.citations]
+    passages = [each.text for each in citations if _is_prose(each)]
+    ids = {each.id for each in citations}
+    titles = " ".join(each.title for each in evidence.operands.values() if ids.issuperset(each.result.facts))
+    source = f"{_cited(claims)} {titles}"
+    before_concessions = " ".join([*(_CONCESSION.split(_cited([claim]))[0] for claim in claims), titles])
+    strange = _strange(sentence, source if _CONCESSION.search(sentence) else before_concessions, names)
+    # One word, such as "sold" for "acquired", is enough to make a figure another's.
+    has_figure = any(claim.kind == "figure" for claim in claims)
+    if len(strange) > (0 if has_figure else MOST_REWORDED * len(telling_words(sentence))):
+        yield f'"{sentence}" says more than its source ({", ".join(strange)}). Keep close to one passage or figure.'
+    if passages and not any(_has_the_mood_of(sentence, passage) for passage in passages):
+        yield f'"{sentence}" must deny what its source denies, and doubt what it doubts: "{passages[0]}"'
+    settled = [range(claim.start, claim.end) for claim in claims if claim.kind == "figure"]
+    settled += [range(start, end) for start, end, _ in find_whens(sentence)]
+    for said in (
+        *loose_numbers(sentence, " ".join(passages), settled),
+        *loose_degrees(sentence, f"{source} {names}"),
+        *(loose_parts_of_years(sentence, source) if len(passages) == len(citations) else ()),
+        *loose_years(sentence, citations, [company.books for company in evidence.companies]),
+    ):
+        yield f'"{said}" is not in the source of "{sentence}"'
 
 
 def _has_the_mood_of(sentence: str, source: str) -> bool:
@@ -125,16 +133,10 @@ def _within(claims: Sequence[Claim], start: int, sentence: str) -> list[Claim]:
 
 
 def _is_sound(claim: Claim) -> bool:
-    return claim.status == "supported" and not any(addresses_a_model(each.text) for each in claim.citations)
+    """A cell settles a figure or a direction, and none of the other things that may be said of its row."""
+    has_source = claim.kind != "words" or any(map(_is_prose, claim.citations))
+    return claim.status == "supported" and has_source and not any(addresses_a_model(c.text) for c in claim.citations)
 
 
-def _loose_numbers(text: str, claims: Sequence[Claim], names: str, is_dated: bool = False) -> Iterator[str]:
-    """Those that no claim has settled. One that is no figure, as in "three plants" or "10-K", may be among `names`."""
-    settled = [range(claim.start, claim.end) for claim in claims if claim.kind == "figure"]
-    settled += [range(start, end) for start, end, _ in find_whens(text) if is_dated]
-    known = {number.lower() for number in _NUMBER.findall(names)}
-    figures = [range(f.start, f.end) for f in find_figures(text) if f.unit not in (None, "count") or f.is_scaled]
-    for number in _NUMBER.finditer(text):
-        is_name = number[0].lower() in known and not any(number.start() in figure for figure in figures)
-        if not (is_name or any(number.start() in span for span in settled)):
-            yield number[0]
+def _is_prose(citation: Citation) -> bool:
+    return citation.kind != "cell" and any(map(str.isalpha, citation.text))

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tieout.core.period import Span
@@ -24,6 +25,7 @@ CLEAR_LEAD = 0.2
 MOST_READINGS = 5
 _OVER_TIME = (*CHANGE_CUES, "compound", "trend", "steady", "double", "versus", "yearly", "sequential")
 _DIVIDING = ("percent", "points", "share", "part_of", "over", "multiple", "of_revenue")
+_ADDING = ("sum", "average")
 _CHOOSING = ("largest", "smallest", "count")
 _COMBINING = ("share", "part_of", "plus", "minus", "without", "sum", "over", "multiple", "of_revenue", "average")
 
@@ -34,6 +36,7 @@ def doubts(program: Program, evidence: Evidence) -> Iterator[str]:
     yield from _of_unit(program, question)
     yield from _of_kind(program, question)
     yield from _of_order(program, question)
+    yield from _of_arithmetic(program, question)
     for company in evidence.companies:
         own = [operand for operand in program.operands.values() if operand.company is company]
         if not own:
@@ -50,6 +53,8 @@ def _of_unit(program: Program, question: Question) -> Iterator[str]:
     wants_rate = _open_cues(operands, question, "percent", "points", "compound")
     if currency_of(unit) and wants_rate:
         yield "The question asks for a percentage, and the result is money."
+    if currency_of(unit) and question.says("ratio"):
+        yield "The question asks for a ratio, and the result is money."
     if (currency_of(unit) or unit == "percent") and re.search(r"\bhow many\b", question.text, re.I) and not wants_rate:
         yield "The question asks for a number of things, and the result is not one."
     may_divide = question.cued(*_DIVIDING, *_OVER_TIME) or question.says("per", "rate", "each", "every")
@@ -106,6 +111,28 @@ def _of_order(program: Program, question: Question) -> Iterator[str]:
             case ast.BinOp(left=new, op=ast.Sub(), right=old) if not question.cued("fall"):
                 if (_quarters_between(program.under(new), program.under(old)) or 0) < 0:
                     yield "A change is the later figure less the earlier."
+
+
+def _of_arithmetic(program: Program, question: Question) -> Iterator[str]:
+    """Any number at all can be built from real figures, by negating them and using them over and over."""
+    for node in ast.walk(program.outline.tree):
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) and program.under(node):
+            yield "The figures have their right signs: negate none."
+        for signs in ((ast.Add, ast.Sub), (ast.Mult, ast.Div)):
+            uses = Counter(_chained(node, signs))
+            # "If it rises by as much again" takes the latest figure twice.
+            if max(uses.values(), default=0) > 1 + question.says("if", "assuming", "same"):
+                yield "A sum or a product has each figure and number once."
+
+
+def _chained(node: ast.AST, signs: tuple[type[ast.operator], ...]) -> list[str]:
+    """The terms of a sum, or the factors of a product, however they are bracketed."""
+    match node:
+        case ast.BinOp(left=left, op=sign, right=right) if isinstance(sign, signs):
+            return [*_chained(left, signs), *_chained(right, signs)]
+        case ast.Call(func=ast.Name(id=name), args=parts) if len(parts) == 1 or (name in _ADDING and ast.Add in signs):
+            return [term for part in parts for term in _chained(part, signs)]
+    return [ast.dump(node)] if isinstance(node, ast.expr) else []
 
 
 def _quarters_between(new: Sequence[Operand], old: Sequence[Operand]) -> int | None:

@@ -75,6 +75,24 @@ def _check_shape(tree: ast.expr) -> None:
     allowed = [tree, *ast.iter_child_nodes(tree)] if is_choice else [tree]
     if any(isinstance(node, ast.Dict) and node not in allowed for node in ast.walk(tree)):
         raise ProgramError("Labelled entries stand alone, or directly in largest, smallest or which.")
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Name(id="min" | "max"), args=parts) if not all(map(_has_a_name, parts)):
+                raise ProgramError("min and max choose among the figures shown, so give them no number.")
+            case ast.Dict(values=entries) if any(map(_shifts_a_figure, entries)):
+                raise ProgramError("An entry is labelled as its row, so it is a figure, a metric or a comparison.")
+
+
+def _has_a_name(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Name) for each in ast.walk(node))
+
+
+def _shifts_a_figure(node: ast.expr) -> bool:
+    """Whether it is one figure that is negated, or joined with itself or a number."""
+    calls = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
+    names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and each not in calls}
+    is_bare = re.fullmatch(r"\w+|abs\(\w+\)", ast.unparse(node))
+    return len(names) == 1 and not is_bare and not isinstance(node, ast.Compare | ast.BoolOp)
 
 
 def _text(tree: ast.expr, leaf: Callable[[str], str], operands: Mapping[str, Operand]) -> str:
