@@ -155,3 +155,13 @@ def test_another_document_does_not_hide_the_only_company(library, demo_10k, tmp_
     (tmp_path / "accounts.csv").write_text("In millions,2024,2023\nRevenue,70,60\nNet income,7,6\n")
     library.add(tmp_path / "accounts.csv")
     assert library.ask("What was revenue in 2024?").status == "abstained"
+
+
+def test_a_term_is_answered_by_its_definition_and_not_by_a_mention(library, tmp_path):
+    mentions = "RISKS\nInflation raised our costs in 2024.\nInflation is a risk to us.\nWe rely on bond markets."
+    defined = "A swap is a contract to exchange streams of payments."
+    (tmp_path / "ardley.html").write_bytes(filing("Ardley Mills Inc.", f"{RIVAL}\n{mentions}\n{defined}"))
+    library.add(tmp_path / "ardley.html")
+    for question in ("What is inflation?", "What does inflation mean?", "What is a bond?"):
+        assert library.ask(question).status == "abstained"
+    assert defined in library.ask("What is a swap?").text
