@@ -107,6 +107,7 @@ def test_bad_calls_get_errors_that_say_why_and_change_nothing(call, tmp_path):
     (private := tmp_path / "private.txt").write_text("Salary was $90,000 in 2024.")
     assert "use a name from `list`" in call.error("search", words="salary", documents=[str(private)])
     assert "use a name from `list`" in call.error("facts", document=str(private))
+    assert "no figure beside" in call.error("facts", document=TEN_K, beside="f0123456789_e1")
     assert "empty" in call.error("ask", question=" ")
     assert "limit" in call.error("search", words="sales", limit=0)
     assert "1284600" in call.error("compute", program="1284600 * 2").replace(",", "")

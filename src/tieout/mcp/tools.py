@@ -79,7 +79,9 @@ class Tools:
         report prints the quarter and the year to date side by side.
         """
         facts, wanted = self._library.facts(self._known([document])), set(terms(words))
-        source = next((fact.source for fact in facts if fact.id == beside), beside)
+        source = next((fact.source for fact in facts if fact.id == beside), beside or None)
+        if source and all(fact.source != source for fact in facts):
+            raise InputError(f"{document} has no figure beside {beside!r}: give the id of one of its hits or facts.")
         nearby = (fact for fact in facts if source in (None, fact.source))
         timely = (fact for fact in nearby if year in (None, fact.end and fact.end.year))
         return Facts(*page_of([Figure.of(fact) for fact in timely if wanted <= _terms_of(fact)], offset))
