@@ -95,10 +95,23 @@ def test_a_question_that_names_no_company_exactly_sees_them_all(market):
 
 
 def test_a_company_is_found_under_its_former_name(market, decoded, tmp_path):
-    market.add(report(tmp_path / "filings", "Lumen Pane Corp", profit=4000, ticker="ORV"))
+    market.add(report(tmp_path / "filings", "Lumen Pane Corp", ticker="ORV", years_ago=3))
     decoded.clear()
     assert market.ask("Lumen Pane's gross margin in 2024?").value == 50
     assert decoded == {"lumen", "orvale"}
+    assert market.ask("Which companies mention tariffs?").value == 2
+    assert len(market.search("Which companies mention tariffs?")) == 2
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_companies_that_share_a_name_or_a_ticker_are_not_one(market, tmp_path):
+    market.add(report(tmp_path / "filings", "Orvale Glass Ltd", profit=500, ticker="OGL", name="namesake"))
+    market.add(report(tmp_path / "filings", "Wharf Finance LLC", profit=700, ticker="FCF", name="subsidiary"))
+    profits = {"ORV": 4_000_000, "OGL": 500_000, "Net Wharf": 2_000_000, "Wharf Finance": 700_000}
+    assert {name: market.ask(f"{name}'s gross profit in 2024?").value for name in profits} == profits
+    assert "more than one company" in market.ask("Orvale Glass's gross profit in 2024?").text
+    assert {value for _, value in cells(market.screen("gross profit"))} >= {*profits.values()}
+    assert market.ask("Which companies mention tariffs?").value == 4
 
 
 def test_who_mentions_something(market):
@@ -108,6 +121,32 @@ def test_who_mentions_something(market):
     assert all("tariff" in citation.text.lower() for citation in answer.citations)
     assert market.ask("how many companies discuss soda ash or substantial doubt").value == 2
     assert market.ask("Which companies mention tariffs?", ["pask", "net"]).value == 1
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_how_a_subject_is_divided(market, tmp_path):
+    market.add(report(tmp_path / "filings", "Rowan Tools, Inc.", risk="We take or pay for research and development."))
+    market.add(report(tmp_path / "filings", "Larch Tools, Inc.", risk="We take risks, and our spending is up."))
+    counts = {
+        "take-or-pay": 1,
+        '"take or pay"': 1,
+        "soda ash, substantial doubt, or risks": 3,
+        "soda ash OR substantial doubt": 2,
+        '"soda ash" or "substantial doubt"': 2,
+        "“research and development”": 1,
+        "research and development": None,  # or each by itself?
+        "IT spending": None,
+    }
+    assert {subject: market.ask(f"Which companies mention {subject}?").value for subject in counts} == counts
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_a_document_that_names_no_company_is_not_counted_as_one(market, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Prices went up because of tariffs and the drought in the spring.")
+    market.add(notes)
+    answer = market.ask("Which companies mention tariffs?")
+    assert answer.value == 2 and "not counted, such as notes" in answer.notes[-1]
+    assert market.ask("Which companies mention drought?").status == "abstained"
 
 
 def test_a_phrase_is_not_its_words_apart(market):

@@ -1,5 +1,6 @@
 """Many small fictional companies, and a check that a library's documents are whole."""
 
+import re
 import sys
 import time
 from contextlib import closing
@@ -17,10 +18,11 @@ REPORT = Path(__file__).parents[1] / "store" / "formats" / "ferrowick-10-k.html"
 RISK = "New tariffs on imported steel could raise our costs."
 
 
-def report(folder, company, *, profit=3000, risk=RISK, ticker=None, name=None):
+def report(folder, company, *, profit=3000, risk=RISK, ticker=None, name=None, years_ago=0):
     """A 10-K with sales of $8,000 thousand in 2024."""
     text = REPORT.read_text("utf-8").replace("Ferrowick Tools, Inc.", company).replace(RISK, risk)
     text = text.replace("5,000", f"{8000 - profit:,}").replace("3,000", f"{profit:,}", 1)
+    text = re.sub(r"\b20\d\d\b", lambda year: str(int(year[0]) - years_ago), text)
     if ticker:
         text = text.replace("<h2>", f"<p>Our common stock trades on the NYSE under the symbol “{ticker}”.</p><h2>", 1)
     folder.mkdir(exist_ok=True)

@@ -1,7 +1,8 @@
 """The keys by which a company is looked up: its names' letters alone, so that "Foot-Hill" and "Foothill" are one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from tieout.core.ledger import Profile
 
@@ -14,13 +15,50 @@ LEGAL = frozenset(
 )
 WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _GENERIC = frozenset("group holdings holding international technologies industries bancorp enterprises".split())
+# A company's own reports of one form end at least this many days apart.
+_DAYS_APART = {"10-Q": 60, **dict.fromkeys(("10-K", "20-F", "40-F", "annual report"), 330)}
 
 
 def own_keys(profile: Profile) -> list[str]:
-    """Documents that share one of these are one company's. Those that name none share the empty name."""
+    """Its name and its ticker. Documents that name no company share the empty name."""
     name, ticker = "".join(core(profile.company or "")), letters(profile.ticker or "")
     keys = [WHOLE + name] * bool(name or not ticker) + [TICKER + ticker] * bool(ticker)
     return [key[:LONGEST_KEY] for key in keys]
+
+
+def identities(profiles: Sequence[Profile]) -> list[str]:
+    """For each document, a key that is its company's alone. A shared name or ticker joins documents."""
+    joined: dict[str, str] = {}
+
+    def root(key: str) -> str:
+        while key in joined:
+            key = joined[key]
+        return key
+
+    keys = [own_keys(profile) for profile in profiles]
+    contested = _contested(profiles, keys)
+    keys = [[key for key in own if key not in contested] or ["".join(own)] for own in keys]
+    for own in keys:
+        if (name := root(own[0])) != (ticker := root(own[-1])):
+            joined[ticker] = name
+    return [root(own[0]) for own in keys]
+
+
+def _contested(profiles: Sequence[Profile], keys: Sequence[list[str]]) -> set[str]:
+    """The names that two companies have, and the tickers that two give, as a subsidiary may give its parent's.
+
+    A company that changes either does not report twice for the same period.
+    """
+    reports: dict[tuple[str, str], set[tuple[str, int]]] = {}
+    for profile, own in zip(profiles, keys, strict=True):
+        if len(own) == 2 and profile.period_end and profile.form and profile.form in _DAYS_APART:
+            for key, other in (own, own[::-1]):
+                reports.setdefault((key, profile.form), set()).add((other, profile.period_end.toordinal()))
+    return {
+        key
+        for (key, form), each in reports.items()
+        if any(a != b and abs(end - other) < _DAYS_APART[form] for (a, end), (b, other) in combinations(each, 2))
+    }
 
 
 def all_keys(profile: Profile) -> list[str]:

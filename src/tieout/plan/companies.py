@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from tieout.core.ledger import Entry
-from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, letters, own_keys
+from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, identities, letters
 from tieout.models.words import STOP_WORDS, stem, terms
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.program.metrics import BUILT_IN, Metrics
@@ -153,21 +153,9 @@ def is_everyday(word: str) -> bool:
 
 
 def _group(entries: Sequence[Entry]) -> list[Company]:
-    """Documents with the same name or ticker are one company's."""
-    joined: dict[str, str] = {}
-
-    def root(key: str) -> str:
-        while key in joined:
-            key = joined[key]
-        return key
-
-    keys = [own_keys(entry.profile) for entry in entries]
-    for own in keys:
-        if (name := root(own[0])) != (ticker := root(own[-1])):
-            joined[ticker] = name
     groups: dict[str, list[Entry]] = {}
-    for entry, own in zip(entries, keys, strict=True):
-        groups.setdefault(root(own[0]), []).append(entry)
+    for entry, identity in zip(entries, identities([entry.profile for entry in entries]), strict=True):
+        groups.setdefault(identity, []).append(entry)
     named = (Company(max(group, key=_newest).profile.company, tuple(group)) for group in groups.values())
     return sorted(named, key=lambda company: company.name or "")
 

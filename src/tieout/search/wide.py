@@ -41,7 +41,7 @@ def surveyed(text: str) -> str | None:
 def search_widely(index: LibraryIndex, words: str, limit: int, within: Sequence[Entry] | None) -> list[Hit]:
     """The best sentence or row of each of the best passages, in some documents or in all."""
     subject = surveyed(words)
-    query, shelf = query_of(subject or words), index.shelf()
+    query, shelf = query_of(subject or words), index.shelf_by_company() if subject else index.shelf()
     if not len(shelf.codes):
         return []
     groups = [(concept.said, *concept.others) for concept in query.concepts[:MOST_CONCEPTS]]

@@ -2,13 +2,15 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import select
 
 from tieout.core.ledger import Entry, Ledger
+from tieout.ledger.company_keys import identities
 from tieout.store import passage_terms
 from tieout.store.database import Database, among
 from tieout.store.derive import VERSION, unpack
@@ -26,7 +28,7 @@ class Shelf:
 
     names: list[str]  # of the documents, in order of their numbers
     numbers: Integers
-    companies: Integers  # equal for the documents of one company
+    companies: Integers  # equal for the documents that give one name
     starts: Integers  # the place of each document's first passage, and then the end
     codes: Codes
 
@@ -55,6 +57,7 @@ class LibraryIndex:
         self.database = database
         self._lock = threading.Lock()
         self._changes, self._shelf = -1, _shelf_of([], {})
+        self._identities = lru_cache(1)(lambda _changes: self._read_identities())
 
     def shelf(self) -> Shelf:
         """After a change, only the codes of the new documents are read."""
@@ -63,6 +66,11 @@ class LibraryIndex:
                 self.database.catch_up()
                 self._shelf, self._changes = self._refreshed(self._shelf), changes
             return self._shelf
+
+    def shelf_by_company(self) -> Shelf:
+        """For counting: a renamed company is one, and namesakes are two. Unlike `shelf`, it lists the library."""
+        shelf, known = self.shelf(), self._identities(self.database.changes())
+        return replace(shelf, companies=_numbered([known.get(name, "") for name in shelf.names]))
 
     def matching(self, groups: passage_terms.Groups, shelf: Shelf, within: Sequence[Entry] | None) -> Integers:
         """The places of the passages that meet every group, in order."""
@@ -83,6 +91,10 @@ class LibraryIndex:
         query = select(indexes.c.lines).where(indexes.c.version == VERSION)
         return [unpack(row.lines) for row in self.database.rows(*map(query.where, among(indexes.c.digest, digests)))]
 
+    def _read_identities(self) -> dict[str, str]:
+        entries = self.database.entries()
+        return dict(zip((entry.name for entry in entries), identities([e.profile for e in entries]), strict=True))
+
     def _refreshed(self, old: Shelf) -> Shelf:
         query = select(indexes.c.number, originals.c.name, indexes.c.company).join_from(indexes, originals)
         documents = sorted(tuple(row) for row in self.database.rows(query.where(indexes.c.version == VERSION)))
@@ -95,12 +107,16 @@ class LibraryIndex:
         return _shelf_of([document for document in documents if document[0] in codes], codes)
 
 
+def _numbered(keys: Sequence[str]) -> Integers:
+    return np.unique(keys, return_inverse=True)[1]
+
+
 def _shelf_of(documents: list[tuple[int, str, str]], codes: dict[int, Codes]) -> Shelf:
     own = [np.empty((0, CODE_BYTES), np.uint8), *(codes[number] for number, _, _ in documents)]
     return Shelf(
         names=[name for _, name, _ in documents],
         numbers=np.array([number for number, _, _ in documents], np.int64),
-        companies=np.unique([company for _, _, company in documents], return_inverse=True)[1],
+        companies=_numbered([company for _, _, company in documents]),
         starts=np.cumsum([len(each) for each in own]),
         codes=np.concatenate(own),
     )
