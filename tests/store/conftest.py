@@ -9,6 +9,7 @@ from sqlalchemy import text
 
 import tieout
 from tests.support.postgres import Postgres, programs
+from tieout.store import deriving, pools
 from tieout.store.connection import Connections
 
 
@@ -33,6 +34,12 @@ def location(request, own_settings, monkeypatch):
 def library(location):
     with tieout.Library(location) as library:
         yield library
+
+
+@pytest.fixture
+def no_workers(monkeypatch):
+    """Several files are read in this process, as starting workers takes seconds."""
+    monkeypatch.setattr(deriving, "pool_for", lambda _jobs, ray: pools.pool_for(1, ray))
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import count
@@ -80,7 +81,7 @@ def test_a_kill_while_the_tables_are_made(location, add_and_kill, tmp_path):
 
 
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
-def test_a_killed_bulk_add_leaves_no_workers_and_goes_on(library, location, tmp_path):
+def test_a_killed_bulk_add_leaves_no_workers_and_goes_on(library, location, tmp_path, no_workers):
     files = reports(tmp_path / "filings", 24, paragraphs=150)
     with psutil.Popen([*COMMAND, "add", tmp_path / "filings"]) as adding:
         wait_until(library.list)
@@ -166,6 +167,7 @@ def test_two_writers_beside_readers(location, tmp_path):
                 assert len(library.facts(entry.name)) == entry.facts > 20
             seen.add(len(library.list()))
             assert len(library.search("Which companies mention floods?", limit=100)) >= max(seen) - len(twins)
+            time.sleep(0.02)  # or the readers would take a core from the writers
         return seen
 
     with tieout.Library(location) as library, ThreadPoolExecutor(2) as readers:

@@ -105,6 +105,12 @@ def test_a_newer_library_is_refused_untouched(used, sql, change, demo_10k):
     assert [sql(f"SELECT * FROM {table}") for table in tables] == before
 
 
+def test_another_programs_database_is_not_called_newer(sql):
+    sql("UPDATE alembic_version SET version_num = 'ae1027a6acf'")
+    with pytest.raises(tieout.LibraryError, match="another program's"):
+        tieout.Library()
+
+
 def test_a_back_up_restores(used, location, request, tmp_path):
     """By the commands on the operations page."""
     if "://" in location:

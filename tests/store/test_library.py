@@ -34,7 +34,7 @@ def test_copies_in_one_call_are_stored_once(library, demo_10k, tmp_path):
     assert [outcome.status for outcome in library.add(demo_10k, copy)] == ["added", "unchanged"]
 
 
-def test_another_file_with_the_same_stem_gets_a_suffix(library, demo_10k, tmp_path):
+def test_another_file_with_the_same_stem_gets_a_suffix(library, demo_10k, tmp_path, no_workers):
     other = tmp_path / demo_10k.name
     other.write_bytes(demo_10k.read_bytes().replace(b"4,350", b"4,351"))
     library.add(demo_10k, other)
@@ -42,6 +42,7 @@ def test_another_file_with_the_same_stem_gets_a_suffix(library, demo_10k, tmp_pa
     assert {fact.document for fact in library.facts(f"{demo_10k.stem}-2")} == {f"{demo_10k.stem}-2"}
 
 
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)  # the bad ones never reach a database
 def test_good_files_are_kept_beside_bad_ones(library, demo_10k, demo_10q, tmp_path):
     (tmp_path / "cut.pdf").write_bytes(demo_10q.read_bytes()[:900])
     (tmp_path / "bare").mkdir()
@@ -50,6 +51,15 @@ def test_good_files_are_kept_beside_bad_ones(library, demo_10k, demo_10q, tmp_pa
     assert "no file" in outcomes[2].error
     assert "holds no filings" in outcomes[3].error
     assert [entry.name for entry in library.list()] == [demo_10k.stem]
+
+
+def test_many_copies_of_a_bad_file_each_fail(tmp_path, no_workers):
+    """As when a download saves the same error page under every name."""
+    (folder := tmp_path / "filings").mkdir()
+    for number in range(sys.getrecursionlimit()):
+        (folder / f"{number}.html").write_bytes(b"")
+    with tieout.Library() as library:
+        assert [outcome.status for outcome in library.add(folder)] == ["failed"] * sys.getrecursionlimit()
 
 
 def test_remove(library, demo_10k):
@@ -94,9 +104,15 @@ def test_migrations_lead_to_the_schema(location):
         "postgresql://ann:my@hunter2@127.0.0.1/filings",
         "postgresql:/ann:hunter2@127.0.0.1/filings",
         "://hunter2",
+        "postgresql://ann:my@127.0.0.1?hunter2@127.0.0.1:1/filings",
+        "postgresql://127.0.0.1:1/filings?password=hunter2@127.0.0.1",
+        "postgresql//ann:hunter2@127.0.0.1/filings",
+        "host=127.0.0.1 password=hunter2",
+        "postgresql://ann:hunter2@127.0.0..1/filings",
     ],
 )
-def test_a_malformed_url_is_refused_without_repeating_it(url):
+def test_a_malformed_url_is_refused_without_repeating_it(url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(tieout.InputError, match="postgresql://user") as refusal:
         tieout.Library(url)
     assert "hunter2" not in str(refusal.value)

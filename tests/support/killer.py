@@ -12,7 +12,7 @@ import tempfile
 import time
 from itertools import count
 
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, create_engine, event
 
 import tieout
 import tieout.store.database
@@ -37,7 +37,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, tieout.Library(folder) as library:
         library.add(REPORT)
     if sys.argv[1:] == ["postgresql"]:
-        import psycopg  # noqa: F401
+        create_engine("postgresql+psycopg://")  # which imports the driver and its dialect, and connects to nothing
     for order in map(json.loads, sys.stdin):
         started = time.monotonic()
         if not (child := os.fork()):

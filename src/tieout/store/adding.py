@@ -83,29 +83,30 @@ def _files_in(path: Path) -> list[Path]:
     return sorted(file for file in visible if file.suffix.lower() in SUFFIXES and not file.is_dir()) or [path]
 
 
-def _add(database: Database, files: Sequence[Path], ray: str | None) -> Iterator[Added]:
-    new: dict[str, Path] = {}
-    repeats = []
+def _add(database: Database, files: Sequence[Path], ray: str | None, *, again: bool = False) -> Iterator[Added]:
+    """Copies wait for the first of them. If it fails they are all read, as its suffix may have been the fault."""
+    new, digests, repeats = [], set(), []
     for file in files:
         try:
             digest = hashlib.sha256(_content(file)).hexdigest()
         except InputError as error:
             yield Added(file, "failed", error=str(error))
             continue
-        if digest in new:
+        if digest in digests and not again:
             repeats.append(file)
         elif name := database.name_of(digest):
             if (stem := _printable(file.stem)) not in database:
                 database.add_alias(stem, digest)
             yield Added(file, "unchanged", database.entries([name])[0])
         else:
-            new[digest] = file
+            new.append(file)
+            digests.add(digest)
     names = _Names(database)
 
     def load(file: Path) -> Original:
         return Original(names.of(file), _printable(file.name), _content(file))
 
-    for file, reading in derive_all(list(new.values()), load, indexed=database.is_large(len(new)), ray=ray):
+    for file, reading in derive_all(new, load, indexed=database.is_large(len(new)), ray=ray):
         if isinstance(reading, InputError):
             yield Added(file, "failed", error=str(reading))
         elif database.put(*reading):
@@ -113,7 +114,7 @@ def _add(database: Database, files: Sequence[Path], ray: str | None) -> Iterator
         else:
             repeats.append(file)
     if repeats:
-        yield from _add(database, repeats, ray)
+        yield from _add(database, repeats, ray, again=True)
 
 
 class _Names:

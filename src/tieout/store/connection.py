@@ -14,6 +14,10 @@ from tieout.store.derive import VERSION
 from tieout.store.schema import REVISION, ledgers
 
 WAIT_FOR_WRITER_SECONDS = 60
+# A mistyped URL, or libpq's own "host=... password=...", must not become a folder with the password in its name.
+_MEANT_FOR_A_SERVER = re.compile(r"^\W*postgres(ql)?(:|.*:.*@)|(^|[\s?&])password ?=", re.I)
+# What follows an @ in a password would be taken for the host, and so be looked up and shown.
+_STRAY_AT = re.compile(r"@.*@|[?&]\w*password=.*@")
 _WRITERS_LOCK = int.from_bytes(b"tieout")
 # A writer locks first, so that what it reads still holds when it writes. A reader sees one moment throughout.
 _BEGIN = {
@@ -42,8 +46,7 @@ class Connections:
     """Transactions on a PostgreSQL database, or on the SQLite file in a folder that is made on demand."""
 
     def __init__(self, location: str | Path) -> None:
-        # A URL that lacks a slash must not become a folder with the password in its name.
-        if re.match(r"\s*postgres(ql)?:", str(location)) or (isinstance(location, str) and "://" in location):
+        if _MEANT_FOR_A_SERVER.search(str(location)) or (isinstance(location, str) and "://" in location):
             self._engine = _server(str(location))
             url = self._engine.url
             # The query is left out too, as it may hold the password.
@@ -87,6 +90,8 @@ class Connections:
     def _refuse_newer(self, connection: Connection) -> str | None:
         """The schema's revision, if neither it nor any ledger is from a later release."""
         revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        if revision and not re.fullmatch(r"\d{4}", revision):
+            raise LibraryError(f"The database {self._place} is another program's: give tieout an empty one.")
         if revision and (
             revision > REVISION or (connection.scalar(select(func.max(ledgers.c.version))) or 0) > VERSION
         ):
@@ -133,9 +138,10 @@ def _server(location: str) -> Engine:
     )
     try:
         url = make_url(location.strip())
+        (url.host or "").encode("idna")  # which the driver does, and does not expect to fail
     except (exc.ArgumentError, ValueError):
         raise malformed from None
-    if url.get_backend_name() not in ("postgresql", "postgres") or "@" in f"{url.host}{url.database}":
+    if url.get_backend_name() not in ("postgresql", "postgres") or _STRAY_AT.search(location):
         raise malformed
     url = url.set(drivername="postgresql+psycopg", query={**_SERVER_OPTIONS, **url.query, "client_encoding": "utf8"})
     try:
