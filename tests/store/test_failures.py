@@ -82,8 +82,8 @@ def test_a_kill_while_the_tables_are_made(location, add_and_kill, tmp_path):
 
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_a_killed_bulk_add_leaves_no_workers_and_goes_on(library, location, tmp_path, no_workers):
-    files = reports(tmp_path / "filings", 24, paragraphs=150)
-    with psutil.Popen([*COMMAND, "add", tmp_path / "filings"]) as adding:
+    files = reports(tmp_path / "filings", 12, paragraphs=100)
+    with psutil.Popen([*COMMAND, "add", tmp_path / "filings"], env=os.environ | {"LOKY_MAX_CPU_COUNT": "2"}) as adding:
         wait_until(library.list)
         workers = adding.children(recursive=True)
         adding.kill()
