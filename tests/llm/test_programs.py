@@ -79,6 +79,20 @@ def test_a_number_in_the_question_cannot_win_a_choice(model, ask):
     assert ask("Were dividends paid $90 million in 2024?").planner == "local" and "no number" in model.prompts[1]
 
 
+def test_a_number_that_the_question_only_mentions_is_not_added(model, ask):
+    model.plays(compute(f"{PAID} + 90000000"), compute(PAID))
+    question = "A broker told me dividends paid were $90 million in 2024; what does the filing have for dividends paid?"
+    assert ask(question).value == 38_600_000 and "no arithmetic with its number" in model.prompts[1]
+
+
+def test_a_buyback_price_is_not_the_stock_price(model, library, tmp_path):
+    body = "BUYBACKS\nThe average price paid for shares repurchased in 2024 was $31.50 per share."
+    (file := tmp_path / "ardley.html").write_bytes(filing("Ardley Mills Inc.", body))
+    model.plays(act("compute", "v1"))
+    answer = library.ask("What was Ardley's stock price in 2024?", file)
+    assert answer.status == "abstained" and "not the market's" in answer.notes[-1]
+
+
 def test_the_same_entries_with_another_winner_are_no_agreement(model, ask):
     entries = '{"a": <revenue|2024>, "b": <revenue|2023>}'
     model.plays(compute(f"smallest({entries})"), compute(f"largest({entries})"))

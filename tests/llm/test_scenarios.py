@@ -129,6 +129,12 @@ def test_with_no_source_only_an_llm_answers_and_it_is_marked(everything, model, 
     assert (answer.reliability["scenario"], answer.reliability["badge"]) == (scenario, "yellow")
 
 
+def test_one_companys_figure_is_not_given_to_another(everything, model):
+    true = "Tarnwick's net income was $132.3 million in 2024, and Ardley's was $40 million."
+    model.plays(say("Tarnwick and Ardley had net income of $132.3 million in 2024."), say(true))
+    assert everything.ask("Contrast Tarnwick and Ardley in 2024.").text == true
+
+
 def test_with_no_llm_a_decline_says_what_would_help(everything):
     assert "TIEOUT_LLM_URL" in everything.ask("What is a yield curve?").notes[-1]
     assert everything.ask("Should I buy Tarnwick stock?").text.startswith("tieout does not recommend investments")

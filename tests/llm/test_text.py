@@ -11,6 +11,7 @@ SUMMARY = "Summarize Tarnwick's 2024."
 TRUE = "Tarnwick's net sales rose 9.6% to $1,284.6 million in 2024."
 WHY = "Gross margin improved because of lower freight costs and a larger share of aftermarket sales."
 FREIGHT = "Lower freight costs improved gross margin"
+EARNED, SOLD = "Net income was $132.3 million in 2024", "Net sales were $1,284.6 million in 2024"
 BOUGHT = "Tarnwick acquired Selwick Controls"
 
 
@@ -91,6 +92,10 @@ def test_a_lie_beside_a_truth_does_not_reach_the_user(model, ask, lie):
             "Tarnwick buys all of its iron castings from a single supplier.",
             "Tarnwick buys most of its iron castings from a single supplier.",
         ),
+        (f"{EARNED}, down from the prior year.", f"{EARNED}."),
+        (f"{SOLD}, down from $1,172.3 million in 2023.", f"{SOLD}, up from $1,172.3 million in 2023."),
+        (f"{EARNED}, unchanged.", f"{EARNED}."),
+        ("Net income will be $132.3 million.", f"{EARNED}."),
         ("Cash was lower at December 31, 2024 than at December 31, 2023.", "Tarnwick's total debt fell in 2024."),
     ],
 )

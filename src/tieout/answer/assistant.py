@@ -90,7 +90,9 @@ class Assistant:
         meter, answer = Meter(endpoint.timeout), local
         try:
             other = consultation.answer(self._chat_at(endpoint), meter)
-            if other and other.confidence < request.least:
+            if other and request.least and self._desk.vetted(other, request.text, request.entries) is not other:
+                answer = _noted(local, "The LLM's answer is withheld: its figure is not the market's.")
+            elif other and other.confidence < request.least:
                 answer = _noted(local, f"The LLM's answer is withheld: its confidence is only {other.confidence:g}.")
             elif other and (is_preferred or other.confidence > local.confidence):
                 answer = other

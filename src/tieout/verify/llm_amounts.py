@@ -1,14 +1,15 @@
-"""How much, how many and when, in an LLM's sentence: each must be checked, or be said so by the sentence's source."""
+"""How much, which way, whose and when: what an LLM's sentence says of these is checked, or is in its source."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tieout.core.answer import Citation
 from tieout.models.words import stem, terms, words
+from tieout.plan.companies import everyday_name
 from tieout.plan.periods import find_whens
 from tieout.program.books import Books
 from tieout.verify.figures import find_figures
-from tieout.verify.wording import any_of
+from tieout.verify.wording import FALL, RISE, any_of, pattern
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _NUMBER = re.compile(
@@ -26,6 +27,7 @@ _DEGREE = re.compile(
     rf"|{any_of('larger', 'smaller')}(?! (?:[$€£¥\d]|in |at |a year|last |the (?:prior|previous|year)))",
     re.I,
 )
+_FLAT, _YEAR_BEFORE = pattern("flat"), pattern("year_before", "quarter_before")
 
 
 def loose_numbers(text: str, source: str, settled: Sequence[range] = ()) -> Iterator[str]:
@@ -44,6 +46,25 @@ def loose_numbers(text: str, source: str, settled: Sequence[range] = ()) -> Iter
 def loose_degrees(text: str, source: str) -> Iterator[str]:
     printed = set(map(stem, words(source)))
     return (said[0] for said in _DEGREE.finditer(text) if not printed.issuperset(map(stem, words(said[0]))))
+
+
+def loose_moves(text: str, source: str, citations: Sequence[Citation]) -> Iterator[str]:
+    """For a sentence with no claim of direction. A move is its source's own, or is between two cells of a row."""
+    cells = {(each.row, each.id) for each in citations if each.row}
+    has_two_periods = len(cells) > len({row for row, _ in cells})
+    for kind in (_FLAT,) if has_two_periods else (_FLAT, RISE, FALL, _YEAR_BEFORE):
+        if (said := kind.search(text)) and not kind.search(source):
+            yield said[0]
+
+
+def loose_owners(text: str, citations: Sequence[Citation], books: Sequence[Books]) -> Iterator[str]:
+    """Of several companies, those that it names and cites nothing of or about."""
+    names = {each: set(terms(everyday_name(each.company or ""))) for each in books}
+    unsourced = set(terms(text)) - set(terms(" ".join(each.text for each in citations)))
+    for own, name in names.items() if len(names) > 1 else ():
+        is_named = unsourced & name.difference(*(other for each, other in names.items() if each is not own))
+        if is_named and not any(each.id in own.facts or each.id in own.sentences for each in citations):
+            yield everyday_name(own.company or "")
 
 
 def loose_parts_of_years(text: str, source: str) -> Iterator[str]:

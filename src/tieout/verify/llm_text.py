@@ -14,8 +14,8 @@ from tieout.ledger.sentences import split_sentences
 from tieout.models.words import STOP_WORDS
 from tieout.plan.llm.evidence import Evidence, addresses_a_model
 from tieout.plan.periods import find_whens
+from tieout.verify import llm_amounts
 from tieout.verify.judge import Passage, coverage, telling_words, unmatched
-from tieout.verify.llm_amounts import loose_degrees, loose_numbers, loose_parts_of_years, loose_years
 from tieout.verify.passages import check
 from tieout.verify.wording import NEGATION
 
@@ -38,7 +38,7 @@ def form_faults(text: str) -> Iterator[str]:
 
 def unsourced_faults(text: str, question: str) -> Iterator[str]:
     """With no source there can be no figure. A name such as "401(k)" may be taken from the question."""
-    for said in loose_numbers(text, question):
+    for said in llm_amounts.loose_numbers(text, question):
         yield f'There is no source for "{said}": explain with no number, in digits or in words.'
 
 
@@ -103,13 +103,18 @@ def _departures(sentence: str, claims: Sequence[Claim], evidence: Evidence, name
         yield f'"{sentence}" says more than its source ({", ".join(strange)}). Keep close to one passage or figure.'
     if passages and not any(_has_the_mood_of(sentence, passage) for passage in passages):
         yield f'"{sentence}" must deny what its source denies, and doubt what it doubts: "{passages[0]}"'
+    if not passages and (unsure := _UNSURE.search(sentence)) and not _UNSURE.search(source):
+        yield f'"{sentence}" cites what has happened: leave out "{unsure[0]}".'
     settled = [range(claim.start, claim.end) for claim in claims if claim.kind == "figure"]
     settled += [range(start, end) for start, end, _ in find_whens(sentence)]
+    books, has_direction = [each.books for each in evidence.companies], any(c.kind == "direction" for c in claims)
     for said in (
-        *loose_numbers(sentence, " ".join(passages), settled),
-        *loose_degrees(sentence, f"{source} {names}"),
-        *(loose_parts_of_years(sentence, source) if len(passages) == len(citations) else ()),
-        *loose_years(sentence, citations, [company.books for company in evidence.companies]),
+        *(() if has_direction else llm_amounts.loose_moves(sentence, source, citations)),
+        *llm_amounts.loose_owners(sentence, citations, books),
+        *llm_amounts.loose_numbers(sentence, " ".join(passages), settled),
+        *llm_amounts.loose_degrees(sentence, f"{source} {names}"),
+        *(llm_amounts.loose_parts_of_years(sentence, source) if len(passages) == len(citations) else ()),
+        *llm_amounts.loose_years(sentence, citations, books),
     ):
         yield f'"{said}" is not in the source of "{sentence}"'
 

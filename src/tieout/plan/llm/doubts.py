@@ -25,6 +25,8 @@ CLEAR_LEAD = 0.2
 MOST_READINGS = 5
 _OVER_TIME = (*CHANGE_CUES, "compound", "trend", "steady", "double", "versus", "yearly", "sequential")
 _DIVIDING = ("percent", "points", "share", "part_of", "over", "multiple", "of_revenue")
+_SUPPOSING = ("if", "assuming", "suppose", "would", "same")
+_MEASURING = ("above", "below", "than", "short", "exceed", "far", "left")
 _ADDING = ("sum", "average")
 _CHOOSING = ("largest", "smallest", "count")
 _COMBINING = ("share", "part_of", "plus", "minus", "without", "sum", "over", "multiple", "of_revenue", "average")
@@ -115,13 +117,18 @@ def _of_order(program: Program, question: Question) -> Iterator[str]:
 
 def _of_arithmetic(program: Program, question: Question) -> Iterator[str]:
     """Any number at all can be built from real figures, by negating them and using them over and over."""
+    may_shift = question.says(*_SUPPOSING, *_MEASURING) or question.cued(*_OVER_TIME, *_COMBINING)
     for node in ast.walk(program.outline.tree):
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub) and not may_shift:
+            numbers = {number_of(side) for side in (node.left, node.right) if isinstance(side, ast.Constant)}
+            if not numbers.isdisjoint(question.literals):
+                yield "The question asks for no arithmetic with its number."
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub) and program.under(node):
             yield "The figures have their right signs: negate none."
         for signs in ((ast.Add, ast.Sub), (ast.Mult, ast.Div)):
             uses = Counter(_chained(node, signs))
             # "If it rises by as much again" takes the latest figure twice.
-            if max(uses.values(), default=0) > 1 + question.says("if", "assuming", "same"):
+            if max(uses.values(), default=0) > 1 + question.says(*_SUPPOSING):
                 yield "A sum or a product has each figure and number once."
 
 
