@@ -77,16 +77,30 @@ def test_a_bad_request_gets_a_4xx_that_names_the_cause(server):
         ("POST", "/ask", {"json": SALES | {"history": [{}]}}, 422, "history.0.question"),
         ("POST", "/ask", {"content": b'{"question": ', "headers": as_json}, 422, "not valid JSON"),
         ("POST", "/ask", {"content": b'{"question": "\\ud800"}', "headers": as_json}, 422, "surrogate"),
+        ("POST", "/ask", {"content": '{"question": "£5?"}'.encode("cp1252"), "headers": as_json}, 400, "not in UTF-8"),
+        ("POST", "/ask", {"content": b"[" * 100_000, "headers": as_json}, 400, "nests too deeply"),
+        ("POST", "/ask", {"json": SALES | {"id": True}}, 422, "id: it must be a string or a whole number."),
+        ("GET", "/ask", {}, 405, "no route GET /ask"),
+        ("POST", "/asks", {"json": SALES}, 404, "no route POST /asks"),
         ("POST", "/ask", {"data": SALES}, 415, "Content-Type"),
         ("POST", "/check", {"json": {"question": "Sales?"}}, 422, "answer: Field required"),
         ("POST", "/table", {"json": table | {"companies": ["Tarnwood Mills"]}}, 400, "no company named"),
         ("POST", "/table", {"json": table | {"periods": "whenever"}}, 400, "whenever"),
+        ("POST", "/table", {"json": table | {"period": "FY2022"}}, 422, "period: there is no such field"),
+        ("POST", "/screen", {"json": {"metric": "revenue", "periods": "FY2022"}}, 422, "periods: there is no such"),
+        ("POST", "/fetch", {"json": {"company": "TRNW", "last": 0, "forms": "10-Q"}}, 422, "forms: there is no such"),
+        ("GET", f"/facts?document={K}", {}, 422, "document: there is no such field"),
+        ("GET", f"/search?words=sales&in={K}", {}, 422, "in: there is no such field"),
         ("POST", "/table.pdf", {"json": table}, 422, "'xlsx' or 'csv'"),
         ("POST", "/definitions", {"json": {"name": "slack", "formula": "turnips * 2"}}, 400, "turnips"),
         ("POST", "/fetch", {"json": {"company": "TRNW", "last": 0}}, 422, "last"),
-        ("POST", "/documents", {"json": {}}, 422, "file: Field required"),
+        ("POST", "/documents", {"json": {}}, 422, "file: send the file itself"),
+        ("POST", "/documents", {"data": {"file": "report.pdf"}}, 422, "file: send the file itself"),
+        ("POST", "/documents", {"files": [("file", b"One."), ("file", b"Two.")]}, 400, "several files"),
+        ("POST", "/app/drafts", {"files": [("file", b"One."), ("more", b"Two.")]}, 400, "several files"),
         ("GET", "/search?words=sales&limit=0", {}, 422, "limit"),
         ("DELETE", "/documents/nothing", {}, 404, "nothing"),
+        ("DELETE", "/documents/~", {}, 404, "named ~:"),
         ("DELETE", "/definitions/nothing", {}, 400, "no house definition named nothing"),
         ("GET", "/app/conversations/nothing", {}, 404, "no such conversation"),
         ("GET", "/app/sources/nothing", {}, 404, "not in the library"),
@@ -161,6 +175,7 @@ def test_while_the_database_is_away_it_is_a_503_and_then_all_is_well(demo_10k):
         assert server.post("/documents", files=file).status_code == 200
         before = server.post("/app/conversations", json=SALES).json()
         assert server.post("/ask", json=SALES | {"documents": ["a\0b"]}).status_code == 400
+        assert server.delete("/documents/a%00b").status_code == 404
         assert server.get("/app/conversations/a%00b").status_code == 404
         postgres.crash()
         for refused in (
@@ -181,6 +196,7 @@ def test_the_command_serves_on_loopback_until_it_is_interrupted():
         try:
             url, port = re.search(r"http://127\.0\.0\.1:(\d+)", process.stderr.readline()).group(0, 1)
             assert json.loads(httpx2.get(f"{url}/health", timeout=60, trust_env=False).text) == {"status": "ok"}
+            assert httpx2.head(f"{url}/health", timeout=60, trust_env=False).status_code == 200
             second = subprocess.run([*SERVE, "--port", port], capture_output=True, text=True, timeout=60)
             assert (second.returncode, "choose another --host or --port" in second.stderr) == (2, True)
         finally:

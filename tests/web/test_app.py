@@ -1,4 +1,4 @@
-"""The built app in Chromium. Everything is done with the keyboard: no test clicks."""
+"""The built app in Chromium. Everything but dropping a file is done with the keyboard: no test clicks."""
 
 import io
 import os
@@ -97,6 +97,11 @@ def choose(chooser, files):
     opened.value.set_files(files)
 
 
+def drop(place, name, text):
+    carrying = "([name, text]) => { const c = new DataTransfer(); c.items.add(new File([text], name)); return c }"
+    place.dispatch_event("drop", {"dataTransfer": place.page.evaluate_handle(carrying, [name, text])})
+
+
 def saved(exporter):
     with exporter.page.expect_download() as download:
         press(exporter)
@@ -105,7 +110,8 @@ def saved(exporter):
 
 def assert_accessible(page):
     """No serious finding of axe's, and nothing that makes the page scroll sideways."""
-    page.evaluate(AXE.read_text("utf-8"))
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text("utf-8"))
     findings = page.evaluate("axe.run({iframes: false, resultTypes: ['violations']})")["violations"]
     serious = [each for each in findings if each["impact"] in ("serious", "critical")]
     assert [(each["id"], node["html"]) for each in serious for node in each["nodes"]] == []
@@ -168,22 +174,46 @@ def test_upload_a_pdf_ask_and_open_a_figure_at_its_cell(visit, empty_server, dem
     assert printed_under(page.locator(".highlight"), demo_10q, number) == words
 
 
-@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
-def test_upload_html_ask_and_open_a_figure_at_its_cell(visit, empty_server, demo_10k, size):
-    page = visit(empty_server, "#/library", size)
+def test_upload_html_ask_and_open_a_figure_at_its_cell(visit, empty_server, demo_10k):
+    page = visit(empty_server, "#/library")
     choose(button(page, "Choose files"), demo_10k)
-    press(page.get_by_role("link", name="Ask about tarnwick-10-k-2024"))
+    for size in (LAPTOP, PHONE):
+        page.set_viewport_size(size)
+        press(page.get_by_role("link", name="Ask about tarnwick-10-k-2024"))
 
-    press(button(ask(page, "What was capex in 2023?").locator(".sources"), re.compile("Purchases of property")))
-    cell = marks(page, "figure")
-    row = cell.locator("xpath=ancestor::tr").locator("td").all_inner_texts()
-    assert row[0].startswith("Purchases of property") and row[1:3] == ["(58,300)", cell.inner_text()]
-    assert_accessible(page)
-    press(button(page, "Close the source"))
+        press(button(ask(page, "What was capex in 2023?").locator(".sources"), re.compile("Purchases of property")))
+        cell = marks(page, "figure")
+        row = cell.locator("xpath=ancestor::tr").locator("td").all_inner_texts()
+        assert row[0].startswith("Purchases of property") and row[1:3] == ["(58,300)", cell.inner_text()]
+        assert_accessible(page)
+        press(button(page, "Close the source"))
 
-    press(ask(page, "How many employees did it have in 2024?").locator(".value"))
-    expect(marks(page, "figure")).to_have_text("4,350")
-    expect(marks(page, "sentence")).to_have_text(re.compile("^As of December 31, 2024, we had .* United States.$"))
+        press(ask(page, "How many employees did it have in 2024?").locator(".value"))
+        expect(marks(page, "figure")).to_have_text("4,350")
+        expect(marks(page, "sentence")).to_have_text(re.compile("^As of December 31, 2024, we had .* United States.$"))
+        page.keyboard.press("Escape")
+        go(page, "Library")
+
+
+def test_a_conversation_that_is_opened_again_keeps_its_filings_and_the_turns_of_another_tab(visit, server):
+    line = {"question": "Net sales in Q3 2024?", "documents": ["tarnwick-10-q-2024-q3"]}
+    conversation = server.post("/app/conversations", json=line).json()["conversation"]
+    page = visit(server, f"#/ask/{conversation}")
+    expect(page.locator(".answer")).to_have_count(1)
+    server.post("/app/conversations", json=line | {"question": "Gross profit?", "conversation": conversation})
+    answer = ask(page, "And the gross margin?")
+    expect(page.locator(".answer")).to_contain_text(["$328.7 million", "$125.9 million", "38.3%"])
+    assert b"And the gross margin?" in saved(button(answer, "Export as CSV"))
+    assert server.get(f"/app/conversations/{conversation}").json()[-1]["documents"] == line["documents"]
+
+    server.delete("/documents/tarnwick-10-q-2024-q3")
+    page.reload()
+    write(page.get_by_label("Question", exact=True), "And net income?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("no document or file named tarnwick-10-q-2024-q3")
+    press(page.locator(".composer summary"))
+    press(page.get_by_label("tarnwick-10-k-2024"), "Space")
+    expect(ask(page, "Gross margin in 2024?")).to_contain_text("38.0%")
 
 
 def test_a_conversation_with_a_chart_is_kept_across_reloads_and_exported(visit, empty_server):
@@ -229,6 +259,9 @@ def test_check_a_draft(visit, server, size):
         write(page.get_by_role("textbox", name="Draft"), draft)
     else:
         choose(button(page, "Upload a draft"), {"name": "memo.md", "mimeType": "text/plain", "buffer": draft.encode()})
+        expect(page.get_by_role("textbox", name="Draft")).to_have_value(draft)
+        choose(button(page, "Upload a draft"), {"name": "blank.md", "mimeType": "text/plain", "buffer": b"\n"})
+        expect(page.get_by_role("alert")).to_contain_text("holds no text")
     expect(page.get_by_role("textbox", name="Draft")).to_have_value(draft)
     assert_accessible(page)
     press(button(page, "Check the draft"))
@@ -326,9 +359,10 @@ def test_markup_from_a_filing_or_a_user_stays_text(visit, empty_server):
     live = "<img src=/live onerror=document.title='ran'>"
     filing = f"""<html><body><script>parent.document.title = 'ran'</script>{live}<p>(in millions)</p><table>
         <tr><td></td><td>2024</td></tr><tr><td>Rent {live.replace("<", "&lt;")}</td><td>$75</td></tr></table>"""
-    empty_server.post("/documents", files={"file": ("live.html", filing.encode())})
-    page, asked = visit(empty_server, "#/ledger"), []
+    page, asked = visit(empty_server, "#/library"), []
     page.on("request", lambda request: asked.append(request.url))
+    drop(page.get_by_text("Drop filings here"), "live.html", filing)
+    press(page.get_by_role("link", name="live", exact=True))
     expect(page.get_by_role("rowheader")).to_contain_text(live)
     press(button(page, "$75"))
     expect(marks(page, "figure")).to_have_text("$75")

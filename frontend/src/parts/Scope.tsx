@@ -6,10 +6,13 @@ import { Menu } from "./Menu";
 
 export const keepScope = (names: string[]) => keep("scope", names);
 
+export const present = (names: string[], documents: Entry[]) =>
+  names.filter((name) => documents.some((entry) => entry.name === name));
+
 /** The documents that questions and checks are held to. None means all. */
 export function useScope(documents: Entry[]) {
   const [names, setNames] = useKept<string[]>("scope", []);
-  return [names.filter((name) => documents.some((entry) => entry.name === name)), setNames] as const;
+  return [present(names, documents), setNames] as const;
 }
 
 interface Props {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from fastapi.responses import Response
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from tieout.core.answer import Answer
 from tieout.core.verdict import Verdict
@@ -20,6 +20,12 @@ def _whole(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_whole)]
 Sheet = Literal["xlsx", "csv"]
+
+
+class Closed(BaseModel):
+    """A request that refuses other fields: a misspelt one would otherwise get the answer to another question."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,13 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from fastapi import UploadFile
+from fastapi import Depends, Request, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
+
+from tieout.core.errors import InputError
 
 LONGEST_NAME = 150  # bytes
 _NOT_IN_A_NAME = re.compile(r"[^\w .,&()+'’-]")
@@ -28,6 +31,16 @@ def plain_name(given: str | None) -> str:
     if len(name.encode()) > LONGEST_NAME:
         name = name.encode()[:LONGEST_NAME].decode(errors="ignore") + Path(name).suffix[:10]
     return f"_{name}" if _DEVICE.match(name) else name
+
+
+async def _the_only(file: UploadFile, request: Request) -> UploadFile:
+    """Of several files, FastAPI would take the last and drop the rest without a word."""
+    if sum(not isinstance(part, str) for _, part in (await request.form()).multi_items()) > 1:
+        raise InputError("The request holds several files: send one at a time.")
+    return file
+
+
+OneFile = Annotated[UploadFile, Depends(_the_only)]
 
 
 @asynccontextmanager

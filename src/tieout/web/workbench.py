@@ -39,6 +39,9 @@ class Workbench(Library):
         self.worker.close()
         super().close()
 
+    def remove(self, document: str) -> None:
+        self._database.remove(document)
+
     async def in_turn(self, work: Callable[[], _Result]) -> _Result:
         """Run in a thread, first come first served.
 

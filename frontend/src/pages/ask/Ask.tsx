@@ -3,14 +3,14 @@ import { useEffect, useRef, useState } from "react";
 import useSWR, { mutate } from "swr";
 import { api, body } from "../../api/client";
 import { useConversations, useDocuments } from "../../api/queries";
-import type { Exchange } from "../../api/types";
+import type { Entry, Exchange } from "../../api/types";
 import { go, linkTo } from "../../lib/route";
 import { useAction } from "../../lib/useAction";
 import { Menu } from "../../parts/Menu";
 import { Loading, Problem } from "../../parts/Notice";
 import { WithDocuments } from "../../parts/Page";
 import { Remove } from "../../parts/Remove";
-import { useScope } from "../../parts/Scope";
+import { present, useScope } from "../../parts/Scope";
 import { AnswerCard } from "./AnswerCard";
 import "./Ask.css";
 import { Composer } from "./Composer";
@@ -19,13 +19,13 @@ import { Opening } from "./Opening";
 
 export function Ask({ item: conversation }: { item?: string }) {
   const documents = useDocuments().data ?? [];
-  const [scope, setScope] = useScope(documents);
   const [typed, setTyped] = useState("");
   const [pending, setPending] = useState<{ question: string; conversation?: string }>();
   const thread = useSWR(conversation ? ["conversation", conversation] : null, ([, conversation]) =>
     body(api.GET("/app/conversations/{conversation}", { params: { path: { conversation } } })),
   );
   const exchanges = thread.data ?? [];
+  const [scope, setScope] = useThreadScope(documents, exchanges.at(-1));
 
   const ask = useAction(async (question: string) => {
     const address = location.hash;
@@ -35,7 +35,8 @@ export function Ask({ item: conversation }: { item?: string }) {
       const exchange = await body(
         api.POST("/app/conversations", { body: { question, conversation, documents: scope } }),
       );
-      await mutate<Exchange[]>(["conversation", exchange.conversation], [...exchanges, exchange], false);
+      // It is then read again: another tab may have added turns, and an export goes by a turn's number.
+      await mutate<Exchange[]>(["conversation", exchange.conversation], [...exchanges, exchange]);
       if (location.hash === address) go("ask", exchange.conversation);
       void mutate("conversations");
     } catch (error) {
@@ -84,7 +85,7 @@ export function Ask({ item: conversation }: { item?: string }) {
           )}
         </div>
       </div>
-      {documents.length > 0 && (
+      {documents.length > 0 && !thread.isLoading && (
         <Composer
           typed={typed}
           onType={setTyped}
@@ -95,6 +96,15 @@ export function Ask({ item: conversation }: { item?: string }) {
       )}
     </div>
   );
+}
+
+/** A follow-up keeps to the filings of the turn before it, even one that was removed, until the user chooses others. */
+function useThreadScope(documents: Entry[], last?: Exchange) {
+  const [usual, setUsual] = useScope(documents);
+  const [chosen, setChosen] = useState<Record<string, string[]>>({});
+  if (!last) return [usual, setUsual] as const;
+  const choose = (names: string[]) => setChosen({ ...chosen, [last.conversation]: present(names, documents) });
+  return [chosen[last.conversation] ?? last.documents, choose] as const;
 }
 
 function Heading({ conversation, title }: { conversation?: string; title?: string }) {

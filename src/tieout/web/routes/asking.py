@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, field_validator
 
 from tieout.core.answer import Answer, Turn
 from tieout.export.records import to_record
 from tieout.store.conversations import Conversation
-from tieout.web.shapes import AnswerReply, Sheet, Text, reply
+from tieout.web.shapes import AnswerReply, Closed, Sheet, Text, reply
 from tieout.web.transfers import attachment
 from tieout.web.workbench import Bench
 
@@ -32,6 +32,13 @@ class Line(BaseModel):
     history: list[Earlier] | None = Field(None, description="The earlier turns, oldest first.")
     documents: list[Text] | None = Field(None, description="Names, never paths. Default: the whole library.")
 
+    @field_validator("id", mode="before")
+    @classmethod
+    def _comes_back_as_given(cls, given: object) -> object:
+        if given is not None and type(given) not in (str, int):
+            raise ValueError("it must be a string or a whole number")
+        return given
+
     @property
     def turns(self) -> list[Turn]:
         return [Turn(turn.question, turn.answer) for turn in self.history or ()]
@@ -43,12 +50,12 @@ class Question(Line):
     question: Text = Field(examples=["What was the gross margin in 2024?"])
 
 
-class NextQuestion(BaseModel):
+class NextQuestion(Closed):
     """Without a conversation, it starts one."""
 
     question: Text
     conversation: Text | None = None
-    documents: list[Text] = []
+    documents: list[Text] = Field([])
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from fastapi import APIRouter, Response, UploadFile
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from tieout.core.errors import InputError
 from tieout.core.verdict import Verdict
 from tieout.export.records import to_record
 from tieout.export.report import write_report
 from tieout.verify.drafts import text_of_draft
 from tieout.web.routes.asking import Line
 from tieout.web.shapes import Text, VerdictReply, reply
-from tieout.web.transfers import download, saved
+from tieout.web.transfers import OneFile, download, saved
 from tieout.web.workbench import Bench
 
 router = APIRouter()
@@ -44,10 +45,13 @@ async def check(line: TextToCheck, bench: Bench) -> Response:
 
 
 @router.post("/app/drafts", response_model=Draft)
-async def read_draft(file: UploadFile, bench: Bench) -> Response:
+async def read_draft(file: OneFile, bench: Bench) -> Response:
     """The text of a draft, which is not kept."""
     async with saved(file) as path:
-        return reply(Draft(await bench.worker.run(text_of_draft, path)))
+        text = await bench.worker.run(text_of_draft, path)
+    if not text.strip():
+        raise InputError("The file holds no text: choose another, or paste the draft.")
+    return reply(Draft(text))
 
 
 @router.post("/app/exports/report", response_class=Response)

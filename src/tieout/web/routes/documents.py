@@ -5,21 +5,21 @@ from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from fastapi import APIRouter, HTTPException, Response, UploadFile
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import Field
 
 from tieout.core.errors import InputError
 from tieout.core.ledger import Added, Entry
 from tieout.web import worker
-from tieout.web.shapes import Text, reply
-from tieout.web.transfers import saved
+from tieout.web.shapes import Closed, Text, reply
+from tieout.web.transfers import OneFile, saved
 from tieout.web.workbench import Bench
 
 router = APIRouter()
 MOST_FILINGS = 40
 
 
-class Filings(BaseModel):
+class Filings(Closed):
     """Which filings to download."""
 
     company: Text = Field(description="A ticker, a name or a CIK.", examples=["TRNW"])
@@ -34,7 +34,7 @@ def list_documents(bench: Bench) -> Response:
 
 
 @router.post("/documents", response_model=Added)
-async def add_document(file: UploadFile, bench: Bench) -> Response:
+async def add_document(file: OneFile, bench: Bench) -> Response:
     """Read a file of up to 100 MB into the library. The reply comes when it is read."""
     async with saved(file) as path:
         (outcome,) = await bench.worker.run(worker.add, bench.location, [path])

@@ -23,6 +23,7 @@ class Access:
     upload_limit: int  # bytes
 
 
+@router.head("/health", include_in_schema=False)  # as uptime monitors ask
 @router.get("/health", response_model=Health)
 async def health() -> Response:
     """Answers 200 while the server is up. It needs no token."""

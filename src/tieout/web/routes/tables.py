@@ -3,17 +3,17 @@
 from decimal import Decimal
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from tieout.core.metric_table import Definition, MetricTable
-from tieout.web.shapes import Sheet, Text, reply
+from tieout.web.shapes import Closed, Sheet, Text, reply
 from tieout.web.transfers import attachment
 from tieout.web.workbench import Bench
 
 router = APIRouter()
 
 
-class TableRequest(BaseModel):
+class TableRequest(Closed):
     """Which metrics, companies and periods."""
 
     metrics: list[Text] = Field(examples=[["revenue", "gross margin"]])
@@ -21,7 +21,7 @@ class TableRequest(BaseModel):
     periods: Text | None = Field(None, description='Such as "FY2022..FY2024, TTM". Default: the last three years.')
 
 
-class Screen(BaseModel):
+class Screen(Closed):
     """Which metric, and its bounds in its own unit: "40" for 40%."""
 
     metric: Text = Field(description="A line, a named metric or a house definition.", examples=["gross margin"])
@@ -30,7 +30,7 @@ class Screen(BaseModel):
     below: Decimal | None = None
 
 
-class NewDefinition(BaseModel):
+class NewDefinition(Closed):
     """A metric of your own."""
 
     name: Text = Field(examples=["net cash"])
