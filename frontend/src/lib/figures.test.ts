@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Citation } from "../api/types";
-import { figuresIn, headline, originOf } from "./figures";
+import { figuresIn, headline, originOf, yearAt } from "./figures";
 import { exact, rounded } from "./format";
 
 test("dates, years, quarters and forms are not figures", () => {
@@ -36,6 +36,19 @@ test.each([
 ])("%s opens the citation that prints it, or that it was worked out from", (figure, position) => {
   const citations = [{ text: "$1,284,600" }, { text: "(2,000)" }, { text: "We had 2 plants." }] as Citation[];
   expect(originOf(figure, { citations, steps: ["margin = loss / sales = (-2,000) / 8,000 = -25.0%"] })).toBe(position);
+});
+
+test("of equal figures in a series, each opens its own year's cell", () => {
+  const citations = ["2023", "2024"].flatMap((column) => ["480", "$1,200"].map((text) => ({ text, column })));
+  const steps = ["fiscal 2023 = 480 / 1,200 = 40%", "fiscal 2024 = 480 / 1,200 = 40%"];
+  const answer = { citations: citations as Citation[], steps };
+  const opened = (text: string) => figuresIn(text).map((each) => originOf(each.text, answer, yearAt(text, each.start)));
+  expect(opened("Gross margin: fiscal 2023, 40%; fiscal 2024, 40%.")).toEqual([0, 2]);
+  expect(steps.map(opened)).toEqual([
+    [0, 1, 0],
+    [2, 3, 2],
+  ]);
+  expect(yearAt("from fiscal 2023 to fiscal 2024")).toBeUndefined();
 });
 
 test("a value keeps digits that a float would lose", () => {

@@ -31,23 +31,38 @@ export function figuresIn(text: string): Figure[] {
 
 const significant = (digits: string) => digits.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 
+/** The one year that is named in the clause around an offset. Each value of a series has a clause of its own. */
+export function yearAt(text: string, offset = 0): string | undefined {
+  const clause = text.split(";")[text.slice(0, offset).split(";").length - 1];
+  const years = [...new Set(clause?.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g))];
+  return years.length === 1 ? years[0] : undefined;
+}
+
 /** The position of the citation that prints some digits, or -1. With `rescaled`, 1,284.6 is also 1,284,600. */
-function printedIn(citations: Citation[], digits: string, rescaled: boolean): number {
-  const position = (same: (printed: string) => boolean) =>
-    citations.findIndex(({ text }) => figuresIn(text).some((figure) => same(figure.digits)));
+function printedIn(citations: Citation[], digits: string, rescaled: boolean, year?: string): number {
+  const position = (same: (printed: string) => boolean) => {
+    const printing = citations.filter(({ text }) => figuresIn(text).some((figure) => same(figure.digits)));
+    const best = printing.find(({ column }) => year && column?.includes(year)) ?? printing[0];
+    return best ? citations.indexOf(best) : -1;
+  };
   const plain = position((printed) => printed === digits);
   return plain < 0 && rescaled ? position((printed) => significant(printed) === significant(digits)) : plain;
 }
 
-/** Which citation a figure opens: the one that prints it, or else the first in the step that works it out, or -1. */
+/**
+ * Which citation a figure opens: the one that prints it, or else the first in the step that works it out, or -1.
+ * Its year tells equal figures apart.
+ */
 export function originOf(
   figure: string | undefined,
   { citations, steps }: Pick<Answer, "citations" | "steps">,
+  year?: string,
 ): number {
   const [own] = figuresIn(figure ?? "");
   if (!own) return -1;
-  const step = steps.map(figuresIn).find((all) => significant(all.at(-1)?.digits ?? "") === significant(own.digits));
-  const positions = [own, ...(step ?? [])].map(({ digits, power }) => printedIn(citations, digits, power > 0));
+  const giving = steps.filter((step) => significant(figuresIn(step).at(-1)?.digits ?? "") === significant(own.digits));
+  const step = giving.find((step) => year && step.includes(year)) ?? giving[0] ?? "";
+  const positions = [own, ...figuresIn(step)].map(({ digits, power }) => printedIn(citations, digits, power > 0, year));
   return positions.find((position) => position >= 0) ?? -1;
 }
 

@@ -1,5 +1,5 @@
 import type { Answer, Point } from "../../api/types";
-import { headline, originOf } from "../../lib/figures";
+import { headline, originOf, yearAt } from "../../lib/figures";
 import { capital, joined, rounded } from "../../lib/format";
 import { useTrail } from "../../viewer/trail";
 import "./Chart.css";
@@ -38,7 +38,8 @@ function Chart({ series, answer }: { series: Point[]; answer: Answer }) {
         {series.map((point, position) => {
           const value = Number(point.value);
           const [start, length] = [share(Math.min(value, 0) - low), share(Math.abs(value))];
-          const at = Math.max(0, originOf(headline({ value: point.value, text: words }), answer));
+          const figure = headline({ value: point.value, text: words });
+          const at = Math.max(0, originOf(figure, answer, yearAt(point.period ?? "")));
           return (
             <button type="button" key={position} onClick={() => citations.length && open({ leads: citations, at })}>
               <span className="name">{capital(joined(...varying.map((aspect) => point[aspect])))}</span>

@@ -1,5 +1,5 @@
 import type { Answer } from "../../api/types";
-import { figuresIn, originOf } from "../../lib/figures";
+import { figuresIn, originOf, yearAt } from "../../lib/figures";
 import { useTrail } from "../../viewer/trail";
 
 /** Some of an answer's words, in which each figure opens its source. */
@@ -7,7 +7,7 @@ export function Figures({ text, answer }: { text: string; answer: Answer }) {
   const { open } = useTrail();
   let done = 0;
   const parts = figuresIn(text).flatMap((figure) => {
-    const at = originOf(figure.text, answer);
+    const at = originOf(figure.text, answer, yearAt(text, figure.start));
     const isAmount = figure.hasUnit || /[.,]/.test(figure.text);
     if (!answer.citations.length || (at < 0 && !isAmount)) return [];
     const before = text.slice(done, figure.start);
