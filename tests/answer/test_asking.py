@@ -261,3 +261,18 @@ def test_losses_negative_equity_and_calendar_years(library, tmp_path):
 
 def test_only_flows_are_annualised(demo_library):
     assert demo_library.ask("Annualized gross margin in Q3 2024?", min_confidence=0).value < 100
+
+
+def test_a_breakdown_gives_every_row(demo_library):
+    answer = ask(demo_library, "Net sales by segment in 2024")
+    assert answer.value is None
+    assert [point.label for point in answer.series] == ["Water Systems", "Industrial Flow", "Aftermarket Services"]
+    assert sum(point.value for point in answer.series) == Decimal("1284.6") * M
+
+
+def test_a_question_about_now_leaves_the_earlier_period(demo_library):
+    assert ask(demo_library, "Capex in 2023?", "How many employees does it have?").value == 4350
+
+
+def test_a_rate_that_happens_to_end_is_rounded_like_any_other(demo_library):
+    assert "37.8%" in ask(demo_library, "By what percent did net income grow in 2024?").text

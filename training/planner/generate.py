@@ -1,8 +1,11 @@
 """Questions made from a real ledger, with their answers: plain ones, and near misses that it does not answer."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+
+import numpy as np
 
 from tieout.core.errors import ProgramError
 from tieout.core.period import Span
@@ -10,7 +13,7 @@ from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.models.words import stem, words
 from tieout.plan.groups import sets_of
-from tieout.plan.index import Index, terms_of
+from tieout.plan.index import Index, Terms, terms_of
 from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.yes_no import STEADY_POINTS
 from tieout.program.execute import run
@@ -64,6 +67,7 @@ SERIES = (
     "What was {company}'s {what} in each of {first}, {before} and {period}?",
 )
 RISES = ("Did {company}'s {what} increase {when}?", "Is {company}'s {what} improving as of {period}?")
+MOVES = ("Was {company}'s {what} {word} {when}?", "Was {what} at {company} {word} year on year {when}?")
 TESTS = (
     ("{} > 0", 1, "Does {company} have positive {what} {when}?"),
     ("{} < 0", 1, "Was {company}'s {what} negative {when}?"),
@@ -82,6 +86,11 @@ CHOICES = (
     "Which {kind} had the {extreme} {what} at {company} {when}?",
     "{company}: {extreme} {kind} by {what}, {period}?",
     "Among {company}'s {kind}s, which one had the {extreme} {what} {when}?",
+)
+BREAKDOWNS = (
+    "{company} {what} by {kind}, {period}",
+    "What was {company}'s {what} in each {kind} {when}?",
+    "Give me a breakdown of {company}'s {what} by {kind} {when}.",
 )
 FORMULAS = (
     ("{a} / {b}", "What was {company}'s {x} divided by {y} {when}?"),
@@ -105,12 +114,17 @@ class Generator:
         ]
         self.binder = Binder(lambda name, span: self.books.lines[name].at(span) if name in self.books.lines else None)
         self.rows = [series for series in self.books.series if self._is_nameable(series)]
+        self.moves = [
+            s for s in self.books.series if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
+        ]
+        self.parts = [rows for rows in sets_of(index) if rows.common.heading & terms_of("segment geographic product")]
 
     def questions(self, count: int) -> list[Record]:
         makers = (
             [self._named] * 5
             + [self._row] * 3
-            + [self._formula, self._unanswerable, self._undated, self._test, self._choice]
+            + [self._formula, self._unanswerable, self._undated, self._test, self._choice, self._choice]
+            + [self._unsplit, self._unreported, self._stated_move, self._stated_move]
         )
         made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
         return [self._with_aside(record) for record, _ in zip(made, range(count), strict=False)]
@@ -210,14 +224,18 @@ class Generator:
         span, name = self._span(), self.random.choice(["revenue", "revenue", "operating_income"])
         kind, extreme = self.random.choice(["segment", "region"]), self.random.choice(["highest", "largest", "lowest"])
         aliases = [terms_of(alias) for alias in aliases_of(name)]
-        winners = set()
+        winners, breakdowns = set(), set()
         for rows in sets_of(self.index):
             values = {member: self._value("{}", row.series.at(span)) for member, row in rows.members.items()}
             fits = terms_of(kind) <= rows.common.heading and rows.common.label in aliases
             if fits and all(value and value.unit != "percent" for value in values.values()):
+                breakdowns.add(tuple(f"{value.value:.6g}" for value in values.values()))
                 sizes = {member: value.value for member, value in values.items() if "other" not in member.lower()}
                 winners.add((min if extreme == "lowest" else max)(sizes, key=sizes.get))
-        if len(winners) == 1:
+        if len(breakdowns) == 1 and self.random.random() < 0.5:
+            question = self._fill(self.random.choice(BREAKDOWNS), span, what=self._alias(name), kind=kind)
+            yield {"question": question, "kind": "series", "values": list(*breakdowns)}
+        elif len(winners) == 1:
             question = self._fill(self.random.choice(CHOICES), span, what=self._alias(name), kind=kind, extreme=extreme)
             yield {"question": question, "kind": "text", "must_contain": [list(winners)]}
 
@@ -247,6 +265,42 @@ class Generator:
         else:
             return
         yield {"question": self._fill(template, span, what=what), "kind": "abstain"}
+
+    def _unsplit(self) -> Iterator[Record]:
+        """A line for a segment or a region that is not given for it, or one table's row for another table's."""
+        members = sorted({name for rows in self.parts for name in rows.members if name.istitle() and len(name) < 30})
+        if len(members) < 2:
+            return
+        part, other = self.random.sample(members, 2)
+        name = self.random.choice([name for name in self.books.lines if LINES[name].unit == "money"])
+        is_crossed = self.random.random() < 0.4
+        what = f"{other} revenue" if is_crossed else self._alias(name)
+        names = [other] if is_crossed else aliases_of(name)
+        if not any(self._are_printed_together(terms_of(f"{part} {each}")) for each in names):
+            what = self.random.choice([f"{what} in {part}", f"{what} for {part}", f"{part} {what}"])
+            yield {"question": self._fill(self.random.choice(LEVELS), self._span(), what=what), "kind": "abstain"}
+
+    def _unreported(self) -> Iterator[Record]:
+        """A quarter that falls between the filings, for which some other figure may well be printed."""
+        name, year = self.random.choice([*COMMON, "total_assets", "net_debt", "cash"]), self._span().year
+        span = Span(Span.of(year).last - self.random.randrange(8), 1)
+        if not self.binder.bind(name, span) and self.books.latest and self.binder.bind(name, self.books.latest):
+            yield {"question": self._fill(self.random.choice(LEVELS), span, what=self._alias(name)), "kind": "abstain"}
+
+    def _stated_move(self) -> Iterator[Record]:
+        """Whether something rose, where the filing prints only its change."""
+        series = self.random.choice(self.moves or [None])
+        if series and series.by_span and (value := self._value("{}", bound := series.at(span := max(series.by_span)))):
+            fact = series.facts[0]
+            what = (
+                re.sub(r"(?i)\b(percent|change|growth)\b|%", "", f"{fact.label} {fact.qualifier}").strip(" ,").lower()
+            )
+            word, is_so = self.random.choice([("up", value.value > 0), ("down", value.value < 0)])
+            question = self._fill(self.random.choice(MOVES), span, what=what, word=word)
+            yield {"question": question, "kind": "yesno", "value": "yes" if is_so else "no", "program": bound.text}
+
+    def _are_printed_together(self, terms: Terms) -> bool:
+        return bool(np.minimum.reduce([self.index.strengths(term) for term in terms]).any())
 
     def _is_nameable(self, series: Series) -> bool:
         """A row that its own words tell from every other."""

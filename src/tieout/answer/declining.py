@@ -135,7 +135,7 @@ def _missing_line(measures: Measures) -> str | None:
     """The line that a metric needs, or the period that a line lacks."""
     best = next(iter(measures.linker.overall), None)
     span = max(asked_spans(measures), default=next(iter(measures.usual_spans), None))
-    if not (best and best.target.name and best.recall > 0.9 and span) or measures.named(best.target.name, span):
+    if not (best and best.target.name and best.recall > 0.85 and span) or measures.named(best.target.name, span):
         return None
     name, metrics = best.target.name, measures.metrics
     leaves = (part for part in metrics.parts_of(name) if not metrics.parts_of(part) - {name})

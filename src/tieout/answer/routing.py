@@ -104,8 +104,10 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
 
 def _asks_what_figure(question: Question) -> bool:
     """As in "what annual revenue does ..." or "what were sales ...", however it goes on."""
-    said = [token.text.lower() for token in question.tokens[:7]]
+    start = next((p for p, token in enumerate(question.tokens) if token.kind != "sign" and not token.aside), 0)
+    tokens = question.tokens[start : start + 7]
+    said = [token.text.lower() for token in tokens]
     verb = next((place for place, word in enumerate(said) if word in _VERBS), 0)
-    subject = next((p for p in range(2, len(said)) if question.tokens[p].kind == "word" and said[p] != "the"), 0)
-    is_stated = verb == 1 and said[1] in ("was", "were") and subject in question.line_names
-    return said[:1] == ["what"] and (is_stated or verb - 1 in question.line_names)
+    subject = next((p for p in range(2, len(said)) if tokens[p].kind == "word" and said[p] != "the"), 0)
+    is_stated = verb == 1 and said[1] in ("was", "were") and start + subject in question.line_names
+    return said[:1] == ["what"] and (is_stated or start + verb - 1 in question.line_names)

@@ -47,7 +47,8 @@ class Wording:
                 return self._choice(labels)
             case entries:
                 subject = self.title.capitalize() if self.candidate.measure.kind == "peers" else self.subject
-                return f"{subject}: {self._listed(entries)}."
+                when = self._when() if self.candidate.operation == "breakdown" else ""
+                return f"{subject}{when}: {self._listed(entries)}."
 
     def spelled(self, quantity: Quantity) -> str:
         style = self.question.style

@@ -14,7 +14,7 @@ from tieout.models.words import STOP_WORDS, words
 from tieout.plan.candidate import Candidate
 from tieout.plan.gravity import Gravity
 from tieout.plan.index import Index, terms_of
-from tieout.plan.lexicon import MODIFIERS, OPPOSITES
+from tieout.plan.lexicon import HEADS, MODIFIERS, OPPOSITES
 from tieout.plan.link import Linker, Match
 from tieout.plan.measures import merged
 from tieout.plan.propose import Trial
@@ -27,7 +27,7 @@ _STATEMENTS = ("income", "balance_sheet", "cash_flow")
 # A cue of these kinds that a program leaves open is a part of the question that it does not answer.
 _BINDING_CUES = frozenset(
     "rise fall change growth compound average largest smallest midpoint run_rate share minus without plus versus "
-    "sequential points steady since per_quarter per_month".split()
+    "sequential points steady since per_quarter per_month breakdown".split()
 )
 _RELATIVE = (
     "coverage",
@@ -51,6 +51,7 @@ def features_of(trials: Sequence[Trial], gravity: Gravity) -> list[Row]:
     rows = [asked | _of_trial(trial, gravities) for trial in trials]
     _add_twins(trials, rows)
     _add_reported(trials, rows)
+    _add_newer(trials, rows)
     for name in _RELATIVE:
         best = (min if name == "missed" else max)(row[name] for row in rows)
         for row in rows:
@@ -101,6 +102,19 @@ def _add_reported(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
             )
 
 
+def _add_newer(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
+    """A later filing may restate an estimate in slightly different words."""
+    for trial, row in zip(trials, rows, strict=True):
+        if row.get("age", 0) > 0 and trial.candidate.operation == "level":
+            row["has_newer"] = any(
+                other.get("age", 0) < row["age"]
+                and other["coverage"] >= row["coverage"] - 0.05
+                and other["link"] > row["link"] - 0.25
+                for other in rows
+            )
+            row["guess"] -= 0.3 * (row["has_newer"] and row["not_latest"])
+
+
 def missed_places(candidate: Candidate) -> list[int]:
     """The words that should be accounted for, and are not."""
     question = candidate.linkers[0].question
@@ -147,6 +161,7 @@ def _of_trial(trial: Trial, gravities: Sequence[float]) -> Row:
             + row.get("rate_of_rate", 0)
             + row.get("parent_clash", 0)
             + row.get("not_latest", 0)
+            + (row["dismissed_found"] > 0.65)
             + min(1, row["negated_found"])
         )
         - 0.25 * (row["opposed"] + row["open_cues"] + row["open_periods"] + row.get("unit_clash", 0))
@@ -165,11 +180,22 @@ def _of_matches(matches: Sequence[Match]) -> Row:
         "unsaid": max((match.unsaid for match in matches), default=0),
         "unsaid_label": max((match.unsaid_label for match in matches), default=0),
         "unsaid_modifiers": len(MODIFIERS.intersection(unsaid)),
+        "unsaid_items": max(map(_unsaid_items, matches), default=0),
+        "unsaid_heads": len(HEADS.intersection(unsaid)),
         "label_terms": max((len(match.target.label) for match in matches), default=0),
         "named_operands": sum(match.target.name is not None for match in matches) / max(1, len(matches)),
         "is_metric": any(match.target.name and match.target.name not in LINES for match in matches),
         "is_total": all(match.target.label & terms_of("total consolidated worldwide") for match in matches),
     }
+
+
+def _unsaid_items(match: Match) -> int:
+    """A row for "travel, marketing and other costs" is not one for travel."""
+    fact = match.target.fact
+    texts = (fact.label, fact.qualifier) if fact and fact.origin == "table" else ()
+    lists = ([terms_of(item) for item in re.split(r",| and | & ", text)] for text in texts)
+    unsaid = ([bool(item) and item <= match.unsaid_terms for item in items] for items in lists)
+    return max((min(sum(each), 3) for each in unsaid if not all(each)), default=0)
 
 
 def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
@@ -201,7 +227,7 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
         "missed_inherited": sum(question.tokens[place].inherited for place in missed),
         "missed_inherited_line": sum(question.tokens[p].inherited for p in question.line_names.intersection(missed)),
         "negated_found": 0
-        if candidate.measure.sides or is_negative
+        if candidate.measure.sides or is_negative or "already_apart" in candidate.measure.traits
         else sum(explained.get(place, 0) for place in question.negated),
         "weak_line_word": min((explained.get(p, 0) for p in _line_places(linker) if p in firm), default=1),
         "opposed": sum(_is_opposed(match, question) for match in candidate.measure.matches),
@@ -220,7 +246,15 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
         "missed_modifiers": sum(stems[place] in MODIFIERS for place in hard),
         "missed_before": sum(explained.get(place + 1, 0) > 0.6 and place + 1 in firm for place in hard),
         "missed_after": sum(explained.get(place - 1, 0) > 0.6 and place - 1 in firm for place in hard),
-        "missed_objects": sum(question.words(range(max(0, p - 1), p)).lower() in _PREPOSITIONS for p in hard),
+        "missed_objects": sum(_word_at(question, place - 1) in _PREPOSITIONS for place in hard),
+        "missed_conjunct": sum(
+            _word_at(question, p + step) in ("and", "&") and explained.get(p + 2 * step, 0) > 0.6
+            for p in hard
+            for step in (-1, 1)
+        ),
+        "missed_per": sum(_word_at(question, place - 1) == "per" for place in hard),
+        "missed_member": sum(_is_name(question, place) and index.label_counts[stems[place]] > 0 for place in hard),
+        "dismissed_found": min((explained.get(place, 0) for place in question.dismissed), default=0),
         "missed_modifying": max(
             (gravities[p] for p in hard if explained.get(p + 1, 0) > 0.6 and p + 1 in firm), default=0
         ),
@@ -235,6 +269,10 @@ def _of_words(candidate: Candidate, gravities: Sequence[float]) -> Row:
 
 _NEGATIVE = terms_of("excluding less non not other outside before net without")
 _PREPOSITIONS = frozenset("in from for on to of at by".split())
+
+
+def _word_at(question: Question, place: int) -> str:
+    return question.tokens[place].text.lower() if 0 <= place < len(question.tokens) else ""
 
 
 def _is_opposed(match: Match, question: Question) -> bool:
@@ -264,6 +302,8 @@ def _of_cues(candidate: Candidate) -> Iterator[tuple[str, float]]:
         is_worded = any(
             explained.get(place, 0) > (0.4 if candidate.measure.kind != "row" else 0.75) for place in cue.places
         )
+        if cue.kind == "idiom":
+            continue
         if is_worded:
             yield f"worded_{cue.kind}", 1
         elif not candidate.used.issuperset(cue.places) and not question.tokens[cue.places.start].aside:
@@ -296,6 +336,11 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
         "undated": any(fact.end is None for fact in facts),
         "off_period": any(_is_off(books, fact, candidate) for fact in facts[:1]),
         "are_balances": all(fact.start is None for fact in facts),
+        "balance_for_flow": all(fact.end and not fact.start for fact in facts)
+        and any(
+            _word_at(question, p - 1 - (_word_at(question, p - 1) == "the")) in ("in", "during", "over")
+            for p in question.whens
+        ),
         "rate_of_rate": candidate.operation == "growth" and all(fact.unit == "percent" for fact in facts),
         "is_stated_change": any("change" in fact.qualifier.lower() for fact in facts),
         "is_derived": any("derived" in note for note in candidate.bound.notes),
@@ -303,7 +348,7 @@ def _of_facts(candidate: Candidate, facts: Sequence[Fact]) -> Row:
         "has_members": any(fact.members for fact in facts),
         "digits": min((len(fact.value.normalize().as_tuple().digits) for fact in facts), default=0),
         "age": age,
-        "not_latest": bool(age > 0 and question.says("latest", "recent", "currently")),
+        "not_latest": age > 0 and any(when.latest for when in question.whens.values()),
         "print_each_other": len(facts) > 1 and _print_each_other(linker.index, facts[0], facts[-1]),
         "noun_fits": _noun_fits(linker, facts[0]) if len(facts) == 1 else 0,
         "stale_balance": bool(age > 0 and all(fact.start is None for fact in facts)),
@@ -365,8 +410,12 @@ def _of_value(candidate: Candidate, value: object) -> Row:
         question.words(range(c.places.start)[-1:]).lower() == "what" for c in question.cued("share")
     )
     wants_count = any(not explained.get(cue.places[-1] + 1) or question.says("many") for cue in question.cued("count"))
+    firm = question.words(p for p in question.content - question.negated if not question.tokens[p].aside).lower()
+    is_each = re.search(r"\b(per share|eps)\b", firm) and not question.says("shares", "count", "used", "numerator")
     clash = (
-        (bool(question.cued("money")) and kind not in ("money", "per_share"))
+        (bool(is_each) and kind in ("money", "shares"))
+        or (kind == "money" and question.says("units") and "units" in firm and not question.cued("money"))
+        or (bool(question.cued("money")) and kind not in ("money", "per_share"))
         or (bool(wants_percent) and kind not in ("percent", "ratio") and not question.cued("money"))
         or (wants_count and kind in ("money", "per_share", "percent") and not question.cued("money", "points"))
     )

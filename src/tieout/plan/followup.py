@@ -128,6 +128,8 @@ def _with_periods(
     if not own and _is_year_end(question) and any(when.clue.month or when.clue.quarter for when in before):
         year_end = Token("period", "", when=When(Clue(months=12), latest=True))
         return [*tokens, *(Token("period", "", when=when) for when in before[-1:] if question.cued("change")), year_end]
+    if not own and question.says("does", "do") and not leans(question):
+        return tokens  # "How many staff does it have?" is about now
     if not own:
         carried = before if leans(question) else [when for when in before if when.is_anchored][-1:]
         return tokens + [

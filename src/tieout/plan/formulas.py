@@ -56,6 +56,10 @@ class Formulas:
                 body.start in sentence for body in self.definitions.values()
             ):
                 found += [measure for measure in self._clause(sentence) if measure.sides]
+                if sentence.start and self.tokens[sentence.start].stem == "use":
+                    # "Quick ratio? Use current assets less inventory over current liabilities."
+                    used = self._under(range(sentence.start), self.parse(sentence[1:]))
+                    found += [measure.having(defines=2) for measure in used if "defines" in measure.traits]
         return found
 
     def parse(self, part: range) -> list[Measure]:
@@ -116,7 +120,8 @@ class Formulas:
             if atom.matches and min(atom.matches[0].precision + 0.2, atom.matches[0].recall) > 0.8
         )
         is_inside = any(min(atom.explained.get(p, 0) for p in (before[-1], after[0])) > 0.84 for atom in spanning)
-        return not (is_inside and self._is_doubtful(operator))
+        is_ratio = self.question.words(operator) == "/" and self.question.line_names >= {before[-1], after[0]}
+        return is_ratio or not (is_inside and self._is_doubtful(operator))
 
     def _is_period_next(self, operator: range) -> bool:
         following = [token for token in self.tokens[operator.stop : operator.stop + 3] if token.text != "the"]

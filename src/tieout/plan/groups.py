@@ -179,7 +179,10 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     }
     bonus = 0.2 * traits["size_fits"] + 0.15 * traits["kind_fits"] + 0.2 * traits["of_sales"]
     match = replace(match, explained=explained, recall=recall, score=match.score - match.recall + recall + bonus)
-    measure = Measure("group", _title(measures, rows), lambda _: None, (match,), explained, traits=traits)
+    title = _title(measures, rows)
+    is_nameless = title == "figure" or title[:1].isdigit()  # only a note's number and heading stand over the rows
+    title = "revenue" if is_nameless and traits["of_sales"] else title
+    measure = Measure("group", title, lambda _: None, (match,), explained, traits=traits)
     members: dict[str, Binding] = {name: series.at for name in kept if (series := rows[name].series)}
     if all(fact.value <= 0 for name in kept if (fact := rows[name].fact)) and not _LOSS.search(measure.title):
         members = {name: partial(_unsigned, bind) for name, bind in members.items()}  # costs in brackets

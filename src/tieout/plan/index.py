@@ -127,7 +127,7 @@ class Index:
     @cached_property
     def abbreviations(self) -> dict[str, Terms]:
         """Those that the filings define, as in "Global Freight Services (GFS)"."""
-        found = {}
+        found: dict[str, Terms] = {}
         for sentence in self.books.sentences.values():
             for match in _DEFINED.finditer(sentence.text):
                 before = [word for word in words(sentence.text[: match.start()])[-10:] if word not in STOP_WORDS]

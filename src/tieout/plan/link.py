@@ -22,6 +22,7 @@ _FIELDS = (("label", 1.0), ("path", 0.95), ("qualifier", 0.95), ("heading", 0.7)
 _SYNONYM, _TYPO, _ALIKE = 0.85, 0.8, 0.6
 # Words that a label may have or lack without becoming another thing.
 LIGHT = terms_of("total expense amount balance consolidated company loss end year period segment")
+_SALES = terms_of("sales")
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,7 +163,10 @@ class Linker:
         said: dict[str, float] = {}
         name = target.label | target.path | target.qualifier
         everything = name | target.heading | target.context
+        is_for_sale = "for sale" in target.text.lower()  # which has nothing to do with sales
         for bridge in self.bridges:
+            if is_for_sale and bridge.terms == _SALES and bridge.places[0] in self.question.line_names:
+                continue
             if bridge.terms <= everything:
                 field = next((s for f, s in _FIELDS if bridge.terms <= getattr(target, f)), None)
                 field = field or (0.8 if bridge.terms <= name else 0.3)
@@ -261,9 +265,11 @@ class Linker:
             alike = [other for other in spelled if other[0] == word[0]]
             near = difflib.get_close_matches(word, alike, n=1, cutoff=0.84) + [o for o in alike if o.startswith(word)]
             yield from (Bridge((place,), frozenset([stem(other)]), _TYPO) for other in near[:3])
+        if place and token.text.istitle():
+            return  # a name has no near synonym, only look-alikes
         similarities = vectors @ static_vectors().embed([word])[0]
         for number in np.argsort(-similarities)[:4]:
-            if similarities[number] > _ALIKE:
+            if similarities[number] > _ALIKE and not (token.text.istitle() and word.startswith(spelled[number])):
                 yield Bridge((place,), frozenset([stem(spelled[number])]), 0.8 * float(similarities[number]))
 
 

@@ -9,7 +9,7 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.ledger.lines import LINES
 from tieout.plan.index import Target, Terms
-from tieout.plan.link import Linker, Match
+from tieout.plan.link import LIGHT, Linker, Match
 from tieout.plan.periods import When, covers
 from tieout.plan.segments import segment_line
 from tieout.program.metrics import Binder, Binding, Metric
@@ -103,6 +103,8 @@ class Measures:
         if whole:
             # The words of a standard line mean that line, though a segment's row or a sentence may have them too.
             chosen = [m for m in chosen if m.target.name or self._says_more(m, whole, phrase)]
+        for name in (match for match in names if self._is_all_of(match, phrase) and match is not whole):
+            chosen = self._beside(name, chosen, phrase)
         for house in (match for match in names if self.metrics.is_house(match.target.name)):
             chosen = [match for match in chosen if match.target.name or not self._yields_to(match, house, phrase)]
         segments = [measure for match in names for measure in self._for_segments(match, phrase)]
@@ -168,11 +170,27 @@ class Measures:
         reported = [span for span in spans if not self.books.latest or span.last <= self.books.latest.last]
         return [max(reported or spans)] if spans else []
 
+    def _is_all_of(self, match: Match, phrase: frozenset[int]) -> bool:
+        firm = [place for place in phrase & self.question.content if not self.question.tokens[place].aside]
+        return all(match.explained.get(place, 0) > 0.8 for place in firm or phrase & self.question.content)
+
+    def _beside(self, name: Match, chosen: list[Match], phrase: frozenset[int]) -> list[Match]:
+        """Where a name that the filings know lacks the period, only a row of that very name may stand in for it."""
+        own = [m for m in chosen if m.target.series and m.precision > 0.85 and m.unsaid < 0.5]
+        own = [m for m in own if all(m.explained.get(p, 0) > 0.75 for p in self.question.content & {*name.explained})]
+        own = [m for m in own if m.target.label - LIGHT]
+        if own and self.question.cued("own") and name.target.name not in LINES:
+            return own
+        is_known = any(self.named(name.target.name or "", span) for span in self.usual_spans)
+        is_lacking = not any(self.named(name.target.name or "", span) for span in self.likely_spans)
+        if is_known and is_lacking and name.is_verbatim and not self._is_counting:
+            return [m for m in chosen if m.target.name or m in own or self._says_more(m, name, phrase)]
+        return chosen
+
     def _is_the_line(self, match: Match, phrase: frozenset[int]) -> bool:
         name = match.target.name or ""
-        is_all = all(match.explained.get(place, 0) > 0.8 for place in phrase & self.question.content)
         return (
-            is_all
+            self._is_all_of(match, phrase)
             and name in LINES
             and any(self.named(name, span) for span in self.likely_spans)
             and not self.question.cued("parent")

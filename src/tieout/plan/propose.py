@@ -7,6 +7,7 @@ from itertools import chain
 
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
+from tieout.plan.apart import already_apart
 from tieout.plan.candidate import Candidate
 from tieout.plan.formulas import Formulas
 from tieout.plan.measures import Measure, Measures
@@ -68,6 +69,9 @@ def measures_of(measures: Measures) -> list[Measure]:
         simple += [
             measure for measure in measures.simple(core, MOST_SIMPLE // 3) if measure.matches[0].target not in known
         ]
+    if apart := already_apart(measures, simple):
+        simple = [*apart, *simple]  # of two readings with one program, the first is kept
+        formulas = [m for m in formulas if m.kind != "without" or m.sides[0].title not in {a.title for a in apart}]
     found = [*simple, *spreads(measures, simple), *formulas]
     # What the question defines is followed, not weighed against what the name usually means.
     obedient = [measure for measure in found if measure.traits.get("defines") == 2]

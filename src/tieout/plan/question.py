@@ -25,6 +25,7 @@ _NOT_CUES = frozenset(
 )  # they only share a cue's stem
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _CLAIMING = frozenset({"up", "down", "above", "below", "positive", "negative"})
+_KINDS = frozenset({"region", "geography", "franchise", "brand", "arm", "area"})
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
@@ -65,6 +66,7 @@ class Question:
             for place, token in enumerate(self.tokens)
             if token.kind in ("word", "number") and not (token.amount or token.instructs or place in cued)
             if token.text.lower() not in STOP_WORDS
+            and not self._is_after_its_name(place)
             and (token.stem not in FILLER or place in named or self._is_country(place))
         )
 
@@ -193,7 +195,10 @@ class Question:
         runs = (
             takewhile(lambda p: self.tokens[p].kind in ("word", "number"), range(s, len(self.tokens))) for s in starts
         )
-        return self.content.intersection(chain.from_iterable(runs))
+        inside = self.content.intersection(chain.from_iterable(runs))
+        # In "trade receivables, not vendor receivables", only "vendor" is ruled out.
+        elsewhere = {self.tokens[place].stem for place in self.content - inside}
+        return frozenset(place for place in inside if self.tokens[place].stem not in elsewhere)
 
     @cached_property
     def _stems(self) -> list[str]:
@@ -216,6 +221,14 @@ class Question:
             and all(t.kind == "word" and t.text.istitle() for t in pair)
             and pair[0].text not in ("Total", "Average", "Top")
         )
+
+    def _is_after_its_name(self, place: int) -> bool:
+        """ "Region" adds nothing to "the Nordic region"."""
+        before = self.tokens[place - 1]
+        is_named = (
+            place > 1 and before.kind == "word" and before.text[0].isupper() and self.tokens[place].text.islower()
+        )
+        return is_named and self.tokens[place].text in _KINDS
 
     def _is_country(self, place: int) -> bool:
         token = self.tokens[place]

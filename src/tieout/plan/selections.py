@@ -25,6 +25,7 @@ _CUES = (
     "minus",
     "without",
     "sum",
+    "breakdown",
 )
 
 
@@ -33,7 +34,7 @@ def selections(measures: Measures) -> Iterator[Candidate]:
     counts_rows = question.cued("count") and (question.cued("rise", "fall", "positive", "negative") or question.limits)
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
     is_over_rows = is_over_rows or (question.cued("sum") and question.says("segments", "regions", "categories"))
-    if is_over_rows and not question.is_yes_or_no:
+    if (is_over_rows or question.cued("breakdown")) and not question.is_yes_or_no:
         for group in groups_of(measures):
             # Years may name the members of a schedule, and then are no period.
             is_schedule = sum(name[-4:].isdigit() for name in group.members) > 2
@@ -54,6 +55,8 @@ class _Selector:
         traits = self.group.measure.traits
         if (question.cued("without") and traits["members_named"]) or (question.cued("sum") and traits["size_fits"] > 0):
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
+        if question.cued("breakdown") and not question.cued("largest", "smallest", "count", *CHANGE_CUES):
+            yield self._make("breakdown", labelled(now), [last], "level")
         if not question.cued("growth") or "change" in self.group.measure.title.lower():
             yield from self._extremes(now, [last], "level")
         if (limit := limit_of(question)) and not move_of(question):

@@ -87,7 +87,7 @@ def _readings(
             own = {**traits, "reading": rank, "between_quarters": is_off}
             if len(named) == 1 and (since := measures.question.cued("since")):
                 yield from _until_now(
-                    measures, Timing(named, *named.values(), 0, True, places, own), since[0].places[0]
+                    measures, Timing(named, max(named.values()), 0, True, places, own), since[0].places[0]
                 )
             else:
                 yield Timing(named, max(named.values()), years, is_range, places, own)

@@ -18,6 +18,10 @@ ASKING = frozenset("what how which who why where when whats calculate compute gi
 _PIECE = re.compile(
     r"(?:[a-z]\.){2,}|[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d))[^\W_]+)*|[%$€£+*×=/(),;:?]|\.(?=\s|$)|\s[-–—−]+\s", re.I
 )
+_ROLE = re.compile(
+    r"(you are|you re|act(ing)? as|adopt the|provide only|omit|as an? (\w+ ){0,3}(analyst|investor|auditor))\b",
+    re.I,
+)
 _ABBREVIATION = re.compile(
     r"\b(inc|corp|co|ltd|vs|incl|excl|approx|avg|adj|op|ex|no)\.(?=,|'s| (?-i:[a-z\d(])| FY)", re.I
 )
@@ -90,7 +94,8 @@ def _with_instructions(tokens: Sequence[Token]) -> Iterator[Token]:
             "what",
             "how",
         )
-        if not is_about_something and any(token.stem in INSTRUCTING for token in said):
+        casts_a_role = _ROLE.match(" ".join(token.text for token in said))
+        if not is_about_something and (casts_a_role or any(token.stem in INSTRUCTING for token in said)):
             instructing.update(clause)
     if all(place in instructing or token.kind != "word" or token.stem in FILLER for place, token in enumerate(tokens)):
         instructing.clear()  # "Can you give me revenue, please" has nothing else to ask
@@ -104,7 +109,8 @@ def _with_asides(tokens: Sequence[Token]) -> Iterator[Token]:
     asking = [part for part in sentences if part.stop < len(tokens) and tokens[part.stop].text == "?"]
     asking = asking or [part for part in sentences if tokens[part.start].text.lower() in ASKING] or sentences
     # "Acme took a charge in 2024. How big?" has its subject in another sentence.
-    has_subject = asking and any(tokens[p].kind == "word" and tokens[p].stem not in FILLER for p in asking[0][1:])
+    said = [tokens[p] for p in asking[0] if tokens[p].text.lower() not in ASKING] if asking else []
+    has_subject = any(token.kind == "word" and token.stem not in FILLER for token in said)
     main = set(asking[0] if has_subject else (place for part in sentences for place in part))
     depth = 0
     for place, token in enumerate(tokens):

@@ -1,23 +1,28 @@
 """Programs that run, but cannot be what the question asks, however well their words fit."""
 
 import ast
+import re
 
 from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
+from tieout.plan.lexicon import HEADS
 from tieout.program.execute import Result
 from tieout.program.metrics import Metric
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
-_ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma")
+_ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma", "adj", "constant", "neutral")
+_ASKS_PROPORTION = re.compile(r"\bwhat (%|percent|percentage|share|fraction|proportion) of\b", re.I)
+_BOND = re.compile(r"%? (\w+ ){0,2}(notes|bonds|debentures)\b", re.I)
 _OVER_TIME = ("run_rate", "total", "per_quarter", "per_month")
 _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, _is_no_part))
+    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind
+    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, *kinds))
 
 
 def check_meaning(candidate: Candidate, result: Result) -> None:
@@ -51,7 +56,7 @@ def _ignores_an_adjustment(candidate: Candidate) -> bool:
     """A standard line is as the accounts state it, so it cannot stand for a company's own "adjusted" one."""
     question, measure = candidate.linkers[0].question, candidate.measure
     firm = (place for place in question.content - question.negated if not question.tokens[place].aside)
-    unaccounted = {question.tokens[place].text.lower() for place in firm if place not in measure.explained}
+    unaccounted = {question.tokens[place].text.lower() for place in firm if measure.explained.get(place, 0) < 0.9}
     return measure.kind == "name" and not unaccounted.isdisjoint(_ADJUSTING)
 
 
@@ -63,6 +68,27 @@ def _is_no_part(candidate: Candidate, result: Result) -> bool:
             units = {side.unit for side in sides if isinstance(side, Quantity)} - {None, "count"}
             return len(units) > 1 or "percent" in units
     return False
+
+
+def _is_no_proportion(candidate: Candidate, result: Result) -> bool:
+    """ "What percentage of" is answered neither by an amount nor by the coupon in a bond's name."""
+    linker, value = candidate.linkers[0], result.value
+    if not (isinstance(value, Quantity) and _ASKS_PROPORTION.search(linker.question.text)):
+        return False
+    sentences = linker.index.books.sentences
+    in_prose = (fact for fact in result.facts.values() if fact.unit == "percent" and fact.source in sentences)
+    is_coupon = any(_BOND.match(sentences[f.source].text, f.position[1] + len(f.text)) for f in in_prose)
+    return candidate.operation == "level" and (is_coupon or currency_of(value.unit) is not None)
+
+
+def _is_of_another_kind(candidate: Candidate, result: Result) -> bool:
+    """The question names revenue, say, and the figure's own name is for assets."""
+    question, measure = candidate.linkers[0].question, candidate.measure
+    firm = [
+        p for p in question.content - question.negated if not (question.tokens[p].aside or question.tokens[p].inherited)
+    ]
+    named = [measure.explained.get(place, 0) for place in firm if place in question.line_names]
+    return bool(measure.series and named and max(named) < 0.65 and measure.matches[0].unsaid_terms & HEADS)
 
 
 def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:

@@ -40,7 +40,7 @@ def digits(number: Decimal, decimals: int) -> str:
 def _decimals(number: Decimal, unit: str | None, in_cents: bool) -> int:
     """All the digits of a figure that ends soon, and a customary few of one that does not."""
     needed = max(0, -int(number.normalize().as_tuple().exponent))
-    if needed > 4:
+    if needed > (3 if unit in _DECIMALS else 4):
         customary = _DECIMALS.get(unit or "", 2 if number < 100 else 0)
         return max(customary, min(6, -number.adjusted()))
     return max(needed, 2 if in_cents and needed else 0)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 
 from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
@@ -21,6 +22,7 @@ _ANOTHER_SUBJECT = re.compile(
     r"|restructuring|non-gaap|related part|parent company|unconsolidated|guidance|outlook|percent(age)? of",
     re.IGNORECASE,
 )
+_CURRENT_PART = re.compile(r"\bcurrent (portion|maturity)")
 _MOVEMENT = re.compile(r"change|increase|decrease|operating|investing|financing")
 # The lines that one label may stand for outside the statements, where only the figures can tell them apart.
 _NAMESAKES = {"net_income": "net_income_total", "equity": "total_equity", "operating_expenses": "total_costs"}
@@ -44,9 +46,24 @@ def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
     printed = {LINES[name].statement for name, found in known.items() if found}
     _add_from_tables(known, _missing_lines(known, printed), rows)
     _add_from_sentences(known, _missing_lines(known, printed), [f for f in facts if _is_prose_or_cover(f)])
+    if known["long_term_debt"] and not (known["short_term_debt"] or known["current_long_term_debt"]):
+        known["current_long_term_debt"] = _current_debt(known["long_term_debt"], rows.values())
     repeats = [fact for table_rows in rows.values() for fact in _repeats(table_rows, known)]
     assigned = {fact.id: fact for found in (repeats, *known.values()) for fact in found}
     return [assigned.get(fact.id, fact) for fact in facts]
+
+
+def _current_debt(long_term: Sequence[Fact], tables: Iterable[Sequence[Row]]) -> list[Fact]:
+    """A balance sheet may keep it among its accruals. The debt note takes it off, just above the long-term figure."""
+    line = LINES["current_long_term_debt"]
+    return _if_unanimous(
+        [
+            [replace(fact, line=line.name, negated=fact.value < 0) for fact in row.figures(line)]
+            for rows in tables
+            for row, below in pairwise(rows)
+            if _CURRENT_PART.search(row.label) and _compare(below.figures(line), long_term)
+        ]
+    )
 
 
 def _is_prose_or_cover(fact: Fact) -> bool:
