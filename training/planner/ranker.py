@@ -14,7 +14,7 @@ from training.corpus import Record
 from training.trees import export, save
 
 FOLDS = 4
-NETWORKS, UNITS, EPOCHS, BATCH = 4, 96, 14, 32
+NETWORKS, UNITS, EPOCHS, BATCH = 6, 96, 14, 32
 GENERATED_WEIGHT = 0.5
 LEAST_SPREAD = 0.3  # so that a rare flag is not blown up
 
@@ -109,7 +109,7 @@ def train_ranker(examples: Sequence[Example], seed: int) -> list[tuple[Example, 
     fold_of = {company: rank % FOLDS for rank, (company, _) in enumerate(by_size)}
     unseen = []
     for fold in range(FOLDS):
-        ranker = fit_ranker([e for e in examples if fold_of[e.company] != fold], range(seed, seed + NETWORKS // 2))
+        ranker = fit_ranker([e for e in examples if fold_of[e.company] != fold], range(seed, seed + NETWORKS // 3))
         unseen.append(choices([e for e in examples if fold_of[e.company] == fold], ranker))
     judged = []
     for fold, chosen in enumerate(unseen):

@@ -90,14 +90,20 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
     """For the last turn. A follow-up such as "and in 2023?" wants what the turn before did."""
     *earlier, text = turns
     question = read_question(text, directory)
-    is_fresh = question.says("why", "who", "where", "when", "explain") or (question.content and not leans(question))
+    is_open = question.says("why", "who", "where", "when", "explain")
+    is_fresh = is_open or (question.content and not leans(question))
     if earlier and not is_fresh:
         return chance_of_words(earlier, entries, directory)
     intent = intent_of(text)
     is_computed = question.line_names and intent["summary"] + intent["lookup"] < 0.25
     if any(token.is_coined for token in question.tokens) and not question.says("why", "explain"):
         return 0  # no sentence of a filing uses a house's own name
-    if is_computed or _HOW_MUCH.match(text) or (_asks_what_figure(question) and intent["summary"] < 0.5):
+    names_a_figure = bool(question.content) and question.content <= question.line_names and not is_open
+    if (
+        is_computed
+        or _HOW_MUCH.match(text)
+        or ((names_a_figure or _asks_what_figure(question)) and intent["summary"] < 0.5)
+    ):
         return 0
     return wants_words(scoped(text, entries)[0])
 

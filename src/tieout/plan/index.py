@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -57,8 +57,8 @@ def terms_of(text: str) -> Terms:
 
 
 @lru_cache(maxsize=20_000)
-def _word_vector(word: str) -> Vectors:
-    return np.asarray(static_vectors().embed([word])[0])
+def _vector(text: str) -> Vectors:
+    return np.asarray(static_vectors().embed([text])[0])
 
 
 class Index:
@@ -100,6 +100,11 @@ class Index:
         row[self._close.get(term, [])] = 1
         return row
 
+    def vectors_of(self, targets: Sequence[Target]) -> Vectors:
+        """Of their names."""
+        names = [" ".join((*f.path[-1:], f.label, f.qualifier)) if (f := t.fact) else t.text for t in targets]
+        return np.stack([_vector(name) for name in names or [""]])[: len(names)]
+
     def word_vectors(self, target: Target) -> Vectors:
         """Of the words of its row and its table's title, or of its sentence."""
         fact = target.fact
@@ -109,8 +114,8 @@ class Index:
             text = " ".join((table.title, *fact.path, fact.label, fact.qualifier))
         else:
             text = self.books.sentences[fact.source].text
-        vectors = [_word_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
-        return np.stack(vectors or [_word_vector("")])
+        vectors = [_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+        return np.stack(vectors or [_vector("")])
 
     def rows_of(self, table: str) -> list[Target]:
         return self._by_table.get(table, [])

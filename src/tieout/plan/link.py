@@ -4,7 +4,8 @@ import difflib
 from calendar import month_name
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,12 +49,22 @@ class Match:
     score: float
 
 
+class _Reach(NamedTuple):
+    """How the question's words meet one target, whichever of them are being linked."""
+
+    bridges: list[Bridge]
+    explained: dict[int, float]
+    is_verbatim: bool
+
+
 class Linker:
     def __init__(self, question: Question, index: Index) -> None:
         self.question, self.index = question, index
         self.bridges = [bridge for bridge in self._bridges() if all(map(index.holds, bridge.terms))]
         self.weights = {place: self._weight(place) for place in range(len(question.tokens))}
         self._likenesses: dict[Target, NDArray[np.float32]] = {}
+        self._term_weight = cache(lambda t: index.weight(t) * (0.2 if t in LIGHT or t == "net" or t.isdigit() else 1))
+        self._reached: dict[Target, _Reach] = {}
         self._linked: dict[frozenset[int], list[Match]] = {}
 
     def link(self, places: Iterable[int]) -> list[Match]:
@@ -68,9 +79,9 @@ class Linker:
     def matches(self, targets: Sequence[Target], places: Iterable[int]) -> list[Match]:
         phrase = frozenset(places)
         said = self.question.words(phrase & self.question.content or phrase)
-        vectors = static_vectors().embed([said, *map(_full_text, targets)])
-        similarities = (vectors[1:] @ vectors[0]).tolist()
-        return [self._match(target, phrase, like) for target, like in zip(targets, similarities, strict=True)]
+        similarities = (self.index.vectors_of(targets) @ static_vectors().embed([said])[0]).tolist()
+        total = sum(self.weights[place] for place in phrase) or 1
+        return [self._match(target, phrase, total, like) for target, like in zip(targets, similarities, strict=True)]
 
     def explain(self, said: Terms) -> dict[int, float]:
         """The places that some printed terms account for."""
@@ -158,38 +169,38 @@ class Linker:
         """A passing verb such as "spend" may stand for a whole name, but cannot complete one."""
         return bridge.strength == 1 or label <= bridge.terms or not self.question.content.isdisjoint(bridge.places)
 
-    def _match(self, target: Target, phrase: frozenset[int], similarity: float) -> Match:
-        explained: dict[int, float] = {}
-        said: dict[str, float] = {}
+    def _reach(self, target: Target) -> _Reach:
         name = target.label | target.path | target.qualifier
         everything = name | target.heading | target.context
-        is_for_sale = "for sale" in target.text.lower()  # which has nothing to do with sales
-        for bridge in self.bridges:
-            if is_for_sale and bridge.terms == _SALES and bridge.places[0] in self.question.line_names:
-                continue
-            if bridge.terms <= everything:
-                field = next((s for f, s in _FIELDS if bridge.terms <= getattr(target, f)), None)
-                field = field or (0.8 if bridge.terms <= name else 0.3)
-                for place in bridge.places:
-                    explained[place] = max(explained.get(place, 0), field * bridge.strength)
-                is_own = any(place in phrase for place in bridge.places)
-                for term in bridge.terms:
-                    said[term] = max(said.get(term, 0), min(1, bridge.strength + 0.1) * (1 if is_own else 0.6))
+        bridges = [bridge for bridge in self.bridges if bridge.terms <= everything]
+        if "for sale" in target.text.lower():  # which has nothing to do with sales
+            bridges = [b for b in bridges if b.terms != _SALES or b.places[0] not in self.question.line_names]
+        explained: dict[int, float] = {}
+        for bridge in bridges:
+            field = next((s for f, s in _FIELDS if bridge.terms <= getattr(target, f)), None)
+            field = field or (0.8 if bridge.terms <= name else 0.3)
+            for place in bridge.places:
+                explained[place] = max(explained.get(place, 0), field * bridge.strength)
+        return _Reach(bridges, explained, bool(target.label) and f" {' '.join(terms(target.text))} " in self._spoken)
 
-        def weight(terms: Iterable[str], unsaid: bool = False) -> float:
-            weights = (
-                (self.index.weight(t) * (0.2 if t in LIGHT or t == "net" or t.isdigit() else 1), said.get(t, 0))
-                for t in terms
-            )
-            return sum(full * (1 - part * unsaid) for full, part in weights)
+    def _match(self, target: Target, phrase: frozenset[int], total: float, similarity: float) -> Match:
+        if target not in self._reached:
+            self._reached[target] = self._reach(target)
+        bridges, explained, is_verbatim = self._reached[target]
+        said: dict[str, float] = {}
+        for bridge in bridges:
+            strength = min(1, bridge.strength + 0.1) * (0.6 if phrase.isdisjoint(bridge.places) else 1)
+            for term in bridge.terms:
+                said[term] = max(said.get(term, 0), strength)
 
-        total = sum(self.weights[place] for place in phrase) or 1
-        recall = sum(self.weights[place] * explained.get(place, 0) for place in phrase) / total
+        def unsaid_of(terms: Terms) -> float:
+            return sum([self._term_weight(term) * (1 - said.get(term, 0)) for term in terms]) if terms else 0
+
+        recall = sum([self.weights[place] * part for place, part in explained.items() if place in phrase]) / total
         other = sum(self.weights[place] * part for place, part in explained.items() if place not in phrase)
-        unsaid_label = weight(target.label, unsaid=True)
-        precision = 1 - unsaid_label / weight(target.label) if target.label else 0
-        unsaid = weight(target.qualifier - target.label, unsaid=True) + weight(target.path - target.label, True) / 3
-        is_verbatim = bool(target.label) and f" {' '.join(terms(target.text))} " in self._spoken
+        unsaid_label = unsaid_of(target.label)
+        precision = 1 - unsaid_label / sum(map(self._term_weight, target.label)) if target.label else 0
+        unsaid = unsaid_of(target.qualifier - target.label) + unsaid_of(target.path - target.label) / 3
         fact = target.fact
         standing = 0.12 * (precision > 0.85) if fact is None else -0.05 * (fact.origin != "table")
         standing -= 0.15 * bool(fact and "change" in fact.qualifier and not self._is_of_change)
@@ -271,8 +282,3 @@ class Linker:
         for number in np.argsort(-similarities)[:4]:
             if similarities[number] > _ALIKE and not (token.text.istitle() and word.startswith(spelled[number])):
                 yield Bridge((place,), frozenset([stem(spelled[number])]), 0.8 * float(similarities[number]))
-
-
-def _full_text(target: Target) -> str:
-    fact = target.fact
-    return " ".join((*fact.path[-1:], fact.label, fact.qualifier)) if fact else target.text

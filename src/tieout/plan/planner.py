@@ -23,7 +23,7 @@ from tieout.program.metrics import BUILT_IN, Metrics
 
 MOST_TURNS = 6
 CLEAR_LEAD = 0.1
-COMPANIES_IN_MEMORY = 16
+COMPANIES_IN_MEMORY = 32
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,13 +15,14 @@ _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma", "adj", "constant", "neutral")
 _ASKS_PROPORTION = re.compile(r"\bwhat (%|percent|percentage|share|fraction|proportion) of\b", re.I)
 _BOND = re.compile(r"%? (\w+ ){0,2}(notes|bonds|debentures)\b", re.I)
+_HOLDING = ("have", "hold", "own", "owe", "carry", "report", "employ", "operate", "stand", "show", "end")
 _OVER_TIME = ("run_rate", "total", "per_quarter", "per_month")
 _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind
+    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _is_no_flow, _counts_no_days
     return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, *kinds))
 
 
@@ -88,7 +89,24 @@ def _is_of_another_kind(candidate: Candidate, result: Result) -> bool:
         p for p in question.content - question.negated if not (question.tokens[p].aside or question.tokens[p].inherited)
     ]
     named = [measure.explained.get(place, 0) for place in firm if place in question.line_names]
-    return bool(measure.series and named and max(named) < 0.65 and measure.matches[0].unsaid_terms & HEADS)
+    if not (measure.series and named):
+        return False
+    is_unmentioned = measure.kind == "sentence" and not max(named)
+    return is_unmentioned or bool(max(named) < 0.65 and measure.matches[0].unsaid_terms & HEADS)
+
+
+def _is_no_flow(candidate: Candidate, result: Result) -> bool:
+    """What a company did in a half year is not what it had at the end of it."""
+    question = candidate.linkers[0].question
+    is_of_a_deed = question.says("did") and not (question.says(*_HOLDING) or question.cued("closing"))
+    is_part_year = candidate.operation == "level" and candidate.spans[0].quarters in (2, 3) and bool(question.whens)
+    return is_of_a_deed and is_part_year and all(f.origin == "table" and not f.start for f in result.facts.values())
+
+
+def _counts_no_days(candidate: Candidate, result: Result) -> bool:
+    """A formula that stands for "days payable" must have its 365."""
+    is_of_days = "defines" in candidate.measure.traits and candidate.measure.title.startswith("days ")
+    return is_of_days and isinstance(result.value, Quantity) and result.value.unit == "ratio"
 
 
 def _compares_unequal_periods(candidate: Candidate, result: Result) -> bool:
