@@ -276,3 +276,14 @@ def test_a_question_about_now_leaves_the_earlier_period(demo_library):
 
 def test_a_rate_that_happens_to_end_is_rounded_like_any_other(demo_library):
     assert "37.8%" in ask(demo_library, "By what percent did net income grow in 2024?").text
+
+
+def test_a_choice_between_two_lines(demo_library):
+    answer = ask(demo_library, "Which was the largest in 2024: dividends paid or R&D?")
+    assert answer.text.lower().startswith("research") and len(answer.series) == 2
+
+
+def test_the_price_paid_in_buybacks_is_not_the_share_price(library, tmp_path):
+    body = "SHARE REPURCHASES\nYear ended December 31 | 2024 | 2023\nAverage price paid per share | $ 41.20 | $ 37.15"
+    (path := tmp_path / "buybacks.html").write_bytes(filing("Quillaby Foods Corp", body))
+    assert library.ask("What was Quillaby's share price at the end of 2024?", path).status == "abstained"

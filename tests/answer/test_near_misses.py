@@ -75,6 +75,7 @@ def ask(tmp_path_factory):
         ("CFO/net income in 2024", 300 / 250),
         ("Quick ratio at the end of 2024? Use current assets less inventories over current liabilities.", 120 / 150),
         ("FCF in 2024? Define FCF as operating cash flow - capex - net income.", -20 * M),
+        ("DIO for 2024 using average inventory and 365 days", 365 * 75 / 540),
         ("You are a credit officer. What were net sales in 2024?", 900 * M),
     ],
 )
@@ -97,3 +98,8 @@ def test_the_figure_that_is_meant(ask, question, value):
 def test_a_figure_that_only_looks_like_it_is_not_given(ask, question):
     answer = ask(question)
     assert answer.status == "abstained", answer.text
+
+
+def test_two_lines_are_compared_and_not_their_ratio_over_time(ask):
+    answer = ask("Was operating cash flow higher than net income in 2024?")
+    assert (answer.value, len(answer.citations)) == ("yes", 2)

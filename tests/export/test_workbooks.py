@@ -11,6 +11,7 @@ import openpyxl
 import pytest
 
 from tests.support.filings import filing
+from tests.support.programs import missing
 from tieout import Answer, Citation, InputError, ProgramError
 from tieout.core.quantity import Quantity
 from tieout.export.workbook import answer_workbook
@@ -63,7 +64,7 @@ PROGRAMS = [
 def recalculated(tmp_path_factory):
     """Workbooks as LibreOffice works them out. They are saved without their stored results first."""
     if not (office := shutil.which("soffice")):
-        pytest.skip("needs LibreOffice Calc (soffice)")
+        missing("needs LibreOffice Calc (soffice)")
     profile = f"-env:UserInstallation={tmp_path_factory.mktemp('office').as_uri()}"
 
     def recalculate(books):

@@ -9,6 +9,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from tests.support.programs import missing
+
 FOLDER = Path(__file__).parents[2] / ".venv/llama"
 KEY = "a-key-for-this-test"
 CONTEXT = 1792  # less than tieout assumes, so that the server must refuse a prompt and tieout adapt
@@ -17,7 +19,7 @@ CONTEXT = 1792  # less than tieout assumes, so that the server must refuse a pro
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     if not (FOLDER / "model.gguf").exists():
-        pytest.skip("needs llama.cpp and a model: run `make llm-setup`")
+        missing("needs llama.cpp and a model: run `make llm-setup`")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     log = tmp_path_factory.mktemp("llama") / "log"

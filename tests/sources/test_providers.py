@@ -12,6 +12,7 @@ import pytest
 import tieout
 from tests.support.loopback import Sent
 from tests.support.market import FINNHUB_KEY, FMP_KEY
+from tests.support.programs import missing
 from tieout.core.errors import InputError
 
 PRICE, PRICE_NOW = "What is the price of $TRNW?", Decimal("54.2")
@@ -184,7 +185,7 @@ def test_the_library_keeps_a_quote_for_a_minute_and_never_a_failure(finnhub, lib
 def redis_server(tmp_path, monkeypatch):
     redis = pytest.importorskip("redis")
     if not shutil.which("redis-server"):
-        pytest.skip("needs redis-server")
+        missing("needs redis-server")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--requirepass", "hunter2"]

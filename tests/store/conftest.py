@@ -9,6 +9,7 @@ from sqlalchemy import text
 
 import tieout
 from tests.support.postgres import Postgres, programs
+from tests.support.programs import missing
 from tieout.store import deriving, pools
 from tieout.store.connection import Connections
 
@@ -16,7 +17,7 @@ from tieout.store.connection import Connections
 @pytest.fixture(scope="session")
 def postgres():
     if not (programs() and find_spec("psycopg")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `make postgres`, and the postgres extra")
+        missing("needs `make postgres`, and the postgres extra")
     with closing(Postgres()) as server:
         yield server
 

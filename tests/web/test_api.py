@@ -12,11 +12,11 @@ from importlib.util import find_spec
 
 import httpx2
 import openpyxl
-import pytest
 
 import tieout
 from tests.support.edgar import serving_edgar
 from tests.support.postgres import PASSWORD, Postgres, programs
+from tests.support.programs import missing
 from tests.support.serving import serving
 from tieout.export.records import to_record
 
@@ -169,7 +169,7 @@ def test_a_failure_of_edgar_is_a_502(empty_server, monkeypatch):
 
 def test_while_the_database_is_away_it_is_a_503_and_then_all_is_well(demo_10k):
     if not (programs() and find_spec("psycopg")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `make postgres`, and the postgres extra")
+        missing("needs `make postgres`, and the postgres extra")
     file = {"file": (demo_10k.name, demo_10k.read_bytes())}
     with closing(Postgres()) as postgres, serving(postgres.new_database()) as server:
         assert server.post("/documents", files=file).status_code == 200

@@ -1,7 +1,6 @@
 """The built app in Chromium. Everything but dropping a file is done with the keyboard: no test clicks."""
 
 import io
-import os
 import re
 import shutil
 from pathlib import Path
@@ -13,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.edgar import serving_edgar
 from tests.support.market import serving_market
+from tests.support.programs import missing
 from tests.support.serving import TOKEN, serving
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
@@ -25,7 +25,7 @@ IN_VIEW = 0.6  # of a highlight: a line of text may be wider than a phone
 def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not (program and AXE.exists()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on the PATH, and `npm ci` in frontend/")
+        missing("needs chromium on the PATH, and `npm ci` in frontend/")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)

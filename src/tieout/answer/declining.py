@@ -32,9 +32,8 @@ def no_company(question: Question, everyone: Sequence[Company]) -> Answer:
         return declined("The library is empty: add a filing with `tieout add FILE`, or name one with --in.")
     if unclear := next((each for each in question.companies if len(each) > 1), None):
         return declined(f"That name fits more than one company ({_names(unclear)}): say which one you mean.")
-    return declined(
-        f"The question names no company that the library has: add its filing, or ask about one of {_names(everyone)}."
-    )
+    names = _names(everyone).rstrip(".")
+    return declined(f"The question names no company that the library has: add its filing, or ask about one of {names}.")
 
 
 def stranger(plan: Plan, wants_words: bool) -> str | None:
@@ -155,6 +154,6 @@ def _nearest(plan: Plan) -> Iterator[str]:
 
 
 def _names(companies: Sequence[Company]) -> str:
-    names = [company.name or f"the document {company.entries[0].name}" for company in companies]
+    names = [company.title for company in companies]
     more = f"; and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
     return "; ".join(names[:MOST_NAMED]) + more

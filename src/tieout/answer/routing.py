@@ -17,6 +17,12 @@ from tieout.plan.scope import scoped
 from tieout.verify.fhri import scenario_of
 
 _HOW_MUCH = re.compile(r"\W*((and|so) )?how (much|many)\b", re.I)
+_ARITHMETIC = re.compile(
+    r"\b(divided by|multiplied by|quotient|plus \d|times \d|(in|as an?|what) (percent(age)?|proportion|fraction)"
+    r"|(percent(age)?|net) (change|difference)|difference in|total amount)\b",
+    re.I,
+)
+_OF_CAUSES = ("drove", "driven", "drivers", "behind", "caused", "reason", "reasons", "explains", "describe", "say")
 _VERBS = ("do", "does", "did", "is", "was", "were", "has", "will")
 _SYNTHESIS = re.compile(
     r"\b(?:summari[sz]e|summary of|overview|sum up|walk me through|takeaways|assess|contrast|pros and cons"
@@ -92,6 +98,8 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
     question = read_question(text, directory)
     is_open = question.says("why", "who", "where", "when", "explain")
     is_fresh = is_open or (question.content and not leans(question))
+    if _ARITHMETIC.search(text) and not (is_open or question.says(*_OF_CAUSES)):
+        return 0
     if earlier and not is_fresh:
         return chance_of_words(earlier, entries, directory)
     intent = intent_of(text)
@@ -99,11 +107,9 @@ def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: D
     if any(token.is_coined for token in question.tokens) and not question.says("why", "explain"):
         return 0  # no sentence of a filing uses a house's own name
     names_a_figure = bool(question.content) and question.content <= question.line_names and not is_open
-    if (
-        is_computed
-        or _HOW_MUCH.match(text)
-        or ((names_a_figure or _asks_what_figure(question)) and intent["summary"] < 0.5)
-    ):
+    if names_a_figure and intent["summary"] < 0.75:
+        return 0
+    if is_computed or _HOW_MUCH.match(text) or (_asks_what_figure(question) and intent["summary"] < 0.5):
         return 0
     return wants_words(scoped(text, entries)[0])
 

@@ -76,7 +76,7 @@ def _company(name: str, directory: Directory) -> Company:
         case [(company,)] if not question.content:
             return company
         case [(_, _, *_) as several]:
-            names = "; ".join(str(each.name) for each in several)
+            names = "; ".join(each.title for each in several)
             raise InputError(f"{name} fits more than one company ({names}): say which one you mean.")
     alike = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.7)
     remedy = f"did you mean {known[alike[0]].name or alike[0]}?" if alike else "`tieout list` shows those that it has."

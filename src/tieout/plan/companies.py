@@ -26,6 +26,13 @@ class Company:
     name: str | None
     entries: tuple[Entry, ...]
 
+    @property
+    def title(self) -> str:
+        """With its ticker, which tells namesakes apart."""
+        ticker = next((entry.profile.ticker for entry in self.entries if entry.profile.ticker), None)
+        name = self.name or f"the document {self.entries[0].name}"
+        return f"{name} ({ticker})" if ticker else name
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:

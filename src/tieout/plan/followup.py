@@ -111,7 +111,7 @@ def _with_subject(
     if PLACES & said:
         dropped |= {place for place in places if earlier.tokens[place].stem in PLACES}
     kept = (
-        replace(t, inherited=True)
+        replace(t, inherited=not (question.says("there") and t.text[0].isupper()))
         for p, t in zip(places, subject, strict=True)
         if p not in dropped and t.stem not in said
     )
@@ -128,7 +128,7 @@ def _with_periods(
     if not own and _is_year_end(question) and any(when.clue.month or when.clue.quarter for when in before):
         year_end = Token("period", "", when=When(Clue(months=12), latest=True))
         return [*tokens, *(Token("period", "", when=when) for when in before[-1:] if question.cued("change")), year_end]
-    if not own and question.says("does", "do") and not leans(question):
+    if not own and question.says("does", "do") and question.line_names:
         return tokens  # "How many staff does it have?" is about now
     if not own:
         carried = before if leans(question) else [when for when in before if when.is_anchored][-1:]

@@ -243,7 +243,9 @@ class Formulas:
             is_inner = self.question.is_defining(cue.places.start)
             if cue.kind == "average" and not is_inner and any(when.years for when in self.question.whens.values()):
                 continue
-            if cue.kind == "average" or self.question.words(part[cue.places.stop - part.start :][:1]) == "in":
+            is_noun = self.question.words(cue.places).lower() not in ("more", "higher", "bigger", "larger", "greater")
+            is_move = is_noun and self.question.words(part[cue.places.stop - part.start :][:1]) == "in"
+            if cue.kind == "average" or is_move:
                 plain = [measure for measure in simple if measure.explained.get(cue.places.start, 0) < 0.9]
                 over = [
                     over_time(cue.kind, measure, spans.values()).explaining([*cue.places, *spans]) for measure in plain

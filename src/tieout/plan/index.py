@@ -142,12 +142,14 @@ class Index:
 
     @cached_property
     def initials(self) -> dict[str, set[Terms]]:
-        """Of rows' names, whole or from their start. Two letters stand only for a proper name."""
+        """Of rows' names, whole or from their start. Two letters stand only for a proper name, or with "&"."""
         found = defaultdict(set)
         facts = [fact for target in self.targets if (fact := target.fact) and fact.origin == "table"]
         for text in {text for fact in facts for text in (fact.label, fact.qualifier, *fact.path)}:
             said = terms(text)
             sizes = range(3, min(len(said), 6) + 1) if len(said) != 2 else [2] * text.istitle()
+            for size in range(2, min(len(said), 4) + 1) if " and " in text or "&" in text else ():
+                found["&" + "".join(term[0] for term in said[:size])].add(frozenset(said[:size]))
             for size in (size for size in sizes if size > 3 or size == len(said)):
                 found["".join(term[0] for term in said[:size])].add(frozenset(said[:size]))
         return found

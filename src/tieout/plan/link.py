@@ -262,7 +262,8 @@ class Linker:
             yield Bridge((place,), long)
             yield Bridge((place,), long - terms_of(self.index.books.company or "") or long)
         elif token.text.isupper() and not self.index.label_counts[token.stem] and place not in self.glossed:
-            spelled = self.index.initials.get(token.text.lower().replace("&", ""), ())
+            letters = token.text.lower().replace("&", "")
+            spelled = self.index.initials.get("&" + letters if "&" in token.text else letters, ())
             yield from (Bridge((place,), long, _TYPO) for long in sorted(spelled, key=sorted))
 
     def _guesses(self, place: int) -> Iterator[Bridge]:

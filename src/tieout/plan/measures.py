@@ -1,5 +1,6 @@
 """What a question may be measuring: a row, a number in a sentence, a line or a metric, for any period."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,7 @@ from tieout.program.metrics import Binder, Binding, Metric
 from tieout.program.series import Bound, Series
 
 MOST_SEGMENTS = 3
+_ON = ("use", "on", "with", "over", "(", ",")
 _MAY_BE_NEGATIVE = re.compile(r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total|change|gain|equity", re.I)
 
 
@@ -116,6 +118,8 @@ class Measures:
             name = target.name or ""
             bind, metric = cache(partial(self._binder.bind, name)), self.metrics.get(name)
             measure = Measure("name", self.title_of(target), bind, (match,), match.explained, metric=metric)
+            if metric and metric.is_ratio:
+                measure = measure.explaining(self._customs(metric))
             for part in self._redefined.keys() & {name, *self.metrics.parts_of(name)}:
                 measure = replace(measure, explained=merged(measure.explained, self._redefined[part].explained)).having(
                     defines=2
@@ -123,6 +127,14 @@ class Measures:
             return measure
         kind = "row" if target.series.facts[0].origin == "table" else "sentence"
         return Measure(kind, self.title_of(target), partial(self.at, target.series), (match,), match.explained)
+
+    def _customs(self, metric: Metric) -> Iterator[int]:
+        """The words that only restate how a metric is usually worked out: "on average balances and 365 days"."""
+        tokens, formula = self.question.tokens, ast.unparse(metric.formula)
+        yield from (place for place, token in enumerate(tokens) if token.stem == "365" and "days" in metric.title)
+        if "mean(" in formula and not any(when.years for when in self.question.whens.values()):
+            averages = (cue.places for cue in self.question.cued("average"))
+            yield from (places.start for places in averages if places.start and tokens[places.start - 1].stem in _ON)
 
     def named(self, name: str, span: Span, segment: Terms | None = None) -> Bound | None:
         """A line or metric, for the company or for the segment that some terms name."""

@@ -26,6 +26,8 @@ _NOT_CUES = frozenset(
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _CLAIMING = frozenset({"up", "down", "above", "below", "positive", "negative"})
 _KINDS = frozenset({"region", "geography", "franchise", "brand", "arm", "area"})
+_NEVER_PROPER = frozenset({"Total", "Average", "Top", "Growth", "Change", "Margin", "Ratio"})
+_BOTH_TERMS = re.compile(r"\b(short|long)-? (and|plus) (long|short)[- ]term (\w+)", re.I)
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
@@ -213,14 +215,11 @@ class Question:
         return [places for places, _ in phrases_in(self._stems, SET_PHRASES)]
 
     def _is_proper(self, places: range) -> bool:
-        """As "Greater" is in "Greater Boston"."""
-        pair = self.tokens[places.start : places.start + 2]
-        return (
-            len(places) == 1
-            and len(pair) == 2
-            and all(t.kind == "word" and t.text.istitle() for t in pair)
-            and pair[0].text not in ("Total", "Average", "Top")
-        )
+        """As "Greater" is in "Greater Boston", and "Strip" in "Sunset Strip"."""
+        start = places.start
+        pairs = (self.tokens[first : first + 2] for first in (start, start - 1) if first == start or first > 0)
+        is_named = any(len(pair) == 2 and all(t.kind == "word" and t.text.istitle() for t in pair) for pair in pairs)
+        return len(places) == 1 and is_named and self.tokens[start].text not in _NEVER_PROPER
 
     def _is_after_its_name(self, place: int) -> bool:
         """ "Region" adds nothing to "the Nordic region"."""
@@ -241,7 +240,7 @@ class Question:
 
 def read_question(text: str, directory: Directory) -> Question:
     text = " ".join(text.replace("’", "'").split())
-    return Question(text, tokens_of(text, directory))
+    return Question(text, tokens_of(_BOTH_TERMS.sub(r"\1-term \4 plus \3-term \4", text), directory))
 
 
 def _inside(inner: range, outer: range) -> bool:

@@ -85,7 +85,9 @@ class _Selector:
 
     def _extremes(self, values: dict[str, Bound], spans: Sequence[Span], basis: str) -> Iterator[Candidate]:
         values = {name: bound for name, bound in values.items() if not _REMAINDER.search(name)}
-        for kind in ("largest", "smallest"):
+        for kind in (
+            () if self.question.says("than") and self.question.cued("rise", "fall") else ("largest", "smallest")
+        ):
             if self.question.cued(kind) and len(values) > 1 and not self.question.cued("count"):
                 # The largest fall is the smallest change.
                 function = "smallest" if basis != "level" and self.question.cued("fall") else kind

@@ -23,7 +23,7 @@ _ROLE = re.compile(
     re.I,
 )
 _ABBREVIATION = re.compile(
-    r"\b(inc|corp|co|ltd|vs|incl|excl|approx|avg|adj|op|ex|no)\.(?=,|'s| (?-i:[a-z\d(])| FY)", re.I
+    r"\b((?:vs|incl|excl|approx|avg|adj|op)(?=\. )|(?:inc|corp|co|ltd|ex|no)(?=\.(?:,|'s| (?-i:[a-z\d(])| FY)))\.", re.I
 )
 
 

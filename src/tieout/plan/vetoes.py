@@ -22,7 +22,7 @@ _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _is_no_flow, _counts_no_days
+    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _is_no_flow, _counts_no_days, _only_echoes
     return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, *kinds))
 
 
@@ -101,6 +101,12 @@ def _is_no_flow(candidate: Candidate, result: Result) -> bool:
     is_of_a_deed = question.says("did") and not (question.says(*_HOLDING) or question.cued("closing"))
     is_part_year = candidate.operation == "level" and candidate.spans[0].quarters in (2, 3) and bool(question.whens)
     return is_of_a_deed and is_part_year and all(f.origin == "table" and not f.start for f in result.facts.values())
+
+
+def _only_echoes(candidate: Candidate, result: Result) -> bool:
+    """A figure that the question itself gives, as a bond's coupon, is not what it asks for."""
+    amounts = [token.amount for token in candidate.linkers[0].question.tokens if token.amount]
+    return candidate.operation == "level" and candidate.measure.series is not None and result.value in amounts
 
 
 def _counts_no_days(candidate: Candidate, result: Result) -> bool:

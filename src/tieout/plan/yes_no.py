@@ -50,6 +50,13 @@ class Tests(Operations):
         fact = self.measure.series.facts[0] if self.measure.series else None
         return fact is not None and bool(re.search("change|growth", " ".join((*fact.path, fact.qualifier)), re.I))
 
+    @property
+    def _compares_its_parts(self) -> bool:
+        """ "Was capex higher than depreciation?" is not about the trend in their ratio."""
+        than = next((p for p, token in enumerate(self.question.tokens) if token.text.lower() == "than"), None)
+        named = [place for place in self.question.content if self.measure.explained.get(place, 0) > 0.75]
+        return than is not None and self.measure.kind == "name" and bool(named) and min(named) < than < max(named)
+
     def _steady(self) -> Iterator[Candidate]:
         last, limits = self.timing.last, self.question.limits
         limit = next((f"{amount.value:f}" for amount in limits.values()), STEADY_POINTS)
@@ -78,7 +85,7 @@ class Tests(Operations):
             )
 
     def _directions(self) -> Iterator[Candidate]:
-        if not self.cued(*CHANGE_CUES, "double"):
+        if not self.cued(*CHANGE_CUES, "double") or self._compares_its_parts:
             return
         relation = ">= 2 *" if self.cued("double") else self._sign if self.cued("rise", "fall", "growth") else "!="
         if self.question.says("every", "each", "consistently", "steadily"):

@@ -113,9 +113,8 @@ class _Fetcher:
         """A company files one report for a period, so a whole copy of it under any name will do."""
         for entry in self._database.entries() if filing.form in _REPORTS and filing.period_end else ():
             profile, listing = entry.profile, self._listing
-            is_theirs = profile.ticker == listing.ticker or name_words(profile.company or "") == name_words(
-                listing.title
-            )
+            is_namesake = name_words(profile.company or "") == name_words(listing.title)
+            is_theirs = profile.ticker == listing.ticker if profile.ticker and listing.ticker else is_namesake
             is_same = is_theirs and (profile.form, profile.period_end) == (filing.form, filing.period_end)
             if is_same and _has_statements(self._database.ledger(entry.name)):
                 return entry

@@ -99,7 +99,8 @@ def _written(operand: Operand, magnitudes: bool) -> Listed:
 
 
 def _name(fact: Fact, magnitudes: bool) -> str:
-    return f"abs({fact.id})" if magnitudes and fact.value < 0 else fact.id
+    is_bracketed = fact.value < 0 and fact.qualifier != "change"  # the sign of a change is no matter of style
+    return f"abs({fact.id})" if magnitudes and is_bracketed else fact.id
 
 
 def _wants_percent(question: Question) -> bool:
