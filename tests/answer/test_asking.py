@@ -287,3 +287,12 @@ def test_the_price_paid_in_buybacks_is_not_the_share_price(library, tmp_path):
     body = "SHARE REPURCHASES\nYear ended December 31 | 2024 | 2023\nAverage price paid per share | $ 41.20 | $ 37.15"
     (path := tmp_path / "buybacks.html").write_bytes(filing("Quillaby Foods Corp", body))
     assert library.ask("What was Quillaby's share price at the end of 2024?", path).status == "abstained"
+
+
+def test_years_of_loss_are_those_below_zero(demo_library):
+    assert ask(demo_library, "In how many of the last three years did it post an operating loss?").value == 0
+
+
+def test_the_largest_drop_is_not_the_largest_figure(demo_library):
+    answer = ask(demo_library, "Which segment had the steepest percentage drop in sales in 2024?")
+    assert answer.text.startswith("Industrial Flow")

@@ -48,6 +48,7 @@ December 31, | 2024 | 2023 | 2022
 Moulds | 12 | 11 | 10
 Dies | 7 | 6 | 5
 Total | 19 | 17 | 15
+Our three largest suppliers, Orrel, Vask and Tamber, provided 61% of the clay that we purchased in 2024.
 NON-GAAP MEASURES
 We define free cash flow as operating cash flow less purchases of property, net of proceeds from sales.
 (in millions)
@@ -92,6 +93,8 @@ def test_the_figure_that_is_meant(ask, question, value):
         "Constant currency revenue growth in 2024?",
         "What revenue did Kiln Services have in 2024?",
         "What percentage of the senior notes is sterling-denominated?",
+        "What percent of the clay purchased in 2024 came from Vask alone?",
+        "How much was the premium on its senior notes?",
         "Sales through Costwold in 2024?",
     ],
 )

@@ -128,7 +128,8 @@ class Operations:
             yield from list(self._make("total", f"sum({slots})", spans, "sum", "plus", "since")) or self._whole(spans)
         bounds = {str(span): bound for span in spans if (bound := self.measure.bind(span))}
         if len(bounds) == len(spans):
-            yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
+            if "how many of" not in self.question.text.lower():
+                yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
             yield from self._among_periods(bounds, spans)
 
     def _whole(self, spans: Sequence[Span]) -> Iterator[Candidate]:
@@ -143,7 +144,8 @@ class Operations:
             return  # it ranks the moves between periods, not the periods
         sizes = {period: Bound.of(self._sized("{}", spans), bound) for period, bound in bounds.items()}
         if self.cued("count"):
-            _, relation, digits = limit_of(self.question) or (0, "<" if self.cued("negative") else ">", "0")
+            is_below = self.cued("negative") or self.question.says("loss", "losses", "deficit", "outflow")
+            _, relation, digits = limit_of(self.question) or (0, "<" if is_below else ">", "0")
             counted = Bound.call("count", [Bound.of(f"{{}} {relation} {digits}", bound) for bound in bounds.values()])
             yield self._candidate(
                 "count_periods", counted, spans, ["count", "positive", "negative", "rise", "fall"], {}

@@ -13,6 +13,9 @@ from tieout.plan.timing import Timing, timings
 from tieout.program.series import Bound
 
 _REMAINDER = re.compile(r"^(all )?others?\b|^rest of (the )?world|^thereafter", re.I)
+_MOVES = frozenset(
+    "drop dropped decline declined decrease decreased fall fell increase increased rise rose jump".split()
+)
 _CUES = (
     *CHANGE_CUES,
     "largest",
@@ -57,7 +60,8 @@ class _Selector:
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
         if question.cued("breakdown") and not question.cued("largest", "smallest", "count", *CHANGE_CUES):
             yield self._make("breakdown", labelled(now), [last], "level")
-        if not question.cued("growth") or "change" in self.group.measure.title.lower():
+        is_of_moves = question.cued("growth") or question.words(question.places_of("rise", "fall")).lower() in _MOVES
+        if not is_of_moves or "change" in self.group.measure.title.lower():
             yield from self._extremes(now, [last], "level")
         if (limit := limit_of(question)) and not move_of(question):
             yield self._filter(now, f"{limit[1]} {limit[2]}", [last], limit[0])
@@ -73,7 +77,7 @@ class _Selector:
         both = {name: (bound, before) for name, bound in now.items() if (before := self.group.members[name](old))}
         if len(both) > 1:
             for basis, template in (("change", "{} - {}"), ("growth", "growth({}, {})")):
-                if basis == "change" and self.question.says("fastest", "slowest", "quickest", "percent"):
+                if basis == "change" and self.question.says("fastest", "slowest", "quickest", "percent", "percentage"):
                     continue
                 yield from self._extremes({n: Bound.of(template, *two) for n, two in both.items()}, [old, new], basis)
             limit, move = limit_of(self.question), move_of(self.question)

@@ -21,9 +21,11 @@ _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
-    checks = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _ignores_an_instruction
-    kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _is_no_flow, _counts_no_days, _only_echoes
-    return _ignores_an_adjustment(candidate) or any(check(candidate, result) for check in (*checks, *kinds))
+    of_periods = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _is_no_flow, _moves_a_move
+    of_kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _counts_no_days, _adds_a_balance_to_a_flow
+    of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone
+    vetoes = (*of_periods, *of_kinds, *of_words)
+    return _ignores_an_adjustment(candidate) or any(veto(candidate, result) for veto in vetoes)
 
 
 def check_meaning(candidate: Candidate, result: Result) -> None:
@@ -72,14 +74,39 @@ def _is_no_part(candidate: Candidate, result: Result) -> bool:
 
 
 def _is_no_proportion(candidate: Candidate, result: Result) -> bool:
-    """ "What percentage of" is answered neither by an amount nor by the coupon in a bond's name."""
-    linker, value = candidate.linkers[0], result.value
-    if not (isinstance(value, Quantity) and _ASKS_PROPORTION.search(linker.question.text)):
-        return False
+    """ "What percentage of" is not answered by an amount."""
+    is_amount = isinstance(result.value, Quantity) and currency_of(result.value.unit) is not None
+    asks = _ASKS_PROPORTION.search(candidate.linkers[0].question.text) is not None
+    return candidate.operation == "level" and is_amount and asks
+
+
+def _is_a_bonds_name(candidate: Candidate, result: Result) -> bool:
+    """The coupon in "our 4% notes" answers only a question about rates."""
+    linker = candidate.linkers[0]
     sentences = linker.index.books.sentences
     in_prose = (fact for fact in result.facts.values() if fact.unit == "percent" and fact.source in sentences)
     is_coupon = any(_BOND.match(sentences[f.source].text, f.position[1] + len(f.text)) for f in in_prose)
-    return candidate.operation == "level" and (is_coupon or currency_of(value.unit) is not None)
+    return is_coupon and not linker.question.says("rate", "rates", "coupon", "coupons", "interest", "yield")
+
+
+def _is_not_alone(candidate: Candidate, result: Result) -> bool:
+    """A figure for one thing "alone" has that thing in its own name, and not merely nearby."""
+    question, measure = candidate.linkers[0].question, candidate.measure
+    marks = [place for place, token in enumerate(question.tokens) if token.text.lower() == "alone"]
+    return any(place - 1 in question.content and measure.explained.get(place - 1, 0) < 0.75 for place in marks)
+
+
+def _adds_a_balance_to_a_flow(candidate: Candidate, result: Result) -> bool:
+    measure = candidate.measure
+    is_plain = measure.kind == "sum" and len(result.facts) == 2 and "defines" not in measure.traits
+    return is_plain and len({fact.start is None for fact in result.facts.values() if fact.origin == "table"}) == 2
+
+
+def _moves_a_move(candidate: Candidate, result: Result) -> bool:
+    """The impact on "2024 against 2023" is one figure, not the change between two impacts."""
+    is_impact = candidate.measure.title.lower().startswith(("impact", "effect of"))
+    is_asked = candidate.linkers[0].question.cued("rise", "fall", "change", "growth")
+    return candidate.operation in ("change", "growth") and is_impact and not is_asked
 
 
 def _is_of_another_kind(candidate: Candidate, result: Result) -> bool:
