@@ -292,6 +292,7 @@ def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | N
         if figure.size
         and figure.unit == truth.unit
         and not (how in ("sum", "difference") and _contradicts_a_rate(finding))
+        and _is_offered_as(finding, how, truth)
     ]
     if not near or min(gap for gap, *_ in near) > Decimal("0.25"):
         return None
@@ -305,6 +306,18 @@ def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | N
     facts = [fact for operand in used for fact in operand.facts]
     note = f"the {how} of {' and '.join(operand.text for operand in used)} is not that."
     return finding.settled("wrong", truth, facts, note, "arithmetic")
+
+
+def _is_offered_as(finding: Finding, how: str, result: Quantity) -> bool:
+    """Some pair of figures comes near almost any third, so the words must present it as that kind of result."""
+    clause, truth = finding.clause, finding.truth
+    if truth and abs(abs(truth.value) - abs(result.value)) <= abs(result.value) / 50:
+        return True
+    if how == "growth":
+        return clause.is_change
+    if how == "ratio":
+        return not clause.is_change
+    return how == "average" or (how == "difference" and clause.is_change) or _combines(finding)
 
 
 def _operands(finding: Finding) -> list[_Operand]:

@@ -105,6 +105,10 @@ class Conclusion:
         final = (offered[-1] if is_worked or len(result.facts) > 1 else offered[0]) if offered else None
         if final is None or final.claim.status == "wrong":
             return list(findings)
+        # Prose that gives several figures may well answer on another fair definition.
+        is_free = len(findings) > 2 and not (is_worked or self.question.definitions)
+        if is_free and (self.plan.confidence < SURE or (final.is_supported and len(final.facts) > 1)):
+            return list(findings)
         if final.is_supported and (self.plan.confidence < SURE or not self._is_pinned(final)):
             return list(findings)
         note = f"the answer to the question is {spelled(truth, result.facts.values())}."

@@ -70,6 +70,8 @@ def _direction(finding: Finding) -> int:
 
 
 def _meant(finding: Finding) -> set[object]:
+    if finding.claim.status == "unsupported":  # what it was taken for is only a guess
+        return set()
     readings = finding.readings[:1] if finding.is_supported and finding.readings else finding.readings
     readings = (
         () if finding.is_supported and finding.truth and readings and readings[0].truth != finding.truth else readings

@@ -26,7 +26,7 @@ _FRACTION = re.compile(
     r"(?= of (?!fiscal|FY|20\d\d|the year)| from\b| (?:higher|lower|more|less)\b)"
 )
 _SPAN_OF_TIME = re.compile(
-    r"\d\d?[- ](?:year|month|week)\b|(?<=last |past |next )\d\d? (?:fiscal )?(?:year|month|quarter)s"
+    r"\d\d?[- ](?:year|month|week)\b|\d+-day\b|(?<=last |past |next )\d\d? (?:fiscal )?(?:year|month|quarter)s"
 )
 _MULTIPLES = {"doubled": 100, "tripled": 200, "quadrupled": 300, "halved": -50}
 _MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! down| +(?:in|over) (?:the (?:last|past)|\w+ years))")
@@ -149,6 +149,8 @@ def _figure(text: str, amount: Amount) -> Figure:
         min(round_step, Decimal(1).scaleb(amount.scale)) if "." in text[amount.start : amount.end] else round_step
     )
     padding = min(padded_step / 2, size * MOST_PADDING)
+    if amount.unit == "percent" and amount.scale < 0:  # basis points are given to the nearest ten
+        padding = min(round_step, 10 * step) / 2
     below = above = max(step / 2, padding)
     hedge = _HEDGE.search(text, max(0, amount.start - 24), amount.start)
     near = max(below, min(round_step, size * MOST_ABOUT))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tieout.core.verdict import Claim
 from tieout.verify import arithmetic
 from tieout.verify.conclusion import Conclusion
+from tieout.verify.doubts import tempered
 from tieout.verify.evidence import quoting
 from tieout.verify.findings import Finding
 from tieout.verify.lookup import as_misdated, look_up
@@ -34,7 +35,7 @@ def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion
         if settled == sum(finding.is_supported for finding in findings):
             break
     findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
-    findings = [f if f.is_supported else _last_resort(f, findings) for f in findings]
+    findings = [f if f.is_supported else tempered(_last_resort(f, findings)) for f in findings]
     denied = [finding for finding in findings if _DENIED.search(finding.clause.head)]
     stated = conclusion.refute([finding for finding in findings if not _DENIED.search(finding.clause.head)])
     return sorted([*stated, *filter(None, map(_as_denial, denied))], key=lambda finding: finding.claim.start)

@@ -21,7 +21,7 @@ _DATELINE = re.compile(
 _OPERATOR = re.compile(r"[=≈]|\d\)? ?[+*/×÷] ?\(?[$\d]")
 _CAUSE = pattern("cause")
 _STRONG = re.compile(rf"[;:=≈(—–]| - |,(?! \w+,? (?:and|&) [A-Za-z])|{any_of('cause')}", re.I)
-_WEAK = pattern("joints")
+_WEAK, _REMARK = pattern("joints"), pattern("remark")
 _GAPS = {1: pattern("exceeding"), -1: pattern("lagging")}
 _LEVEL = re.compile(r"\b(?:to|from|at|than|reach\w*|was|were|is)\b", re.I)
 _MOVE_AFTER = re.compile(
@@ -110,7 +110,7 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
     last = _STRONG.search(undated, figures[-1].end) if figures else None
     clauses: list[Clause] = []
     for figure, (first, stop) in zip(figures, pairwise([*cuts, last.start() if last else len(text)]), strict=False):
-        head, tail = text[first : max(first, figure.hedge_start)], text[figure.end : stop]
+        head, tail = text[first : max(first, figure.hedge_start)], _REMARK.split(text[figure.end : stop])[0]
         clause = Clause(_moved(figure, start), head, tail, start + first, start + stop)
         clauses.append(_with_role(clause, undated[first : figure.hedge_start], clauses[-1] if clauses else None))
     if clauses and clauses[-1].is_change and _COMPARISON.match(clauses[-1].tail.lstrip()):
@@ -219,10 +219,10 @@ def _with_role(clause: Clause, head: str, before: Clause | None) -> Clause:
         return replace(clause, is_change=True, direction=direction_of(after[0]))
     if moves and (is_direct or since.split()[-1:] == ["by"] or (is_rate and not re.search(r"(to|from) $", since))):
         return replace(clause, is_change=True, direction=-1 if figure.value < 0 else direction_of(moves[-1][0]))
-    if before and before.is_change and re.fullmatch(r"[ ,(]*(?:or|and)?(?: by)? *", head):
+    if before and before.is_change and not clause.is_share and re.fullmatch(r"[ ,(]*(?:or|and)?(?: by)? *", head):
         return replace(clause, is_change=True, direction=before.direction)
     led_here = bool(moves) and bool(re.fullmatch(r"(?: \w+ly| in _+)?,? (?:to|from) ", since))
     direction = direction_of(moves[-1][0]) if led_here else 0
     is_bracketed = before and re.fullmatch(r" ?\( ?_+:? ", head)  # "$5 million (2023: $4 million)"
-    is_base = is_bracketed or _COMPARISON.search(" ".join(head.split()[-5:]))
+    is_base = is_bracketed or _COMPARISON.search(" ".join(_CAUSE.split(head)[-1].split()[-5:]))
     return replace(clause, direction=direction, is_base=bool(is_base))

@@ -17,6 +17,7 @@ _SAME_PART = re.compile(r"\b(?:same|corresponding|comparable) (?:quarter|period)
 _NO_PERIOD = re.compile(
     rf"\b(?:a|one|three)[- ]quarters?\b(?= of| from)|\bquarterly\b|\blast (?:fiscal )?year\b|{_SAME_PART.pattern}", re.I
 )
+_REMARK = re.compile(rf"{any_of('remark', 'cause')}|, which\b|[:(]", re.I)
 _CONTRAST, _FORECAST = re.compile(r";|,? (?:(?:al)?though|while|whereas|but)\b"), pattern("forecast")
 
 
@@ -75,11 +76,26 @@ class Timeline:
         ]
         if is_aside:
             self._current = carried if self._headed else _distinct([*stated, *carried])
+        elif carried and named and (remark := self._remark(statement)) and remark < named[0][0]:
+            datings = [
+                replace(dating, spans=tuple(_distinct([*carried, *dating.spans])))
+                if clause.figure.start - statement.start < remark and not clause.is_base
+                else dating
+                for clause, dating in zip(statement.clauses, datings, strict=True)
+            ]
+            self._current = _distinct([*carried, *stated])
         if _FORECAST.search(statement.text) and statement.clauses:
             self._current = carried
         if statement.is_working or (statement.clauses and len(self._asked) > 1):
             self._current = _distinct([*self._current, *self._asked])
         return datings or [Dating(tuple(self._current or self._usual), tuple(others), bool(self._current))]
+
+    @staticmethod
+    def _remark(statement: Statement) -> int | None:
+        """Where it turns from its figure to a reason or a remark, as in "It earned $5 million after a loss in 2023"."""
+        first = statement.clauses[0].figure.end - statement.start if statement.clauses else 0
+        found = _REMARK.search(statement.text, first)
+        return found.start() if found else None
 
     def _nearby(self, statement: Statement, clause: Clause) -> list[Span]:
         """The periods of its own side of a contrast. A change at the end may sum up both sides."""
