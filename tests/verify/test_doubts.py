@@ -27,6 +27,12 @@ TABLE = """| ($ millions) | 2024 | 2023 | 2022 |
         "Gross margin fell 190 basis points.",
         "Revenue rose about 2.2 times from 2022 to 2024.",
         "Revenue was $912.4 million, and 30-day arrears stayed low.",
+        "Revenue was $912.4 million, above 2023's $803.1 million. Adjusted EBITDA rose to $188.4 million.",
+        "Revenue was $912.4 million, against $803.1 million in 2023, when Adjusted EBITDA was $171.9 million.",
+        "Membership fees rose 17% to $61.7 million on a mild and sunny boating season.",
+        "Revenue rose $109.3 million. Membership fees supplied $9.1 million of the increase.",
+        "Revenue excluding membership fees was $850.7 million.",
+        "Gross margin fell 180 basis points.",
     ],
 )
 def test_a_true_answer_is_not_accused(text):
@@ -72,3 +78,32 @@ def test_a_row_of_quite_another_size_refutes_nothing():
 def test_a_table_with_no_scale_refutes_no_scale():
     source = "| | 2024 | 2023 |\n|---|---|---|\n| Active cards | 76.3 | 71.2 |\n| Merchants | 12.4 | 11.9 |"
     assert tieout.check("There were 76.3 million active cards in 2024.", sources=source).label not in ACCUSED
+
+
+def test_a_loss_in_brackets_narrows_as_it_shrinks():
+    source = "| ($ millions) | 2024 | 2023 |\n|---|---|---|\n| Marine loss | (16.9) | (21.4) |\n| Inland | 7.5 | 7.1 |"
+    texts = (f"The Marine loss {verb} to $16.9 million in 2024." for verb in ("narrowed", "widened"))
+    assert [tieout.check(text, sources=source).label for text in texts] == ["accurate", "hallucination"]
+
+
+def test_a_multiple_keeps_the_writers_definition_in_the_year_before():
+    source = f"{TABLE}\n| Operating income | 140.7 | 102.8 | 29.3 |\n| Interest expense | 20.0 | 22.0 | 9.0 |"
+    text = "Adjusted EBITDA of $188.4 million covered interest expense of $20.0 million 9.4 times, up from 7.8 times."
+    assert tieout.check(text, question="What was interest cover in 2024?", sources=source).label not in ACCUSED
+
+
+def test_the_question_may_say_that_a_figure_is_a_loss():
+    verdict = tieout.check("$41.8 million.", question="How much was lost in 2023?", sources=TABLE)
+    assert verdict.label not in ACCUSED
+
+
+def test_a_reworded_reason_is_not_an_invented_one():
+    source = (
+        "Oar sales fell 8% because of portfolio simplification, competitive pressure in Peru and Chile, "
+        "lower dealer inventory and the suspension of shipments to Cuba."
+    )
+    text = (
+        "Oar sales fell 8% because it pruned its portfolio, faced competitive pressure in Peru and Chile, "
+        "saw lower dealer inventory and halted shipments to Cuba."
+    )
+    assert tieout.check(text, sources=source).label not in ACCUSED

@@ -313,6 +313,8 @@ def _is_offered_as(finding: Finding, how: str, result: Quantity) -> bool:
     clause, truth = finding.clause, finding.truth
     if truth and abs(abs(truth.value) - abs(result.value)) <= abs(result.value) / 50:
         return True
+    if clause.is_base:  # it is for another period than the sentence's other figures
+        return False
     if how == "growth":
         return clause.is_change
     if how == "ratio":

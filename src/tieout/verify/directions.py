@@ -135,7 +135,9 @@ def _tested(mention: Mention, level: Reading, verb: re.Match[str], offset: int) 
         # A loss that widens is a figure that falls. Other words, such as "improved", may be used either way.
         if not (verb[0].startswith(("widen", "narrow")) and all(fact.value < 0 for fact in moves[0].facts)):
             return None
-        direction = -direction
+        # A row in brackets may have been counted as positive already.
+        now, before = moves[0].facts[0].value, moves[0].facts[-1].value
+        direction *= 1 if len(moves[0].facts) == 2 and moves[0].truth.value == before - now else -1
 
     def holds(move: Reading) -> bool:
         change = move.truth.value

@@ -57,7 +57,10 @@ class Mention:
         commas = [place for place, token in enumerate(self.own[:end]) if token.text == ","]
         if self.index and commas and min(words.content) < commas[-1]:
             yield Subject(self.index, self.own[commas[-1] :], self.borrowed)
-        if self.index and self.clause and 0 < len(words.content) <= FEW_WORDS and self.clause.is_base:
+        # In "rose 5% to $6 million on a mild winter", the words before the change say what the level is.
+        is_level = self.clause and self.nearby and self.clause.head.strip(" ,") == "to"
+        is_base = self.clause and self.clause.is_base and len(words.content) <= FEW_WORDS
+        if self.index and words.content and (is_level or is_base):
             yield Subject(self.index, (), self.borrowed)
 
     @property

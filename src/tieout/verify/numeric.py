@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.core.verdict import Claim
 from tieout.verify import arithmetic
 from tieout.verify.conclusion import Conclusion
-from tieout.verify.doubts import tempered
+from tieout.verify.doubts import UNTIED, tempered
 from tieout.verify.evidence import quoting
 from tieout.verify.findings import Finding
 from tieout.verify.lookup import as_misdated, look_up
@@ -125,5 +125,5 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     is_printed = figure.digits > 2 and any(printed_as(index, figure))
     # A rate or a change may have been worked out in some way that was not tried.
     if is_printed or figure.unit in ("percent", "ratio") or finding.clause.is_change:
-        return finding.settled("unsupported", note="it could not be tied to a figure that fits its words.")
+        return finding.settled("unsupported", note=UNTIED)
     return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")

@@ -21,6 +21,7 @@ from tieout.verify.wording import NEGATION, any_of, direction_of, pattern
 
 # A reason is a claim about what the filing says. Other sentences are often the writer's own summing up.
 CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.2
+STRANGE = 0.4  # the part of an invented reason's words that no passage has
 _ASIDE = pattern("aside", "refusal")
 _WHY, _CONCESSION = pattern("why"), re.compile(rf", {any_of('concession')}", re.I)
 _OFFSETTING, _AGAINST = pattern("offsetting"), re.compile(r"hurt by|with\b", re.I)
@@ -114,7 +115,8 @@ def _judged(
         return Finding(replace(claim, status="supported"), mention, support=max(score, 0.5))
     note = f"The sources do not {'give this reason' if is_cause else 'say this'}; the nearest passage is cited."
     # A true reason may be worded past recognition, so an invented one must also bring in things of its own.
-    is_invented = is_cause and score < ABSENT and len(unmatched(text, retrieved, given)) > 1
+    least = max(2, STRANGE * len(telling_words(text)))
+    is_invented = is_cause and score < ABSENT and len(unmatched(text, retrieved, given)) >= least
     diagnosis: Diagnosis | None = "absent" if is_invented else None
     return Finding(replace(claim, note=note, diagnosis=diagnosis), mention, support=score)
 

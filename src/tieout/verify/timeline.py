@@ -84,6 +84,8 @@ class Timeline:
                 for clause, dating in zip(statement.clauses, datings, strict=True)
             ]
             self._current = _distinct([*carried, *stated])
+        elif stated and len(statement.clauses) > 1 and _is_leading(statement.clauses[0], stated, carried):
+            self._current = _distinct([*carried, *stated])
         if _FORECAST.search(statement.text) and statement.clauses:
             self._current = carried
         if statement.is_working or (statement.clauses and len(self._asked) > 1):
