@@ -9,35 +9,13 @@ import numpy as np
 import torch
 
 from tieout.models.trees import Features, Trees, as_matrix
-from tieout.plan.rank import (
-    CALIBRATOR,
-    RANKER_FILE,
-    RANKER_TREES,
-    Networks,
-    Ranker,
-    logit,
-    prior_of,
-    standardised,
-    vote,
-)
+from tieout.plan.rank import CALIBRATOR, RANKER_FILE, Ranker, logit, prior_of, standardised, vote
 from training.corpus import Record
 from training.trees import export, save
 
 FOLDS = 4
-NETWORKS, UNITS, EPOCHS, BATCH = 3, 96, 14, 32
+NETWORKS, UNITS, EPOCHS, BATCH = 6, 96, 14, 32
 GENERATED_WEIGHT = 0.5
-FAULTS = frozenset(
-    """missed missed_words missed_grave missed_unlike missed_names missed_numbers missed_modifiers missed_before
-    missed_after missed_objects missed_modifying missed_printed missed_gravity loose_gravity missed_conjunct missed_per
-    missed_member missed_in_labels dismissed_found negated_found opposed open_cues open_periods unit_clash count_clash
-    parent_clash not_latest has_newer unsaid unsaid_label unsaid_modifiers unsaid_items unsaid_heads shadows_line
-    coverage_behind grave_coverage_behind guess_behind link_behind missed_behind precision_behind link_short
-    is_over_whole age larger_twins""".split()
-)
-MERITS = frozenset(
-    """coverage grave_coverage firm_coverage printed_coverage precision recall link score guess weakest_word
-    weak_line_word is_verbatim gist similarity""".split()
-)
 LEAST_SPREAD = 0.3  # so that a rare flag is not blown up
 
 
@@ -70,34 +48,9 @@ def fit_ranker(examples: Sequence[Example], seeds: range) -> Ranker:
     layers = [_fit_network(examples, inputs, prior, seed) for seed in seeds]
     hidden, hidden_bias, output, output_bias = ([each[n] for each in layers] for n in range(4))
     mean_output = np.concatenate(output, axis=1)[0] / len(seeds)
-    networks = Networks(
+    return Ranker(
         names, centre, spread, np.concatenate(hidden).T, np.concatenate(hidden_bias), mean_output, np.mean(output_bias)
     )
-    return Ranker(networks, _fit_trees(examples, matrix, names, prior.numpy(), seeds[0]))
-
-
-def _fit_trees(
-    examples: Sequence[Example], matrix: np.ndarray, names: list[str], prior: np.ndarray, seed: int
-) -> Trees:
-    """The networks' objective, for trees in which a fault can never count in a candidate's favour."""
-    owner = np.repeat(np.arange(len(examples)), [len(example.rows) for example in examples])
-    right = np.concatenate([example.right for example in examples])
-    weights = np.array([example.weight for example in examples])[owner]
-
-    def slopes(scores: np.ndarray, _: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
-        odds = np.exp(scores.clip(-30, 30))
-        chance = odds / (1 + np.bincount(owner, odds))[owner]
-        wanted = odds * right / np.maximum(np.bincount(owner, odds * right), 1e-30)[owner]
-        return weights * (chance - wanted), weights * np.maximum(chance * (1 - chance), 1e-4)
-
-    signs = [(name in MERITS) - (name in FAULTS) for name in names]
-    shape = {"num_leaves": 24, "learning_rate": 0.08, "feature_fraction": 0.2, "lambda_l2": 5, "max_bin": 31}
-    settings = shape | _repeatable(seed) | {"objective": slopes, "monotone_constraints": signs, "min_hessian": 1}
-    return export(lightgbm.train(settings, lightgbm.Dataset(matrix, init_score=prior), num_boost_round=250), names)
-
-
-def _repeatable(seed: int) -> dict[str, object]:
-    return {"seed": seed, "deterministic": True, "num_threads": 1, "verbose": -1}
 
 
 def _fit_network(examples: Sequence[Example], inputs: torch.Tensor, prior: torch.Tensor, seed: int) -> list[np.ndarray]:
@@ -144,7 +97,7 @@ def fit_calibrator(chosen: Sequence[Choice], seed: int) -> Trees:
         weight=[example.weight for example, _, _ in chosen],
         init_score=[logit(row["share"]) for row in rows],
     )
-    settings = _repeatable(seed) | {"objective": "binary"}
+    settings = {"objective": "binary", "seed": seed, "deterministic": True, "num_threads": 1, "verbose": -1}
     shape = {"num_leaves": 6, "learning_rate": 0.03, "feature_fraction": 0.3, "lambda_l2": 10, "min_data_in_leaf": 30}
     return export(lightgbm.train(settings | shape, data, num_boost_round=150), names)
 
@@ -164,9 +117,7 @@ def train_ranker(examples: Sequence[Example], seed: int) -> list[tuple[Example, 
         logits = calibrator.scores([row for _, _, row in chosen]) + [logit(row["share"]) for _, _, row in chosen]
         judged += [(e, best, 1 / (1 + np.exp(-each))) for (e, best, _), each in zip(chosen, logits, strict=True)]
     _report([each for each in judged if each[0].is_written and each[0].gold["kind"] in ("number", "abstain")])
-    ranker = fit_ranker(examples, range(seed, seed + NETWORKS))
-    np.savez_compressed(RANKER_FILE, **asdict(ranker.networks))
-    save(ranker.trees, RANKER_TREES)
+    np.savez_compressed(RANKER_FILE, **asdict(fit_ranker(examples, range(seed, seed + NETWORKS))))
     save(fit_calibrator([each for chosen in unseen for each in chosen], seed), CALIBRATOR)
     return judged
 

@@ -10,20 +10,19 @@ from numpy.typing import NDArray
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
-from tieout.models.trees import WEIGHTS, Features, Trees, as_matrix, load_trees
+from tieout.models.trees import WEIGHTS, Features, as_matrix
 from tieout.plan.propose import Trial
 
 Floats = NDArray[np.float32]
 RANKER_FILE = WEIGHTS / "program_ranker.npz"
-RANKER_TREES = "program_trees"
 CALIBRATOR = "program_confidence"
 CLOSE = 4  # in log odds: how far behind a rounded figure its exact twin may be, and still be chosen
 PRIOR_WEIGHT = 4  # from the untrained guess to log odds
 
 
 @dataclass(frozen=True)
-class Networks:
-    """A few networks of one hidden layer, side by side."""
+class Ranker:
+    """A few networks of one hidden layer, side by side. Their mean corrects the untrained guess."""
 
     names: Sequence[str]
     centre: Floats
@@ -34,26 +33,16 @@ class Networks:
     output_bias: Floats
 
     def scores(self, rows: Sequence[Features]) -> Floats:
-        inputs = standardised(as_matrix(rows, self.names), self.centre, self.spread)
-        return np.asarray(np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias)
-
-
-@dataclass(frozen=True)
-class Ranker:
-    """Two kinds of model correct the untrained guess. They err differently, so their mean is the steadier."""
-
-    networks: Networks
-    trees: Trees
-
-    def scores(self, rows: Sequence[Features]) -> Floats:
         """Log odds against "none of these is right"."""
-        return np.asarray(prior_of(rows) + (self.networks.scores(rows) + self.trees.scores(rows)) / 2, np.float32)
+        inputs = standardised(as_matrix(rows, self.names), self.centre, self.spread)
+        correction = np.maximum(inputs @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return np.asarray(prior_of(rows) + correction, np.float32)
 
 
 @cache
 def shipped_ranker() -> Ranker:
     with np.load(RANKER_FILE) as arrays:
-        return Ranker(Networks(**{**arrays, "names": arrays["names"].tolist()}), load_trees(RANKER_TREES))
+        return Ranker(**{**arrays, "names": arrays["names"].tolist()})
 
 
 def standardised(matrix: Floats, centre: Floats, spread: Floats) -> Floats:
