@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LLAMA := .venv/llama
+DATA ?= ../shared/data
 
-.PHONY: demo test test-app test-programs format llm llm-setup postgres train-setup
+.PHONY: bench demo test test-app test-programs format llm llm-setup postgres train-setup
 
 demo: .venv/.runtime
 	$(BIN)/tieout demo
@@ -42,6 +43,10 @@ $(LLAMA)/bin/llama-server: | $(BIN)/pip
 
 $(LLAMA)/model.gguf: scripts/make_gguf.py | $(LLAMA)/bin/llama-server .venv/.development
 	$(BIN)/python scripts/make_gguf.py HuggingFaceTB/SmolLM2-135M-Instruct $@
+
+# Measures every published figure again, or those of ONLY="name ...", and writes them into docs/.
+bench: train-setup
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 # What the scripts in training/ and benchmarks/ need besides.
 train-setup: .venv/.development

@@ -1,0 +1,1 @@
+"""Every published figure is measured here. `python -m benchmarks --help` says how."""
