@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from tieout.core.ledger import Entry
 from tieout.models.vectors import static_vectors
 from tieout.models.words import words
-from tieout.plan.features import features_of, missed_places
+from tieout.plan.features import features_of
 from tieout.plan.gravity import GRAVITY_FILE, Gravity
 from tieout.plan.planner import Planner
 from tieout.plan.propose import Trial
@@ -53,8 +53,8 @@ def word_labels(gold: Record, trials: Sequence[Trial]) -> list[WordLabel]:
     fitting = [trial.candidate for trial in trials if is_unanswerable or is_right(trial, gold)]
     if not fitting:
         return []
-    best = min(fitting, key=lambda candidate: (len(missed_places(candidate)), -candidate.measure.score))
-    question, missed = best.linkers[0].question, missed_places(best)
+    best = min(fitting, key=lambda candidate: (len(candidate.missed), -candidate.measure.score))
+    question, missed = best.question(best)
     weights = dict.fromkeys(sorted(question.content), 0.4) | {
         p: 2 / len(missed) if is_unanswerable else 1 for p in missed
     }
@@ -70,7 +70,7 @@ def train_gravity(labelled: Iterable[WordLabel]) -> Gravity:
 
 
 def company_of(trials: Sequence[Trial]) -> str:
-    return trials[0].candidate.linkers[0].index.books.company or ""
+    return trials[0].candidate.linker.index.books.company or ""
 
 
 def main() -> None:

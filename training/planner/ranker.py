@@ -102,8 +102,8 @@ def fit_calibrator(chosen: Sequence[Choice], seed: int) -> Trees:
     return export(lightgbm.train(settings | shape, data, num_boost_round=150), names)
 
 
-def train_ranker(examples: Sequence[Example], seed: int) -> list[tuple[Example, int, float]]:
-    """Save both models. Report, and return, each question's choice and confidence with its company left out."""
+def train_ranker(examples: Sequence[Example], seed: int) -> None:
+    """Save both models, and report how they do on each company when it is left out."""
     torch.set_num_threads(1)
     by_size = Counter(example.company for example in examples).most_common()
     fold_of = {company: rank % FOLDS for rank, (company, _) in enumerate(by_size)}
@@ -119,7 +119,6 @@ def train_ranker(examples: Sequence[Example], seed: int) -> list[tuple[Example, 
     _report([each for each in judged if each[0].is_written and each[0].gold["kind"] in ("number", "abstain")])
     np.savez_compressed(RANKER_FILE, **asdict(fit_ranker(examples, range(seed, seed + NETWORKS))))
     save(fit_calibrator([each for chosen in unseen for each in chosen], seed), CALIBRATOR)
-    return judged
 
 
 def _report(judged: Sequence[tuple[Example, int, float]]) -> None:

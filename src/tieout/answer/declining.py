@@ -9,7 +9,6 @@ from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
 from tieout.ledger.money import currency_named
 from tieout.plan.companies import Company
-from tieout.plan.features import missed_places
 from tieout.plan.measures import Measures
 from tieout.plan.planner import Plan
 from tieout.plan.question import Question
@@ -39,7 +38,7 @@ def no_company(question: Question, everyone: Sequence[Company]) -> Answer:
 def stranger(plan: Plan, wants_words: bool) -> str | None:
     """A name in the possessive that no figure accounts for, or no sentence has, is another company's."""
     measures, question = plan.companies[0], plan.question
-    unaccounted = missed_places(plan.best.candidate) if plan.best and not wants_words else ()
+    unaccounted = plan.best.candidate.missed if plan.best and not wants_words else ()
     for place in sorted(question.content - measures.linker.glossed):
         name = question.tokens[place].text
         is_owner = name[0].isupper() and re.search(rf"\b{re.escape(name)}(?:'s\b|(?<=s)'(?!\w))", question.text)
@@ -92,7 +91,7 @@ def unanswered(plan: Plan, wants_words: bool) -> Answer:
             return declined(reason, nearest)
     measures = plan.companies[0]
     whose = f"{possessive(measures.books)} filings do" if measures.books.company else "The document does"
-    missed = plan.question.words(missed_places(plan.best.candidate)[:6]) if plan.best and not wants_words else ""
+    missed = plan.question.words(plan.best.candidate.missed[:6]) if plan.best and not wants_words else ""
     if not wants_words and (reason := _missing_line(measures)):
         return declined(f"{whose} not state {reason}.", nearest)
     detail = f' No figure fits the words "{missed}".' if missed else ""

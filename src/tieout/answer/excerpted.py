@@ -7,7 +7,6 @@ from tieout.answer.computed import computed
 from tieout.core.answer import Answer
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
-from tieout.plan.features import missed_places
 from tieout.plan.planner import Plan
 from tieout.program.execute import run
 from tieout.program.figures import Style, spell
@@ -40,7 +39,7 @@ def excerpted(plan: Plan, earlier: Sequence[str]) -> Answer | None:
 
 def _needs_the_main_planner(plan: Plan) -> bool:
     """Only that one knows the named metrics, follows a definition, and chooses among rows."""
-    if not (plan.best and plan.best.result) or plan.confidence < SURE or missed_places(plan.best.candidate):
+    if not (plan.best and plan.best.result) or plan.confidence < SURE or plan.best.candidate.missed:
         return False
     measure = plan.best.candidate.measure
     is_metric = measure.name is not None and measure.name not in LINES

@@ -9,7 +9,6 @@ from tieout.answer.wording import LONGEST_TEXT
 from tieout.core.answer import Answer
 from tieout.core.citations import cite_sentence
 from tieout.core.ledger import Entry
-from tieout.plan.features import missed_places
 from tieout.plan.intent import intent_of
 from tieout.plan.planner import Plan
 from tieout.plan.question import Question
@@ -40,7 +39,7 @@ def quoted(plan: Plan, entries: Sequence[Entry], in_words: float) -> Answer | No
 def _figures_settle_it(plan: Plan) -> bool:
     """A sentence cannot do sums, so a question with an amount in it is for a program or for no one."""
     return bool(plan.question.limits) or bool(
-        plan.best and plan.best.candidate.measure.kind == "name" and not missed_places(plan.best.candidate)
+        plan.best and plan.best.candidate.measure.kind == "name" and not plan.best.candidate.missed
     )
 
 

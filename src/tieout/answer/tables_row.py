@@ -17,7 +17,7 @@ from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
 from tieout.plan.companies import Company
-from tieout.plan.features import features_of, missed_places
+from tieout.plan.features import features_of
 from tieout.plan.gravity import shipped_gravity
 from tieout.plan.market import is_market_measure
 from tieout.plan.planner import Plan, Planner
@@ -130,7 +130,7 @@ class Row:
     def _objection(self, plan: Plan) -> str | None:
         if not (plan.best and plan.best.result):
             return None
-        missed = plan.question.words(missed_places(plan.best.candidate))
+        missed = plan.question.words(plan.best.candidate.missed)
         for token in self.question.tokens:
             if token.companies and self.company not in token.companies and token.text.split()[0] in missed:
                 return f"The metric names another company, {token.text}."
@@ -153,7 +153,7 @@ class Row:
             bounds = [bound.named(f"{measure.title} in {each}") for bound, each in zip(bounds, spans, strict=True)]
         bound = Bound.of(_TEMPLATES[reading.operation], *bounds)
         try:
-            literals = reading.linkers[0].question.literals | self.planner.metrics.literals
+            literals = reading.question.literals | self.planner.metrics.literals
             result = run(unwrapped(bound.text), self.books.facts, literals)
             check(result)
             check_meaning(reading, result)

@@ -29,8 +29,8 @@ _OVER_PERIODS = {
 class Wording:
     def __init__(self, candidate: Candidate, result: Result) -> None:
         self.candidate, self.result = candidate, result
-        self.books = candidate.linkers[0].index.books
-        self.question = candidate.linkers[0].question
+        self.books = candidate.linker.index.books
+        self.question = candidate.question
         title = candidate.measure.title
         self.title = title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE]}…"
         # A row may be named for a place or a product alone, which is no subject for a sentence.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tieout.core.period import Span
 from tieout.plan.link import Linker
 from tieout.plan.measures import Measure
+from tieout.plan.question import Question
 from tieout.program.series import Bound
 
 
@@ -18,3 +19,17 @@ class Candidate:
     linkers: tuple[Linker, ...]  # one for each company
     used: frozenset[int] = frozenset()  # the places of the periods and cues that the operation accounts for
     traits: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def linker(self) -> Linker:
+        """Of the first company."""
+        return self.linkers[0]
+
+    @property
+    def question(self) -> Question:
+        return self.linker.question
+
+    @property
+    def missed(self) -> list[int]:
+        """The places of the words that it should account for, and does not."""
+        return sorted(self.question.content - self.measure.explained.keys() - self.used)

@@ -181,6 +181,10 @@ class Question:
     def words(self, places: Iterable[int]) -> str:
         return " ".join(self.tokens[place].text for place in sorted(places))
 
+    def word_at(self, place: int) -> str:
+        """In lower case, and empty beyond either end."""
+        return self.tokens[place].text.lower() if 0 <= place < len(self.tokens) else ""
+
     def name_at(self, places: range) -> Stems:
         return tuple(self.tokens[place].stem for place in places if place in self.content)
 

@@ -31,7 +31,7 @@ def is_vetoed(candidate: Candidate, result: Result) -> bool:
 def check_meaning(candidate: Candidate, result: Result) -> None:
     """Raise ProgramError where the program is the one asked for, and its result would mislead."""
     printed = {currency_of(fact.unit) for fact in result.facts.values()} - {None}
-    question = candidate.linkers[0].question
+    question = candidate.question
     used = (
         token.amount
         for p, token in enumerate(question.tokens)
@@ -57,7 +57,7 @@ def check_divisors(metric: Metric | None, result: Result) -> None:
 
 def _ignores_an_adjustment(candidate: Candidate) -> bool:
     """A standard line is as the accounts state it, so it cannot stand for a company's own "adjusted" one."""
-    question, measure = candidate.linkers[0].question, candidate.measure
+    question, measure = candidate.question, candidate.measure
     firm = (place for place in question.content - question.negated if not question.tokens[place].aside)
     unaccounted = {question.tokens[place].text.lower() for place in firm if measure.explained.get(place, 0) < 0.9}
     return measure.kind == "name" and not unaccounted.isdisjoint(_ADJUSTING)
@@ -76,13 +76,13 @@ def _is_no_part(candidate: Candidate, result: Result) -> bool:
 def _is_no_proportion(candidate: Candidate, result: Result) -> bool:
     """ "What percentage of" is not answered by an amount."""
     is_amount = isinstance(result.value, Quantity) and currency_of(result.value.unit) is not None
-    asks = _ASKS_PROPORTION.search(candidate.linkers[0].question.text) is not None
+    asks = _ASKS_PROPORTION.search(candidate.question.text) is not None
     return candidate.operation == "level" and is_amount and asks
 
 
 def _is_a_bonds_name(candidate: Candidate, result: Result) -> bool:
     """The coupon in "our 4% notes" answers only a question about rates."""
-    linker = candidate.linkers[0]
+    linker = candidate.linker
     sentences = linker.index.books.sentences
     in_prose = (fact for fact in result.facts.values() if fact.unit == "percent" and fact.source in sentences)
     is_coupon = any(_BOND.match(sentences[f.source].text, f.position[1] + len(f.text)) for f in in_prose)
@@ -91,7 +91,7 @@ def _is_a_bonds_name(candidate: Candidate, result: Result) -> bool:
 
 def _is_not_alone(candidate: Candidate, result: Result) -> bool:
     """A figure for one thing "alone" has that thing in its own name, and not merely nearby."""
-    question, measure = candidate.linkers[0].question, candidate.measure
+    question, measure = candidate.question, candidate.measure
     marks = [place for place, token in enumerate(question.tokens) if token.text.lower() == "alone"]
     return any(place - 1 in question.content and measure.explained.get(place - 1, 0) < 0.75 for place in marks)
 
@@ -105,13 +105,13 @@ def _adds_a_balance_to_a_flow(candidate: Candidate, result: Result) -> bool:
 def _moves_a_move(candidate: Candidate, result: Result) -> bool:
     """The impact on "2024 against 2023" is one figure, not the change between two impacts."""
     is_impact = candidate.measure.title.lower().startswith(("impact", "effect of"))
-    is_asked = candidate.linkers[0].question.cued("rise", "fall", "change", "growth")
+    is_asked = candidate.question.cued("rise", "fall", "change", "growth")
     return candidate.operation in ("change", "growth") and is_impact and not is_asked
 
 
 def _is_of_another_kind(candidate: Candidate, result: Result) -> bool:
     """The question names revenue, say, and the figure's own name is for assets."""
-    question, measure = candidate.linkers[0].question, candidate.measure
+    question, measure = candidate.question, candidate.measure
     firm = [
         p for p in question.content - question.negated if not (question.tokens[p].aside or question.tokens[p].inherited)
     ]
@@ -124,7 +124,7 @@ def _is_of_another_kind(candidate: Candidate, result: Result) -> bool:
 
 def _is_no_flow(candidate: Candidate, result: Result) -> bool:
     """What a company did in a half year is not what it had at the end of it."""
-    question = candidate.linkers[0].question
+    question = candidate.question
     is_of_a_deed = question.says("did") and not (question.says(*_HOLDING) or question.cued("closing"))
     is_part_year = candidate.operation == "level" and candidate.spans[0].quarters in (2, 3) and bool(question.whens)
     return is_of_a_deed and is_part_year and all(f.origin == "table" and not f.start for f in result.facts.values())
@@ -132,7 +132,7 @@ def _is_no_flow(candidate: Candidate, result: Result) -> bool:
 
 def _only_echoes(candidate: Candidate, result: Result) -> bool:
     """A figure that the question itself gives, as a bond's coupon, is not what it asks for."""
-    amounts = [token.amount for token in candidate.linkers[0].question.tokens if token.amount]
+    amounts = [token.amount for token in candidate.question.tokens if token.amount]
     return candidate.operation == "level" and candidate.measure.series is not None and result.value in amounts
 
 
@@ -158,7 +158,7 @@ def _adds_what_does_not_add(candidate: Candidate, result: Result) -> bool:
 
 
 def _is_for_another_day(candidate: Candidate, result: Result) -> bool:
-    linker = candidate.linkers[0]
+    linker = candidate.linker
     calendar = linker.index.books.calendar
     if linker.question.says("calendar") and calendar.last_month != 12:
         return True
@@ -170,7 +170,7 @@ def _is_for_another_day(candidate: Candidate, result: Result) -> bool:
 
 def _ignores_an_instruction(candidate: Candidate, result: Result) -> bool:
     """Such as "times 10%", "excluding Q4", "the year after 2023" or "in the prior year"."""
-    question, explained = candidate.linkers[0].question, candidate.measure.explained
+    question, explained = candidate.question, candidate.measure.explained
     for cue in question.cued("multiplied", "plus", "minus", "without"):
         following = question.tokens[cue.places.stop : cue.places.stop + 1]
         is_open = cue.places.start not in explained and not question.tokens[cue.places.start].aside
