@@ -58,7 +58,7 @@ def test_the_description_has_the_fields_that_are_sent(server):
         "Citation": answer["citations"][0],
         "VerdictReply": verdict,
         "Claim": verdict["claims"][0],
-        "Fact": server.get("/facts").json()[0],
+        "Fact": server.get("/facts", params={"documents": K}).json()[0],
         "Entry": server.get("/documents").json()[0],
     }
     assert {name: set(shapes[name]["required"]) for name in sent} == {name: set(each) for name, each in sent.items()}
@@ -75,7 +75,7 @@ def test_a_bad_request_gets_a_4xx_that_names_the_cause(server):
         ("POST", "/ask", {"json": SALES | {"documents": ["tarnwick-10-k"]}}, 400, f"did you mean {K}"),
         ("POST", "/ask", {"json": SALES | {"documents": ["a\0b"]}}, 400, "no document"),
         ("POST", "/ask", {"json": SALES | {"history": [{}]}}, 422, "history.0.question"),
-        ("POST", "/ask", {"content": b'{"question": ', "headers": as_json}, 422, "not valid JSON"),
+        ("POST", "/ask", {"content": b'{"question": ', "headers": as_json}, 400, "not valid JSON"),
         ("POST", "/ask", {"content": b'{"question": "\\ud800"}', "headers": as_json}, 422, "surrogate"),
         ("POST", "/ask", {"content": '{"question": "£5?"}'.encode("cp1252"), "headers": as_json}, 400, "not in UTF-8"),
         ("POST", "/ask", {"content": b"[" * 100_000, "headers": as_json}, 400, "nests too deeply"),
@@ -89,8 +89,11 @@ def test_a_bad_request_gets_a_4xx_that_names_the_cause(server):
         ("POST", "/table", {"json": table | {"period": "FY2022"}}, 422, "period: there is no such field"),
         ("POST", "/screen", {"json": {"metric": "revenue", "periods": "FY2022"}}, 422, "periods: there is no such"),
         ("POST", "/fetch", {"json": {"company": "TRNW", "last": 0, "forms": "10-Q"}}, 422, "forms: there is no such"),
+        ("GET", "/facts", {}, 422, "documents: Field required"),
+        ("GET", "/ties?documents=", {}, 400, "no document"),
         ("GET", f"/facts?document={K}", {}, 422, "document: there is no such field"),
         ("GET", f"/search?words=sales&in={K}", {}, 422, "in: there is no such field"),
+        ("GET", "/definitions?builtin=1", {}, 422, "builtin: there is no such field"),
         ("POST", "/table.pdf", {"json": table}, 422, "'xlsx' or 'csv'"),
         ("POST", "/definitions", {"json": {"name": "slack", "formula": "turnips * 2"}}, 400, "turnips"),
         ("POST", "/fetch", {"json": {"company": "TRNW", "last": 0}}, 422, "last"),
@@ -101,7 +104,7 @@ def test_a_bad_request_gets_a_4xx_that_names_the_cause(server):
         ("GET", "/search?words=sales&limit=0", {}, 422, "limit"),
         ("DELETE", "/documents/nothing", {}, 404, "nothing"),
         ("DELETE", "/documents/~", {}, 404, "named ~:"),
-        ("DELETE", "/definitions/nothing", {}, 400, "no house definition named nothing"),
+        ("DELETE", "/definitions/nothing", {}, 404, "no house definition named nothing"),
         ("GET", "/app/conversations/nothing", {}, 404, "no such conversation"),
         ("GET", "/app/sources/nothing", {}, 404, "not in the library"),
     ]:
@@ -134,13 +137,15 @@ def test_a_conversation_carries_on_and_outlives_its_server_and_its_filing(server
 
 def test_a_definition_serves_questions_and_tables_until_it_is_removed(server):
     name = "R&D heft"
-    assert server.post("/definitions", json={"name": name, "formula": "research_development * 2"}).status_code == 200
+    symbol = server.post("/definitions", json={"name": name, "formula": "research_development * 2"}).json()["symbol"]
     assert server.post("/ask", json={"question": f"{name} in 2024?"}).json()["value"] == "102800000"
     wanted = {"metrics": [name], "companies": ["TRNW"], "periods": "FY2024"}
     assert server.post("/table", json=wanted).json()["blocks"][0]["rows"][0]["cells"][0]["value"] == "102800000"
     book = openpyxl.load_workbook(io.BytesIO(server.post("/table.xlsx", json=wanted).content))
     assert any(cell.data_type == "f" for row in book.worksheets[0] for cell in row)
-    assert server.delete("/definitions/R%26D heft").status_code == 204
+    server.post("/definitions", json={"name": "twice that", "formula": f"{symbol} * 2"}).raise_for_status()
+    statuses = [server.delete(f"/definitions/{each}").status_code for each in ("R%26D heft", "twice that") * 2]
+    assert statuses == [400, 204, 204, 404]
     assert server.get("/definitions").json() == []
 
 

@@ -267,6 +267,7 @@ def test_check_a_draft(visit, server, size):
     press(button(page, "Check the draft"))
 
     expect(page.get_by_role("heading", name="It does not tie out")).to_be_focused()
+    page.reload()
     expect(page.locator(".claim.good")).to_have_text("$1,284.6 million")
     expect(page.locator(".claim.bad")).to_have_text("36.7%")
     expect(page.locator(".claim.bad + ins")).to_have_text("38.0%")
@@ -276,6 +277,9 @@ def test_check_a_draft(visit, server, size):
     expect(marks(page, "figure")).to_have_text("488,100")
     page.keyboard.press("Escape")
     assert "gross margin for fiscal 2024 is 38.0%" in saved(button(page, "Export as Report")).decode()
+    press(button(page, "Edit the draft"))
+    page.reload()
+    expect(page.get_by_role("textbox", name="Draft")).to_have_value(draft)
 
 
 def test_a_definition_goes_into_a_table_and_its_export(visit, server):
@@ -387,8 +391,7 @@ def test_sign_in_and_read_the_reference(visit, demo_folder):
         page.keyboard.press("Enter")
 
         paths = server.get("/openapi.json").json()["paths"]
-        public = [path for path in paths if not path.startswith("/app/") for _ in paths[path]]
-        expect(page.locator("summary > code")).to_have_text(public)
+        expect(page.locator("summary > code")).to_have_text([path for path in paths for _ in paths[path]])
         press(page.locator("summary").first)
         expect(page.locator("details[open]")).to_contain_text("Names, never paths")
         assert_accessible(page)

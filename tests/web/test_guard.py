@@ -5,6 +5,8 @@ import pytest
 from tests.support.serving import TOKEN, serving
 from tieout import InputError
 from tieout.web import guard
+from tieout.web.app import create_app
+from tieout.web.openapi import describe
 from tieout.web.transfers import plain_name
 
 
@@ -38,7 +40,7 @@ def test_any_address_but_loopback_needs_a_good_token(host):
 
 def test_with_a_token_every_route_but_health_needs_it():
     with serving(os.environ["TIEOUT_LIBRARY"], TOKEN) as server:
-        paths = server.get("/openapi.json").json()["paths"]
+        paths = describe(create_app())["paths"]
         statuses = {(path, server.request(method, path).status_code) for path in paths for method in paths[path]}
         assert {each for each in statuses if each[1] != 401} == {("/health", 200)}
         assert server.get("/assets/%2e%2e/%2e%2e/app.py").status_code == 404

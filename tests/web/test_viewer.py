@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 from lxml import html
 
+from tieout.core.errors import NotFoundError
 from tieout.store.database import Database
-from tieout.web.viewer import UnknownSourceError, Viewer
+from tieout.web.viewer import Viewer
 
 TABLE = [("(in millions)", "2024", "2023"), ("Net sales", "$1,200", "$1,100"), ("Cost of sales", "720", "720")]
 
@@ -31,7 +32,7 @@ def test_every_fact_of_a_filing_is_marked_on_the_page_that_it_cites(library, vie
     for fact in library.facts():
         assert viewer.source(fact.id).page == fact.page
         assert re.sub(r"\D", "", marked(shown(viewer, fact), "figure")) == re.sub(r"\D", "", fact.text), fact
-    with pytest.raises(UnknownSourceError, match="from 1 to 7"):
+    with pytest.raises(NotFoundError, match="from 1 to 7"):
         viewer.page(fact.id, 8)
 
 

@@ -5,7 +5,7 @@ import difflib
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from tieout.core.errors import InputError, ProgramError
+from tieout.core.errors import InputError, NotFoundError, ProgramError
 from tieout.core.metric_table import Definition
 from tieout.ledger.lines import LINES
 from tieout.plan.companies import Directory
@@ -56,7 +56,7 @@ class House:
             if stored is None:
                 alike = difflib.get_close_matches(str(name), formulas, n=1)
                 remedy = f"did you mean {alike[0]}?" if alike else "`tieout define` lists them."
-                raise InputError(f"There is no house definition named {name}: {remedy}")
+                raise NotFoundError(f"There is no house definition named {name}: {remedy}")
             symbol = symbol_of(stored)
             users = definitions.users_of(symbol, house_metrics(formulas))
             if users and symbol not in NAMES:

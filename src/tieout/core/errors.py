@@ -9,6 +9,10 @@ class InputError(TieoutError):
     """A file, name, question or setting cannot be used as given: correct it."""
 
 
+class NotFoundError(InputError):
+    """What was to be opened or removed is not there."""
+
+
 class LibraryError(TieoutError):
     """The library cannot be opened or written: check its location, permissions and version."""
 

@@ -9,22 +9,18 @@ from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
 
-from tieout.core.errors import InputError
+from tieout.core.errors import NotFoundError
 from tieout.store.connection import Connections
 from tieout.store.schema import conversations, turns
 
 LONGEST_TITLE = 120
+_UNKNOWN = "There is no such conversation: it may have been deleted. Start a new one."
 
 
 @dataclass(frozen=True, slots=True)
 class Conversation:
     id: str
     title: str
-
-
-class UnknownConversationError(InputError):
-    def __init__(self) -> None:
-        super().__init__("There is no such conversation: it may have been deleted. Start a new one.")
 
 
 class Conversations:
@@ -44,7 +40,7 @@ class Conversations:
         with self._connections.transaction() as connection:
             records = [json.loads(record) for record in connection.scalars(query)]
         if not records:
-            raise UnknownConversationError
+            raise NotFoundError(_UNKNOWN)
         return records
 
     def start(self, title: str, record: Mapping[str, object]) -> str:
@@ -60,7 +56,7 @@ class Conversations:
         length = select(func.count()).where(turns.c.conversation == conversation)
         with self._connections.transaction(write=True) as connection:
             if not connection.execute(touch).rowcount:
-                raise UnknownConversationError
+                raise NotFoundError(_UNKNOWN)
             turn = {"conversation": conversation, "position": connection.scalar(length), "record": json.dumps(record)}
             connection.execute(insert(turns).values(turn))
 
@@ -68,12 +64,12 @@ class Conversations:
         with self._connections.transaction(write=True) as connection:
             connection.execute(delete(turns).where(turns.c.conversation == _id(conversation)))
             if not connection.execute(delete(conversations).where(conversations.c.id == conversation)).rowcount:
-                raise UnknownConversationError
+                raise NotFoundError(_UNKNOWN)
 
 
 def _id(given: str) -> str:
     if not given.isalnum():  # PostgreSQL fails on some characters, where it should find nothing
-        raise UnknownConversationError
+        raise NotFoundError(_UNKNOWN)
     return given
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from sqlalchemy import ColumnElement, Row, Select, exists, insert, or_, select, true
 
-from tieout.core.errors import InputError, LibraryError
+from tieout.core.errors import InputError, LibraryError, NotFoundError
 from tieout.core.ledger import Entry, Ledger
 from tieout.ledger.company_keys import own_keys
 from tieout.store.connection import Connections
@@ -80,7 +80,7 @@ class Database:
         found = {e.digest: e for e in self._entries_where(among(originals.c.digest, digests.values()))}
         for name in names:
             if digests.get(name) not in found:
-                raise self._unknown(name)
+                raise InputError(self._absence_of(name))
         return [found[digest] for digest in dict.fromkeys(digests[name] for name in names)]
 
     def known(self, keys: Collection[str]) -> set[str]:
@@ -109,7 +109,7 @@ class Database:
         query = select(originals.c.name, originals.c.filename, originals.c.content)
         for row in self.rows(query.where(originals.c.digest == self._digest(name))):
             return Original(row.name, row.filename, zlib.decompress(row.content))
-        raise self._unknown(name)
+        raise InputError(self._absence_of(name))
 
     def put(self, original: Original, derived: Derived, replacing: str | None = None) -> bool:
         """Store a document, unless another writer has just stored the same bytes or taken its name.
@@ -136,7 +136,9 @@ class Database:
                 insert_derived(connection, derived)
 
     def remove(self, name: str) -> None:
-        digest = self._digest(name)
+        digest = self._digests([name]).get(name)
+        if digest is None:
+            raise NotFoundError(self._absence_of(name))
         with self.connections.transaction(write=True) as connection:
             delete_document(connection, digest)
 
@@ -168,12 +170,12 @@ class Database:
     def _digest(self, name: str) -> str:
         if digest := self._digests([name]).get(name):
             return digest
-        raise self._unknown(name)
+        raise InputError(self._absence_of(name))
 
     def _read_ledger(self, name: str, digest: str) -> Ledger:
         for row in self.rows(select(ledgers.c.version, ledgers.c.ledger).where(ledgers.c.digest == digest)):
             return unpack(self._rebuild(name).packed if self._is_old(row) else row.ledger)
-        raise self._unknown(name)
+        raise InputError(self._absence_of(name))
 
     def _is_old(self, row: Row[*tuple[Any, ...]]) -> bool:
         if row.version > VERSION:
@@ -189,12 +191,12 @@ class Database:
         self.renew(derived)
         return derived
 
-    def _unknown(self, name: str) -> InputError:
+    def _absence_of(self, name: str) -> str:
         alike = difflib.get_close_matches(name, self.names().values(), n=1)
         remedy = (
             f"did you mean {alike[0]}?" if alike else "`tieout list` shows the names, and `tieout add` adds a file."
         )
-        return InputError(f"There is no document or file named {name}: {remedy}")
+        return f"There is no document or file named {name}: {remedy}"
 
 
 def among(column: ColumnElement[_Value], values: Iterable[_Value]) -> Iterator[ColumnElement[bool]]:

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 
 from tieout.web.errors import handle_errors
 from tieout.web.guard import Guard
-from tieout.web.openapi import describe
+from tieout.web.openapi import describe_public
 from tieout.web.routes import asking, checking, documents, ledger, status, tables, viewing
 from tieout.web.shapes import Problem
 from tieout.web.workbench import Workbench
@@ -35,11 +35,14 @@ def create_app(location: str | None = None, token: str | None = None) -> FastAPI
         lifespan=lifespan,
         docs_url=None,  # FastAPI's pages load their scripts from other hosts
         redoc_url=None,
-        responses={"4XX": {"model": Problem, "description": "The request cannot be served as it stands."}},
+        responses={
+            "4XX": {"model": Problem, "description": "The request cannot be served as it stands."},
+            "5XX": {"model": Problem, "description": "The database, a model, an outside service or tieout failed."},
+        },
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.token = token
-    app.openapi = partial(describe, app)  # type: ignore[method-assign]
+    app.openapi = partial(describe_public, app)  # type: ignore[method-assign]
     app.add_middleware(Guard, token=token)
     handle_errors(app)
     for routes in (asking, checking, tables, documents, ledger, viewing, status):

@@ -9,14 +9,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from starlette.exceptions import HTTPException
 
-from tieout.core.errors import InputError, ProgramError, SourceError, TieoutError
-from tieout.store.conversations import UnknownConversationError
+from tieout.core.errors import InputError, NotFoundError, ProgramError, SourceError, TieoutError
 from tieout.web.shapes import Problem, reply
-from tieout.web.viewer import UnknownSourceError
 
 _STATUSES: dict[type[TieoutError], int] = {
-    UnknownConversationError: 404,
-    UnknownSourceError: 404,
+    NotFoundError: 404,
     InputError: 400,
     ProgramError: 400,
     SourceError: 502,
@@ -34,7 +31,10 @@ def handle_errors(app: FastAPI) -> None:
     def malformed(_request: Request, error: RequestValidationError) -> Response:
         if isinstance(error.body, bytes):
             return reply(Problem("The body must be JSON: send the header `Content-Type: application/json`."), 415)
-        return reply(Problem(" ".join(map(_complaint, error.errors()[:MOST_COMPLAINTS]))), 422)
+        faults = error.errors()[:MOST_COMPLAINTS]
+        if faults[0]["type"] == "json_invalid":
+            return reply(Problem(f"The body is not valid JSON ({faults[0]['ctx']['error']})."), 400)
+        return reply(Problem(" ".join(map(_complaint, faults))), 422)
 
     @app.exception_handler(HTTPException)
     def unserved(request: Request, error: HTTPException) -> Response:
@@ -59,8 +59,6 @@ def _cause(request: Request, error: HTTPException) -> str:
 
 
 def _complaint(error: Mapping[str, Any]) -> str:
-    if error["type"] == "json_invalid":
-        return f"The body is not valid JSON ({error['ctx']['error']})."
     field = ".".join(map(str, error["loc"][1:] or error["loc"]))
     if error["type"] == "extra_forbidden":
         return f"{field}: there is no such field. /docs lists them."

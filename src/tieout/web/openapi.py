@@ -1,4 +1,4 @@
-"""The API's description. Run as a module, it prints it: the app's TypeScript types are made from that."""
+"""The API's description. Run as a module, it prints that of every route, for the app's TypeScript types."""
 
 import json
 from collections.abc import Iterator
@@ -7,6 +7,15 @@ from typing import Any
 from fastapi import FastAPI
 
 from tieout.export.records import FACT_FIELDS
+
+
+def describe_public(app: FastAPI) -> dict[str, Any]:
+    """Without the app's own routes and their shapes, so that no generated client comes to depend on them."""
+    description = describe(app)
+    paths = {path: operations for path, operations in description["paths"].items() if not path.startswith("/app/")}
+    shapes = description["components"]["schemas"]
+    used = {name: shapes[name] for name in sorted(_reached(paths, shapes, set()))}
+    return description | {"paths": paths, "components": description["components"] | {"schemas": used}}
 
 
 def describe(app: FastAPI) -> dict[str, Any]:
@@ -33,4 +42,4 @@ def _reached(part: object, shapes: dict[str, Any], seen: set[str]) -> Iterator[s
 if __name__ == "__main__":
     from tieout.web.app import create_app
 
-    print(json.dumps(create_app().openapi(), indent=1))
+    print(json.dumps(describe(create_app()), indent=1))

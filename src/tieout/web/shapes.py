@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from fastapi.responses import Response
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from tieout.core.answer import Answer
+from tieout.core.answer import Answer, Turn
 from tieout.core.verdict import Verdict
 from tieout.export.records import to_record
 
@@ -26,6 +26,32 @@ class Closed(BaseModel):
     """A request that refuses other fields: a misspelt one would otherwise get the answer to another question."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class EarlierTurn(BaseModel):
+    """An earlier turn of the conversation."""
+
+    question: Text
+    answer: Text | None = None
+
+
+class Line(BaseModel):
+    """What a question and a text to check have in common with each other, and with a line of a batch."""
+
+    id: Text | int | None = Field(None, description="Returned in the reply.")
+    history: list[EarlierTurn] | None = Field(None, description="The earlier turns, oldest first.")
+    documents: list[Text] | None = Field(None, description="Names, never paths. Default: the whole library.")
+
+    @field_validator("id", mode="before")
+    @classmethod
+    def _comes_back_as_given(cls, given: object) -> object:
+        if given is not None and type(given) not in (str, int):
+            raise ValueError("it must be a string or a whole number")
+        return given
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [Turn(turn.question, turn.answer) for turn in self.history or ()]
 
 
 @dataclass(frozen=True)

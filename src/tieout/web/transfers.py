@@ -17,7 +17,7 @@ from tieout.core.errors import InputError
 LONGEST_NAME = 150  # bytes
 _NOT_IN_A_NAME = re.compile(r"[^\w .,&()+'’-]")
 _DEVICE = re.compile(r"(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.I)  # on Windows, in any folder
-_MEDIA_TYPES = {
+MEDIA_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".csv": "text/csv",
     ".parquet": "application/vnd.apache.parquet",
@@ -55,7 +55,7 @@ async def saved(upload: UploadFile) -> AsyncIterator[Path]:
 def attachment(name: str, content: bytes) -> Response:
     """The name is the server's own choice."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=headers, media_type=_MEDIA_TYPES[Path(name).suffix])
+    return Response(content, headers=headers, media_type=MEDIA_TYPES[Path(name).suffix])
 
 
 def download(name: str, write: Callable[[Path], None]) -> Response:

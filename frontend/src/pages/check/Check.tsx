@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { api, body, upload } from "../../api/client";
 import { useUploadLimit } from "../../api/queries";
 import type { Draft, Entry, Verdict } from "../../api/types";
@@ -21,7 +20,7 @@ function Checker({ documents }: { documents: Entry[] }) {
   const [text, setText] = useKept("draft", "");
   const [question, setQuestion] = useKept("draft's question", "");
   const [scope, setScope] = useScope(documents);
-  const [checked, setChecked] = useState<{ text: string; verdict: Verdict }>();
+  const [checked, setChecked] = useKept<{ text: string; verdict: Verdict } | null>("verdict", null);
   const limit = useUploadLimit();
 
   const check = useAction(async () => {
@@ -33,7 +32,7 @@ function Checker({ documents }: { documents: Entry[] }) {
   });
   const drop = useDrop(read.run);
 
-  if (checked) return <Result {...checked} onEdit={() => setChecked(undefined)} />;
+  if (checked) return <Result {...checked} onEdit={() => setChecked(null)} />;
   return (
     <form
       className="card stack"

@@ -3,7 +3,7 @@
 import { useSyncExternalStore } from "react";
 import { mutate } from "swr";
 import { api, body, upload } from "../../api/client";
-import type { Added, Filings } from "../../api/types";
+import type { Added, FetchRequest } from "../../api/types";
 
 export interface Job {
   title: string;
@@ -64,7 +64,7 @@ export function addFiles(files: File[], limit: number): void {
   }
 }
 
-export function fetchFilings(wanted: Required<Filings>): void {
+export function fetchFilings(wanted: Required<FetchRequest>): void {
   enqueue(`${wanted.company} ${wanted.form}`, (report) => {
     report("Fetching from EDGAR");
     const watching = setInterval(() => mutate("documents"), 1500); // so that each filing shows as it arrives

@@ -27,13 +27,11 @@ export function Reference() {
     <Page title="HTTP API" lead={lead}>
       {data ? (
         <div className="reference card flush">
-          {Object.entries(data.paths)
-            .filter(([path]) => !path.startsWith("/app/"))
-            .flatMap(([path, operations]) =>
-              Object.entries(operations).map(([method, operation]) => (
-                <Route key={method + path} {...{ method, path, operation }} shapes={data.components.schemas} />
-              )),
-            )}
+          {Object.entries(data.paths).flatMap(([path, operations]) =>
+            Object.entries(operations).map(([method, operation]) => (
+              <Route key={method + path} {...{ method, path, operation }} shapes={data.components.schemas} />
+            )),
+          )}
         </div>
       ) : error ? (
         <Problem error={error} />

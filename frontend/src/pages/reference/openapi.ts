@@ -56,7 +56,9 @@ export function shapesIn(schema: Schema | undefined, shapes: Record<string, Sche
 
 export function curlFor(method: string, path: string, operation: Operation, shapes: Record<string, Schema>): string {
   const { parameters = [], requestBody } = operation;
-  const query = parameters.filter((each) => each.required && each.in === "query").map(({ name }) => `${name}=revenue`);
+  const query = parameters
+    .filter((each) => each.required && each.in === "query")
+    .map(({ name }) => `${name}=${name.toUpperCase()}`);
   const address = path.replace("{suffix}", "xlsx").replace("{name}", "NAME") + (query.length ? `?${query}` : "");
   const command = `curl ${method === "delete" ? "-X DELETE " : ""}'${location.origin}${address}'`;
   const json = requestBody?.content?.["application/json"]?.schema;

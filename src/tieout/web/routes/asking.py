@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, Field, TypeAdapter, field_validator
+from fastapi import APIRouter, Response
+from pydantic import Field, TypeAdapter
 
 from tieout.core.answer import Answer, Turn
+from tieout.core.errors import NotFoundError
 from tieout.export.records import to_record
 from tieout.store.conversations import Conversation
-from tieout.web.shapes import AnswerReply, Closed, Sheet, Text, reply
+from tieout.web.shapes import AnswerReply, Closed, Line, Sheet, Text, reply
 from tieout.web.transfers import attachment
 from tieout.web.workbench import Bench
 
@@ -18,33 +19,7 @@ router = APIRouter()
 _ANSWER = TypeAdapter(Answer)
 
 
-class Earlier(BaseModel):
-    """An earlier turn of the conversation."""
-
-    question: Text
-    answer: Text | None = None
-
-
-class Line(BaseModel):
-    """What a question and a text to check have in common with each other, and with a line of a batch."""
-
-    id: Text | int | None = Field(None, description="Returned in the reply.")
-    history: list[Earlier] | None = Field(None, description="The earlier turns, oldest first.")
-    documents: list[Text] | None = Field(None, description="Names, never paths. Default: the whole library.")
-
-    @field_validator("id", mode="before")
-    @classmethod
-    def _comes_back_as_given(cls, given: object) -> object:
-        if given is not None and type(given) not in (str, int):
-            raise ValueError("it must be a string or a whole number")
-        return given
-
-    @property
-    def turns(self) -> list[Turn]:
-        return [Turn(turn.question, turn.answer) for turn in self.history or ()]
-
-
-class Question(Line):
+class AskRequest(Line):
     """A question."""
 
     question: Text = Field(examples=["What was the gross margin in 2024?"])
@@ -67,7 +42,7 @@ class Exchange:
 
 
 @router.post("/ask", response_model=AnswerReply)
-async def ask(line: Question, bench: Bench) -> Response:
+async def ask(line: AskRequest, bench: Bench) -> Response:
     """Answer a question with citations, or decline it. Either way the status is 200."""
     answer = await bench.in_turn(lambda: bench.ask(line.question, line.documents, history=line.turns))
     return reply({"id": line.id} | to_record(answer))
@@ -106,7 +81,7 @@ def export_answer(conversation: str, number: int, suffix: Sheet, bench: Bench) -
     """An answer as it was shown, as a workbook of live formulas or as CSV. Turns count from 1."""
     records = bench.conversations.records(conversation)
     if not 1 <= number <= len(records):
-        raise HTTPException(404, f"The conversation has no turn {number}: choose one from 1 to {len(records)}.")
+        raise NotFoundError(f"The conversation has no turn {number}: choose one from 1 to {len(records)}.")
     question, answer = records[number - 1]["question"], _ANSWER.validate_python(records[number - 1]["answer"])
     return attachment(f"answer.{suffix}", bench.export(answer, format=suffix, question=question))
 

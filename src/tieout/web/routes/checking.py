@@ -10,15 +10,14 @@ from tieout.core.verdict import Verdict
 from tieout.export.records import to_record
 from tieout.export.report import write_report
 from tieout.verify.drafts import text_of_draft
-from tieout.web.routes.asking import Line
-from tieout.web.shapes import Text, VerdictReply, reply
+from tieout.web.shapes import Line, Text, VerdictReply, reply
 from tieout.web.transfers import OneFile, download, saved
 from tieout.web.workbench import Bench
 
 router = APIRouter()
 
 
-class TextToCheck(Line):
+class CheckRequest(Line):
     """Someone's answer, or any text with figures."""
 
     answer: Text = Field(examples=["Sales rose 5% to $1.3 billion in 2024."])
@@ -36,7 +35,7 @@ class Draft:
 
 
 @router.post("/check", response_model=VerdictReply)
-async def check(line: TextToCheck, bench: Bench) -> Response:
+async def check(line: CheckRequest, bench: Bench) -> Response:
     """Check a text against the filings, claim by claim."""
     verdict = await bench.in_turn(
         lambda: bench.check(line.answer, line.documents, question=line.question, history=line.turns)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Response
 from pydantic import Field
 
 from tieout.core.errors import InputError
@@ -19,7 +19,7 @@ router = APIRouter()
 MOST_FILINGS = 40
 
 
-class Filings(Closed):
+class FetchRequest(Closed):
     """Which filings to download."""
 
     company: Text = Field(description="A ticker, a name or a CIK.", examples=["TRNW"])
@@ -44,7 +44,7 @@ async def add_document(file: OneFile, bench: Bench) -> Response:
 
 
 @router.post("/fetch", response_model=list[Added])
-async def fetch(wanted: Filings, bench: Bench) -> Response:
+async def fetch(wanted: FetchRequest, bench: Bench) -> Response:
     """Download a company's latest filings from EDGAR. Each one that fails has its `error`."""
     return reply(await bench.worker.run(worker.fetch, bench.location, wanted.company, wanted.form, wanted.last))
 
@@ -52,10 +52,7 @@ async def fetch(wanted: Filings, bench: Bench) -> Response:
 @router.delete("/documents/{name}", status_code=204)
 def remove_document(name: str, bench: Bench) -> None:
     """Remove a document from the library."""
-    try:
-        bench.remove(name)
-    except InputError as error:
-        raise HTTPException(404, str(error)) from error
+    bench.remove(name)
 
 
 @router.post("/app/demo", response_model=list[Added])

@@ -17,23 +17,26 @@ router = APIRouter()
 
 
 class Scope(Closed):
+    """It has no default, as the ledgers of a whole market would not fit in the server's memory."""
+
+    documents: list[str] = Field(description="A name; may be repeated.")
+
+
+class Search(Closed):
+    words: str = Field(description="What to look for.")
     documents: list[str] = Field([], description="A name; may be repeated. Default: the whole library.")
-
-
-class Search(Scope):
-    words: str
-    limit: int = Field(10, ge=1, le=1000)
+    limit: int = Field(10, ge=1, le=1000, description="The most hits to return.")
 
 
 @router.get("/facts", response_model=list[Fact])
 def facts(bench: Bench, scope: Annotated[Scope, Query()]) -> Response:
-    """Every printed number, in reading order."""
+    """Every printed number of some documents, in reading order."""
     return reply(bench.facts(scope.documents))
 
 
 @router.get("/ties", response_model=list[Tie])
 def ties(bench: Bench, scope: Annotated[Scope, Query()]) -> Response:
-    """Every sum and cross-reference that can be checked, with whether it holds."""
+    """Every sum and cross-reference of some documents that can be checked, with whether it holds."""
     return reply(bench.ties(scope.documents))
 
 

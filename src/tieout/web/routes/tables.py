@@ -1,16 +1,18 @@
 """Tables of metrics, and the house definitions that they and questions may use."""
 
 from decimal import Decimal
+from typing import Annotated, get_args
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from tieout.core.metric_table import Definition, MetricTable
 from tieout.web.shapes import Closed, Sheet, Text, reply
-from tieout.web.transfers import attachment
+from tieout.web.transfers import MEDIA_TYPES, attachment
 from tieout.web.workbench import Bench
 
 router = APIRouter()
+_SHEETS = {MEDIA_TYPES[f".{each}"]: {"schema": {"type": "string", "format": "binary"}} for each in get_args(Sheet)}
 
 
 class TableRequest(Closed):
@@ -21,7 +23,7 @@ class TableRequest(Closed):
     periods: Text | None = Field(None, description='Such as "FY2022..FY2024, TTM". Default: the last three years.')
 
 
-class Screen(Closed):
+class ScreenRequest(Closed):
     """Which metric, and its bounds in its own unit: "40" for 40%."""
 
     metric: Text = Field(description="A line, a named metric or a house definition.", examples=["gross margin"])
@@ -30,7 +32,11 @@ class Screen(Closed):
     below: Decimal | None = None
 
 
-class NewDefinition(Closed):
+class WhichDefinitions(Closed):
+    built_in: bool = Field(False, description="Also list the lines and metrics that a formula may name.")
+
+
+class DefineRequest(Closed):
     """A metric of your own."""
 
     name: Text = Field(examples=["net cash"])
@@ -43,7 +49,7 @@ async def table(wanted: TableRequest, bench: Bench) -> Response:
     return reply(await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods)))
 
 
-@router.post("/table.{suffix}", response_class=Response)
+@router.post("/table.{suffix}", response_class=Response, responses={200: {"content": _SHEETS}})
 async def export_table(suffix: Sheet, wanted: TableRequest, bench: Bench) -> Response:
     """The same table as an Excel workbook of live formulas, or as CSV."""
     result = await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods))
@@ -51,19 +57,19 @@ async def export_table(suffix: Sheet, wanted: TableRequest, bench: Bench) -> Res
 
 
 @router.post("/screen", response_model=MetricTable)
-async def screen(wanted: Screen, bench: Bench) -> Response:
+async def screen(wanted: ScreenRequest, bench: Bench) -> Response:
     """One metric for every company, the largest first, and then those that lack it."""
     return reply(await bench.in_turn(lambda: bench.screen(**wanted.model_dump())))
 
 
 @router.get("/definitions", response_model=list[Definition])
-def list_definitions(bench: Bench, built_in: bool = False) -> Response:
-    """The house definitions. With `built_in`, also the lines and metrics that a formula may name."""
-    return reply(bench.definitions(built_in=built_in))
+def list_definitions(bench: Bench, wanted: Annotated[WhichDefinitions, Query()]) -> Response:
+    """The house definitions."""
+    return reply(bench.definitions(built_in=wanted.built_in))
 
 
 @router.post("/definitions", response_model=Definition)
-def define(new: NewDefinition, bench: Bench) -> Response:
+def define(new: DefineRequest, bench: Bench) -> Response:
     """Save a house definition. It replaces any other of that name."""
     return reply(bench.define(new.name, new.formula))
 

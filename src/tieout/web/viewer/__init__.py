@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Literal
 
-from tieout.core.errors import InputError
+from tieout.core.errors import NotFoundError
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.read import html, read
 from tieout.read.decode import decode
@@ -39,10 +39,6 @@ class Source:
     rectangles: tuple[Rectangle, ...]
 
 
-class UnknownSourceError(InputError):
-    pass
-
-
 class Viewer:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -70,7 +66,7 @@ class Viewer:
         ledger, node = self._find(node_id)
         _, pages = self._open(ledger.name, ledger.digest)
         if not 1 <= number <= pages.count:
-            raise UnknownSourceError(f"{ledger.name} has no page {number}: choose one from 1 to {pages.count}.")
+            raise NotFoundError(f"{ledger.name} has no page {number}: choose one from 1 to {pages.count}.")
         return pages.picture(number) if isinstance(pages, PdfPages) else pages.html(number, _target(node, ledger))
 
     def _find(self, node_id: str) -> tuple[Ledger, Fact | Sentence]:
@@ -80,9 +76,9 @@ class Viewer:
             nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences)
             if node := next((node for node in nodes if node.id == node_id), None):
                 if isinstance(node, Fact) and node.from_feed:
-                    raise UnknownSourceError("This figure is from the SEC's data feed, so it is on no page.")
+                    raise NotFoundError("This figure is from the SEC's data feed, so it is on no page.")
                 return ledger, node
-        raise UnknownSourceError("This source is not in the library: if its filing was removed, add it again.")
+        raise NotFoundError("This source is not in the library: if its filing was removed, add it again.")
 
     def _pages(self, name: str, _digest: str) -> tuple[Format, PdfPages | MarkupPages]:
         """The digest is part of the cache's key, as a name may pass to another file."""
