@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from tieout.models.trees import WEIGHTS
+from tieout.models import WEIGHTS
 from tieout.plan.intent import INTENTS, CueModel, intent_cues
 from training import corpus
 

@@ -7,7 +7,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from tieout.models.trees import WEIGHTS, Trees
+from tieout.models import WEIGHTS
+from tieout.models.trees import Trees
 
 
 def export(booster: lightgbm.Booster, names: Sequence[str]) -> Trees:

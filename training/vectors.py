@@ -18,7 +18,8 @@ from tokenizers import Tokenizer
 from torch.nn import functional
 
 from tieout.core.ledger import Ledger
-from tieout.models.encoder import DEFAULT_ENCODER, encoder, find_file
+from tieout.models.encoder import DEFAULT_ENCODER, encoder
+from tieout.models.hub import find_file
 from tieout.models.vectors import VECTORS_FILE, StaticVectors, Vectors, unit_rows
 from tieout.search.synonyms import synonym_pairs
 from training import corpus
@@ -40,8 +41,8 @@ class Query:
     rivals: tuple[str, ...] = ()
 
 
-def plain(text: str) -> str:
-    """Without figures, which say nothing of what a text is about."""
+def figureless(text: str) -> str:
+    """Figures say nothing of what a text is about."""
     return " ".join(word for word in text.lower().split() if not re.search(r"\d", word) and word not in "$%()")
 
 
@@ -53,19 +54,19 @@ def labels_of(ledger: Ledger) -> Iterator[str]:
 
 def page_queries(ledger: Ledger, page: corpus.Record) -> Iterator[Query]:
     """Each question with the rows or sentences that answer it, and the page's other rows."""
-    rows = {fact.id: plain(fact.label) for fact in ledger.facts if fact.origin == "table"}
-    texts = rows | {sentence.id: plain(sentence.text) for sentence in ledger.sentences}
+    rows = {fact.id: figureless(fact.label) for fact in ledger.facts if fact.origin == "table"}
+    texts = rows | {sentence.id: figureless(sentence.text) for sentence in ledger.sentences}
     for question in page["questions"]:
         if wanted := distinct(texts[node] for node in page_evidence(ledger, question)):
-            yield Query(plain(question["question"]), wanted, distinct(rows.values()))
+            yield Query(figureless(question["question"]), wanted, distinct(rows.values()))
 
 
 def concept_queries(ledger: Ledger) -> Iterator[Query]:
     """XBRL's name for a row, in words, is another way to ask for it."""
     for fact in ledger.facts:
-        if fact.origin == "table" and fact.concept and not fact.members and plain(fact.label):
+        if fact.origin == "table" and fact.concept and not fact.members and figureless(fact.label):
             name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", fact.concept.partition(":")[2])
-            yield Query(plain(name), (plain(fact.label),))
+            yield Query(figureless(name), (figureless(fact.label),))
 
 
 def distinct(texts: Iterable[str]) -> tuple[str, ...]:
@@ -74,7 +75,8 @@ def distinct(texts: Iterable[str]) -> tuple[str, ...]:
 
 def vocabulary_of(texts: Sequence[str]) -> list[str]:
     """The encoder's Latin tokens, the words of finance that it splits, and the jargon."""
-    known = Tokenizer.from_file(str(find_file(DEFAULT_ENCODER, ["tokenizer.json"]))).compile().get_vocab()
+    tokenizer = find_file(DEFAULT_ENCODER, ["tokenizer.json"], "TIEOUT_ENCODER")
+    known = Tokenizer.from_file(str(tokenizer)).compile().get_vocab()
     latin = [token for token in sorted(known, key=known.get) if re.fullmatch(r"(##)?[a-z0-9]+|[&%$]", token)]
     counts = Counter(word for text in texts for word in set(re.findall("[a-z]{3,}", text)))
     jargon = [asked for asked, _ in synonym_pairs(["==", "=>"]) if len(asked.split()) <= 2]
@@ -161,8 +163,8 @@ def main(data: Path) -> None:
     ledgers = filings + [ledger for ledger, _ in pages]
     queries = [query for ledger, page in pages for query in page_queries(ledger, page)]
     queries += dict.fromkeys(query for ledger in filings for query in concept_queries(ledger))
-    labels = distinct(plain(label) for ledger in ledgers for label in labels_of(ledger))
-    sentences = distinct(plain(sentence.text) for ledger in ledgers for sentence in ledger.sentences)
+    labels = distinct(figureless(label) for ledger in ledgers for label in labels_of(ledger))
+    sentences = distinct(figureless(sentence.text) for ledger in ledgers for sentence in ledger.sentences)
     texts = distinct([*labels, *(query.text for query in queries), *random.sample(sentences, SENTENCES)])
     vocabulary = vocabulary_of(texts + sentences)
     vectors, targets = distilled(vocabulary, texts)

@@ -12,8 +12,8 @@ from tieout.core.ledger import Entry
 from tieout.ledger.clues import find_pieces
 from tieout.models.words import STOP_WORDS, terms
 from tieout.plan.companies import everyday_name
-from tieout.search.query import query_of
-from tieout.search.wide import firsts, nearest, surveyed
+from tieout.search.query import query_of, surveyed
+from tieout.search.wide import firsts, nearest
 from tieout.store.index import Integers, LibraryIndex, Shelf
 from tieout.store.passage_terms import MOST_MATCHES
 from tieout.store.passages import Part

@@ -1,1 +1,5 @@
-"""Encoders and the small trained weights."""
+"""Words, vectors, encoders and the small trained models."""
+
+from pathlib import Path
+
+WEIGHTS = Path(__file__).parent / "weights"

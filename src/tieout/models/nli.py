@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.errors import ModelError
-from tieout.models.encoder import find_file
+from tieout.models.hub import find_file
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-base"
 LONGEST_PAIR = 128  # tokens; within this distance the model's relative positions are not bucketed
@@ -27,7 +27,6 @@ class Odds(NamedTuple):
 class Nli:
     def __init__(self, name: str) -> None:
         try:
-            from safetensors import SafetensorError
             from safetensors.numpy import load_file
         except ImportError as error:
             raise ModelError("TIEOUT_NLI needs the nli extra: install tieout[nli], or unset it.") from error
@@ -43,9 +42,9 @@ class Nli:
             self._layers = [f"deberta.encoder.layer.{number}" for number in range(settings["num_hidden_layers"])]
             self._weights = load_file(weights)
             self._positions = self._position_tables()
-        except (KeyError, ValueError, SafetensorError) as error:
+            reader = Tokenizer.from_file(str(tokenizer))
+        except Exception as error:  # tokenizers has no root for its errors
             raise ModelError(f"{name} is not a whole DeBERTa-v3 NLI model: set TIEOUT_NLI to one.") from error
-        reader = Tokenizer.from_file(str(tokenizer))
         reader.padding = reader.truncation = None
         self._tokenizer = reader.compile()
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.models.trees import WEIGHTS
+from tieout.models import WEIGHTS
 
 Vectors = NDArray[np.float32]
 VECTORS_FILE = WEIGHTS / "vectors.npz"

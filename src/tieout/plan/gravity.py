@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from tieout.models.trees import WEIGHTS
+from tieout.models import WEIGHTS
 from tieout.models.vectors import Vectors, static_vectors
 
 GRAVITY_FILE = WEIGHTS / "gravity.npy"

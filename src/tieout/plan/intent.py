@@ -11,7 +11,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from tieout.models.trees import WEIGHTS
+from tieout.models import WEIGHTS
 from tieout.models.vectors import Vectors
 from tieout.models.words import stem, words
 from tieout.plan.outline import outline_of

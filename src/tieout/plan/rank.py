@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
-from tieout.models.trees import WEIGHTS, Features, as_matrix
+from tieout.models import WEIGHTS
+from tieout.models.trees import Features, as_matrix
 from tieout.plan.propose import Trial
 
 Floats = NDArray[np.float32]

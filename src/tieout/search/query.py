@@ -1,8 +1,10 @@
 """What a search asks for."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
+from tieout.core.errors import InputError
 from tieout.ledger.clues import find_pieces
 from tieout.ledger.lines import LINES
 from tieout.models.vectors import Vectors, static_vectors
@@ -10,6 +12,13 @@ from tieout.models.words import terms
 from tieout.search.synonyms import Concept, concepts
 
 LONGEST_QUERY = 2000  # characters
+_SURVEY = re.compile(
+    r"\W*(?:which|what|how many|list(?: all)?(?: the)?|do any)(?: of (?:the|these|my|our))? "
+    r"(?:compan(?:y|ies)|firms?|issuers?|filers?)(?: in (?:the|my|our|this) library)?(?: that)? "
+    r"(?:has |have )?(?:mention|discuss|cite|talk(?:s|ed)? about|refer(?:s|red)? to)(?:s|es|ed|d)? (?P<subject>.+?)"
+    r"(?: in (?:its|their) (?:filings?|reports?))?\W*",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,17 @@ def query_of(text: str) -> Query:
     others = [" ".join(phrase) for concept in found for phrase in concept.others]
     known = frozenset([*terms(text), *" ".join(others).split()])
     return Query(text, found, known, _lines_in(" ".join(terms(subject)), others), static_vectors().embed([subject])[0])
+
+
+def check_words(words: str) -> None:
+    if not terms(words):
+        raise InputError("There is nothing to search for: give a word or two, such as “lease payments”.")
+
+
+def surveyed(text: str) -> str | None:
+    """Of "Which companies mention tariffs?", the tariffs."""
+    match = _SURVEY.fullmatch(" ".join(text[:LONGEST_QUERY].split()))
+    return match["subject"].strip("\"'“‘") if match and terms(match["subject"]) else None
 
 
 def _lines_in(subject: str, synonyms: list[str]) -> frozenset[str]:

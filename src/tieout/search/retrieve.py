@@ -8,14 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from tieout.core.errors import InputError
 from tieout.core.hit import Hit, HitKind
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.core.period import Span
 from tieout.ledger.rows import MOST_COLUMNS, Row, row_text
 from tieout.models.words import terms
 from tieout.search.index import Index, index_of
-from tieout.search.query import Query, query_of
+from tieout.search.query import Query, check_words, query_of
 from tieout.search.ranking import by_rank, spans_asked, unit_scores
 
 SHORTLIST = 100
@@ -31,11 +30,6 @@ def search(ledgers: Sequence[Ledger], words: str, limit: int = 10) -> list[Hit]:
     if hits and os.environ.get("TIEOUT_ENCODER"):
         hits = _encoded(query, hits)
     return sorted(hits, key=lambda hit: -hit.score)[: max(limit, 0)]
-
-
-def check_words(words: str) -> None:
-    if not terms(words):
-        raise InputError("There is nothing to search for: give a word or two, such as “lease payments”.")
 
 
 def _encoded(query: Query, hits: Sequence[Hit]) -> list[Hit]:

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tieout.models.trees import WEIGHTS
+from tieout.models import WEIGHTS
 from tieout.models.vectors import Vectors, unit_rows
 from tieout.search.graph import Graph
 

@@ -1,6 +1,5 @@
 """Search many filings at once: the database finds the words, FAISS the meaning, and a shortlist is then read."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,7 +9,7 @@ from tieout.core.hit import Hit
 from tieout.core.ledger import Entry
 from tieout.models.vectors import static_vectors
 from tieout.models.words import terms
-from tieout.search.query import Query, query_of
+from tieout.search.query import Query, query_of, surveyed
 from tieout.search.ranking import LEAST_LIKENESS
 from tieout.search.synonyms import Concept
 from tieout.search.texts import PARTIAL_WEIGHT, SYNONYM_WEIGHT, Scores
@@ -23,19 +22,6 @@ EACH_COMPANY = 3  # passages on a shortlist, unless there are too few companies 
 WORDS_WEIGHT = 0.6  # and the rest is the vectors'
 REPEAT_WEIGHT = 0.85  # what is left of a score for each better hit of the same company
 MOST_CONCEPTS = 12
-_SURVEY = re.compile(
-    r"\W*(?:which|what|how many|list(?: all)?(?: the)?|do any)(?: of (?:the|these|my|our))? "
-    r"(?:compan(?:y|ies)|firms?|issuers?|filers?)(?: in (?:the|my|our|this) library)?(?: that)? "
-    r"(?:has |have )?(?:mention|discuss|cite|talk(?:s|ed)? about|refer(?:s|red)? to)(?:s|es|ed|d)? (?P<subject>.+?)"
-    r"(?: in (?:its|their) (?:filings?|reports?))?\W*",
-    re.I,
-)
-
-
-def surveyed(text: str) -> str | None:
-    """Of "Which companies mention tariffs?", the tariffs."""
-    match = _SURVEY.fullmatch(" ".join(text[:2000].split()))
-    return match["subject"].strip("\"'“‘") if match and terms(match["subject"]) else None
 
 
 def search_widely(index: LibraryIndex, words: str, limit: int, within: Sequence[Entry] | None) -> list[Hit]:

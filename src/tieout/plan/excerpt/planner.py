@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.ledger import Ledger
-from tieout.models.trees import WEIGHTS, Trees, load_trees
+from tieout.models import WEIGHTS
+from tieout.models.trees import Trees, load_trees
 from tieout.plan.excerpt.beam import search
 from tieout.plan.excerpt.candidates import Candidate, candidates_of, numbers_of
 from tieout.plan.excerpt.network import Network
