@@ -1,5 +1,7 @@
+from collections import Counter
+
 from tieout.search.acronyms import acronyms_in
-from tieout.search.synonyms import concepts
+from tieout.search.synonyms import concepts, synonym_pairs
 
 
 def test_a_set_phrase_is_one_concept_with_its_printed_forms():
@@ -15,3 +17,9 @@ def test_an_amount_loses_its_scale():
 def test_an_acronym_must_abbreviate_the_name_before_it():
     found = acronyms_in(["We sell through Garden and Outdoor Living (“GOL”) in North Dakota (USD)."])
     assert found == {"gol": ["garden", "outdoor", "live"]}
+
+
+def test_no_synonym_is_listed_twice():
+    both_ways = set(synonym_pairs(["=="]))  # such a line gives most of its pairs from each side
+    counts = Counter([*both_ways, *synonym_pairs(["=>", "~>"])])
+    assert [pair for pair, count in counts.items() if count > 1] == []
