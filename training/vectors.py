@@ -147,7 +147,7 @@ def tuned(vectors: StaticVectors, texts: Sequence[str], targets: Vectors, querie
 
 def save(vocabulary: Sequence[str], table: Vectors) -> None:
     step_sizes = np.maximum(np.abs(table).max(axis=1), 1e-9) / LARGEST_STEP
-    np.savez_compressed(
+    np.savez(  # not compressed, as nearly every command loads it
         VECTORS_FILE,
         vocabulary=np.frombuffer("\n".join(vocabulary).encode(), np.uint8),
         steps=np.round(table / step_sizes[:, None]).astype(np.int8),

@@ -26,3 +26,8 @@ def test_rows_have_unit_length_and_a_text_with_no_known_token_has_none():
 
 def test_no_texts_give_no_rows():
     assert len(static_vectors().embed([])) == 0
+
+
+def test_half_a_surrogate_pair_is_passed_over():
+    broken, whole = static_vectors().embed(["Net sales \ud83d", "Net sales"])
+    assert broken @ whole > 0.99

@@ -10,6 +10,7 @@ import numpy as np
 from tieout.core.errors import ModelError
 from tieout.models.hub import find_file
 from tieout.models.vectors import Vectors, unit_rows
+from tieout.models.words import encodable
 
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 # In order of preference: the quantised model is over twice as fast.
@@ -42,7 +43,7 @@ class Encoder:
         return unit_rows(np.array([self._pooled(text) for text in texts] or np.zeros((0, 0)), np.float32))
 
     def _pooled(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        ids = np.array([self._tokenizer.encode(encodable(text)).ids], np.int64)
         known = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         states = self._session.run(None, {name: known[name] for name in self._inputs})[0]
         return np.asarray(states[0].mean(axis=0))

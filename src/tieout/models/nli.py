@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tieout.core.errors import ModelError
 from tieout.models.hub import find_file
+from tieout.models.words import encodable
 
 DEFAULT_NLI = "cross-encoder/nli-deberta-v3-base"
 LONGEST_PAIR = 128  # tokens; within this distance the model's relative positions are not bucketed
@@ -50,8 +51,8 @@ class Nli:
 
     def classify(self, premise: str, hypothesis: str) -> Odds:
         """A pair that is too long loses the start of its premise."""
-        opening, *first = self._tokenizer.encode(premise).ids
-        _, *second, closing = self._tokenizer.encode(hypothesis).ids
+        opening, *first = self._tokenizer.encode(encodable(premise)).ids
+        _, *second, closing = self._tokenizer.encode(encodable(hypothesis)).ids
         rest = [*first, *second[: LONGEST_PAIR // 2], closing][1 - LONGEST_PAIR :]
         words = self._weights["deberta.embeddings.word_embeddings.weight"][[opening, *rest]]
         states = self._normed("deberta.embeddings", words)

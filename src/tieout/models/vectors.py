@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.models import WEIGHTS
+from tieout.models.words import encodable
 
 Vectors = NDArray[np.float32]
 VECTORS_FILE = WEIGHTS / "vectors.npz"
@@ -33,7 +34,7 @@ class StaticVectors:
         self._tokenizer = tokenizer.compile()
 
     def token_ids(self, texts: Sequence[str]) -> list[list[int]]:
-        return [self._tokenizer.encode(text).ids for text in texts]
+        return [self._tokenizer.encode(encodable(text)).ids for text in texts]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit row for each text, or a row of zeros for one with no known token."""

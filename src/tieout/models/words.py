@@ -11,15 +11,24 @@ STOP_WORDS = frozenset(
     "my of on or our s she so than that the their them then there these they this those to was we were what when "
     "where which who whom whose why will with would you your".split()
 )
-_WORD = re.compile(r"[^\W_]+(?:(?:&|(?<=\d)\.(?=\d))[^\W_]+)*")
+_WORD = re.compile(r"\w++(?:[&.](?:(?<=&)|(?<=\d\.)(?=\d))\w++)*+")
 _INITIALS = re.compile(r"\b(?:[a-z]\.){2,}")
+_INSIDE_INITIALS = re.compile(r"\.[a-z]\.")  # far quicker to look for, and few texts have it
 _STEMMER = Stemmer("english")
 _STEMMER_LOCK = threading.Lock()
 
 
+def encodable(text: str) -> str:
+    """With "?" for half a surrogate pair, which JSON and file names can hold and no tokenizer takes."""
+    return text.encode(errors="replace").decode()
+
+
 def words(text: str) -> list[str]:
     """Lower-case words. "R&D" and "4.5" stay whole, and "U.S." is "us"."""
-    return _WORD.findall(_INITIALS.sub(lambda match: match[0].replace(".", "") + " ", text.lower()))
+    text = text.lower()
+    if _INSIDE_INITIALS.search(text):
+        text = _INITIALS.sub(lambda match: match[0].replace(".", "") + " ", text)
+    return _WORD.findall(text.replace("_", " "))
 
 
 @lru_cache(maxsize=100_000)
