@@ -7,7 +7,7 @@ import pytest
 from tests.support.narrative import annual
 from tieout.core.errors import ModelError
 from tieout.models.encoder import DEFAULT_ENCODER, encoder
-from tieout.search import search
+from tieout.search.retrieve import search
 
 needs_model = pytest.mark.usefixtures("downloaded")
 

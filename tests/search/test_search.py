@@ -5,8 +5,8 @@ import pytest
 from tests.support.narrative import annual, quarterly
 from tieout.core.errors import InputError
 from tieout.core.ledger import Ledger, Profile
-from tieout.search import search
 from tieout.search.index import GRAPH_MODELS, KEPT_INDEXES, index_of
+from tieout.search.retrieve import search
 
 
 def texts(words, limit=10, ledgers=None):

@@ -1,13 +1,13 @@
 """A ledger's graph as arrays."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.core.ledger import Fact, Ledger, Link, Sentence
+from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.ledger.rows import row_words, rows_of
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 
@@ -50,13 +50,21 @@ def graph_of(ledger: Ledger) -> Graph:
         if part.source in nodes:
             nodes.setdefault(part.id, nodes[part.source])
     kinds = [NODE_KINDS.index(node.kind) for node in ledger.nodes] + [NODE_KINDS.index("cells")] * len(rows)
-    edges = {(number, number, SELF) for number in range(len(kinds))}
-    for link in (*ledger.links, *(Link("structural", row[0].source, row[0].id) for row in rows)):
-        source, target, kind = nodes[link.source], nodes[link.target], 2 * LINK_KINDS.index(link.kind)
-        edges.update(((target, source, kind), (source, target, kind + 1)))
-    targets, sources, edge_kinds = np.array(sorted(edges), np.intp).reshape(-1, 3).T.copy()
+    links = [(link.kind, link.source, link.target) for link in ledger.links]
+    links += [("structural", row[0].source, row[0].id) for row in rows]
+    forward = [(nodes[source], nodes[target], 2 * LINK_KINDS.index(kind)) for kind, source, target in links]
     vectors = static_vectors().embed([*_node_texts(ledger), *map(row_words, rows)])
-    return Graph(nodes, vectors, np.array(kinds, np.intp), sources, targets, edge_kinds)
+    return Graph(nodes, vectors, np.array(kinds, np.intp), *_edges(forward, len(kinds)))
+
+
+def _edges(forward: Sequence[tuple[int, int, int]], nodes: int) -> tuple[Indices, Indices, Indices]:
+    """Sources, targets and kinds: each link both ways, and each node to itself, once each."""
+    starts, ends, kinds = np.array(forward, np.intp).reshape(-1, 3).T
+    each, shape = np.arange(nodes), (nodes, nodes, EDGE_KINDS)
+    ways = (ends, starts, kinds), (starts, ends, kinds + 1), (each, each, np.full(nodes, SELF))
+    ordered = np.unique(np.concatenate([np.ravel_multi_index(way, shape) for way in ways]))
+    targets, sources, kinds = map(np.ascontiguousarray, np.unravel_index(ordered, shape))
+    return sources, targets, kinds
 
 
 def _node_texts(ledger: Ledger) -> list[str]:

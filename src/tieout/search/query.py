@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from tieout.core.errors import InputError
+from tieout.core.period import Calendar, Span
 from tieout.ledger.clues import find_pieces
 from tieout.ledger.lines import LINES
+from tieout.ledger.periods import find_periods
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import terms
 from tieout.search.synonyms import Concept, concepts
@@ -28,6 +30,9 @@ class Query:
     terms: frozenset[str]  # its own, and its concepts' synonyms'
     lines: frozenset[str]  # the standard lines that it names
     vector: Vectors
+
+    def spans(self, calendar: Calendar) -> set[Span]:
+        return {span for mention in find_periods(self.text, calendar) if (span := calendar.span(mention.period))}
 
 
 def query_of(text: str) -> Query:
