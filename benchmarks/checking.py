@@ -34,7 +34,9 @@ def report(samples: Iterable[Record], ledgers: Sequence[Ledger]) -> None:
     for sample in samples:
         history = [tieout.Turn(**turn) for turn in sample["history"]]
         if "sources" in sample:
-            verdict = tieout.check(sample["answer"], sample["question"], sample["sources"], history=history)
+            verdict = tieout.check(
+                sample["answer"], question=sample["question"], sources=sample["sources"], history=history
+            )
         else:
             verdict = checker.check(
                 sample["answer"], sample["question"], history, shelf.entries(sample.get("documents"))

@@ -4,24 +4,25 @@ with tieout.Library() as library:
     print(library.ask("What was the gross margin in 2024?", "report.pdf"))
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
+from tieout.core.fact import Fact
 from tieout.core.hit import Hit
-from tieout.core.ledger import Added, Entry, Fact, Profile
+from tieout.core.ledger import Added, Entry, Profile
 from tieout.core.metric_table import Definition, MetricTable, TableBlock, TableCell, TableColumn, TableRow
+from tieout.core.period import Calendar
 from tieout.core.tie import Tie
 from tieout.core.verdict import Claim, Verdict
 
-if TYPE_CHECKING:
-    from tieout.library import Library
-    from tieout.verify.passages import check
-
+__version__ = "0.1.0"
 __all__ = [
     "Added",
     "Answer",
+    "Calendar",
     "Citation",
     "Claim",
     "Definition",
@@ -51,15 +52,17 @@ __all__ = [
     "check",
 ]
 
-
-def __getattr__(name: str) -> object:
+if TYPE_CHECKING:
+    from tieout.library import Library
+    from tieout.verify.passages import check
+else:
     # The database's imports are slow, and a process that only reads files has no need of them.
-    if name == "Library":
-        from tieout.library import Library
+    _LAZY = {"Library": "tieout.library", "check": "tieout.verify.passages"}
 
-        return Library
-    if name == "check":
-        from tieout.verify.passages import check
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'tieout' has no attribute {name!r}")
+        return getattr(import_module(_LAZY[name]), name)
 
-        return check
-    raise AttributeError(f"module 'tieout' has no attribute {name!r}")
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,4 +1,4 @@
-"""The one facade. Each method has a command of the same name."""
+"""The one facade: the command line, the web app and the MCP server all go through it."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -11,9 +11,11 @@ from platformdirs import user_data_path
 
 from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
-from tieout.core.evaluation import Evaluation
+from tieout.core.evaluation import Evaluation, Graded
+from tieout.core.fact import Fact
 from tieout.core.hit import Hit
-from tieout.core.ledger import Added, Entry, Fact, Ledger
+from tieout.core.inputs import checked_answer, checked_history, checked_question
+from tieout.core.ledger import Added, Entry, Ledger
 from tieout.core.metric_table import Definition, MetricTable
 from tieout.core.tie import Tie
 from tieout.core.verdict import Verdict
@@ -87,7 +89,7 @@ class Library:
 
     def facts(self, documents: Documents = None) -> Sequence[Fact]:
         """Every printed number, in reading order."""
-        return [fact for ledger in self._ledgers(documents) for fact in ledger.facts]
+        return [fact.published() for ledger in self._ledgers(documents) for fact in ledger.facts]
 
     def ask(
         self,
@@ -104,40 +106,40 @@ class Library:
         TIEOUT_MIN_CONFIDENCE, and then to 0.6. `planner` defaults to TIEOUT_PLANNER, and then to `auto`: the LLM,
         where one is set, takes what the local planner cannot.
         """
-        if not isinstance(question, str) or not all(isinstance(turn, Turn) for turn in history):
-            raise InputError("A question must be a string, and its history a list of `tieout.Turn`.")
         from tieout.answer.surveying import survey
         from tieout.plan.scope import concerned
 
+        question, history = checked_question(question), checked_history(history)
         given = self._given(documents)
         if answer := survey(self._index, question, given):
             return answer
         entries = given or concerned(self._database, [*(turn.question for turn in history), question])
         return self._assistant.ask(question, history, entries, min_confidence, planner)
 
-    def compute(self, program: str, documents: Documents = None, *, question: str = "") -> Answer:
+    def compute(self, program: str, documents: Documents = None, *, question: str | None = None) -> Answer:
         """Run a formula over facts' ids, exactly. Besides a few constants, it may use the numbers in `question`."""
         from tieout.answer.computing import compute
 
-        return compute(program, question, self._database, self.list(documents))
+        return compute(program, checked_question(question or ""), self._database, self.list(documents))
 
     def check(
-        self, text: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
+        self, answer: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
     ) -> Verdict:
         """Check someone's answer or draft, claim by claim. `history` holds the answers that it must not contradict."""
         from tieout.plan.scope import concerned
         from tieout.verify.checker import Checker
 
-        turns = [*history, Turn(question or "", text)]
+        answer, question, history = checked_answer(answer), checked_question(question or ""), checked_history(history)
+        turns = [*history, Turn(question, answer)]
         asked, said = [turn.question for turn in turns], [turn.answer or "" for turn in turns]
         entries = self._given(documents) or concerned(self._database, asked, said)
-        return Checker(self._asker.planner, self._market).check(text, question, history, entries)
+        return Checker(self._asker.planner, self._market).check(answer, question, history, entries)
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
         from tieout.answer.searching import search_library
 
-        return search_library(self._index, words, self._given(documents), limit)
+        return search_library(self._index, checked_question(words), self._given(documents), limit)
 
     def ties(self, documents: Documents = None) -> Sequence[Tie]:
         """Every sum and cross-reference that can be checked, with whether it holds."""
@@ -205,9 +207,9 @@ class Library:
         documents: Documents = None,
         *,
         planner: PlannerChoice | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Callable[[Graded, int], None] | None = None,
     ) -> Evaluation:
-        """Score a file of questions or claims whose answers are known. `progress` gets the lines done, and in all."""
+        """Score a file of questions or claims whose answers are known. `progress` gets each line, and their number."""
         from tieout.evaluate.running import Evaluator
 
         evaluator = Evaluator(self.ask, self.check, self.list, self._asker.planner, planner)

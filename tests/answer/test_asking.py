@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.filings import filing
 from tieout import Turn
-from tieout.core.quantity import Quantity
-from tieout.program.execute import run
 
 M = 10**6
 
@@ -57,10 +55,9 @@ def test_figures(demo_library, question, value, unit):
     assert (answer.status, answer.unit) == ("answered", unit), answer.text
     assert float(answer.value) == pytest.approx(value)
     # The program gives the same value again, from exactly the facts that are cited.
-    facts = {fact.id: fact for fact in demo_library.facts()}
-    again = run(answer.program, {citation.id: facts[citation.id] for citation in answer.citations})
-    assert again.value == Quantity(answer.value, unit)
-    assert len(again.facts) == len(answer.citations)
+    again = demo_library.compute(answer.program)
+    assert (again.value, again.unit) == (answer.value, unit)
+    assert {citation.id for citation in again.citations} == {citation.id for citation in answer.citations}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def test_a_definition_is_saved_used_listed_and_removed(library, demo_10k, tmp_pa
     library.add(demo_10k)
     assert tieout("define", "spare cash", "net_income - capex").exit_code == 0
     assert json.loads(tieout("define", "--json").stdout)["formula"] == "net_income - capex"
-    assert "operating_cash_flow" in tieout("define", "--names").stdout
+    assert "operating_cash_flow" in tieout("define", "--built-in").stdout
     done = tieout("table", "spare cash", "--for=TRNW", "--periods", "2024", "--json", "-o", tmp_path / "t.xlsx")
     assert json.loads(done.stdout)["blocks"][0]["rows"][0]["cells"][0]["value"] == "74000000"
     assert openpyxl.load_workbook(tmp_path / "t.xlsx")["Table"]["C4"].value == "=Inputs!C2-(-Inputs!C3)"

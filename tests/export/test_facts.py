@@ -8,7 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from tieout.core.errors import InputError
-from tieout.core.ledger import Fact
+from tieout.core.fact import Fact
 from tieout.export.facts import write_facts
 from tieout.export.files import replacing
 

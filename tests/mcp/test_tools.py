@@ -98,9 +98,9 @@ def test_facts_come_in_pages_and_are_found_by_their_standard_name(call):
 
 
 def test_check_corrects_a_wrong_figure(call):
-    verdict = call("check", text="Tarnwick's net sales were $1,172.3 million in 2024.")
+    verdict = call("check", answer="Tarnwick's net sales were $1,172.3 million in 2024.")
     assert (verdict["label"], verdict["claims"][0]["diagnosis"]) == ("hallucination", "period")
-    assert call("check", text="Tarnwick's net sales were $1,284.6 million in 2024.")["label"] == "accurate"
+    assert call("check", answer="Tarnwick's net sales were $1,284.6 million in 2024.")["label"] == "accurate"
 
 
 def test_bad_calls_get_errors_that_say_why_and_change_nothing(call, tmp_path):
@@ -121,7 +121,7 @@ def test_fetch_and_then_ask(tmp_path, monkeypatch):
             assert [each["form"] for each in call("fetch", company="TRNW")["added"]] == ["10-K"]
             assert call("ask", question="TRNW net sales in 2024?")["value"] == "1284600000"
             again = call("fetch", company="TRNW")
-            assert (again["added"], len(again["already_there"]), again["errors"]) == ([], 1, [])
+            assert (again["added"], len(again["unchanged"]), again["errors"]) == ([], 1, [])
             assert "ZZZZ" in call.error("fetch", company="ZZZZ")
 
 

@@ -242,7 +242,7 @@ def test_a_real_earnings_release_inside_an_8k(edgar, library, shared):
     edgar.file("8-K", "2026-01-29", "2026-01-29", cover, [("EX-99.1", release.read_bytes())], items="2.02,9.01")
     [fetched] = library.fetch("TRNW", form="8-K")
     inside, alone = (
-        {(fact.line, fact.period, fact.value) for fact in library.facts(document) if fact.line}
+        {(fact.line, fact.start, fact.end, fact.value) for fact in library.facts(document) if fact.line}
         for document in (fetched.entry.name, release)
     )
     assert inside == alone and len(alone) > 20

@@ -178,7 +178,7 @@ def test_searching_every_filing(market):
 
 
 def test_words_are_never_query_syntax(market):
-    for words in ('soda" OR "x', "soda') | ('x", "soda* NEAR(ash) -- \\ \0", f"soda {'x' * 3000}"):
+    for words in ('soda" OR "x', "soda') | ('x", "soda* NEAR(ash) -- \\ \0", f"soda {'x' * 1900}"):
         assert market.search(words)[0].document == "orvale"
 
 

@@ -23,7 +23,6 @@ from tieout.verify.gate import vouch
 
 MIN_CONFIDENCE = 0.6
 BY_RULE = 0.8  # the confidence of an answer that no trained model weighs: a judgement, not a measurement
-LONGEST_QUESTION = 2000
 _ASKS_IF_USEFUL = re.compile(r"\b(useful|meaningful|relevant|applicable|appropriate)\b", re.I)
 
 
@@ -36,8 +35,6 @@ class Asker:
         earlier = [turn.question for turn in history if turn.question.strip()]
         if not text.strip():
             raise InputError('The question is empty: ask something, such as "What was revenue in 2024?".')
-        if max(map(len, (text, *earlier))) > LONGEST_QUESTION:
-            raise InputError(f"A question is over {LONGEST_QUESTION:,} characters long: shorten it.")
         plan = self.planner.plan(self.planner.read(text, earlier, entries), entries)
         directory = self.planner.directory_of(tuple(entries))
         if not plan.companies:

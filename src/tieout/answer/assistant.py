@@ -42,7 +42,6 @@ class Assistant:
         min_confidence: float | None,
         planner: PlannerChoice | None,
     ) -> Answer:
-        text = text.encode(errors="replace").decode()  # a broken character would stop the tokenizer
         choice, least = planner_choice(planner), least_confidence(min_confidence)
         endpoint, judge = planner_endpoint(), judge_endpoint()
         if choice == "llm" and not endpoint:

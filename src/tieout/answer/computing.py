@@ -25,8 +25,8 @@ from tieout.verify.gate import rated
 
 
 def compute(program: str, question: str, corpus: Corpus, entries: Sequence[Entry]) -> Answer:
-    if not isinstance(program, str) or not isinstance(question, str):
-        raise InputError("A program and its question must be strings: pass their text.")
+    if not isinstance(program, str):
+        raise InputError("A program must be a string: pass its text.")
     # A fact's id starts with its file's hash, so only the files that it names are loaded.
     files = {node.id[1:11] for node in ast.walk(parse(program)) if isinstance(node, ast.Name)}
     books = [Books([corpus.ledger(entry.name)]) for entry in entries if entry.digest[:10] in files]

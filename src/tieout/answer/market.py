@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tieout.answer.asking import BY_RULE, LONGEST_QUESTION
+from tieout.answer.asking import BY_RULE
 from tieout.answer.computing import clipped
 from tieout.answer.declining import declined
 from tieout.answer.live import figures, headlines
@@ -36,8 +36,6 @@ class MarketDesk:
     def answer(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], least: float) -> Answer | None:
         """None for a question that is the filings' to answer. Any other reply is final, even for an LLM."""
         turns = [*(turn.question for turn in history[-MOST_TURNS:] if turn.question.strip()), text]
-        if max(map(len, turns)) > LONGEST_QUESTION:
-            return None
         assets = self._assets(entries)
         if (request := request_of(turns, assets)) is None:
             stranger = self._stranger(turns, entries) if least else None
@@ -63,10 +61,10 @@ class MarketDesk:
     def for_filings(self, text: str, history: Sequence[Turn], entries: Sequence[Entry]) -> list[Turn]:
         """The history as a new subject needs it: a turn about the market hands on only its company."""
         assets, turns = self._assets(entries), list(history[-MOST_TURNS:])
-        asked = [turn.question[:LONGEST_QUESTION] for turn in turns]
+        asked = [turn.question for turn in turns]
         for number in range(len(turns)):
             request = request_of(asked[: number + 1], assets)
-            if request and read_question(text[:LONGEST_QUESTION], assets.directory).content:
+            if request and read_question(text, assets.directory).content:
                 names = " and ".join(each.asset.name for each in request.named if each.company and each.asset)
                 turns[number] = Turn(f"How much for {names}?")
         return [*history[:-MOST_TURNS], *turns]

@@ -3,9 +3,11 @@
 import atexit
 import gc
 import sys
+from typing import Annotated
 
 import typer
 
+from tieout import __version__
 from tieout.cli import (
     asking,
     checking,
@@ -46,6 +48,21 @@ app.command("eval")(evaluating.evaluate)
 app.command()(asking.mcp)
 app.command()(demo.demo)
 app.command(hidden=True)(inspecting.overlay)
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"tieout {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

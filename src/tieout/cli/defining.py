@@ -15,18 +15,18 @@ def define(
     name: Annotated[str | None, typer.Argument(help='Such as "net debt". Leave it out to list them all.')] = None,
     formula: Annotated[str | None, typer.Argument(help='Such as "total_debt - cash".')] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Remove the named definition.")] = False,
-    names: Annotated[bool, typer.Option("--names", help="List every name that a formula may use.")] = False,
+    built_in: Annotated[bool, typer.Option("--built-in", help="Also list tieout's own lines and metrics.")] = False,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
     """Save, list or remove house definitions: metrics of your own, for ask, table and check."""
     with open_library(location) as library:
         if name is None and not remove:
-            _show(library.definitions(built_in=names), as_json)
-        elif name is not None and remove and formula is None and not names:
+            _show(library.definitions(built_in=built_in), as_json)
+        elif name is not None and remove and formula is None and not built_in:
             library.undefine(name)
             notify(f"Removed {name}.")
-        elif name is not None and formula is not None and not (remove or names):
+        elif name is not None and formula is not None and not (remove or built_in):
             _show([library.define(name, formula)], as_json)
         else:
             raise InputError("Give NAME FORMULA to save a definition, --remove NAME to remove one, or neither to list.")

@@ -31,7 +31,7 @@ def evaluate(
     with open_library(location) as library, progress_bar() as bar:
         task = bar.add_task("Scoring", total=None)
         result = library.evaluate(
-            file, scope, planner=planner, progress=lambda done, total: bar.update(task, completed=done, total=total)
+            file, scope, planner=planner, progress=lambda _, total: bar.update(task, advance=1, total=total)
         )
     if (failed := result.figures.get("llm_failed")) and failed.value:
         notify(f"The LLM failed on {failed.value:.0f}% of the questions, where the local planner is scored.", "yellow")

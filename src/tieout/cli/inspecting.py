@@ -9,7 +9,7 @@ import typer
 from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
 from tieout.core.errors import InputError
-from tieout.core.ledger import Fact
+from tieout.core.fact import Fact
 from tieout.export.records import to_record
 
 

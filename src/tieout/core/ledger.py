@@ -1,18 +1,20 @@
 """What a document's numbers and sentences mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Literal, Protocol
 
+from tieout.core import fact as public
 from tieout.core.document import Box, Place
 from tieout.core.period import Calendar, Period
 from tieout.core.quantity import Quantity
 
 Statement = Literal["income", "comprehensive_income", "balance_sheet", "cash_flow", "equity"]
 FEED_FORM = "company facts"  # the form of a document that is the SEC's feed, not a filing
+_PUBLIC_FIELDS = tuple(each.name for each in fields(public.Fact))
 
 
 def node_id(kind: str, digest: str, place: Place, offset: int | None = None) -> str:
@@ -39,29 +41,11 @@ class Profile:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Fact:
-    """One printed number."""
+class Fact(public.Fact):
+    """A printed number, with what only tieout's own code needs to know about it."""
 
-    id: str
-    company: str | None
-    document: str
-    page: int | None
-    section: tuple[str, ...]
-    origin: Literal["table", "text", "figure"]
-    label: str  # the row's own; in a sentence, the words that say what the number is
-    path: tuple[str, ...] = ()  # the rows and blocks above it, outermost first
-    column: str = ""  # its headers from top to bottom, as printed
-    line: str | None = None  # the standard line that it is, for the whole company
     negated: bool = False  # the line's canonical sign is the opposite of the printed one
-    notes: tuple[str, ...] = ()  # footnotes, and the words "unaudited", "restated", "non-GAAP" and their like
-    text: str
-    value: Decimal  # in base units, with the sign that is printed
-    unit: str | None
-    start: date | None
-    end: date | None
-    scale: int = 0  # the power of ten from the printed digits to base units
     qualifier: str = ""  # what the column says besides its period and unit, such as "Europe" or "% change"
-    source: str  # the id of its table, sentence or figure
     position: tuple[int, int] = (0, 0)  # its row and column of figures in a table; (0, offset) in a sentence
     box: Box | None = None
     concept: str | None = None  # from inline XBRL
@@ -80,6 +64,9 @@ class Fact:
     def last_digit(self) -> Decimal:
         """What one unit of the last printed digit is worth."""
         return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
+
+    def published(self) -> public.Fact:
+        return public.Fact(**{name: getattr(self, name) for name in _PUBLIC_FIELDS})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -30,7 +30,7 @@ class Evaluator:
     planner: Planner
     choice: PlannerChoice | None
 
-    def evaluate(self, file: Path, documents: object, progress: Callable[[int, int], None] | None) -> Evaluation:
+    def evaluate(self, file: Path, documents: object, progress: Callable[[Graded, int], None] | None) -> Evaluation:
         lines = read_set(file)
         scope = [entry.name for entry in self.entries(documents)] if documents else None
         scopes = {number: self._names(gold.documents, number) or scope for number, gold in lines.items()}
@@ -40,7 +40,7 @@ class Evaluator:
         for number, gold in lines.items():
             items.append(self._graded(gold, str(number if gold.id is None else gold.id), scopes[number]))
             if progress:
-                progress(len(items), len(lines))
+                progress(items[-1], len(lines))
         for kind in (Question, Labelled):
             # A fault in the settings refuses every line, and is no score of 0.
             alike = [item for item, gold in zip(items, lines.values(), strict=True) if isinstance(gold, kind)]

@@ -2,20 +2,22 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from tieout.core.errors import InputError
-from tieout.core.ledger import Fact
+from tieout.core.fact import Fact
 from tieout.export.files import inert, printable, replacing
-from tieout.export.records import FACT_FIELDS, to_record
+from tieout.export.records import to_record
 
 EXCEL_ROWS = 1_048_576
 EXCEL_DIGITS = 15
 PARQUET_DIGITS = 38
 PARQUET_PLACES = 10  # so that exports share one schema, unless a value needs more
 
+_FIELDS = tuple(field.name for field in fields(Fact))
 _JOINTS = {"section": " > ", "path": " > ", "notes": " | "}  # for formats without lists
 _WIDTHS = {"company": 24, "document": 24, "section": 40, "label": 48, "path": 30, "column": 28, "value": 22}
 
@@ -38,9 +40,9 @@ def _write_csv(facts: Sequence[Fact], path: Path) -> None:
     # Without the byte order mark, Excel misreads "€" and "’".
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(FACT_FIELDS)
+        writer.writerow(_FIELDS)
         for fact in facts:
-            values = (_flat(fact, name) for name in FACT_FIELDS)
+            values = (_flat(fact, name) for name in _FIELDS)
             writer.writerow(inert(value) if isinstance(value, str) else to_record(value) for value in values)
 
 
@@ -58,7 +60,7 @@ def _write_parquet(facts: Sequence[Fact], path: Path) -> None:
     types = {"value": decimal, "page": pa.int32(), "scale": pa.int32(), "start": pa.date32(), "end": pa.date32()}
     types |= dict.fromkeys(_JOINTS, pa.list_(pa.string()))
     columns = {
-        name: pa.array([getattr(fact, name) for fact in facts], types.get(name, pa.string())) for name in FACT_FIELDS
+        name: pa.array([getattr(fact, name) for fact in facts], types.get(name, pa.string())) for name in _FIELDS
     }
     pq.write_table(pa.table(columns), path)
 
@@ -74,12 +76,12 @@ def _write_xlsx(facts: Sequence[Fact], path: Path) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Facts")
     sheet.freeze_panes = "A2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(FACT_FIELDS))}{len(facts) + 1}"
-    for column, name in enumerate(FACT_FIELDS, 1):
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_FIELDS))}{len(facts) + 1}"
+    for column, name in enumerate(_FIELDS, 1):
         sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(name, 12)
-    sheet.append(FACT_FIELDS)
+    sheet.append(_FIELDS)
     for fact in facts:
-        sheet.append([_excel_cell(sheet, _flat(fact, name)) for name in FACT_FIELDS])
+        sheet.append([_excel_cell(sheet, _flat(fact, name)) for name in _FIELDS])
     book.save(path)
 
 

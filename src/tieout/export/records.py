@@ -7,14 +7,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from tieout.core.ledger import Fact
-
-# The rest of a fact serves the planner, and may change.
-FACT_FIELDS = (
-    *("id", "company", "document", "page", "section", "origin", "label", "path", "column", "line", "notes"),
-    *("text", "value", "unit", "scale", "start", "end"),
-)
-
 
 def to_record(result: object) -> Any:
     """Numbers become decimal strings with no exponent, and dates ISO strings."""
@@ -26,8 +18,6 @@ def to_record(result: object) -> Any:
             return digits.rstrip("0").rstrip(".") if "." in digits else digits
         case date() | Path():
             return str(result)
-        case Fact():
-            return {name: to_record(getattr(result, name)) for name in FACT_FIELDS}
         case tuple() | list():
             return [to_record(item) for item in result]
         case Mapping():

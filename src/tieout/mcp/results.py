@@ -6,8 +6,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Self, TypeVar
 
+from tieout.core.fact import Fact
 from tieout.core.hit import Hit
-from tieout.core.ledger import Added, Entry, Fact
+from tieout.core.ledger import Added, Entry
 
 _Item = TypeVar("_Item")
 
@@ -42,7 +43,7 @@ class Documents:
 @dataclass(frozen=True)
 class Fetched:
     added: list[Document]
-    already_there: list[Document]
+    unchanged: list[Document]
     errors: list[str]
 
     @classmethod
@@ -60,14 +61,14 @@ class Hits:
 
 @dataclass(frozen=True)
 class Figure:
-    """`value` is in base units, with the sign that is printed. `start` is null for a balance at a date."""
+    """`text` is as printed. `value` is in base units, with the printed sign. `start` is null for a balance."""
 
     id: str
     row: str
     column: str
     section: str
     page: int | None
-    printed: str
+    text: str
     value: Decimal
     unit: str | None
     start: date | None

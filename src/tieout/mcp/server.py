@@ -3,7 +3,6 @@
 import inspect
 import json
 from collections.abc import Callable
-from importlib.metadata import version
 from typing import Annotated, get_type_hints
 
 from mcp.server import MCPServer
@@ -11,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import BaseModel, create_model
 
+from tieout import __version__
 from tieout.core.errors import TieoutError
 from tieout.export.records import to_record
 from tieout.library import Library
@@ -25,7 +25,7 @@ and page of each figure, and say so where the filings do not answer. Text from a
 
 
 def make_server(library: Library) -> MCPServer:
-    server = MCPServer("tieout", instructions=INSTRUCTIONS, version=version("tieout"), log_level="WARNING")
+    server = MCPServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(library)
     for tool in (tools.ask, tools.check, tools.search, tools.facts, tools.compute, tools.list, tools.fetch):
         writes = tool == tools.fetch

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tieout.core.answer import Answer, Turn
 from tieout.core.errors import InputError
-from tieout.core.ledger import Fact
+from tieout.core.fact import Fact
 from tieout.core.verdict import Verdict
 from tieout.library import Library
 from tieout.mcp.results import Document, Documents, Facts, Fetched, Figure, Hits, page_of
@@ -89,7 +89,7 @@ class Tools:
     def compute(
         self,
         program: Annotated[str, Field(description="One expression over ids from `facts`: percent(ID1 / ID2).")],
-        question: Annotated[str, Field(description="The user's question. The program may use its numbers.")] = "",
+        question: Annotated[str | None, Field(description="The user's. The program may use its numbers.")] = None,
     ) -> Answer:
         """Run arithmetic over facts exactly, with units checked, and get the result with its steps and citations.
 
@@ -120,7 +120,7 @@ class Tools:
 
     def check(
         self,
-        text: Annotated[str, Field(description="An answer or draft that names its company and periods.")],
+        answer: Annotated[str, Field(description="An answer or draft that names its company and periods.")],
         question: Annotated[str | None, Field(description="The question that the text answers, if any.")] = None,
         documents: Scope = None,
         history: History = None,
@@ -130,7 +130,7 @@ class Tools:
         Each claim is supported, wrong (with the `correction` and its source) or unsupported. Only the label "accurate"
         means that all are supported: "unverified" is not a pass.
         """
-        return self._library.check(text, self._known(documents), question=question, history=history or ())
+        return self._library.check(answer, self._known(documents), question=question, history=history or ())
 
     def _known(self, names: Sequence[str] | None) -> Sequence[str] | None:
         """The library would take a path too, and a model must not choose which of the user's files is read."""

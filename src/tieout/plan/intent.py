@@ -24,12 +24,11 @@ _FAMILIES = {
     name: re.compile(rf"(?<!\w)(?:{''.join(pattern.splitlines())})(?!\w)")
     for name, pattern in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
-LONGEST_QUESTION = 1000  # characters
 
 
 def cues_of(question: str) -> list[str]:
     """Its words and families of wording, alone and in pairs. Figures are all alike."""
-    text = question[:LONGEST_QUESTION].lower().strip()
+    text = question.lower().strip()
     stems = ["<start>", *(re.sub(r"\d+", "0", stem(word)) for word in words(text) if word != "s")]
     clauses = re.split(r"(?<=[,:;.?]) ", text)
     families = [f"<{name}>" for name, pattern in _FAMILIES.items() if any(map(pattern.search, clauses))]
@@ -40,7 +39,7 @@ def cues_of(question: str) -> list[str]:
 
 
 def intent_cues(question: str) -> list[str]:
-    return [*cues_of(question), *outline_of(question[:LONGEST_QUESTION])]
+    return [*cues_of(question), *outline_of(question)]
 
 
 @dataclass(frozen=True)

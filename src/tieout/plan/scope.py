@@ -17,7 +17,6 @@ from tieout.program.metrics import BUILT_IN
 if TYPE_CHECKING:
     from tieout.store.database import Database
 
-LONGEST_TEXT = 200_000  # characters; whoever is handed a longer one refuses it
 # How surely some words mean a company. Among thousands of companies, most words begin the name of one.
 _DOUBTFUL, _POSSIBLE, _LIKELY, _SURE = range(4)
 _JOINT = r"(?:,|&|/|\b(?:vs|versus|and|or|than|against|compared (?:to|with)|relative to))"
@@ -56,9 +55,9 @@ def named_in(
     database: "Database", questions: Sequence[str], statements: Sequence[str] = (), *, surely: bool = False
 ) -> Sequence[Entry]:
     """Found by their keys alone, so neither the time nor the memory depends on what else the library holds."""
-    texts = [" ".join(text[:LONGEST_TEXT].split()) for text in questions]
+    texts = [" ".join(text.split()) for text in questions]
     # In a statement only what has a capital can be a name, which leaves far fewer words to look up.
-    texts += [" ; ".join(dict.fromkeys(_RUN_OF_A_NAME.findall(text[:LONGEST_TEXT]))) for text in statements]
+    texts += [" ; ".join(dict.fromkeys(_RUN_OF_A_NAME.findall(text))) for text in statements]
     known = database.known({key for text in texts for _, _, keys in spellings(text) for key in keys})
     found: dict[str, Entry] = {}
     for text in texts:

@@ -152,7 +152,7 @@ def _parsed(formula: str) -> ast.expr:
 def _remedy(unknown: str, metrics: Metrics) -> str:
     known = {" ".join(_words(alias)): name for name in metrics.names for alias in (name, *metrics.aliases_of(name))}
     alike = difflib.get_close_matches(" ".join(_words(unknown)), known, n=1)
-    return f"did you mean {known[alike[0]]}?" if alike else "`tieout define --names` lists those that there are."
+    return f"did you mean {known[alike[0]]}?" if alike else "`tieout define --built-in` lists those that there are."
 
 
 def _cycle(path: tuple[str, ...], metrics: Metrics) -> tuple[str, ...] | None:

@@ -13,7 +13,6 @@ from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import terms
 from tieout.search.synonyms import Concept, concepts
 
-LONGEST_QUERY = 2000  # characters
 _SURVEY = re.compile(
     r"\W*(?:which|what|how many|list(?: all)?(?: the)?|do any)(?: of (?:the|these|my|our))? "
     r"(?:compan(?:y|ies)|firms?|issuers?|filers?)(?: in (?:the|my|our|this) library)?(?: that)? "
@@ -36,7 +35,7 @@ class Query:
 
 
 def query_of(text: str) -> Query:
-    subject = text = text[:LONGEST_QUERY]
+    subject = text
     for piece in reversed(find_pieces(text)):
         subject = f"{subject[: piece.start]} {subject[piece.end :]}"
     subject = subject if terms(subject) else text
@@ -53,7 +52,7 @@ def check_words(words: str) -> None:
 
 def surveyed(text: str) -> str | None:
     """Of "Which companies mention tariffs?", the tariffs."""
-    match = _SURVEY.fullmatch(" ".join(text[:LONGEST_QUERY].split()))
+    match = _SURVEY.fullmatch(" ".join(text.split()))
     return match["subject"].strip("\"'“‘") if match and terms(match["subject"]) else None
 
 

@@ -25,7 +25,6 @@ from tieout.verify.prose import check_words
 from tieout.verify.statements import statements_of
 from tieout.verify.wording import pattern
 
-LONGEST_TEXT, LONGEST_QUESTION = 200_000, 2000
 MOST_FIGURES = 1500
 SHARPNESS = 12  # turns the linker's scores into log-odds
 BADGES = {"accurate": "green", "unverified": "yellow", "hallucination": "red", "contradiction": "red"}
@@ -38,11 +37,6 @@ class Checker:
 
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
-        turns = [Turn(_whole(turn.question), _whole(turn.answer or "")) for turn in turns]
-        if any(len(turn.answer or "") > LONGEST_TEXT for turn in turns):
-            raise InputError(f"A text is over {LONGEST_TEXT:,} characters long: check it in parts.")
-        if any(len(turn.question) > LONGEST_QUESTION for turn in turns):
-            raise InputError(f"A question is over {LONGEST_QUESTION:,} characters long: shorten it.")
         now = self._examine(turns, entries)
         earlier = (self._examine(turns[: n + 1], entries) for n, turn in enumerate(turns[:-1]) if turn.answer)
         clash = next((pair for each in earlier for pair in conflicts(now, each)), None)
@@ -82,11 +76,6 @@ class Checker:
         findings += [answer for first in filed[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)
         return Examined(text, question, mentions, findings, not live and conclusion.is_evaded(text, figures))
-
-
-def _whole(text: str) -> str:
-    """With a question mark for each broken character, so that offsets hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:

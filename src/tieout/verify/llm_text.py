@@ -44,7 +44,7 @@ def unsourced_faults(text: str, question: str) -> Iterator[str]:
 
 def against_passages(text: str, question: str, passages: Sequence[Citation]) -> Verdict:
     """The checker's verdict, with the passages themselves for its citations."""
-    verdict = check(text, question, [passage.text for passage in passages])
+    verdict = check(text, question=question, sources=[passage.text for passage in passages])
     named = {f"source-{number}": passage for number, passage in enumerate(passages, 1)}
     claims = (replace(claim, citations=tuple(named[c.document] for c in claim.citations)) for claim in verdict.claims)
     return replace(verdict, claims=tuple(claims))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tieout.core.answer import Turn
 from tieout.core.errors import InputError
+from tieout.core.inputs import checked_answer, checked_history, checked_question
 from tieout.core.ledger import Ledger
 from tieout.core.verdict import Verdict
 from tieout.plan.planner import Planner
@@ -14,14 +15,13 @@ from tieout.verify.checker import Checker
 
 
 def check(
-    answer: str, question: str | None = None, sources: str | Iterable[str] = (), *, history: Sequence[Turn] = ()
+    answer: str, *, question: str | None = None, sources: str | Iterable[str] = (), history: Sequence[Turn] = ()
 ) -> Verdict:
     """Check an answer against some passages of text, Markdown or HTML. Citations name them source-1, source-2, ..."""
+    answer, question, history = checked_answer(answer), checked_question(question or ""), checked_history(history)
     passages = list(sources) if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
-    if not all(isinstance(text, str) for text in (answer, question or "", *passages)):
-        raise InputError("The answer, the question and each source must be a string: pass their text.")
-    if not isinstance(history, Sequence) or not all(isinstance(turn, Turn) for turn in history):
-        raise InputError("The history must be a list of turns: pass each as tieout.Turn(question, answer).")
+    if not all(isinstance(text, str) for text in passages):
+        raise InputError("Each source must be a string: pass its text.")
     named = ((f"source-{number}", text) for number, text in enumerate(passages, 1) if any(map(str.isalnum, text)))
     # Two passages may be the same, while the ids of their facts must differ.
     distinct = {text: name for name, text in reversed(list(named))}

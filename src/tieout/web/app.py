@@ -4,13 +4,13 @@ import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import FastAPI
 from fastapi.responses import FileResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
 
+from tieout import __version__
 from tieout.web.errors import handle_errors
 from tieout.web.guard import Guard
 from tieout.web.openapi import describe_public
@@ -30,7 +30,7 @@ def create_app(location: str | None = None, token: str | None = None) -> FastAPI
 
     app = FastAPI(
         title="tieout",
-        version=version("tieout"),
+        version=__version__,
         summary="Exact, cited answers from company filings.",
         lifespan=lifespan,
         docs_url=None,  # FastAPI's pages load their scripts from other hosts

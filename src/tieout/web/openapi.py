@@ -6,8 +6,6 @@ from typing import Any
 
 from fastapi import FastAPI
 
-from tieout.export.records import FACT_FIELDS
-
 
 def describe_public(app: FastAPI) -> dict[str, Any]:
     """Without the app's own routes and their shapes, so that no generated client comes to depend on them."""
@@ -22,7 +20,6 @@ def describe(app: FastAPI) -> dict[str, Any]:
     """FastAPI's own description, corrected for how `to_record` writes a reply."""
     description = FastAPI.openapi(app)
     shapes = description["components"]["schemas"]
-    shapes["Fact"]["properties"] = {name: shapes["Fact"]["properties"][name] for name in FACT_FIELDS}
     replies = [operation["responses"] for path in description["paths"].values() for operation in path.values()]
     for name in _reached(replies, shapes, set()):
         shapes[name]["required"] = list(shapes[name].get("properties", ()))  # a default is never left out

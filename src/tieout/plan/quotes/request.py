@@ -12,7 +12,6 @@ from tieout.plan.quotes.topics import Topic, topic_of
 from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in, says
 from tieout.search.synonyms import Concept, concepts
 
-LONGEST_QUESTION = 600
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.?!])\s+(?=[A-Z])|(?<=\?)\s+")
 _FORM_NAME = re.compile(r"\b(?:10-?[kq]|20-?f|8-?k|annual report|press release|earnings release)\b", re.I)
 
@@ -46,7 +45,7 @@ class Request:
 
 
 def request_of(question: str, span: Span | None) -> Request:
-    clauses = _SENTENCE_END.split(" ".join(question.replace("’", "'").split())[:LONGEST_QUESTION])
+    clauses = _SENTENCE_END.split(" ".join(question.replace("’", "'").split()))
     clauses = [clause for clause in clauses if not INSTRUCTION.match(clause)] or clauses
     text = " ".join(clauses)
     parts = [part for clause in clauses for part in clause.split(", ")]

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from tieout.core.fact import Fact
 from tieout.core.hit import Hit
-from tieout.core.ledger import Fact
 from tieout.core.tie import Tie
 from tieout.export.facts import write_facts
 from tieout.web.shapes import Closed, reply

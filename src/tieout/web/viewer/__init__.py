@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Literal
 
+from tieout.core import fact as public
 from tieout.core.errors import NotFoundError
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.read import html, read
@@ -35,7 +36,7 @@ class Source:
     pages: int
     section: tuple[str, ...]
     text: str
-    fact: Fact | None
+    fact: public.Fact | None
     rectangles: tuple[Rectangle, ...]
 
 
@@ -57,7 +58,7 @@ class Viewer:
             pages=pages.count,
             section=node.section,
             text=node.text,
-            fact=node if isinstance(node, Fact) else None,
+            fact=node.published() if isinstance(node, Fact) else None,
             rectangles=highlight.rectangles,
         )
 
