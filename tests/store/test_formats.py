@@ -1,45 +1,60 @@
 """Stored data outlives releases."""
 
-import gzip
 import shutil
+import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tieout
 from tests.support.companies import REPORT, reports
+from tests.support.formats import CURRENT, QUESTION, SAVED, derived_in, unpacked
 from tests.support.postgres import programs
+from tests.support.serving import serving
 from tieout.store import database, derive, deriving
 from tieout.store.connection import Connections
 from tieout.store.conversations import Conversations
-from tieout.store.schema import REVISION, metadata
+from tieout.store.schema import metadata
 
-FORMATS = sorted(Path(__file__).with_name("formats").glob("*.sqlite.gz"))
-QUESTION = "What was Ferrowick's spare cash in 2024?"
 USERS_OWN = "originals", "aliases", "definitions", "conversations", "turns"
 NEWER = "UPDATE alembic_version SET version_num = '9999'", f"UPDATE ledgers SET version = {derive.VERSION + 1}"
 
 
-@pytest.mark.parametrize("saved", FORMATS, ids=lambda path: path.name)
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
 @pytest.mark.parametrize("small", [100, 0], ids=["small", "large"])
 def test_a_library_of_each_format_opens(saved, small, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "SMALL", small)
-    (tmp_path / "library.sqlite").write_bytes(gzip.decompress(saved.read_bytes()))
-    with tieout.Library(tmp_path) as library:
+    folder = unpacked(saved, tmp_path / "saved")
+    with tieout.Library(folder) as library:
         assert library.ask(QUESTION).value == 730_000
         assert [entry.name for entry in library.list("renamed")] == ["ferrowick-10-k"]
-        assert library.ask("Which companies mention tariffs?").value == 1
-        assert library.screen("net sales").blocks[0].rows[0].cells[0].value == 8_000_000
+        assert library.ask("Which companies mention joiners?").value == 1
+        block = library.screen("net sales", above=7_900_000, below=8_100_000).blocks[0]
+        assert block.company.startswith("Ferrowick") and block.rows[0].cells[0].value == 8_000_000
         assert library.add(REPORT)[0].status == "unchanged"
-    with closing(Connections(tmp_path)) as connections:
-        [conversation] = Conversations(connections).all()
-        assert Conversations(connections).records(conversation.id)[0]["question"] == conversation.title == QUESTION
+    with serving(folder) as server:
+        [conversation] = server.get("/app/conversations").json()
+        [turn] = server.get(f"/app/conversations/{conversation['id']}").json()
+        assert (conversation["title"], turn["question"], turn["answer"]["value"]) == (QUESTION, QUESTION, "730000")
+        assert server.get(f"/app/sources/{turn['answer']['citations'][0]['id']}").json()["text"] == "1,250"
 
 
-def test_this_schema_has_a_saved_library():
-    assert any(f"schema-{REVISION}-" in path.name for path in FORMATS), "run scripts/make_format_library.py"
+def test_what_is_derived_changes_only_with_the_version(tmp_path, no_workers):
+    assert CURRENT.exists(), "This format has no saved library: run `python -m scripts.make_format_library`."
+    saved, saved_bits = derived_in(folder := unpacked(CURRENT, tmp_path / "saved"))
+    with closing(sqlite3.connect(folder / "library.sqlite")) as file, file:
+        file.execute("UPDATE indexes SET version = 0")
+    with tieout.Library(folder) as library:
+        assert [outcome.status for outcome in library.rebuild()] == ["added"] * len(library.list())
+    fresh, fresh_bits = derived_in(folder)
+
+    remedy = "raise VERSION in store/derive.py, and see docs/library.md"
+    changed = [part for part in saved | fresh if saved.get(part) != fresh.get(part)]
+    assert not changed, f"Stored documents would be out of date: {remedy}."
+    # Another processor may round a dimension that is next to zero the other way.
+    assert np.mean(saved_bits != fresh_bits) < 0.001, f"The passages' vectors have changed: {remedy}."
 
 
 @pytest.fixture

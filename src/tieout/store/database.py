@@ -22,7 +22,6 @@ LEDGERS_IN_MEMORY = 32
 SMALL = 100  # documents. A larger library is indexed as it grows, and a question no longer lists it.
 MOST_CAUGHT_UP = 200  # documents that are rebuilt or indexed while a question waits
 _MOST_PARAMETERS = 10_000
-_UNKEYED = "?"  # the key of documents that were stored before there were keys
 _ENTRY = msgspec.msgpack.Decoder(Entry)
 _Value = TypeVar("_Value")
 
@@ -84,12 +83,9 @@ class Database:
         return [found[digest] for digest in dict.fromkeys(digests[name] for name in names)]
 
     def known(self, keys: Collection[str]) -> set[str]:
-        """Those of the keys that some company has. None at all, until every document has been given its keys."""
+        """Those of the keys that some company has."""
         key = company_keys.c.key
-        known = {
-            row.key for row in self.rows(*(select(key).distinct().where(c) for c in among(key, {*keys, _UNKEYED})))
-        }
-        return set() if _UNKEYED in known else known
+        return {row.key for row in self.rows(*map(select(key).distinct().where, among(key, keys)))}
 
     def entries_known_as(self, keys: Collection[str]) -> Sequence[Entry]:
         """All the documents of the companies with those keys, under their former names and tickers too."""
