@@ -1,7 +1,7 @@
 """The one facade: the command line, the web app and the MCP server all go through it."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -214,6 +214,13 @@ class Library:
 
         evaluator = Evaluator(self.ask, self.check, self.list, self._asker.planner, planner)
         return evaluator.evaluate(_path(file), documents, progress)
+
+    def quiz(self, file: PathLike, documents: Documents = None, *, size: int = 100, seed: int = 0) -> Mapping[str, int]:
+        """Write up to `size` machine-made questions and their answers, for `evaluate`, and count them by category."""
+        from tieout.evaluate.quiz import write_quiz
+
+        ledgers = (self._database.ledger(entry.name) for entry in self.list(documents))
+        return write_quiz(ledgers, _path(file), size, seed)
 
     @cached_property
     def _house(self) -> "House":

@@ -10,10 +10,10 @@ from typer.testing import CliRunner
 
 from tests.support import llm
 from tests.support.filings import filing
-from tieout import Answer, Graded, InputError, Verdict
+from tieout import Answer, Citation, Graded, InputError, Verdict
 from tieout.cli import app
 from tieout.evaluate.figures import figures_of
-from tieout.evaluate.gold import Abstain, Labelled, read_set
+from tieout.evaluate.gold import Abstain, Evidence, Labelled, YesNo, read_set
 
 ANNUAL = "tarnwick-10-k-2024"
 SALES = {"question": "What were net sales in 2024?", "kind": "number", "value": "1284600000"}
@@ -57,6 +57,12 @@ def test_when_words_are_right(written):
     texts = ["EUROPE grew more than Asia.", "Asia grew more than Europe.", "EMEA fell.", f"Europe{' x' * 350} grew"]
     assert [line.accepts(Answer(status="answered", text=text)) for text in texts] == [True, False, False, False]
     assert not line.accepts(Answer(status="abstained", text="The filings do not say whether Europe grew."))
+
+
+def test_a_rival_is_a_whole_word_and_any_dash_is_a_hyphen(written):
+    [line] = read_set(written(WHY | {"must_contain": [["Asia-Pacific"]], "must_not_start": ["US"]})).values()
+    texts = ["Its business grew most in Asia–Pacific.", "The US, then Asia‑Pacific."]
+    assert [line.accepts(Answer(status="answered", text=text)) for text in texts] == [True, False]
 
 
 def test_questions_are_scored(demo_library, written):
@@ -132,7 +138,21 @@ def test_the_figures_of_claims():
     pairs = [("accurate", label) for label in ("accurate", "accurate", "unverified", "hallucination")]
     pairs += [("hallucination", label) for label in ("accurate", "unverified", "contradiction", *["hallucination"] * 2)]
     found = values([(Labelled(answer="", label=a), graded(Verdict(label=b, score=0, reason=""))) for a, b in pairs])
-    assert found == {"balanced": (50 + 80) / 2, "missed": 20, "caught": 60, "accused": 25, "ms_each": 0}
+    macro_f1 = round(100 * (2 * 2 / (4 + 3) + 2 * 2 / (5 + 3)) / 2, 3)
+    assert found == {"balanced": 65, "missed": 20, "caught": 60, "accused": 25, "macro_f1": macro_f1, "ms_each": 0}
+
+
+def test_macro_f1_tells_a_contradiction_from_a_hallucination():
+    pairs = [("accurate", "accurate"), ("hallucination", "hallucination"), ("contradiction", "hallucination")]
+    found = values([(Labelled(answer="", label=a), graded(Verdict(label=b, score=0, reason=""))) for a, b in pairs])
+    assert (found["balanced"], found["macro_f1"]) == (100, round((100 + 200 / 3 + 0) / 3, 3))
+
+
+def test_a_right_answer_that_cites_nothing_lowers_the_share_cited():
+    gold = YesNo(question="?", value="no", evidence=[Evidence(ANNUAL, "$(1,126)")])
+    cell = Citation(id="f1", document=ANNUAL, page=1, kind="cell", text="1,126")
+    answers = [Answer(status="answered", text="No.", citations=citations) for citations in ((cell,), ())]
+    assert values([(gold, graded(answer)) for answer in answers])["cited"] == 50
 
 
 def test_calibration_counts_a_confidence_of_one_and_no_declined_question():
@@ -231,3 +251,4 @@ def test_a_golds_unit_converts_a_rate_and_rules_out_another_currency(written):
     assert rate.accepts(Answer(status="answered", text="", value=Decimal("1.42"), unit="percent"))
     assert not rate.accepts(Answer(status="answered", text="", value=Decimal("0.014"), unit="percent"))
     assert not money.accepts(Answer(status="answered", text="", value=Decimal(SALES["value"]), unit="EUR"))
+    assert not money.accepts(Answer(status="answered", text="", value=Decimal(SALES["value"]), unit="shares"))

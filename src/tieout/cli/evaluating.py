@@ -1,4 +1,4 @@
-"""The `eval` command."""
+"""The `eval` and `quiz` commands."""
 
 from collections import Counter
 from pathlib import Path
@@ -41,6 +41,23 @@ def evaluate(
     for item in (item for item in result.items if misses and item.stage):
         _show_miss(item)
     _show_summary(result)
+
+
+def quiz(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the set.", readable=False)
+    ],
+    scope: Scope = None,
+    size: Annotated[int, typer.Option(help="The most questions to make.")] = 100,
+    seed: Annotated[int, typer.Option(help="The same seed and filings give the same set.")] = 0,
+    location: Location = None,
+) -> None:
+    """Make questions with known answers from your own filings, for `eval`."""
+    with open_library(location) as library:
+        counts = library.quiz(output, scope, size=size, seed=seed)
+    show_table(("Category", "Questions"), counts.items(), numeric=["Questions"])
+    if (made := sum(counts.values())) < size:
+        notify(f"These filings allow only {made:,} of the {size:,} questions: add more of them.", "yellow")
 
 
 def _show_miss(item: Graded) -> None:

@@ -40,7 +40,7 @@ def _of_answers(asked: Sequence[tuple[Question, Graded, Answer]]) -> Iterator[tu
     right, given = [item.outcome == "right" for _, item, _ in asked], [each.status == "answered" for each in answers]
     for outcome in ("right", "wrong", "declined"):
         yield outcome, _percent([item.outcome == outcome for _, item, _ in asked])
-    due = [gold.evidence if item.outcome == "right" and answer.citations else [] for gold, item, answer in asked]
+    due = [gold.evidence if item.outcome == "right" and a.status == "answered" else [] for gold, item, a in asked]
     cited = [sum(each.is_in(a.citations) for each in evidence) for evidence, a in zip(due, answers, strict=True)]
     yield "cited", _mean([100 * count for count in cited], [len(evidence) for evidence in due])
     yield "citations_each", _mean([len(each.citations) * (each.status == "answered") for each in answers], given)
@@ -61,6 +61,19 @@ def _of_verdicts(checked: Sequence[tuple[Labelled, Label]]) -> Iterator[tuple[st
     yield "missed", missed
     yield "caught", _percent(flagged, bad)
     yield "accused", _percent(flagged, good)
+    yield "macro_f1", _macro_f1([gold.label for gold, _ in checked], [label for _, label in checked])
+
+
+def _macro_f1(true: Sequence[Label], given: Sequence[Label]) -> Statistic:
+    """Over the labels that the lines have. A verdict outside them is a miss for the line's own label."""
+    labels = np.array(sorted(set(true)))
+    is_true, is_given = ((np.array(each)[:, None] == labels).astype(float) for each in (true, given))
+
+    def statistic(samples: Array) -> Array:
+        scores = 200 * (samples @ (is_true * is_given)) / (samples @ (is_true + is_given))
+        return np.asarray(scores.mean(axis=1, where=samples @ is_true > 0))
+
+    return statistic
 
 
 def _mean(totals: Sequence[float], counts: Sequence[int] | None = None) -> Statistic:

@@ -1,6 +1,7 @@
 """The lines of a set: what is asked, and what makes a reply right."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -11,31 +12,39 @@ import msgspec
 from tieout.core.answer import Answer, Citation, Turn
 from tieout.core.errors import InputError
 from tieout.core.quantity import currency_of
+from tieout.core.verdict import Label
 from tieout.read.decode import decode
 
 JUDGED_CHARACTERS = 700  # a longer text would be right by saying everything
 _ANY_SCALE = tuple(Decimal(1).scaleb(power) for power in (0, 2, -2, 3, -3, 6, -6, 9, -9))
 _RATE_POWERS: dict[object, int] = {("percent", "ratio"): -2, ("ratio", "percent"): 2}
+_NOT_MONEY = frozenset(("percent", "shares", "days"))
+_PLAIN_MARKS = str.maketrans("’‘“”–—‐−", "''\"\"----")
 _Words = Annotated[str, msgspec.Meta(pattern=r"\S")]
 _Group = Annotated[list[_Words], msgspec.Meta(min_length=1)]
 
 
-class Evidence(msgspec.Struct):
+class Evidence(msgspec.Struct, omit_defaults=True):
     """Where the answer is printed: its words or digits, or else its page."""
 
     doc: str
     text: _Words | None = None
     page: int | None = None
+    # For the reader of a made set. Grading goes by the text, as one figure is often printed in several cells.
+    id: str | None = None
+    row: str | None = None
+    column: str | None = None
 
     def is_in(self, citations: Iterable[Citation]) -> bool:
         """The same words or digits count in any filing, as the next one repeats them."""
         if self.text is None:
             return any(each.document == self.doc and self.page in (None, each.page) for each in citations)
-        pattern = rf"(?<!\d)(?<!\d[.,]){re.escape(_folded(self.text))}(?![.,]?\d)"  # 126 is not in 1,126
+        bare = _folded(self.text).strip("$€£¥()% ") or self.text  # only some rows of a table print these
+        pattern = rf"(?<!\d)(?<!\d[.,]){re.escape(bare)}(?![.,]?\d)"  # 126 is not in 1,126
         return any(re.search(pattern, _folded(each.text)) for each in citations)
 
 
-class Line(msgspec.Struct, kw_only=True):
+class Line(msgspec.Struct, kw_only=True, omit_defaults=True):
     id: str | int | None = None
     category: str | None = None
     history: list[str | Turn] | None = None
@@ -50,7 +59,7 @@ class Labelled(Line, kw_only=True):
     """Someone's answer, to check."""
 
     answer: str
-    label: Literal["accurate", "hallucination", "contradiction", "unverified"]
+    label: Label
     question: str | None = None
     fault: str | None = None
 
@@ -58,6 +67,8 @@ class Labelled(Line, kw_only=True):
 class Question(Line, kw_only=True, tag_field="kind"):
     question: _Words
     evidence: list[Evidence] = []
+    steps: list[str] = []
+    made_by: str | None = None
 
     @property
     def expected(self) -> str:
@@ -86,7 +97,8 @@ class Number(Question, kw_only=True, tag="number"):
 
     def accepts(self, answer: Answer) -> bool:
         currencies = {currency_of(self.unit), currency_of(answer.unit)} - {None}
-        if not isinstance(answer.value, Decimal) or len(currencies) > 1:
+        is_another_unit = len(currencies) > 1 or (currencies and {self.unit, answer.unit} & _NOT_MONEY)
+        if not isinstance(answer.value, Decimal) or is_another_unit:
             return False
         value = answer.value.scaleb(_RATE_POWERS.get((answer.unit, self.unit), 0))
         given = [value * scale for scale in _ANY_SCALE[: None if self.any_scale else 1]]
@@ -108,12 +120,11 @@ class Text(Question, kw_only=True, tag="text"):
 
     def accepts(self, answer: Answer) -> bool:
         text = _folded(answer.text[:JUDGED_CHARACTERS])
-
-        def first(strings: Sequence[str]) -> int:
-            return min((place for each in strings if (place := text.find(_folded(each))) >= 0), default=len(text))
-
-        places = [first(group) for group in self.must_contain]
-        return answer.status == "answered" and max(places) < len(text) and places[0] <= first(self.must_not_start)
+        found = [[text.index(each) for each in map(_folded, group) if each in text] for group in self.must_contain]
+        if answer.status != "answered" or not all(found):
+            return False
+        lead = text[: min(found[0])]
+        return not any(re.search(rf"(?<!\w){re.escape(_folded(rival))}(?!\w)", lead) for rival in self.must_not_start)
 
 
 class YesNo(Question, kw_only=True, tag="yesno"):
@@ -165,4 +176,4 @@ def _line(text: str, number: int) -> Question | Labelled:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
