@@ -36,6 +36,7 @@ _OPERATORS = {
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "$": ""})
 _APPLIED = re.compile(r"(?:[*×/÷]|\b(?:x|times|(?:multipl|divid)\w+(?: \w+){0,5} by)) *$", re.I)
 _UNSURE = pattern("unsure")
+_RATIO = re.compile(r"\b(?:margin|ratio|share|rate|cover\w*)\b", re.I)
 _COMBINES = re.compile(r"\b(?:and|plus|less|minus|net|total|combined|together|excluding|gap|difference)\b", re.I)
 
 
@@ -233,8 +234,7 @@ def _is_apt(finding: Finding, others: Sequence[Finding], used: Sequence[_Operand
     if how in ("sum", "net") and len(used) > 2 and not _combines(finding):
         return False
     if how == "growth" and finding.claim.status == "wrong":
-        rows = [{(fact.line or fact.label) for fact in operand.facts} for operand in used]
-        return not rows[0].isdisjoint(rows[1])
+        return _are_one_row(used)
     if figure.digits > 2:
         return True
     named = [reading for reading in _named_rows(finding) if reading.precision > PLAIN and not reading.phrase]
@@ -244,6 +244,11 @@ def _is_apt(finding: Finding, others: Sequence[Finding], used: Sequence[_Operand
     spoken = used[:1] if how == "ratio" and has_both else used
     is_free = not (own or has_both or any(map(is_clear, named)))
     return is_free or any(abs(fact.value) in topical for operand in spoken for fact in operand.facts)
+
+
+def _are_one_row(pair: Sequence[_Operand]) -> bool:
+    first, second = ({fact.line or fact.label for fact in operand.facts} for operand in pair)
+    return not first.isdisjoint(second)
 
 
 def _is_built_on(finding: Finding, used: Sequence[_Operand]) -> bool:
@@ -292,7 +297,7 @@ def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | N
         if figure.size
         and figure.unit == truth.unit
         and not (how in ("sum", "difference") and _contradicts_a_rate(finding))
-        and _is_offered_as(finding, how, truth)
+        and _is_offered_as(finding, how, truth, used)
     ]
     if not near or min(gap for gap, *_ in near) > Decimal("0.25"):
         return None
@@ -308,7 +313,7 @@ def as_miscalculated(finding: Finding, others: Sequence[Finding]) -> Finding | N
     return finding.settled("wrong", truth, facts, note, "arithmetic")
 
 
-def _is_offered_as(finding: Finding, how: str, result: Quantity) -> bool:
+def _is_offered_as(finding: Finding, how: str, result: Quantity, used: Sequence[_Operand]) -> bool:
     """Some pair of figures comes near almost any third, so the words must present it as that kind of result."""
     clause, truth = finding.clause, finding.truth
     if truth and abs(abs(truth.value) - abs(result.value)) <= abs(result.value) / 50:
@@ -316,9 +321,10 @@ def _is_offered_as(finding: Finding, how: str, result: Quantity) -> bool:
     if clause.is_base:  # it is for another period than the sentence's other figures
         return False
     if how == "growth":
-        return clause.is_change
+        return clause.is_change and _are_one_row(used)
     if how == "ratio":
-        return not clause.is_change
+        is_named = finding.mention.subject and finding.mention.subject.is_named
+        return not clause.is_change and bool(clause.is_share or not is_named or _RATIO.search(clause.words))
     return how == "average" or (how == "difference" and clause.is_change) or _combines(finding)
 
 

@@ -29,6 +29,7 @@ LONG_ANSWER = 60  # words; a short answer need not repeat any of its question
 LEAST_RELEVANCE = 0.6
 _UNDECIDED = re.compile(rf"\b(?:if|whether)\b|:$|{any_of('aside', 'refusal')}", re.I)
 MOST_EXCERPT_FACTS = 2000
+_FORMULA = re.compile(r"=[^=\d]*[a-z]\)? ?[/÷] ?\(?[a-z]", re.I)
 _YES_OR_NO = re.compile(r"\W*(yes|no)\b(?=[,.:;!]| [-–—]|\W*$)", re.I)
 
 
@@ -112,8 +113,16 @@ class Conclusion:
         if final.is_supported and (self.plan.confidence < SURE or not self._is_pinned(final)):
             return list(findings)
         note = f"the answer to the question is {spelled(truth, result.facts.values())}."
-        wrong = final.settled("wrong", truth, result.facts.values(), note, "value")
-        return [wrong if finding is final else finding for finding in findings]
+        settled = final.settled("wrong", truth, result.facts.values(), note, "value")
+        if self._has_own_formula(final, findings):
+            settled = final.settled("unsupported", note=f"it follows from the writer's own formula; by tieout's, {note}")
+        return [settled if finding is final else finding for finding in findings]
+
+    def _has_own_formula(self, final: Finding, findings: Sequence[Finding]) -> bool:
+        """The question leaves a ratio undefined, and the text spells out a formula and works it from true figures."""
+        is_sound = final.figure.unit in (None, "ratio") and all(finding.is_supported for finding in findings)
+        is_spelled = _FORMULA.search(final.mention.statement.text)
+        return bool(is_sound and is_spelled and not self.question.definitions)
 
     def is_evaded(self, text: str, figures: Sequence[Finding]) -> bool:
         """Whether the text, however true, is about something other than what was asked."""

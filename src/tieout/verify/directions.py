@@ -24,16 +24,18 @@ _BEFORE_A_NOUN = re.compile(
 )
 _COMPARES = re.compile(rf"(?P<larger>{any_of('larger')})|{any_of('smaller')}", re.I)
 _FROM = re.compile(
-    r"\b(?:(?P<larger>up|rose|grew|increased|climbed)|down|fell|declined|decreased|dropped)(?=(?: \w+ly)? from $)"
+    r"\b(?:(?P<larger>up|rose|grew|increased|climbed|widened)|down|fell|declined|decreased|dropped|narrowed)"
+    r"(?=(?: \w+ly)? from $)"
 )
 
 
-def among_figures(figures: Sequence[Finding]) -> Iterator[Finding]:
-    """One statement's figures may all be right, and the words that join them wrong."""
+def among_figures(figures: Sequence[Finding], earlier: Sequence[Finding]) -> Iterator[Finding]:
+    """One statement's figures may all be right, and the words that join them wrong. `earlier` are the last one's."""
     yield from filter(None, map(_led_to_level, figures))
-    for before, finding, after in zip([None, *figures], figures, [*figures[1:], None], strict=False):
+    for number, finding in enumerate(figures):
         if verb := _FROM.search(finding.clause.head):
-            now = after if after and after.clause.head.strip() == "to" else before
+            ends = [after for after in figures[number + 1 : number + 2] if after.clause.head.strip() == "to"]
+            now = next(iter(ends), None) or _later_level(finding, figures[:number] or earlier)
             yield from _ordered(now, finding, verb, finding.clause.start) if now else ()
     for first, second in pairwise(figures):
         start = first.figure.end - first.mention.statement.start
@@ -46,6 +48,17 @@ def without_figures(mention: Mention, figures: Sequence[Finding]) -> Finding | N
     """As in "Inventories fell in 2024" and "Debt was lower than cash". `figures` are those of the whole text."""
     text = mention.statement.text[: mention.statement.cause]
     return _comparison(mention, text) or _move(mention, text, figures)
+
+
+def _later_level(base: Finding, before: Sequence[Finding]) -> Finding | None:
+    """What "up from $4 million" leads to: the nearest figure of the same row, or else one that stands just before."""
+
+    def rows(finding: Finding) -> set[tuple[str, int]]:
+        return {(f.line or f.label, (f.end - f.start).days // 60 if f.start and f.end else 0) for f in finding.facts}
+
+    alike = (each for each in reversed(before) if rows(each) and rows(each) == rows(base) and each.facts != base.facts)
+    is_alone = len(before) == 1 and before[0].mention.statement is base.mention.statement
+    return next((each for each in alike if not each.clause.is_change), before[0] if is_alone else None)
 
 
 def _without_links(text: str) -> str:
@@ -63,15 +76,17 @@ def _led_to_level(finding: Finding) -> Finding | None:
 
 
 def _ordered(first: Finding, second: Finding, verb: re.Match[str], offset: int) -> Iterator[Finding]:
-    """Losses are left out, since a larger one is a smaller figure."""
+    """A larger loss is a smaller figure, so that only "widened" and "narrowed" say which way one went."""
     are_levels = all(each.is_supported and not each.clause.is_change for each in (first, second))
-    if not (are_levels and first.truth and second.truth) or _LOSS.search(first.mention.statement.text):
+    if not (are_levels and first.truth and second.truth):
         return
-    if first.truth.unit == second.truth.unit and first.figure.value > 0 < second.figure.value:
+    is_of_size = verb[0] in ("widened", "narrowed") and first.truth.value * second.truth.value > 0
+    are_gains = first.figure.value > 0 < second.figure.value and not _LOSS.search(second.mention.statement.text)
+    if first.truth.unit == second.truth.unit and (is_of_size or are_gains):
         gap = Quantity(abs(first.truth.value) - abs(second.truth.value), first.truth.unit)
         if gap.value and (gap.value > 0) != bool(verb["larger"]):
             note = f"{first.claim.text} is {'more' if gap.value > 0 else 'less'} than {second.claim.text}."
-            yield _finding(first.mention, verb, offset).settled(
+            yield _finding(second.mention, verb, offset).settled(
                 "wrong", gap, (*first.facts, *second.facts), note, "direction"
             )
 

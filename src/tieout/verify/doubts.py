@@ -1,6 +1,7 @@
 """Withdraw an accusation that may rest on a misreading of the text or of the filing."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from tieout.core.period import Span
@@ -17,26 +18,30 @@ from tieout.verify.wording import any_of, pattern
 MOST_TIMES_OFF = 10  # a writer who errs is seldom further out than this, except in the scale
 ROUNDED_RATES = Decimal("0.1")  # how far the gap between two rates to one decimal may be from the true gap
 MUCH_OF_IT, TIED = 0.45, 0.03
+LITERAL = 0.9  # a synonym accounts for a word less well than this
 UNTIED = "it could not be tied to a figure that fits its words."
-_REWORKING, _LOSS = pattern("reworking"), pattern("loss")
+_REWORKING, _SUPPOSING, _LOSS = pattern("reworking"), pattern("supposing"), pattern("loss")
 _BARE_GAP = re.compile(rf" (?:higher|lower|more|less|{any_of('exceeding', 'lagging')})\W*")
 
 
-def tempered(finding: Finding) -> Finding:
+def tempered(finding: Finding, others: Sequence[Finding]) -> Finding:
     """To call a figure wrong takes evidence, and doubt leaves it unsupported."""
     subject = finding.mention.subject
     if not (subject and finding.claim.diagnosis):
         return finding
     reading = next((each for each in finding.readings if each.facts == finding.facts), None)
-    if finding.claim.diagnosis == "absent":
+    statement = finding.mention.statement
+    if finding.claim.diagnosis != "arithmetic" and _SUPPOSING.search(statement.text, 0, finding.clause.end - statement.start):
+        doubt: str | None = "it rests on a supposition, which the sources do not report."
+    elif finding.claim.diagnosis == "absent":
         may_be_there = _REWORKING.search(finding.clause.words) or _is_nearly_quoted(finding, subject)
         doubt = UNTIED if may_be_there else None
     else:
-        doubt = _doubt(finding, subject, reading) if reading else None
+        doubt = _doubt(finding, subject, reading, others) if reading else None
     return finding.settled("unsupported", note=doubt) if doubt else finding
 
 
-def _doubt(finding: Finding, subject: Subject, reading: Reading) -> str | None:
+def _doubt(finding: Finding, subject: Subject, reading: Reading, others: Sequence[Finding]) -> str | None:
     figure, diagnosis, size = finding.figure, finding.claim.diagnosis, abs(reading.truth.value)
     if reading.since and _BARE_GAP.fullmatch(finding.clause.tail) and reading.span != subject.books.latest:
         return "it does not say what it is compared with."
@@ -60,9 +65,17 @@ def _doubt(finding: Finding, subject: Subject, reading: Reading) -> str | None:
     if reading.since and re.search("point|bp", finding.claim.text) and abs(size - figure.size) <= ROUNDED_RATES:
         return f"it may be worked from rounded rates: {reading.title} is {reading.truth.value:.2f} points."
     is_misread = _is_far(finding, subject, reading) or _is_reworked(finding, reading)
-    if is_misread or _is_a_guess(finding, subject, reading) or _names_another_row(finding, subject, reading):
+    is_guessed = _is_a_guess(finding, subject, reading) and not _continues(finding, reading, others)
+    if is_misread or is_guessed or _names_another_row(finding, subject, reading):
         return f"its words may not mean {reading.title}."
     return None
+
+
+def _continues(finding: Finding, reading: Reading, others: Sequence[Finding]) -> bool:
+    """In "rose 5% to $6 million", a change that is borne out settles which row the level is."""
+    before = [other for other in others if other.clause.end == finding.clause.start and other.is_supported]
+    is_level = finding.clause.head.strip(" ,") == "to"
+    return is_level and any(other.clause.is_change and {*reading.facts} < {*other.facts} for other in before)
 
 
 def _named_period_of(finding: Finding, subject: Subject, reading: Reading) -> Span | None:
@@ -109,16 +122,22 @@ def _is_a_guess(finding: Finding, subject: Subject, reading: Reading) -> bool:
 
 
 def _names_another_row(finding: Finding, subject: Subject, reading: Reading) -> bool:
-    """A row that prints the figure for the period has a word of the clause, which the reading lacks."""
+    """A row that prints the figure for the period has a word of the clause, which the reading lacks or paraphrases."""
     linker, tokens, statement = subject.measures.linker, subject.question.tokens, finding.mention.statement
     places = (place for place in subject.telling_places if tokens[place].stem not in LIGHT)
-    left = {place for place in places if reading.measure.explained.get(place, 0) < NAMED}
+    known = {place: reading.measure.explained.get(place, 0) for place in places}
     before = [each.head for each in statement.clauses if each.start < finding.clause.start and not subject.is_named]
     names = terms_of(" ".join(re.findall(r"(?<=\w )[A-Z]\w+", "".join(before[-1:]))))
     names -= _wording(reading.measure.matches[0].target) | LIGHT | terms_of(subject.books.company or "")
     printed = printed_as(linker.index, finding.figure) if finding.figure.digits > 1 else ()
     rows = (_wording(row) for row, fact in printed if fact.end == reading.facts[0].end)
-    return any(names & row or left & linker.explain(row).keys() for row in rows)
+
+    def says_more(row: frozenset[str]) -> bool:
+        has = linker.explain(row)
+        is_closer = all(has.get(place, 0) == 1 for place in known) and min(known.values(), default=1) < LITERAL
+        return is_closer or any(place in has and part < NAMED for place, part in known.items())
+
+    return any(names & row or says_more(row) for row in rows)
 
 
 def _is_nearly_quoted(finding: Finding, subject: Subject) -> bool:

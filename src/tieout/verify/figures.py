@@ -1,5 +1,6 @@
 """The figures that a text states, each with the true values that would make it right."""
 
+import calendar
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ PRINTED_SCALES = (3, 6, 9)
 
 _SIDES = ("just_over", "just_under", "about", "over", "under")
 _HEDGE = re.compile(rf"(?:{'|'.join(f'(?P<{side}>{any_of(side)})' for side in _SIDES)}|(?P<sign>[~≈])) ?$", re.I)
-_POINTS = re.compile(r" (?:full )?points?\b|(?: cents)? (?:of|on|in|for) (?:every|each|the) (?:\w+ )?dollar", re.I)
+_POINTS = re.compile(r" (?:full )?points?\b|(?: cents)? (?:(?:of|on|in|for) (?:every|each|the)|per) (?:\w+ )?dollar", re.I)
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _FRACTION = re.compile(
@@ -27,7 +28,9 @@ _FRACTION = re.compile(
 )
 _SPAN_OF_TIME = re.compile(
     r"\d\d?[- ](?:year|month|week)\b|\d+-day\b|(?<=last |past |next )\d\d? (?:fiscal )?(?:year|month|quarter)s"
+    r"|(?:12|twelve) months|(?:13|26|39|5[23]) weeks"
 )
+_MONTH = re.compile(rf"\b(?:{'|'.join(calendar.month_name[1:])}) $")
 _MULTIPLES = {"doubled": 100, "tripled": 200, "quadrupled": 300, "halved": -50}
 _MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! down| +(?:in|over) (?:the (?:last|past)|\w+ years))")
 _PURE = ("percent", "ratio")
@@ -108,9 +111,15 @@ def find_figures(text: str, currency: str | None = None) -> list[Figure]:
     amounts = (_with_points(text, amount) for amount in find_amounts(text, currency))
     # Small counts in words, as in "three segments", are judged with the words around them.
     stated = (a for a in amounts if not text[a.digits].isalpha() or a.unit in _PURE or a.scale)
-    stated = (a for a in stated if not _SPAN_OF_TIME.match(text, a.start))
+    stated = (a for a in stated if not _is_a_time(text, a))
     figures = [*(_figure(text, amount) for amount in stated), *_fractions(text), *_multiples(text)]
     return sorted(figures, key=lambda figure: figure.start)
+
+
+def _is_a_time(text: str, amount: Amount) -> bool:
+    """A span such as "12 months", or the day in "July 21"."""
+    is_a_day = text[amount.start : amount.end].isdigit() and amount.value <= 31
+    return bool(_SPAN_OF_TIME.match(text, amount.start) or (is_a_day and _MONTH.search(text[: amount.start][-12:])))
 
 
 def _with_points(text: str, amount: Amount) -> Amount:

@@ -143,10 +143,8 @@ def _fault_of_sign(finding: Finding, reading: Reading) -> Diagnosis | None:
         return None
     if clause.is_change:
         # A loss that shrinks is a rise in the figure, and either word may be used of it.
-        is_of_losses = (
-            reading.since is not None and all(f.value < 0 for f in reading.facts) and reading.measure.kind != "row"
-        )
-        is_of_losses = is_of_losses or speaks_of_loss
+        is_result = reading.since is not None and bool(_RESULTS.search(reading.measure.name or ""))
+        is_of_losses = speaks_of_loss or (is_result and all(fact.value < 0 for fact in reading.facts))
         return "direction" if clause.direction * value < 0 and not is_of_losses else None
     if reading.since:
         return "direction" if clause.figure.value < 0 < value else None

@@ -35,7 +35,7 @@ def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion
         if settled == sum(finding.is_supported for finding in findings):
             break
     findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
-    findings = [f if f.is_supported else tempered(_last_resort(f, findings)) for f in findings]
+    findings = [f if f.is_supported else tempered(_last_resort(f, findings), findings) for f in findings]
     denied = [finding for finding in findings if _DENIED.search(finding.clause.head)]
     stated = conclusion.refute([finding for finding in findings if not _DENIED.search(finding.clause.head)])
     return sorted([*stated, *filter(None, map(_as_denial, denied))], key=lambda finding: finding.claim.start)
@@ -124,6 +124,7 @@ def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
     figure = finding.figure
     is_printed = figure.digits > 2 and any(printed_as(index, figure))
     # A rate or a change may have been worked out in some way that was not tried.
-    if is_printed or figure.unit in ("percent", "ratio") or finding.clause.is_change:
+    is_bare = figure.unit is None and figure.digits < 3 and not figure.is_scaled  # it may be a name or a date
+    if is_printed or is_bare or figure.unit in ("percent", "ratio") or finding.clause.is_change:
         return finding.settled("unsupported", note=UNTIED)
     return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")

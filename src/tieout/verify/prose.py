@@ -31,10 +31,11 @@ _LISTED = re.compile(r",? (?:and|as well as|plus|along with) |, ")
 
 
 def check_words(mentions: Sequence[Mention], figures: Sequence[Finding], question: Question) -> Iterator[Finding]:
+    own: list[Finding] = []
     for statement, group in groupby(mentions, key=lambda mention: mention.statement):
         mention = next(group)
-        own = [finding for finding in figures if finding.mention.statement is statement]
-        yield from directions.among_figures(own)
+        earlier, own = own, [finding for finding in figures if finding.mention.statement is statement]
+        yield from directions.among_figures(own, earlier)
         yield from _beside_figures(own)
         if statement.is_heading and not statement.clauses and len(mentions) > 1:
             continue

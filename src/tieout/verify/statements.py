@@ -18,9 +18,12 @@ _DATELINE = re.compile(
     r"|(?:[A-Z][a-z]+ (?:[4-9]|1\d|2[0-3]),|(?:[4-9]|1\d|2[0-3]) [A-Z][a-z]+) 20\d\d)",  # no quarter ends then
     re.I,
 )
-_OPERATOR = re.compile(r"[=≈]|\d\)? ?[+*/×÷] ?\(?[$\d]")
+_OPERATOR = re.compile(r"[=≈]|\d(?:[MB]| ?[mb]illion)?\)? ?(?:[+*/×÷] ?|(?<= )− )\(?[$\d]")
 _CAUSE = pattern("cause")
+_ON = re.compile(r" on (?![^,;]*\b(?:basis|average|\d+)\b)(?=[a-z]+ \w)")  # a reason, in "fell 5% on a slow spring"
 _STRONG = re.compile(rf"[;:=≈(—–]| - |,(?! \w+,? (?:and|&) [A-Za-z])|{any_of('cause')}", re.I)
+_NEXT_NAME = re.compile(r"\b(?:than|as|versus|against|ahead of|behind|followed by|(?<=[^a-z] )and)\b(?= +[A-Za-z])")
+_COMPARATIVE = re.compile(r"higher|lower|more|fewer|stronger|weaker|softer", re.I)
 _WEAK, _REMARK = pattern("joints"), pattern("remark")
 _GAPS = {1: pattern("exceeding"), -1: pattern("lagging")}
 _LEVEL = re.compile(r"\b(?:to|from|at|than|reach\w*|was|were|is)\b", re.I)
@@ -115,11 +118,15 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
         clauses.append(_with_role(clause, undated[first : figure.hedge_start], clauses[-1] if clauses else None))
     if clauses and clauses[-1].is_change and _COMPARISON.match(clauses[-1].tail.lstrip()):
         clauses[-1] = replace(clauses[-1], tail=re.split(r" (?:and|but|while) ", clauses[-1].tail)[0])
-    cause = _CAUSE.search(text)
+    cause = _CAUSE.search(text) or (_ON.match(text, figures[-1].end) if _has_moved(clauses) else None)
     is_heading = text.startswith("#") or text.endswith(":") or (len(text.split()) < 7 and text[-1:].isalnum())
     return Statement(
         text, start, tuple(clauses), cause.start() if cause else None, bool(_OPERATOR.search(text)), is_heading
     )
+
+
+def _has_moved(clauses: Sequence[Clause]) -> bool:
+    return bool(clauses) and (clauses[-1].is_change or clauses[-1].direction != 0)
 
 
 def _table(lines: Sequence[re.Match[str]], currency: str | None, scales: Sequence[int]) -> Iterator[Statement]:
@@ -188,7 +195,10 @@ def _cut(text: str, first: Figure, end: int) -> int:
     start = first.end
     if text.startswith(") and ", start):
         return start + 1
-    if strong := _STRONG.search(text, start, end):
+    strong = _STRONG.search(text, start, end)
+    if strong and strong[0] == "(" and strong.end() == end and (names := list(_NEXT_NAME.finditer(text, start, end))):
+        return names[-1].start()  # as in "twice as much as Europe ($4 million)"
+    if strong:
         joined = re.compile(r"(?: (?:in|for|at) (?:the )?_+)? (?=and |but |while )").match(text, start, end)
         return joined.end() if joined else strong.start()
     joints = list(_weak_joints(text, start, end))
@@ -208,7 +218,9 @@ def _with_role(clause: Clause, head: str, before: Clause | None) -> Clause:
     figure, moves = clause.figure, list(MOVE.finditer(head))
     since = head[moves[-1].end() :] if moves else head
     is_rate = figure.unit == "percent" and bool(moves and _MOVE_NOUN.search(head[: moves[-1].end()]))
-    is_direct = len(re.findall(r"[^\W_]+", since)) < 3 and not _LEVEL.search(since)
+    # "Lifted margin 2%" gives a change, and "the higher margin, 20%" a level.
+    most_between = 0 if moves and _COMPARATIVE.fullmatch(moves[-1][0]) else 2
+    is_direct = len(re.findall(r"[^\W_]+", since)) <= most_between and not _LEVEL.search(since)
     if figure.direction:
         return replace(clause, is_change=True, direction=figure.direction)
     if head.endswith("+") and not re.search(r"[\w%)] ?\+$", head):

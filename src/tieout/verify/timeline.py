@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 from tieout.core.period import Span
 from tieout.plan.periods import When, find_whens
@@ -163,12 +164,20 @@ class Timeline:
             is_running = books.latest is not None and books.latest.year == clue.year and books.latest.quarter < 4
             spans += [span for span in self._current or self._usual if is_running and span.year == clue.year]
         elif clue.month and not clue.has_length:
-            spans = [span for span in self._current if any(span.last == each.last for each in spans)] or spans
+            ending = [span for span in self._current if any(span.last == each.last for each in spans)]
+            # The day of an event, as in "bought on May 31", does not end the period that is under discussion.
+            is_event = not any(_closes_in(books.calendar.period(span).end, clue.month) for span in spans)
+            spans = ending or [*spans, *(self._current if is_event else ())]
         return spans
 
     @staticmethod
     def _is_compared(statement: Statement, start: int) -> bool:
         return _COMPARED.search(statement.text, max(0, start - 40), start) is not None
+
+
+def _closes_in(end: date, month: int) -> bool:
+    """A period of whole weeks may close a few days into the next month, or short of its own month's end."""
+    return month in (end.month, (end - timedelta(7)).month, (end + timedelta(7)).month)
 
 
 def _is_leading(clause: Clause, current: Sequence[Span], carried: Sequence[Span]) -> bool:
