@@ -15,7 +15,7 @@ from tieout.plan.planner import Planner
 from tieout.store.memory import Memory
 from tieout.verify.checker import Checker
 from training.corpus import Record, filings
-from training.reliability_corpus import corpus
+from training.reliability.corpus import corpus
 
 
 def written() -> Iterator[Record]:

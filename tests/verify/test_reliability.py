@@ -11,7 +11,7 @@ from tieout.plan.planner import Planner
 from tieout.store.memory import Memory
 from tieout.verify.fhri import Components, certainty, citation_score, scenario_of
 from tieout.verify.gate import vouch
-from training.reliability_corpus import corpus
+from training.reliability.corpus import corpus
 
 
 @pytest.mark.parametrize(

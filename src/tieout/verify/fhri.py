@@ -69,6 +69,10 @@ def scenario_of(text: str, companies: int = 1) -> Scenario:
         or not entry["pattern"]
         or re.search(rf"\b(?:{entry['pattern']})\b", text, re.I)
     )
+    return scenario_named(name)
+
+
+def scenario_named(name: str) -> Scenario:
     own = _overrides(os.environ.get("TIEOUT_FHRI", "")).get(name, {})
     entry = _DATA["scenarios"][name]
     return Scenario(name, entry["weights"] | own.get("weights", {}), own.get("threshold", entry["threshold"]))

@@ -1,0 +1,1 @@
+"""The reliability index's corpus, and the choice of its thresholds."""
