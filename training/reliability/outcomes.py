@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
 import tieout
@@ -11,11 +11,10 @@ from tieout.core.verdict import Verdict
 from tieout.plan.planner import Planner
 from tieout.store.memory import Memory
 from tieout.verify.checker import Checker
-from tieout.verify.fhri import Components, Scenario, scenario_named
+from tieout.verify.fhri import COMPONENTS, Components, Scenario, scenario_named
 from training.corpus import Record
 
 LABELS = ACCURATE, HALLUCINATION, CONTRADICTION = "accurate", "hallucination", "contradiction"
-COMPONENTS = tuple(each.name for each in fields(Components))
 
 Check = Callable[[Record], Verdict]
 

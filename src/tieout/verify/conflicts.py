@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from tieout.models.words import stem, terms
 from tieout.plan.periods import find_whens
 from tieout.plan.question import Question
-from tieout.verify.entailment import contradiction
+from tieout.verify.entailment import CONTRADICTED, contradiction
 from tieout.verify.findings import Finding
 from tieout.verify.judge import telling_words
 from tieout.verify.mentions import Mention
-from tieout.verify.statements import Statement
+from tieout.verify.statements import Clause, Statement
 from tieout.verify.wording import NEGATION, direction_of, pattern
 
-SAME_SUBJECT, NEAR_SUBJECT = 0.75, 0.4
-CONTRADICTS = 0.9
+SAME_SUBJECT, INCLUDED_SUBJECT, NEAR_SUBJECT = 0.75, 0.5, 0.4  # the part of two subjects' words that both have
 _CORRECTING = pattern("correcting")
 _DENIAL = re.compile(
     r"\b(?:no|(?:did|does|has|have|had)(?: not|n't)|never) (?!longer|more|less|material|signif)([a-z &-]+)", re.I
@@ -39,17 +38,16 @@ def conflicts(now: Examined, earlier: Examined) -> Iterator[tuple[Statement, Sta
         return
     for ours in now.findings:
         for theirs in earlier.findings:
-            if ours.claim.kind != "words" != theirs.claim.kind and _differ(ours, theirs):
+            if "words" not in (ours.claim.kind, theirs.claim.kind) and _differ_on_a_fact(ours, theirs):
                 yield ours.mention.statement, theirs.mention.statement
+    findings = [*now.findings, *earlier.findings]
     for mention in now.mentions:
         for other in earlier.mentions:
-            if _is_same_setting(mention, other, now, earlier) and (
-                _denies(mention, other) or _denies(other, mention) or _differ_in_words(mention, other, now, earlier)
-            ):
+            if _is_same_setting(mention, other, now, earlier) and _differ_as_worded(mention, other, findings):
                 yield mention.statement, other.statement
 
 
-def _differ(ours: Finding, theirs: Finding) -> bool:
+def _differ_on_a_fact(ours: Finding, theirs: Finding) -> bool:
     """Both mean one quantity in the filings, and they cannot both be right."""
     if ours.mention.index is not theirs.mention.index or (ours.is_supported and theirs.is_supported):
         return False
@@ -62,20 +60,18 @@ def _differ(ours: Finding, theirs: Finding) -> bool:
 
 
 def _direction(finding: Finding) -> int:
-    return (
-        finding.clause.direction
-        if finding.claim.kind == "figure"
-        else direction_of(finding.claim.text) * (not NEGATION.search(finding.claim.text))
-    )
+    if finding.claim.kind == "figure":
+        return finding.clause.direction
+    return 0 if NEGATION.search(finding.claim.text) else direction_of(finding.claim.text)
 
 
 def _meant(finding: Finding) -> set[object]:
+    """The true values, each with the end of its period, that a figure may stand for."""
     if finding.claim.status == "unsupported":  # what it was taken for is only a guess
         return set()
-    readings = finding.readings[:1] if finding.is_supported and finding.readings else finding.readings
-    readings = (
-        () if finding.is_supported and finding.truth and readings and readings[0].truth != finding.truth else readings
-    )
+    readings = finding.readings
+    if finding.is_supported:
+        readings = tuple(best for best in readings[:1] if not finding.truth or best.truth == finding.truth)
     meant: set[object] = {(f"{abs(r.truth.value):.4g}", r.span.last) for r in readings if r.recall > 0.5}
     if finding.truth and finding.facts:
         meant |= {(f"{abs(finding.truth.value):.4g}", span.last) for span in finding.mention.dating.spans[:1]}
@@ -103,6 +99,19 @@ def _subject(mention: Mention) -> set[str]:
     return {stem(word) for word in telling_words(NEGATION.sub(" ", said))}
 
 
+def _shared(ours: Mention, theirs: Mention) -> float:
+    first, second = _subject(ours), _subject(theirs)
+    return len(first & second) / (len(first | second) or 1)
+
+
+def _differ_as_worded(ours: Mention, theirs: Mention, findings: Sequence[Finding]) -> bool:
+    if _denies(ours, theirs) or _denies(theirs, ours):
+        return True
+    if ours.clause and theirs.clause:
+        return _differ_in_figures(ours, theirs, findings)
+    return _differ_in_words(ours, theirs)
+
+
 def _denies(denial: Mention, other: Mention) -> bool:
     """One says that there was none of a thing, and the other gives its amount."""
     if other.clause is None or not other.clause.figure.value or NEGATION.search(other.clause.words):
@@ -111,20 +120,29 @@ def _denies(denial: Mention, other: Mention) -> bool:
     return any(each and each <= set(terms(other.clause.words)) for each in denied)
 
 
-def _differ_in_words(ours: Mention, theirs: Mention, now: Examined, earlier: Examined) -> bool:
-    first, second = _subject(ours), _subject(theirs)
-    shared = len(first & second) / (len(first | second) or 1)
-    if ours.clause and theirs.clause:
-        pair = [f for each in (now, earlier) for f in each.findings if f.mention in (ours, theirs)]
-        # The same words may name two rows, each of which bears its figure out.
-        are_two_rows = all(f.is_supported and f.facts and f.facts[0].origin == "table" for f in pair)
-        scopes = {frozenset(terms(each.subject.scope if each.subject else "")) for each in (ours, theirs)}
-        is_same = shared == 1 and ours.dating.spans[:1] == theirs.dating.spans[:1]
-        # Where the filings bear out only one of the two, it is enough that one's words include the other's.
-        if sum(f.is_supported for f in pair) == 1 and not ours.clause.is_base:
-            is_same = is_same or (shared >= 0.5 and (first <= second or second <= first))
-        is_same = is_same and len(scopes) == 1
-        return is_same and bool(pair) and not are_two_rows and _differ_in_value(ours, theirs)
+def _differ_in_figures(ours: Mention, theirs: Mention, findings: Sequence[Finding]) -> bool:
+    """The same words must not have two values."""
+    assert ours.clause and theirs.clause
+    pair = [finding for finding in findings if finding.mention in (ours, theirs)]
+    # The same words may name two rows, each of which bears its figure out.
+    if all(each.is_supported and each.facts and each.facts[0].origin == "table" for each in pair):
+        return False
+    first, second, shared = _subject(ours), _subject(theirs), _shared(ours, theirs)
+    is_same = shared == 1 and ours.dating.spans[:1] == theirs.dating.spans[:1]
+    # Where the filings bear out only one of the two, it is enough that one's words include the other's.
+    if sum(each.is_supported for each in pair) == 1 and not ours.clause.is_base:
+        is_same = is_same or (shared >= INCLUDED_SUBJECT and (first <= second or second <= first))
+    scopes = {frozenset(terms(each.subject.scope if each.subject else "")) for each in (ours, theirs)}
+    return is_same and len(scopes) == 1 and _differ_in_value(ours.clause, theirs.clause)
+
+
+def _differ_in_value(ours: Clause, theirs: Clause) -> bool:
+    kinds = {(each.is_change, each.is_base, each.figure.unit or "count") for each in (ours, theirs)}
+    return len(kinds) == 1 and (ours.direction * theirs.direction < 0 or not ours.figure.agrees_with(theirs.figure))
+
+
+def _differ_in_words(ours: Mention, theirs: Mention) -> bool:
+    shared = _shared(ours, theirs)
     texts = [each.statement.text[: each.statement.cause] for each in (ours, theirs)]
     if shared >= SAME_SUBJECT:
         denied = [bool(NEGATION.search(re.sub(r"^no\b[,.]", "", text, flags=re.I))) for text in texts]
@@ -134,14 +152,4 @@ def _differ_in_words(ours: Mention, theirs: Mention, now: Examined, earlier: Exa
     # The model finds any two subjects that move apart contradictory, so both must have the same names.
     names = [set(re.findall(r"(?<=\w )[A-Z]\w+|^\w+", text)) for text in texts]
     is_same = shared >= NEAR_SUBJECT and bool(names[0] & names[1]) and not (ours.clause or theirs.clause)
-    return is_same and (contradiction(ours.statement.text, theirs.statement.text) or 0) > CONTRADICTS
-
-
-def _differ_in_value(ours: Mention, theirs: Mention) -> bool:
-    """The same words must not have two values."""
-    assert ours.clause and theirs.clause
-    first, second = ours.clause, theirs.clause
-    kinds = {(each.is_change, each.is_base, (each.figure.unit or "count")) for each in (first, second)}
-    if len(kinds) > 1:
-        return False
-    return first.direction * second.direction < 0 or not first.figure.agrees_with(second.figure)
+    return is_same and (contradiction(ours.statement.text, theirs.statement.text) or 0) > CONTRADICTED

@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from importlib.resources import files
 from math import exp, log
@@ -18,8 +18,8 @@ from tieout.core.errors import InputError
 _DATA = tomllib.loads((files("tieout.verify") / "data/fhri.toml").read_text("utf-8"))
 _URL = re.compile(r"https?://[^\s<>\"')\]]+")
 UNDATED = 0.7  # the temporal score of a figure that is right for the latest period, but names none
-UNTRUSTED_LINK = 0.1
-MOST_OUTCOMES = 8
+UNTRUSTED_LINK, MOST_LINKS = 0.1, 3
+MOST_OUTCOMES = 8  # so many values, all as likely, give a certainty of 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,13 @@ class Components:
     citation: float | None = None
     entropy: float | None = None
 
+    @property
+    def known(self) -> dict[str, float]:
+        return {name: value for name in COMPONENTS if (value := getattr(self, name)) is not None}
+
+
+COMPONENTS = tuple(each.name for each in fields(Components))
+
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
@@ -40,12 +47,12 @@ class Scenario:
     threshold: float
 
     def score(self, components: Components) -> float:
-        known = {name: value for name, value in asdict(components).items() if value is not None}
+        known = components.known
         total = sum(self.weights[name] for name in known)
         return round(sum(self.weights[name] * value for name, value in known.items()) / total, 3) if total else 0.0
 
     def reliability(self, components: Components, badge: str, reason: str) -> dict[str, object]:
-        rounded = {name: value if value is None else round(value, 3) for name, value in asdict(components).items()}
+        rounded = dict.fromkeys(COMPONENTS) | {name: round(value, 3) for name, value in components.known.items()}
         index = {"scenario": self.name, "threshold": self.threshold, "score": self.score(components)}
         return index | rounded | {"badge": badge, "reason": reason}
 
@@ -54,7 +61,7 @@ class Scenario:
         score = self.score(components)
         if score >= self.threshold:
             return None
-        known = {name: value for name, value in asdict(components).items() if value is not None}
+        known = components.known
         weakest = max(known, key=lambda name: self.weights[name] * (1 - known[name]), default="grounding")
         return (
             f"The score of {score:.2f} is under the {self.threshold:.2f} that {self.name} needs; {weakest} costs most."
@@ -73,6 +80,7 @@ def scenario_of(text: str, companies: int = 1) -> Scenario:
 
 
 def scenario_named(name: str) -> Scenario:
+    """With whatever the file that TIEOUT_FHRI names sets for it."""
     own = _overrides(os.environ.get("TIEOUT_FHRI", "")).get(name, {})
     entry = _DATA["scenarios"][name]
     return Scenario(name, entry["weights"] | own.get("weights", {}), own.get("threshold", entry["threshold"]))
@@ -80,7 +88,7 @@ def scenario_named(name: str) -> Scenario:
 
 def citation_score(text: str, cited: float) -> float:
     """`cited` is the part of the claims that rest on a filing. Links count by their host, and are never fetched."""
-    links = [1 if _is_trusted(url) else UNTRUSTED_LINK for url in _URL.findall(text)[:3]]
+    links = [1 if _is_trusted(url) else UNTRUSTED_LINK for url in _URL.findall(text)[:MOST_LINKS]]
     return (cited + sum(links) / len(links)) / 2 if links else cited
 
 
@@ -121,5 +129,5 @@ def _is_valid(entry: object) -> bool:
     if not isinstance(entry, dict) or not isinstance(weights := entry.get("weights", {}), dict):
         return False
     numbers = [*weights.values(), entry.get("threshold", 0)]
-    is_known = entry.keys() <= {"threshold", "weights"} and weights.keys() <= {each.name for each in fields(Components)}
+    is_known = entry.keys() <= {"threshold", "weights"} and weights.keys() <= set(COMPONENTS)
     return is_known and all(isinstance(number, int | float) and 0 <= number <= 1 for number in numbers)

@@ -20,14 +20,15 @@ from tieout.verify.judge import Passage, support, telling_words
 from tieout.verify.wording import FRAMING, any_of
 
 MIN_GROUNDEDNESS = 0.2
-MOST_RIVALS = 3
+MOST_TRIALS, MOST_RIVALS = 20, 3
+LEAST_CHANCE = 1e-6  # keeps a logarithm finite
 _SETTLED = re.compile(rf"{any_of('rise', 'fall', 'negation')}|\b\d\d? (?:of the \d+ )?(?:rows|periods|months)\b", re.I)
 
 
 def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
+    """The answer with its reliability, or a refusal in its place."""
     question = plan.question
-    grounding = groundedness(answer, plan)
-    scenario = scenario_of(question.text, len(plan.companies))
+    grounding = _groundedness(answer, plan)
     is_computed = answer.program is not None
     components = Components(
         grounding=grounding,
@@ -38,7 +39,7 @@ def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
     )
     if grounding < (least := least_groundedness()):
         reason = f"The best answer's groundedness in its own sources is {grounding:.2f}, under the {least:g} required."
-        reliability = scenario.reliability(components, "red", reason)
+        reliability = scenario_of(question.text, len(plan.companies)).reliability(components, "red", reason)
         withheld = Answer(status="abstained", text=f"{reason} `tieout search` shows what comes closest.")
         return replace(withheld if may_withhold else answer, reliability=reliability)
     reason = "Computed from the cited figures." if is_computed else "Quoted from the filing."
@@ -53,8 +54,23 @@ def rated(answer: Answer, question: str, companies: int, components: Components,
     return replace(answer, reliability=reliability)
 
 
-def groundedness(answer: Answer, plan: Plan) -> float:
+def least_groundedness() -> float:
+    setting = os.environ.get("TIEOUT_MIN_GROUNDEDNESS") or MIN_GROUNDEDNESS
+    return fraction(setting, f"TIEOUT_MIN_GROUNDEDNESS is {setting!r}: set it to a number from 0 to 1.")
+
+
+def _groundedness(answer: Answer, plan: Plan) -> float:
     """The judge's score of what the answer says beyond its question and its program's figures and periods."""
+    companies = (measures.books.company or "" for measures in plan.companies)
+    given = " ".join((plan.question.text, *companies, FRAMING))
+    # The program settles which way a thing moved, and whether the answer is yes or no.
+    claim, evidence = (_SETTLED.sub(" ", text) for text in (_without_results(answer, plan), _evidence(answer, plan)))
+    is_all_given = not re.search(r"\d", claim) and set(map(stem, telling_words(claim))) <= set(terms(given))
+    return 1.0 if is_all_given else support(claim, [Passage(evidence)], given)
+
+
+def _evidence(answer: Answer, plan: Plan) -> str:
+    """What it cites, with the headings over that, and its working."""
     candidate = plan.best.candidate if plan.best else None
     cited = (" ".join(filter(None, (each.row, each.column, each.text))) for each in answer.citations)
     titles = (each.title for each in (candidate.measure, *candidate.measure.sides)) if candidate else ()
@@ -62,13 +78,7 @@ def groundedness(answer: Answer, plan: Plan) -> float:
     rule = metric.judgement.rule if metric and metric.judgement else ""
     quoted = (measures.books.sentences.get(each.id) for measures in plan.companies for each in answer.citations)
     headings = (heading for sentence in quoted if sentence for heading in sentence.section)
-    evidence = " ".join((*cited, *headings, *answer.steps, *answer.notes, *titles, rule, answer.program or ""))
-    companies = (measures.books.company or "" for measures in plan.companies)
-    given = " ".join((plan.question.text, *companies, FRAMING))
-    # The program settles which way a thing moved, and whether the answer is yes or no.
-    claim, evidence = (_SETTLED.sub(" ", text) for text in (_without_results(answer, plan), evidence))
-    is_all_given = not re.search(r"\d", claim) and set(map(stem, telling_words(claim))) <= set(terms(given))
-    return 1.0 if is_all_given else support(claim, [Passage(evidence)], given)
+    return " ".join((*cited, *headings, *answer.steps, *answer.notes, *titles, rule, answer.program or ""))
 
 
 def _without_results(answer: Answer, plan: Plan) -> str:
@@ -88,12 +98,7 @@ def _without_results(answer: Answer, plan: Plan) -> str:
 
 def _odds(answer: Answer, plan: Plan) -> Iterator[tuple[Hashable, float]]:
     """The answer has its calibrated probability, and the next candidates' values share the rest."""
-    values = dict.fromkeys(str(trial.result.value) for trial in plan.trials[:20] if trial.result)
-    rivals = list(values)[1 : 1 + MOST_RIVALS] if answer.program else []
-    yield None, log(max(answer.confidence, 1e-6))
-    yield from ((rival, log(max(1 - answer.confidence, 1e-6) / max(len(rivals), 1))) for rival in rivals or [""])
-
-
-def least_groundedness() -> float:
-    setting = os.environ.get("TIEOUT_MIN_GROUNDEDNESS") or MIN_GROUNDEDNESS
-    return fraction(setting, f"TIEOUT_MIN_GROUNDEDNESS is {setting!r}: set it to a number from 0 to 1.")
+    values = dict.fromkeys(str(trial.result.value) for trial in plan.trials[:MOST_TRIALS] if trial.result)
+    rivals = (list(values)[1 : 1 + MOST_RIVALS] if answer.program else []) or ["any other answer"]
+    yield None, log(max(answer.confidence, LEAST_CHANCE))
+    yield from ((rival, log(max(1 - answer.confidence, LEAST_CHANCE) / len(rivals))) for rival in rivals)

@@ -1,0 +1,53 @@
+"""The checker's outcomes on the corpus and on graded answers, with the judge and without it."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from unittest.mock import patch
+
+from benchmarks.bench import Bench, Record
+from tieout import Library, Verdict
+from training.corpus import filings
+from training.reliability.corpus import corpus
+from training.reliability.outcomes import Check, Outcome, corpus_check, history_of, outcomes_of
+
+CORPUS, HALUBENCH = "The corpus", "halubench/claims"
+GRADED = ("us/claims", HALUBENCH, "financebench/claims-numeric", "financebench/claims-prose")
+MOST_GRADED, CORPUS_SAMPLE = 130, 400
+
+
+@dataclass(frozen=True)
+class Checked:
+    outcomes: Sequence[Outcome]
+    sample: Sequence[Outcome]  # those of them that the slower systems are run on
+    unjudged: Sequence[Outcome]  # the sample, with every claim in words taken on trust
+
+
+def checked_corpus(bench: Bench) -> Checked:
+    ledgers = filings(bench.data, bench.work / "libraries" / "training")
+    return _checked(list(corpus(ledgers)), corpus_check(ledgers), CORPUS_SAMPLE)
+
+
+def checked_set(bench: Bench, name: str) -> Checked:
+    lines = bench.lines(name)
+    with Library(bench.library(name)) as library:
+
+        def check(line: Record) -> Verdict:
+            return library.check(
+                line["answer"], line.get("documents"), question=line["question"], history=history_of(line)
+            )
+
+        return _checked([lines[place] for place in _places(len(lines), MOST_GRADED)], check, MOST_GRADED)
+
+
+def _checked(samples: Sequence[Record], check: Check, size: int) -> Checked:
+    outcomes = outcomes_of(samples, check)
+    sample = [outcomes[place] for place in _places(len(outcomes), size)]
+    with patch("tieout.verify.prose.support", lambda *_: 1.0):
+        unjudged = [outcomes_of([each.sample], check)[0] if each.has_words else each for each in sample]
+    return Checked(outcomes, sample, unjudged)
+
+
+def _places(count: int, most: int) -> list[int]:
+    """In their order, which keeps a filing's answers together."""
+    return sorted(random.Random(0).sample(range(count), min(count, most)))

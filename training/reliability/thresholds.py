@@ -1,0 +1,78 @@
+"""Sweep each scenario's threshold on half of the corpus, and save the best as the shipped settings.
+
+python -m training.reliability.thresholds DATA [--library FOLDER]
+"""
+
+import argparse
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from sklearn.metrics import f1_score
+
+from training.corpus import filings
+from training.reliability.corpus import corpus
+from training.reliability.outcomes import Outcome, corpus_check, outcomes_of
+
+SETTINGS = Path(__file__).parents[2] / "src/tieout/verify/data/fhri.toml"
+GRID = [step / 100 for step in range(50, 100, 5)]
+PUBLISHED = {
+    "numeric_kpi": 0.70,
+    "directional": 0.65,
+    "fundamentals": 0.70,
+    "multi_ticker": 0.55,
+    "default": 0.70,
+    "intraday": 0.65,
+    "crypto": 0.60,
+    "news": 0.60,
+    "regulatory": 0.55,
+    "advice": 0.60,
+}
+
+
+def halves(outcomes: Sequence[Outcome]) -> tuple[list[Outcome], list[Outcome]]:
+    """One to choose on and one to report on. No question is in both."""
+    choosing, reporting = [], []
+    for outcome in outcomes:
+        (choosing if zlib.crc32(outcome.sample["question"].encode()) % 2 else reporting).append(outcome)
+    return choosing, reporting
+
+
+def macro_f1_at(threshold: float, outcomes: Sequence[Outcome]) -> float:
+    gold = [outcome.gold for outcome in outcomes]
+    said = [outcome.at(threshold).label for outcome in outcomes]
+    return float(f1_score(gold, said, labels=sorted(set(gold)), average="macro"))
+
+
+def choose(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    """The best by macro F1, and of equals the nearest to the published one."""
+    chosen = {}
+    for name, published in PUBLISHED.items():
+        if own := [outcome for outcome in outcomes if outcome.scenario.name == name]:
+            chosen[name] = max((macro_f1_at(each, own), -abs(each - published), each) for each in GRID)[-1]
+    return chosen
+
+
+def save(thresholds: Mapping[str, float], settings: Path) -> None:
+    text = settings.read_text("utf-8")
+    for name, threshold in thresholds.items():
+        entry = re.compile(rf"(\[scenarios\.{name}\].*?\nthreshold = )[\d.]+", re.DOTALL)
+        text = entry.sub(rf"\g<1>{threshold:.2f}", text, count=1)
+    settings.write_text(text, "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--library", type=Path)
+    arguments = parser.parse_args()
+    ledgers = filings(arguments.data, arguments.library)
+    chosen = choose(halves(outcomes_of(corpus(ledgers), corpus_check(ledgers)))[0])
+    save(chosen, SETTINGS)
+    for name, threshold in chosen.items():
+        print(f"{name:14}{threshold:.2f}, published as {PUBLISHED[name]:.2f}")
+
+
+if __name__ == "__main__":
+    main()
