@@ -1,41 +1,36 @@
-"""How long a one-off `tieout ask` takes on a filing that is already added, start-up included.
+"""A one-off `tieout ask` on a filing that is already added, beside a process that only imports its libraries."""
 
-python benchmarks/ask_speed.py FILING...
-
-Its floor, measured in the same run, is a process that only imports the libraries that `ask` stands on.
-"""
-
-import os
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
-QUESTIONS = ("What was the gross margin last year?", "Why did revenue change?")
+from benchmarks.bench import TIEOUT, Bench, Table, Target, at_most
+
+QUESTIONS = {"a figure": "What was the gross margin last year?", "words": "Why did revenue change?"}
+FILINGS = {"HTML": ("us", "*-10-k-*"), "PDF": ("financebench", "*10K.pdf")}
 FLOOR = (sys.executable, "-c", "import numpy, sqlalchemy, tokenizers, typer, rich.console")
 RUNS = 7
 
 
+def run(bench: Bench) -> Iterator[Table | Target]:
+    rows, slowest = [], 0.0
+    for form, (folder, pattern) in FILINGS.items():
+        scope = "--in", min(bench.filings(folder).glob(pattern)).stem, "--library", bench.library(folder)
+        for kind, question in QUESTIONS.items():
+            runs = [(seconds(TIEOUT, "ask", question, *scope), seconds(*FLOOR)) for _ in range(RUNS)]
+            ask, floor = map(median, zip(*runs, strict=True))
+            rows.append((f"For {kind}, {form}", f"{ask:.2f}", f"{floor:.2f}", f"{ask / floor:.1f}"))
+            slowest = max(slowest, ask)
+    yield Table("one-off ask", (f"Median of {RUNS}", "Seconds", "The floor", "Ratio"), rows)
+    yield at_most("A one-off `ask`: seconds, for the slowest kind", 1.5, slowest, 2)
+
+
 def seconds(*command: str | Path) -> float:
     started = time.perf_counter()
-    if subprocess.run(command, stdout=subprocess.DEVNULL).returncode > 1:
-        raise SystemExit(f"{command} failed")
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode > 1:  # 1 is a question declined
+        raise SystemExit(done.stderr)
     return time.perf_counter() - started
-
-
-def main() -> None:
-    tieout = Path(sys.executable).with_name("tieout")
-    with tempfile.TemporaryDirectory() as library:
-        os.environ["TIEOUT_LIBRARY"] = library
-        for filing in map(Path, sys.argv[1:]):
-            seconds(tieout, "add", filing)
-            for question in QUESTIONS:
-                runs = [(seconds(tieout, "ask", question, "--in", filing.stem), seconds(*FLOOR)) for _ in range(RUNS)]
-                ask, floor = (statistics.median(times) for times in zip(*runs, strict=True))
-                print(f"{filing.name}: {question} {ask:.2f} s, {ask / floor:.1f} times the floor of {floor:.2f} s")
-
-
-if __name__ == "__main__":
-    main()

@@ -4,6 +4,7 @@ A benchmark is a module with `run(bench) -> Iterator[Table | Target]`.
 """
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from tieout import Library
 Record = dict[str, Any]
 
 DOCS = Path(__file__).parent.parent / "docs"
+TIEOUT = Path(sys.executable).with_name("tieout")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,14 @@ class Target:
     goal: str
     measured: str
     met: bool | None  # None for a figure that is only reported
+
+
+def at_least(figure: str, goal: float, measured: float, digits: int = 1) -> Target:
+    return Target(figure, f"≥ {goal:,g}", f"{measured:,.{digits}f}", measured >= goal)
+
+
+def at_most(figure: str, goal: float, measured: float, digits: int = 1) -> Target:
+    return Target(figure, f"≤ {goal:,g}", f"{measured:,.{digits}f}", measured <= goal)
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,12 @@
-"""What the checks on an LLM's programs let through, with no LLM: every simple program is tried in its place.
+"""What the checks on an LLM's programs let through, with no LLM: every simple program is tried in its place."""
 
-python -m benchmarks.llm_checks DATA_FOLDER [LIBRARY]
-
-The programs are each figure in the prompt, the growth and change of each row, and ratios between the first rows.
-`in reach` counts the questions that one of them answers, and `accepted` those where such a one passes the checks.
-`can be fooled` counts those where some wrong one passes: the worst that a model could do with these programs.
-With LIBRARY, the filings are kept there and read only once.
-"""
-
-import json
-import sys
-import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from decimal import Decimal
 from itertools import permutations
-from pathlib import Path
 
+from benchmarks.bench import Bench, Record, Table
 from tieout.answer.asking import MIN_CONFIDENCE, Asker
 from tieout.answer.consulting import Consultation
 from tieout.answer.routing import Request
@@ -27,13 +16,12 @@ from tieout.core.quantity import Quantity
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.planner import RefusedError, Reply
 from tieout.plan.llm.programs import program_of
-from tieout.store.adding import add_files
 from tieout.store.database import Database
-from training.corpus import Record
 
 SETS = ("us/analyst", "other/questions", "financebench/questions")
 ROOM, MOST_DIVIDED = 24_000, 20  # characters of evidence; operands
-COLUMNS = ("questions", "in reach", "accepted", "can be fooled", "wrong programs", "of them passed")
+GROUPS = {"answered": "The local planner answers", "abstained": "The local planner declines", "abstain": "Unanswerable"}
+COLUMNS = ("Number", "A right program is among them", "And passes", "Some wrong one passes", "Wrong programs", "Passed")
 
 
 def simple_programs(evidence: Evidence) -> Iterator[str]:
@@ -68,32 +56,22 @@ def trials(consultation: Consultation, gold: Record) -> Iterator[tuple[bool, boo
         yield is_right(result.value, gold), passes
 
 
-def consultations(data: Path, library: str) -> Iterator[tuple[Record, Consultation]]:
-    database = Database(library)
-    asker = Asker(database)
-    for name in SETS:
-        added = add_files(database, sorted(((data / name).parent / "filings").iterdir()))
-        for gold in map(json.loads, (data / f"{name}.jsonl").read_text("utf-8").splitlines()):
-            if gold["kind"] in ("number", "abstain"):
-                entries = database.entries(gold.get("documents") or [each.entry.name for each in added if each.entry])
-                request = Request(gold["question"], list(map(Turn, gold.get("history", ()))), entries, MIN_CONFIDENCE)
-                local = asker.ask(request.text, request.history, entries, request.least)
-                yield gold, Consultation(asker.planner, request, local)
+def consultations(bench: Bench, name: str) -> Iterator[tuple[Record, Consultation]]:
+    with closing(Database(bench.library(name))) as database:
+        asker = Asker(database)
+        for gold in (line for line in bench.lines(name) if line["kind"] in ("number", "abstain")):
+            entries = database.entries(gold.get("documents"))
+            request = Request(gold["question"], list(map(Turn, gold.get("history", ()))), entries, MIN_CONFIDENCE)
+            local = asker.ask(request.text, request.history, entries, request.least)
+            yield gold, Consultation(asker.planner, request, local)
 
 
-def main(data: Path, library: str) -> None:
-    groups: dict[str, Counter[str]] = {}
-    for gold, consultation in consultations(data, library):
+def run(bench: Bench) -> Iterator[Table]:
+    groups = defaultdict(list)
+    for gold, consultation in (each for name in SETS for each in consultations(bench, name)):
         tried = Counter(trials(consultation, gold))
         right, wrong = tried[True, True] + tried[True, False], tried[False, True] + tried[False, False]
         counts = 1, bool(right), bool(tried[True, True]), bool(tried[False, True]), wrong, tried[False, True]
-        group = "unanswerable" if gold["kind"] == "abstain" else f"locally {consultation.local.status}"
-        groups.setdefault(group, Counter()).update(dict(zip(COLUMNS, map(int, counts), strict=True)))
-    print(" " * 18, *(f"{column:>15}" for column in COLUMNS))
-    for group, totals in sorted(groups.items()):
-        print(f"{group:18}", *(f"{totals[column]:15,}" for column in COLUMNS))
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else scratch)
+        groups["abstain" if gold["kind"] == "abstain" else consultation.local.status].append(counts)
+    rows = [(title, *(f"{sum(each):,}" for each in zip(*groups[key], strict=True))) for key, title in GROUPS.items()]
+    yield Table("llm checks", ("Questions", *COLUMNS), rows)

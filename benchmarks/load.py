@@ -1,106 +1,67 @@
-"""How long questions take over HTTP, from several clients at once, while filings are being added.
+"""Questions over HTTP from several clients at once, while a filing is added and removed again and again."""
 
-python benchmarks/load.py QUESTIONS.jsonl FILINGS ADDED [CLIENTS] [SECONDS]
-
-FILINGS is the folder of the filings that the questions name in `docs`, and ADDED is one more file. A real
-`tieout serve` answers each question twice for one client: cold, and then warm, which gives the floor and the answers
-that must not change under load. Then every client asks without pause, while the file is added and removed repeatedly.
-"""
-
-import json
 import random
-import re
-import statistics
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import httpx2
+import numpy as np
 
-import tieout
+from benchmarks.bench import Bench, Record, Table, Target, at_most
+from benchmarks.server import Server
+from tieout import Library
 
-SERVE = (sys.executable, "-c", "from tieout.cli import main; main()", "serve", "--port", "0", "--library")
-
-
-def timed(client: httpx2.Client, line: dict) -> tuple[float, str | None]:
-    """The seconds that a question took, and its answer, or None for an error."""
-    started = time.perf_counter()
-    try:
-        text = client.post("/ask", json=line).raise_for_status().json()["text"]
-    except httpx2.HTTPError as error:
-        print(f"{line['question']}: {error}", file=sys.stderr)
-        text = None
-    return time.perf_counter() - started, text
+CLIENTS, SECONDS = 8, 60
 
 
-def ask_until(end: float, client: httpx2.Client, known: list[tuple[dict, str]], seed: int) -> list[tuple[float, bool]]:
+def run(bench: Bench) -> Iterator[Table | Target]:
+    lines = bench.lines("us/everyday")
+    asked = {name for line in lines for name in line["docs"]}
+    files = sorted(bench.filings("us").iterdir())
+    companies = {name.partition("-")[0] for name in asked}
+    added = next(file for file in files if "-10-k-" in file.name and file.name.partition("-")[0] not in companies)
+    with tempfile.TemporaryDirectory() as folder:
+        with Library(folder) as library:
+            library.add(*(file for file in files if file.stem in asked))
+        with closing(Server(Path(folder))) as server, ThreadPoolExecutor(CLIENTS + 1) as pool:
+            known = [(line, server.ask(line)[0]["text"]) for line in lines]
+            alone = [server.ask(line)[1] for line in lines]
+            end = time.monotonic() + SECONDS
+            adding = pool.submit(_add_until, end, server, added)
+            asking = [pool.submit(_ask_until, end, server, known, seed) for seed in range(CLIENTS)]
+            results, times_added = [result for each in asking for result in each.result()], adding.result()
+    loaded = [took for took in results if took is not None]
+    rows = [_row("One client", alone), _row(f"{CLIENTS} clients, and a 10-K added {times_added} times", loaded)]
+    yield Table("load", ("Seconds", "Questions", "Median", "p95", "Slowest"), rows)
+    yield at_most(f"{CLIENTS} clients for a minute: errors or changed answers", 0, len(results) - len(loaded), 0)
+    yield at_most(f"{CLIENTS} clients for a minute: p95, seconds", 1.5, np.percentile(loaded, 95) / 1000, 2)
+
+
+def _ask_until(end: float, server: Server, known: Sequence[tuple[Record, str]], seed: int) -> list[float | None]:
+    """The milliseconds of each question, or None for an error or an answer that is not the one given alone."""
     chance, results = random.Random(seed), []
     while time.monotonic() < end:
         line, expected = chance.choice(known)
-        seconds, text = timed(client, line)
-        results.append((seconds, text is not None and text == expected))
+        try:
+            answer, took = server.ask(line)
+            results.append(took if answer["text"] == expected else None)
+        except httpx2.HTTPError:
+            results.append(None)
     return results
 
 
-def add_until(end: float, client: httpx2.Client, file: Path) -> int:
+def _add_until(end: float, server: Server, file: Path) -> int:
     times = 0
     while time.monotonic() < end:
-        added = client.post("/documents", files={"file": (file.name, file.read_bytes())}).raise_for_status().json()
-        if added["status"] != "added":
-            raise SystemExit(f"{file} is one of the questions' own filings: choose another.")
-        client.delete(f"/documents/{added['entry']['name']}").raise_for_status()
+        added, _ = server.call("POST", "/documents", files={"file": (file.name, file.read_bytes())})
+        server.client.delete(f"/documents/{added['entry']['name']}").raise_for_status()
         times += 1
     return times
 
 
-def p95(times: Sequence[float]) -> float:
-    return statistics.quantiles(times, n=20)[-1]
-
-
-def measure(client: httpx2.Client, lines: list[dict], added: Path, clients: int, seconds: float) -> None:
-    for state in ("cold", "warm"):
-        alone, texts = zip(*(timed(client, line) for line in lines), strict=True)
-        print(f"1 client, {state}: median {statistics.median(alone):.2f} s, p95 {p95(alone):.2f} s")
-    known = list(zip(lines, texts, strict=True))
-    end = time.monotonic() + seconds
-    with ThreadPoolExecutor(clients + 1) as pool:
-        adding = pool.submit(add_until, end, client, added)
-        asking = [pool.submit(ask_until, end, client, known, seed) for seed in range(clients)]
-    results = [result for each in asking for result in each.result()]
-    times, faults = [took for took, _ in results], sum(not is_same for _, is_same in results)
-    print(f"{clients} clients for {seconds:.0f} s, while {added.name} was added {adding.result()} times:")
-    print(f"  {len(times)} questions, {faults} errors or changed answers")
-    print(f"  median {statistics.median(times):.2f} s, p95 {p95(times):.2f} s, slowest {max(times):.2f} s")
-    print(f"  the p95 is {p95(times) / p95(alone):.1f} times that of one warm client")
-
-
-def main(questions: str, filings: str, added: str, clients: str = "8", seconds: str = "60") -> None:
-    rows = [json.loads(row) for row in Path(questions).read_text("utf-8").splitlines() if row.strip()]
-    lines = [
-        {
-            "question": row["question"],
-            "history": [{"question": turn} for turn in row["history"]],
-            "documents": row["docs"],
-        }
-        for row in rows
-    ]
-    names = {name for row in rows for name in row["docs"]}
-    with tempfile.TemporaryDirectory() as folder:
-        with tieout.Library(folder) as library:
-            library.add(*(file for file in Path(filings).iterdir() if file.stem in names))
-        with subprocess.Popen([*SERVE, folder], stderr=subprocess.PIPE, text=True) as server:
-            try:
-                url = re.search(r"http://\S+", server.stderr.readline())[0]
-                with httpx2.Client(base_url=url, timeout=300, trust_env=False) as client:
-                    measure(client, lines, Path(added), int(clients), float(seconds))
-            finally:
-                server.terminate()
-                print(server.stderr.read(), end="", file=sys.stderr)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def _row(name: str, times: Sequence[float]) -> list[object]:
+    return [name, f"{len(times):,}", *(f"{each / 1000:.2f}" for each in np.percentile(times, (50, 95, 100)))]

@@ -1,35 +1,20 @@
-"""Time a PDF's way to a ledger beside pdfplumber's extraction of its text and tables, on one core.
+"""A PDF's way to a ledger, beside pdfplumber and pdfium's own text and boxes."""
 
-    python benchmarks/pdf_speed.py WARM_UP.pdf REPORT.pdf... [--growth]
-
-Both tools first read some pages of the warm-up file, which pays for imports and patterns, and then each whole report
-once. With --growth, the first report is also cut or repeated to 30 and 300 pages, to show how time grows and how much
-memory a long report needs. Times are CPU seconds.
-"""
-
-import argparse
-import gc
 import io
 import multiprocessing
-import resource
-import sys
-import time
-from collections.abc import Callable
+import os
+import random
+from collections.abc import Iterator
 from pathlib import Path
 
 import pypdfium2
 
+from benchmarks.bench import Bench, Table, Target, at_least, at_most
+from benchmarks.timing import LONGER, cpu_seconds, growth, peak_megabytes
 from tieout.ledger.build import build_ledger
 from tieout.read.pdf import read_pdf
 
-SHORT, LONG = 30, 300
-
-
-def sample(path: Path, count: int, repeats: int = 1) -> bytes:
-    source, target, content = pypdfium2.PdfDocument(path), pypdfium2.PdfDocument.new(), io.BytesIO()
-    target.import_pages(source, [index * len(source) // count for index in range(count)] * repeats)
-    target.save(content)
-    return content.getvalue()
+REPORTS, SHORT = 3, 30
 
 
 def with_tieout(content: bytes) -> None:
@@ -46,52 +31,39 @@ def with_pdfplumber(content: bytes) -> None:
             page.close()
 
 
-def seconds(work: Callable[[bytes], object], content: bytes) -> float:
-    gc.collect()  # neither pays for the other's litter
-    start = time.process_time()
-    work(content)
-    return time.process_time() - start
+def with_pdfium(content: bytes) -> None:
+    for page in pypdfium2.PdfDocument(content):
+        text = page.get_textpage()
+        text.get_text_range()
+        for number in range(text.count_rects()):
+            text.get_rect(number)
 
 
-def compare(warm_up: bytes, paths: list[Path]) -> None:
-    works = (with_tieout, with_pdfplumber)
-    for work in works:
-        work(warm_up)
-    print(f"{'pages a second':32}{'pages':>6}{'tieout':>8}{'pdfplumber':>12}{'ratio':>7}")
-    rows = []
-    for path in paths:
-        rows.append([len(pypdfium2.PdfDocument(path)), *(seconds(work, path.read_bytes()) for work in works)])
-        report(path.stem, *rows[-1])
-    report("all", *map(sum, zip(*rows, strict=True)))
+def run(bench: Bench) -> Iterator[Table | Target]:
+    warm_up, *paths = random.Random(0).sample(sorted(bench.filings("financebench").glob("*10K.pdf")), 1 + REPORTS)
+    works = {"tieout": with_tieout, "pdfplumber, the peer": with_pdfplumber, "pdfium, the floor": with_pdfium}
+    for work in works.values():
+        work(_pages_of(warm_up))
+    pages = sum(len(pypdfium2.PdfDocument(path)) for path in paths)
+    times = [[cpu_seconds(work, path.read_bytes()) for work in works.values()] for path in paths]
+    ours, peer, _ = totals = [sum(each) for each in zip(*times, strict=True)]
+    rows = [(name, f"{pages / own:.1f}", f"{ours / own:.2f}") for name, own in zip(works, totals, strict=True)]
+    yield Table("pdf speed", (f"{pages} pages of {REPORTS} 10-Ks", "Pages a CPU second", "tieout's time over its"), rows)
+    yield at_least("Reading PDF: speed over pdfplumber's", 10, peer / ours)
+
+    with multiprocessing.get_context("spawn").Pool(1) as fresh:
+        ratio, megabytes = fresh.apply(_growth_and_memory, (_pages_of(paths[0]), _pages_of(paths[0], LONGER)))
+    yield at_most("Reading PDF: time for ten times the pages", 12, ratio)
+    yield at_most(f"Reading PDF: peak MB for {SHORT * LONGER} pages", 600, megabytes, 0)
 
 
-def report(name: str, pages: int, ours: float, theirs: float) -> None:
-    print(f"{name[:30]:32}{pages:6}{pages / ours:8.1f}{pages / theirs:12.1f}{theirs / ours:7.1f}", flush=True)
+def _pages_of(path: Path, repeats: int = 1) -> bytes:
+    """Some pages from all over a report, as a file of their own."""
+    source, target, content = pypdfium2.PdfDocument(path), pypdfium2.PdfDocument.new(), io.BytesIO()
+    target.import_pages(source, [index * len(source) // SHORT for index in range(SHORT)] * repeats)
+    target.save(content)
+    return content.getvalue()
 
 
-def growth(short: bytes, long: bytes) -> tuple[float, float]:
-    """The ratio of the two times, and the process's peak memory in megabytes."""
-    with_tieout(short)
-    # Equal work on both sides, in turns, so that a busy moment is as likely to fall on either.
-    turns = [[seconds(with_tieout, content) for content in (*[short] * 5, long, *[short] * 5)] for _ in range(2)]
-    long_time = sum(times.pop(5) for times in turns)
-    ratio = long_time / (sum(map(sum, turns)) / 10)
-    return ratio, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("warm_up", type=Path)
-    parser.add_argument("paths", nargs="+", type=Path)
-    parser.add_argument("--growth", action="store_true")
-    options = parser.parse_args()
-    if options.growth:
-        reports = sample(options.paths[0], SHORT), sample(options.paths[0], SHORT, LONG // SHORT)
-        with multiprocessing.get_context("spawn").Pool(1) as fresh:
-            ratio, megabytes = fresh.apply(growth, reports)
-        print(f"{LONG} pages take {ratio:.1f} times as long as {SHORT}, and {megabytes:.0f} MB at the peak\n")
-    compare(sample(options.warm_up, SHORT), options.paths)
-
-
-if __name__ == "__main__":
-    main()
+def _growth_and_memory(short: bytes, long: bytes) -> tuple[float, float]:
+    return growth(with_tieout, short, long), peak_megabytes(os.getpid())

@@ -8,15 +8,14 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.bench import Bench, Target
+from benchmarks.bench import TIEOUT, Bench, Target
 
 _SIGNS = {">=": ("≥", operator.ge), "<=": ("≤", operator.le)}
 
 
 def score(bench: Bench, job: str, path: Path, *options: str | Path, **settings: str) -> dict[str, float]:
     """The figures of `score JOB PATH OPTIONS`, with `settings` in its environment."""
-    command = [sys.executable, bench.data.parent / "score", job, path, *options]
-    command += ["--tieout", Path(sys.executable).with_name("tieout")]
+    command = [sys.executable, bench.data.parent / "score", job, path, *options, "--tieout", TIEOUT]
     done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(done.stdout + done.stderr)

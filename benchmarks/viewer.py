@@ -1,25 +1,25 @@
 """Whether the viewer highlights the right thing, on a random sample of each document's cells, figures and sentences.
 
-python benchmarks/viewer.py LIBRARY [SAMPLE]
-
 What is highlighted is read back from what the browser gets: the marks in the HTML, or the PDF's text under each
 rectangle. A figure is right if its digits are exactly those; a sentence, if the two texts are 90% alike.
 """
 
 import random
 import re
-import statistics
-import sys
-import time
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from difflib import SequenceMatcher
 
 import pypdfium2
 from lxml import html
 
-from tieout.core.ledger import Fact
+from benchmarks.bench import Bench, Table
+from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.store.database import Database
 from tieout.web.viewer import Viewer
+
+FILINGS, SAMPLE = 4, 10  # of each format; of each kind in a filing
 
 
 def marked_in(markup: str) -> dict[bool, str]:
@@ -28,7 +28,7 @@ def marked_in(markup: str) -> dict[bool, str]:
     return {key: "".join(tree.xpath(f"//*[@data-tieout='{kind}']//text()")) for key, kind in kinds.items()}
 
 
-def under(rectangles, pdf) -> dict[bool, str]:
+def under(rectangles: Sequence[Rectangle], pdf: pypdfium2.PdfDocument) -> dict[bool, str]:
     texts = {True: "", False: ""}
     for each in rectangles:
         page = pdf[each.page - 1]
@@ -40,7 +40,7 @@ def under(rectangles, pdf) -> dict[bool, str]:
     return texts
 
 
-def is_right(node, shown: dict[bool, str]) -> bool:
+def is_right(node: Fact | Sentence, shown: dict[bool, str]) -> bool:
     if isinstance(node, Fact):
         printed, wanted = (re.findall(r"\d+", text) for text in (shown[True], node.text))
         is_marked = bool(shown[True].strip()) and printed[: len(wanted)] == wanted
@@ -50,40 +50,31 @@ def is_right(node, shown: dict[bool, str]) -> bool:
     return SequenceMatcher(None, printed, wanted, autojunk=False).ratio() >= 0.9
 
 
-def main(library: str, sample: str = "15") -> None:
-    database, chance = Database(library), random.Random(0)
-    viewer, tried, right, firsts, laters = Viewer(database), Counter(), Counter(), [], []
-    for entry in database.entries():
-        ledger = database.ledger(entry.name)
-        content = database.original(entry.name).content
-        pdf = pypdfium2.PdfDocument(content) if content.startswith(b"%PDF") else None
-        groups = {
-            "cells": [fact for fact in ledger.facts if fact.origin == "table"],
-            "figures in sentences": [fact for fact in ledger.facts if fact.origin == "text"],
-            "sentences": [sentence for sentence in ledger.sentences if sentence.kind == "sentence"],
-        }
-        times = []
-        for kind, nodes in groups.items():
-            for node in chance.sample(nodes, min(int(sample), len(nodes))):
-                started = time.perf_counter()
-                source = viewer.source(node.id)
-                page = viewer.page(node.id, source.page)
-                times.append(time.perf_counter() - started)
-                shown = under(source.rectangles, pdf) if pdf else marked_in(page)
-                if not pdf and source.page < source.pages:  # a sentence may run on
-                    shown[False] += marked_in(viewer.page(node.id, source.page + 1))[False]
-                tried[source.format, kind] += 1
-                if is_right(node, shown) and source.page - (node.page or 1) in (0, 1):
-                    right[source.format, kind] += 1
-                else:
-                    print(f"{entry.name} {node.id} page {source.page}: {node.text[:200]!r} shown as {shown}"[:700])
-        firsts, laters = firsts + times[:1], laters + times[1:]
-    for key, count in tried.items():
-        print(f"{' '.join(key)}: {right[key]} of {count}")
-    print(
-        f"Median seconds: {statistics.median(firsts):.2f} to open a file, then {statistics.median(laters):.2f} a page"
-    )
+def shows(viewer: Viewer, node: Fact | Sentence, pdf: pypdfium2.PdfDocument | None) -> bool:
+    source = viewer.source(node.id)
+    shown = under(source.rectangles, pdf) if pdf else marked_in(viewer.page(node.id, source.page))
+    if not pdf and source.page < source.pages:  # a sentence may run on
+        shown[False] += marked_in(viewer.page(node.id, source.page + 1))[False]
+    return is_right(node, shown) and source.page - (node.page or 1) in (0, 1)
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def nodes_of(ledger: Ledger) -> dict[str, Sequence[Fact | Sentence]]:
+    return {
+        "Cells": [fact for fact in ledger.facts if fact.origin == "table"],
+        "Figures in sentences": [fact for fact in ledger.facts if fact.origin == "text"],
+        "Sentences": [sentence for sentence in ledger.sentences if sentence.kind == "sentence"],
+    }
+
+
+def run(bench: Bench) -> Iterator[Table]:
+    chance, outcomes = random.Random(0), defaultdict(lambda: defaultdict(list))
+    for form, folder in {"HTML": "us", "PDF": "financebench"}.items():
+        with closing(Database(bench.library(folder))) as database:
+            viewer = Viewer(database)
+            for entry in chance.sample(database.entries(), FILINGS):
+                pdf = pypdfium2.PdfDocument(database.original(entry.name).content) if form == "PDF" else None
+                for kind, nodes in nodes_of(database.ledger(entry.name)).items():
+                    sample = chance.sample(nodes, min(SAMPLE, len(nodes)))
+                    outcomes[kind][form] += [shows(viewer, node, pdf) for node in sample]
+    rows = [(kind, *(f"{sum(each)} of {len(each)}" for each in forms.values())) for kind, forms in outcomes.items()]
+    yield Table("viewer", ("Rightly highlighted", "HTML", "PDF"), rows)

@@ -9,7 +9,7 @@ from functools import partial
 from statistics import fmean
 from unittest.mock import patch
 
-from benchmarks.bench import Bench, Table, Target
+from benchmarks.bench import Bench, Table, Target, at_least
 from benchmarks.retrieval.cases import SETS, scopes_of
 from benchmarks.retrieval.flat import flat_index
 from benchmarks.retrieval.ranks import FOUND, MEASURES, NDCG, RECALL, TOP, Ranks, ranks_of, scores
@@ -23,7 +23,6 @@ from tieout.store.database import Database
 from tieout.store.derive import Original
 
 OURS = "tieout"
-LEAST_FOUND = 90  # percent
 SIZED = 5  # filings of each format
 
 
@@ -33,7 +32,7 @@ def run(bench: Bench) -> Iterator[Table | Target]:
         yield _table(f"retrieval {name}", rankings)
         found = 100 * fmean(scores(FOUND, rankings[OURS]))
         figure = f"Gold evidence in the top {TOP}, `{name}`, {len(rankings[OURS])} questions"
-        yield Target(figure, f"≥ {LEAST_FOUND}", f"{found:.1f}", found >= LEAST_FOUND)
+        yield at_least(figure, 90, found)
     yield schema_table(original for original, _ in _annual_reports(bench, "us"))
     yield size_table(
         {"HTML": _annual_reports(bench, "us", SIZED), "PDF": _annual_reports(bench, "financebench", SIZED)}

@@ -1,39 +1,33 @@
-"""Make the two libraries for benchmarks/large_library.py: 20 real filings, and those with 99 varied copies of each.
-
-python benchmarks/large_library_build.py DATA SMALL LARGE [COPIES]
-
-SMALL and LARGE are folders or postgresql:// URLs. Run again, it goes on where it stopped.
+"""Two libraries: 20 real filings, and those with 99 varied copies of each. Run again, it goes on where it stopped.
 
 A copy is the same filing with an invented name and ticker, in its bytes and in its ledger. It is not read again, which
 would take most of the time, but it is indexed and stored by the code that `add` uses. One copy of each of the first few
 filings is read after all, to check that this gives the same company and figures.
 """
 
-import json
 import random
 import re
-import sys
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-import tieout
+from benchmarks.bench import Bench
 from tieout.core.ledger import Ledger
 from tieout.ledger.company_keys import LEGAL, all_keys
 from tieout.store.database import Database
 from tieout.store.derive import Original, derive, derived_of, ledger_of, unpack
 
-FILINGS, CHECKED = 20, 4
+FILINGS, COPIES, CHECKED = 20, 100, 4
 VOWELS, CONSONANTS = "aeiou", "bcdfghjklmnprstvwxz"
 
 
-def chosen(data: Path) -> list[Path]:
+def chosen(bench: Bench) -> list[Path]:
     """Those that the questions ask about come first."""
-    lines = (data / "us" / "everyday.jsonl").read_text("utf-8").splitlines()
-    asked = {name.partition("-")[0] for line in lines for name in json.loads(line)["docs"]}
-    files = sorted((data / "us" / "filings").iterdir())
+    asked = {name.partition("-")[0] for line in bench.lines("us/everyday") for name in line["docs"]}
+    files = sorted(bench.filings("us").iterdir())
     return sorted(files, key=lambda file: file.name.partition("-")[0] not in asked)[:FILINGS]
 
 
@@ -86,36 +80,26 @@ def check(original: Original, ledger: Ledger) -> None:
         raise SystemExit(f"Reading {original.name} gives another company or other figures than its varied ledger.")
 
 
-def main(data: str, small: str, large: str, copies: str = "100") -> None:
-    sources, seconds = [], 0.0
-    for file in chosen(Path(data)):
-        original = Original(f"000-{file.stem}", file.name, file.read_bytes())
+def build(bench: Bench, small: Path, large: Path) -> dict[str, str]:
+    """What one real filing costs."""
+    originals = [Original(f"000-{file.stem}", file.name, file.read_bytes()) for file in chosen(bench)]
+    started = time.process_time()
+    sources = [(original, derive(original, indexed=True)) for original in originals]
+    reading, names = time.process_time() - started, Names()
+    with closing(Database(small)) as few, closing(Database(large)) as many:
+        for original, derived in sources:
+            few.put(original, derived)
+            many.put(original, derived)
+        ledgers = [unpack(derived.packed) for _, derived in sources]
+        for copy in range(1, COPIES):
+            for number, source in enumerate(zip(originals, ledgers, strict=True)):
+                original, ledger = varied(*source, copy, names)
+                if copy == 1 and number < CHECKED:
+                    check(original, ledger)
+                if original.name not in many:
+                    many.put(original, derived_of(ledger, indexed=True))
+        many.remove(originals[0].name)
         started = time.process_time()
-        derived = derive(original, indexed=True)
-        seconds += time.process_time() - started
-        sources.append((original, derived))
-    megabytes = sum(len(original.content) for original, _ in sources) / 1e6
-    print(f"Reading and indexing: {seconds / len(sources):.2f} CPU s a filing of {megabytes / len(sources):.2f} MB")
-    few, many, names = Database(small), Database(large), Names()
-    for original, derived in sources:
-        few.put(original, derived)
-    ledgers, stored, storing = [unpack(derived.packed) for _, derived in sources], 0, 0.0
-    for copy in range(int(copies)):
-        for number, ((original, derived), ledger) in enumerate(zip(sources, ledgers, strict=True)):
-            if copy:
-                original, ledger = varied(original, ledger, copy, names)
-            if original.name in many:
-                continue
-            if copy == 1 and number < CHECKED:
-                check(original, ledger)
-            derived = derived_of(ledger, indexed=True) if copy else derived
-            started = time.process_time()
-            stored += many.put(original, derived)
-            storing += time.process_time() - started
-        print(f"\r{copy + 1} of {copies} copies", end="", file=sys.stderr)
-    print(f"\nStoring: {1000 * storing / max(stored, 1):.0f} ms of the writer's CPU a filing, over {stored:,}")
-    print(f"{len(tieout.Library(large).list()):,} filings, in {time.process_time() / 60:.1f} CPU minutes")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        many.put(*sources[0])
+        storing = time.process_time() - started
+    return {"Reading and indexing a filing, and storing one: CPU ms": f"{1000 * reading / FILINGS:,.0f} and {1000 * storing:.0f}"}
