@@ -11,18 +11,10 @@ from benchmarks.bench import DOCS, Bench, Table, Target
 from benchmarks.publishing import markdown, publish, publish_targets, table_of
 
 # In the order of the table of targets.
-BENCHMARKS = (
-    # Answers
-    "answers",
-    "intent",
-    # Public sets, made sets and robustness
-    # Search, baselines and ablations
-    "retrieval",
-    # Checking
-    # The reliability index
-    # Reading and speed
-    # Serving and a large library
-)
+BENCHMARKS = """
+    answers intent accuracy public robustness retrieval ablations baselines claims claims_nli reliability
+    ledger ties html_speed pdf_speed ask_speed latency load viewer llm_checks large_library
+""".split()
 
 
 def run(name: str, bench: Bench) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tieout import Library
+from training.corpus import LEFT_OUT
 
 Record = dict[str, Any]
 
@@ -62,6 +63,10 @@ class Bench:
     def filings(self, name: str) -> Path:
         """The folder of filings that a set asks about. `name` may be the set or only its folder, such as "us"."""
         return self.data / name.partition("/")[0] / "filings"
+
+    def left_out(self, form: str = "") -> list[Path]:
+        """The filings of the companies that nothing was trained on."""
+        return sorted(file for ticker in LEFT_OUT for file in self.filings("us").glob(f"{ticker}-{form}*"))
 
     def library(self, name: str) -> Path:
         """A library of those filings, which are read only the first time. Leave it as it is."""

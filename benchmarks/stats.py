@@ -12,8 +12,13 @@ def mean_with_interval(values: Sequence[float], scale: float = 100, digits: int 
     """The mean and its 95% bootstrap interval, as "86.7 (80.0–92.5)". By default, of shares, in percent."""
     sample = scale * np.asarray(values, dtype=float)
     draws = np.random.default_rng(0).integers(len(sample), size=(RESAMPLES, len(sample)))
-    low, high = np.percentile(sample[draws].mean(axis=1), [2.5, 97.5])
-    return f"{sample.mean():.{digits}f} ({low:.{digits}f}–{high:.{digits}f})"
+    return with_interval([sample.mean(), *sample[draws].mean(axis=1)], digits)
+
+
+def with_interval(values: Sequence[float], digits: int = 1) -> str:
+    """A figure of the sample itself, followed by that of each resample."""
+    low, high = np.percentile(values[1:], [2.5, 97.5])
+    return f"{values[0]:.{digits}f} ({low:.{digits}f}–{high:.{digits}f})"
 
 
 def mcnemar(first: Sequence[bool], second: Sequence[bool]) -> float:

@@ -18,6 +18,7 @@ from benchmarks.bench import Bench, Table
 from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.store.database import Database
 from tieout.web.viewer import Viewer
+from tieout.web.viewer.highlight import Rectangle
 
 FILINGS, SAMPLE = 4, 10  # of each format; of each kind in a filing
 

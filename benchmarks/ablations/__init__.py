@@ -1,7 +1,7 @@
 """What each part adds to search and to answers, with a paired test against the whole system."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import TypeVar
 
@@ -76,7 +76,9 @@ def _p(name: str, p: float) -> str:
     return "" if name == WHOLE.name else p_value(p)
 
 
-def _finding(name, changed, own, whole, test):
+def _finding(
+    name: str, changed: int, own: Sequence[float], whole: Sequence[float], test: Callable[..., float]
+) -> tuple[object, str]:
     if name == WHOLE.name:
         return "", ""
     if not changed:

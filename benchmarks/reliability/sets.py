@@ -10,8 +10,9 @@ from tieout import Library, Verdict
 from training.corpus import filings
 from training.reliability.corpus import corpus
 from training.reliability.outcomes import Check, Outcome, corpus_check, history_of, outcomes_of
+from training.reliability.thresholds import halves
 
-CORPUS, HALUBENCH = "The corpus", "halubench/claims"
+CORPUS, HALUBENCH = "the corpus", "halubench/claims"
 GRADED = ("us/claims", HALUBENCH, "financebench/claims-numeric", "financebench/claims-prose")
 MOST_GRADED, CORPUS_SAMPLE = 130, 400
 
@@ -24,12 +25,16 @@ class Checked:
 
 
 def checked_corpus(bench: Bench) -> Checked:
+    """The half that the thresholds were not chosen on."""
     ledgers = filings(bench.data, bench.work / "libraries" / "training")
-    return _checked(list(corpus(ledgers)), corpus_check(ledgers), CORPUS_SAMPLE)
+    return _checked(halves(corpus(ledgers))[1], corpus_check(ledgers), CORPUS_SAMPLE)
 
 
 def checked_set(bench: Bench, name: str) -> Checked:
     lines = bench.lines(name)
+    if name == HALUBENCH:
+        passages = {file.stem: file.read_text("utf-8") for file in bench.filings(name).iterdir()}
+        lines = [line | {"passage": passages[line["documents"][0]]} for line in lines]
     with Library(bench.library(name)) as library:
 
         def check(line: Record) -> Verdict:

@@ -25,6 +25,7 @@ class Outcome:
     finding: str  # the label that its claims and history alone give it
     scenario: Scenario
     components: Components
+    has_words: bool  # among its claims
 
     @property
     def gold(self) -> str:
@@ -61,7 +62,9 @@ def outcomes_of(samples: Iterable[Record], check: Check) -> list[Outcome]:
             key = json.dumps([sample.get(part) for part in ("question", "answer", "history", "documents", "passage")])
             verdict = verdicts[key] = verdicts.get(key) or check(sample)
             components = Components(**{name: verdict.reliability[name] for name in COMPONENTS})
-            outcomes.append(Outcome(sample, verdict.label, scenario_named(verdict.reliability["scenario"]), components))
+            scenario = scenario_named(verdict.reliability["scenario"])
+            has_words = any(claim.kind == "words" for claim in verdict.claims)
+            outcomes.append(Outcome(sample, verdict.label, scenario, components, has_words))
     return outcomes
 
 

@@ -6,12 +6,12 @@ python -m training.reliability.thresholds DATA [--library FOLDER]
 import argparse
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from sklearn.metrics import f1_score
 
-from training.corpus import filings
+from training.corpus import Record, filings
 from training.reliability.corpus import corpus
 from training.reliability.outcomes import Outcome, corpus_check, outcomes_of
 
@@ -31,11 +31,11 @@ PUBLISHED = {
 }
 
 
-def halves(outcomes: Sequence[Outcome]) -> tuple[list[Outcome], list[Outcome]]:
+def halves(samples: Iterable[Record]) -> tuple[list[Record], list[Record]]:
     """One to choose on and one to report on. No question is in both."""
     choosing, reporting = [], []
-    for outcome in outcomes:
-        (choosing if zlib.crc32(outcome.sample["question"].encode()) % 2 else reporting).append(outcome)
+    for sample in samples:
+        (choosing if zlib.crc32(sample["question"].encode()) % 2 else reporting).append(sample)
     return choosing, reporting
 
 
@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("--library", type=Path)
     arguments = parser.parse_args()
     ledgers = filings(arguments.data, arguments.library)
-    chosen = choose(halves(outcomes_of(corpus(ledgers), corpus_check(ledgers)))[0])
+    chosen = choose(outcomes_of(halves(corpus(ledgers))[0], corpus_check(ledgers)))
     save(chosen, SETTINGS)
     for name, threshold in chosen.items():
         print(f"{name:14}{threshold:.2f}, published as {PUBLISHED[name]:.2f}")

@@ -1,0 +1,47 @@
+"""Figures whose gold is the filer's own XBRL, for questions that are made by machine."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from benchmarks.retrieval.schema import METRICS
+from tieout import Answer
+from tieout.plan.companies import everyday_name
+from tieout.store.derive import Original, ledger_of
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A row of the primary statements, in money."""
+
+    company: str
+    name: str
+    other_words: str
+    year: int
+    now: Decimal
+    before: Decimal
+    digits: str  # of `now`, as printed
+
+
+def tagged_rows(filing: Path) -> Iterator[Tagged]:
+    """A metric that the statements tag in more than one way is left out."""
+    ledger = ledger_of(Original(filing.stem, filing.name, filing.read_bytes()))
+    profile, statements = ledger.profile, {table.id for table in ledger.tables if table.statement}
+    cells = [fact for fact in ledger.facts if fact.source in statements and not fact.members and fact.period]
+    year = profile.period_end.year
+    for name, other_words, concepts in METRICS["statements"]:
+        own = [fact for fact in cells if (fact.concept or "").rpartition(":")[2] in concepts and fact.unit == "USD"]
+        now, before = ({abs(fact.value): fact for fact in own if fact.end.year == year - back} for back in (0, 1))
+        if len(now) == len(before) == 1 and all([*now, *before]):
+            [(value, fact)], [earlier] = now.items(), before
+            company = everyday_name(profile.company)
+            yield Tagged(company, name, other_words, year, value, earlier, fact.text.strip("$() "))
+
+
+def outcome(answer: Answer, true: Decimal | None, slack: Decimal = Decimal(0)) -> str:
+    """In either sign. With nothing `true`, it is right to decline."""
+    if answer.status != "answered":
+        return "right" if true is None else "declined"
+    is_right = true is not None and isinstance(answer.value, Decimal) and abs(abs(answer.value) - abs(true)) <= slack
+    return "right" if is_right else "wrong"
