@@ -48,7 +48,9 @@ def run(bench: Bench) -> Iterator[Table | Target]:
     times = [[cpu_seconds(work, path.read_bytes()) for work in works.values()] for path in paths]
     ours, peer, _ = totals = [sum(each) for each in zip(*times, strict=True)]
     rows = [(name, f"{pages / own:.1f}", f"{ours / own:.2f}") for name, own in zip(works, totals, strict=True)]
-    yield Table("pdf speed", (f"{pages} pages of {REPORTS} 10-Ks", "Pages a CPU second", "tieout's time over its"), rows)
+    yield Table(
+        "pdf speed", (f"{pages} pages of {REPORTS} 10-Ks", "Pages a CPU second", "tieout's time over its"), rows
+    )
     yield at_least("Reading PDF: speed over pdfplumber's", 10, peer / ours)
 
     with multiprocessing.get_context("spawn").Pool(1) as fresh:

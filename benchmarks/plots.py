@@ -18,5 +18,7 @@ def plot(name: str, across: str, up: str, curves: Mapping[str, Curve]) -> None:
     axes.set(xlabel=across, ylabel=up)
     axes.grid(alpha=0.3)
     axes.legend()
-    with matplotlib.rc_context({"svg.hashsalt": name, "svg.fonttype": "none"}):  # so that the same figures give one file
+    with matplotlib.rc_context(
+        {"svg.hashsalt": name, "svg.fonttype": "none"}
+    ):  # so that the same figures give one file
         figure.savefig(DOCS / "images" / f"{name}.svg", metadata={"Date": None, "Creator": None})

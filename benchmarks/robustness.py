@@ -22,6 +22,8 @@ WORDINGS = {
 }
 _TAGS = re.compile(r"<ix:header>.*?</ix:header>|</?ix:[^>]*>", re.S)
 _NEXT_DIGIT = str.maketrans("0123456789", "5234567891")
+_PRINTING = "--headless", "--no-sandbox", "--no-first-run", "--no-pdf-header-footer"
+_OFFLINE = "--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"
 Asked = tuple[str, str, Path, Decimal | None]  # the condition, the question, its filing, and the right answer
 
 
@@ -106,7 +108,6 @@ def _printed(filing: Path) -> Path:
     if not browser:
         raise SystemExit("Printing to PDF needs Chromium: run `make test-app`.")
     pdf = filing.with_name(f"{filing.stem}-printed.pdf")
-    options = "--headless", "--no-sandbox", "--no-pdf-header-footer", "--host-resolver-rules=MAP * ~NOTFOUND"
     places = f"--user-data-dir={filing.with_name('profile')}", f"--print-to-pdf={pdf}", filing.as_uri()
-    subprocess.run([browser, *options, *places], check=True, capture_output=True)
+    subprocess.run([browser, *_PRINTING, *_OFFLINE, *places], check=True, capture_output=True)
     return pdf

@@ -25,7 +25,9 @@ def run(bench: Bench) -> Iterator[Table | Target]:
     checked, broken = Counter(tie.kind for tie in ties), Counter(tie.kind for tie in ties if tie.status == "break")
     rows = [(f"`{kind}`", f"{count:,}", broken[kind]) for kind, count in checked.most_common()]
     yield Table("ties", ("Kind", "Checks", "Breaks"), rows)
-    yield at_most("Ties: sums reported as breaks", 0.5, 100 * fmean(t.status == "break" for t in ties if t.kind in SUMS), 2)
+    yield at_most(
+        "Ties: sums reported as breaks", 0.5, 100 * fmean(t.status == "break" for t in ties if t.kind in SUMS), 2
+    )
 
     by_fact = defaultdict(list)
     for tie in ties:

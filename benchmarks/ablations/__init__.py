@@ -43,7 +43,10 @@ def search_table(rankings: Outcomes[Ranks]) -> Table:
         changed = sum(ours.texts != theirs.texts for ours, theirs in zip(own, whole, strict=True))
         row = [name, *(f"{100 * fmean(scores(NDCG, each)):.1f}" for each in rankings[name].values())]
         for measure in (NDCG, RECALL):
-            row += [mean_with_interval(scores(measure, own)), _p(name, paired(*(scores(measure, r) for r in (own, whole))))]
+            row += [
+                mean_with_interval(scores(measure, own)),
+                _p(name, paired(*(scores(measure, r) for r in (own, whole)))),
+            ]
         rows.append([*row, *_finding(name, changed, scores(NDCG, own), scores(NDCG, whole), paired)])
     sets = (f"NDCG, `{name}`" for name in rankings[WHOLE.name])
     header = (f"{len(whole)} questions", *sets, NDCG, "p", RECALL, "p", "Changed", "Finding")

@@ -156,7 +156,9 @@ OF_SEARCH = (
     NO_HIERARCHY,
     _without_edges("No graph", LINK_KINDS, _POOLING),  # with no neighbours, pooling leaves each vector as it is
     *(_without_edges(f"No {kind} edges", [kind]) for kind in LINK_KINDS),
-    Ablation("No entity expansion", [patch.object(ranking, "_related", lambda _, each: np.zeros(len(each.units), bool))]),
+    Ablation(
+        "No entity expansion", [patch.object(ranking, "_related", lambda _, each: np.zeros(len(each.units), bool))]
+    ),
     Ablation("No TTGNN", [_POOLING]),
 )
 OF_ANSWERS = (

@@ -39,7 +39,10 @@ def answered(scope: Scope, flat: FlatIndex, ablations: Sequence[Ablation]) -> di
     replies = {NO_LEDGER: [from_chunks(case, flat, entries) for case in scope.cases]}
     with Library(scope.library) as unchanged:
         for ablation in sorted((WHOLE, *ablations), key=lambda each: bool(each.change)):
-            with ablation.applied(), _changed(scope, ablation) if ablation.change else nullcontext(unchanged) as library:
+            with (
+                ablation.applied(),
+                _changed(scope, ablation) if ablation.change else nullcontext(unchanged) as library,
+            ):
                 replies[ablation.name] = [local_reply(library, case.gold) for case in scope.cases]
     return replies
 

@@ -15,9 +15,7 @@ TURNS = ("A figure", "The year before", "The difference", "In percent", "Another
 def conversation_table(bench: Bench) -> Table:
     with Library(bench.library("us")) as library:
         talks = [
-            list(_talk(library, *rows))
-            for filing in bench.left_out("10-k")
-            for rows in pairwise(tagged_rows(filing))
+            list(_talk(library, *rows)) for filing in bench.left_out("10-k") for rows in pairwise(tagged_rows(filing))
         ]
     rows = [(turn, mean_with_interval(own)) for turn, own in zip(TURNS, zip(*talks, strict=True), strict=True)]
     rows.append(("The whole conversation", mean_with_interval([all(talk) for talk in talks])))

@@ -36,7 +36,9 @@ def run(bench: Bench) -> Iterator[Table]:
 
 def _table(name: str, sample: Sequence[Outcome], compared: Compared) -> Table:
     gold = [outcome.gold for outcome in sample]
-    rights = {system: [each.label == true for each, true in zip(said, gold, strict=True)] for system, said in compared.items()}
+    rights = {
+        system: [each.label == true for each, true in zip(said, gold, strict=True)] for system, said in compared.items()
+    }
     rows = [
         (
             system,

@@ -24,7 +24,15 @@ def scenario_tables(outcomes: Sequence[Outcome]) -> Iterator[Table]:
         made[outcome.sample["scenario"]].append(outcome)
         detected[outcome.scenario.name].append(outcome)
     rows = [_row(f"`{name}`", own) for name, own in made.items()]
-    header = ("Made as", "Samples", "Detected as that", "Macro F1", "Hallucinations not passed", "Accurate passed", "AUC")
+    header = (
+        "Made as",
+        "Samples",
+        "Detected as that",
+        "Macro F1",
+        "Hallucinations not passed",
+        "Accurate passed",
+        "AUC",
+    )
     yield Table("scenarios", header, [*rows, _row("All", outcomes)])
 
     anova = f_oneway(*([float(each.label == each.gold) for each in own] for own in made.values()))

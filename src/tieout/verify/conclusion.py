@@ -115,7 +115,9 @@ class Conclusion:
         note = f"the answer to the question is {spelled(truth, result.facts.values())}."
         settled = final.settled("wrong", truth, result.facts.values(), note, "value")
         if self._has_own_formula(final, findings):
-            settled = final.settled("unsupported", note=f"it follows from the writer's own formula; by tieout's, {note}")
+            settled = final.settled(
+                "unsupported", note=f"it follows from the writer's own formula; by tieout's, {note}"
+            )
         return [settled if finding is final else finding for finding in findings]
 
     def _has_own_formula(self, final: Finding, findings: Sequence[Finding]) -> bool:

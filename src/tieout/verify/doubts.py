@@ -31,7 +31,9 @@ def tempered(finding: Finding, others: Sequence[Finding]) -> Finding:
         return finding
     reading = next((each for each in finding.readings if each.facts == finding.facts), None)
     statement = finding.mention.statement
-    if finding.claim.diagnosis != "arithmetic" and _SUPPOSING.search(statement.text, 0, finding.clause.end - statement.start):
+    if finding.claim.diagnosis != "arithmetic" and _SUPPOSING.search(
+        statement.text, 0, finding.clause.end - statement.start
+    ):
         doubt: str | None = "it rests on a supposition, which the sources do not report."
     elif finding.claim.diagnosis == "absent":
         may_be_there = _REWORKING.search(finding.clause.words) or _is_nearly_quoted(finding, subject)

@@ -19,7 +19,9 @@ PRINTED_SCALES = (3, 6, 9)
 
 _SIDES = ("just_over", "just_under", "about", "over", "under")
 _HEDGE = re.compile(rf"(?:{'|'.join(f'(?P<{side}>{any_of(side)})' for side in _SIDES)}|(?P<sign>[~≈])) ?$", re.I)
-_POINTS = re.compile(r" (?:full )?points?\b|(?: cents)? (?:(?:of|on|in|for) (?:every|each|the)|per) (?:\w+ )?dollar", re.I)
+_POINTS = re.compile(
+    r" (?:full )?points?\b|(?: cents)? (?:(?:of|on|in|for) (?:every|each|the)|per) (?:\w+ )?dollar", re.I
+)
 _FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _NUMERATORS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _FRACTION = re.compile(
