@@ -70,7 +70,7 @@ def run(bench: Bench) -> Iterator[Table | Target]:
     costs |= {
         "Companies, passages, and GB of files": f"{len(tickers):,}, {count:,} and {own / 1e9:.2f}",
         "Questions with the same status, value and citations as among the few": f"{same} of {len(lines)}",
-        "A search of everything: ms for the first, and for the slowest after it": f"{first:.0f} and {max(searches):.0f}",
+        "A search of everything: ms for the first, and the slowest after it": f"{first:.0f} and {max(searches):.0f}",
         "Which companies mention tariffs: ms": f"{surveyed:.0f}",
         "A one-off `tieout screen`: s": f"{seconds(TIEOUT, 'screen', 'gross margin', '--library', libraries[1]):.0f}",
     }

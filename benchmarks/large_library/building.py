@@ -102,6 +102,4 @@ def build(bench: Bench, small: Path, large: Path) -> dict[str, str]:
         started = time.process_time()
         many.put(*sources[0])
         storing = time.process_time() - started
-    return {
-        "Reading and indexing a filing, and storing one: CPU ms": f"{1000 * reading / FILINGS:,.0f} and {1000 * storing:.0f}"
-    }
+    return {"Reading a filing, and storing it: CPU ms": f"{1000 * reading / FILINGS:,.0f} and {1000 * storing:.0f}"}
