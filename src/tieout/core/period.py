@@ -10,6 +10,7 @@ DAYS_IN_QUARTER = 365.25 / 4
 QUARTER_END_SLACK_DAYS = 25
 
 
+@lru_cache(maxsize=4096)
 def month_end(year: int, month: int) -> date:
     """The last day of a month. Months outside 1 to 12 roll into other years."""
     carried, index = divmod(month - 1, 12)

@@ -14,8 +14,9 @@ _WORD_VALUES = {word: n for n, word in enumerate(word_list("small_numbers"))} | 
     word: 10 * n for n, word in enumerate(word_list("tens"), 2)
 }
 _NUMBER = re.compile(
-    r"(?<!\d)(?<!\d,)(?<!\d\.)\d++(?:,\d{3}(?!\d))*+(?:\.\d++)?|(?<![\w.])\.\d++"
-    rf"|\b(?=[ZzOoTtFfSsEeNn][EeNnWwHhOoIiLl])"
+    # An alternative that opens with a character, and looks behind only then, is passed over at once elsewhere.
+    r"\d(?<!\d\d)(?<!\d[,.]\d)\d*+(?:,\d{3}(?!\d))*+(?:\.\d++)?|\.(?<![\w.]\.)\d++"
+    r"|\b(?=[ZzOoTtFfSsEeNn][EeNnWwHhOoIiLl])"
     rf"(?i:{any_of('tens')}(?:[- ]{any_of('small_numbers')})?|{any_of('small_numbers')}|nil)\b"
 )
 _BEFORE = re.compile(
@@ -51,6 +52,7 @@ _MODEL = re.compile(r"[Tt]he \d{3} (?:[a-z]*[a-rt-z]|series)\b")  # "the 500 ser
 _NUMBERED = re.compile(rf"\b{any_of('numbered_things')} (?:\d{{1,3}}(?:,? and |, | through ))*+$", re.IGNORECASE)
 # A glyph that could not be read may be a sign or a digit. One that opens the text, before a space, is a bullet.
 _UNREAD_BEFORE = re.compile(r"\ufffd$|(?<=.)\ufffd $")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _LISTED = re.compile(r",? and |, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
@@ -74,8 +76,9 @@ def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
         if not read or number.start() >= read[-1].end:
             read.append(_read(text, number, currency))
     for index in reversed(range(len(read) - 1)):
-        read[index + 1] = _share_currency(text, read[index], read[index + 1])
-        read[index] = _share_ending(text, read[index], read[index + 1])
+        if _RANGE.fullmatch(joint := text[read[index].end : read[index + 1].start]):
+            read[index + 1] = _share_currency(joint, read[index], read[index + 1])
+            read[index] = _share_ending(text, joint, read[index], read[index + 1])
     amounts = [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
     for index in reversed(range(len(amounts) - 1)):
         amounts[index] = _share_noun(text, amounts[index], amounts[index + 1])
@@ -126,18 +129,16 @@ def _unit(symbol: str | None, after: re.Match[str], currency: str | None) -> tup
     return "ratio" if after["ratio"] else None, 0
 
 
-def _share_currency(text: str, first: Amount, second: Amount) -> Amount:
+def _share_currency(joint: str, first: Amount, second: Amount) -> Amount:
     """In "$5-7 million" the second number borrows the first's currency."""
-    joint = text[first.end : second.start]
     is_open = currency_of(first.unit) and not first.scale and second.scale and not second.unit
-    is_range = _RANGE.fullmatch(joint) and joint != " and " and first.value < second.value.scaleb(-second.scale)
+    is_range = joint != " and " and first.value < second.value.scaleb(-second.scale)
     return replace(second, unit=first.unit) if is_open and is_range else second
 
 
-def _share_ending(text: str, first: Amount, second: Amount) -> Amount:
+def _share_ending(text: str, joint: str, first: Amount, second: Amount) -> Amount:
     """In "$5 to $7 million" and "between 3 and 5 percent" the first number borrows the second's words."""
-    joint = text[first.end : second.start]
-    if first.scale or not _RANGE.fullmatch(joint) or _is_year(text, first) or first.unit not in (None, second.unit):
+    if first.scale or _is_year(text, first) or first.unit not in (None, second.unit):
         return first
     if joint == " and " and first.unit and not text.endswith("between ", 0, first.start) and first.value % 1 == 0:
         return first
@@ -156,7 +157,7 @@ def _share_noun(text: str, first: Amount, second: Amount) -> Amount:
 
 
 def _is_year(text: str, amount: Amount) -> bool:
-    return bool(re.fullmatch(r"(?:1[89]|20)\d\d", text[amount.start : amount.end]))
+    return bool(_YEAR.fullmatch(text, amount.start, amount.end))
 
 
 def _is_amount(text: str, amount: Amount) -> bool:
@@ -183,28 +184,26 @@ def _touches_unread(text: str, amount: Amount) -> bool:
 def _is_bare_amount(text: str, amount: Amount) -> bool:
     printed = text[amount.start : amount.end]
     if (
-        _ATTACHED_AFTER.match(text, amount.end)
+        _is_year(text, amount)
+        or _ATTACHED_AFTER.match(text, amount.end)
         or _MODEL.match(text, max(0, amount.start - 4))
-        or _is_year(text, amount)
         or re.match(r"0\d", printed)
     ):
         return False
-    previous = _LAST_WORD.search(text, max(0, amount.start - 20), amount.start)
-    word = previous[1] if previous and "," not in previous[0] else ""
-    if "," not in printed and _NUMBERED.search(text, max(0, amount.start - 32), amount.start):
-        return False
-    if printed[0].isalpha():
-        counts = printed.lower() == "nil" or _counted_noun(text, amount.end)
-        return bool(counts) and word.lower() not in ("first", "fiscal", "no", "any") and not _in_date(text, amount)
     if "," in printed:
         return True
+    if _in_date(text, amount) or _NUMBERED.search(text, max(0, amount.start - 32), amount.start):
+        return False
+    previous = _LAST_WORD.search(text, max(0, amount.start - 20), amount.start)
+    word = previous[1] if previous and "," not in previous[0] else ""
+    if printed[0].isalpha():
+        counts = printed.lower() == "nil" or _counted_noun(text, amount.end)
+        return bool(counts) and word.lower() not in ("first", "fiscal", "no", "any")
     listed = len(printed) <= 2 and (text[amount.end : amount.end + 1] == ")" or amount.start == 0)
     if listed and not _counted_noun(text, amount.end):
         return False
     named = not word.islower() and word[:1].isalpha() and word.lower() not in word_set("phrase_ends")
-    if named and previous and previous.start() > 0 and not re.fullmatch(any_of("hedges"), word.lower()):
-        return False
-    return not _in_date(text, amount)
+    return not (named and previous and previous.start() > 0) or word.lower() in word_set("hedges")
 
 
 def _in_date(text: str, amount: Amount) -> bool:

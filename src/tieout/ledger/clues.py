@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from tieout.core.period import Calendar, Period, Span, month_end
+from tieout.ledger.wordlists import word_list
 
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"  # noqa: E501
-_COUNTS = {word: n for n, word in enumerate(_SMALL.split(), 1)} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
+_SMALL = word_list("small_numbers")[1:]
+_COUNTS = {word: n for n, word in enumerate(_SMALL, 1)} | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 
 _MONTH = (
@@ -20,7 +20,7 @@ _MONTH = (
 )
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _YEAR = r"(?:19[5-9]\d|20\d\d)"
-_COUNT = rf"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[- ](?:{_SMALL.replace(' ', '|')}))?|{_SMALL.replace(' ', '|')})"
+_COUNT = rf"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[- ](?:{'|'.join(_SMALL)}))?|{'|'.join(_SMALL)})"
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _AND = r"(?:,? and |, | or |/)"
 _ENDED = r"(?= ?,? ?(?:periods? )?(?:end(?:ed|ing)\b|to \d|to (?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)))"
@@ -54,9 +54,7 @@ _PIECE = re.compile(
 )
 # A year that is printed hard against the piece before it, as in "Q3FY24" or "December 312008".
 _JOINED_YEAR = re.compile(rf"(?:fy)?{_YEAR}\b|fy\d\d\b")
-_HAS_CLUE = re.compile(r"\d|month|week|year|quarter|qtr|half|ytd", re.IGNORECASE)
-# Unlike str.lower, this keeps every offset.
-_PLAIN = str.maketrans(f"{ascii_uppercase}\xa0\n\u2011", f"{ascii_lowercase}  -")
+_HAS_CLUE = re.compile(r"\d|month|week|year|quarter|qtr|half|ytd")
 
 
 class Clue(NamedTuple):
@@ -122,9 +120,9 @@ class Piece:
 
 @lru_cache(maxsize=8192)
 def find_pieces(text: str) -> tuple[Piece, ...]:
-    if not _HAS_CLUE.search(text):
+    plain = _plain(text)
+    if not _HAS_CLUE.search(plain):
         return ()
-    plain = text.translate(_PLAIN)
     pieces = []
     for match in _PIECE.finditer(plain):
         kind = match.lastgroup or ""
@@ -135,6 +133,13 @@ def find_pieces(text: str) -> tuple[Piece, ...]:
     return tuple(pieces)
 
 
+def _plain(text: str) -> str:
+    """Lowering the bytes keeps every offset, which lowering the text does not."""
+    lower = text.encode(errors="replace").lower().decode()
+    return lower.replace("\xa0", " ").replace("\n", " ").replace("\u2011", "-")
+
+
+@lru_cache(maxsize=4096)
 def _clues(kind: str, text: str) -> tuple[Clue, ...]:
     numbers = [int(digits) for digits in re.findall(r"\d+", text)]
     match kind:

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from tieout.core.ledger import Entity, Profile, Sentence
 from tieout.ledger.profile.company import LEGAL_NAME, is_proper, short_name
-from tieout.ledger.wordlists import word_set
+from tieout.ledger.wordlists import has_any, word_set
 
 Relation = Literal["subsidiary", "supplier", "customer"]
 _CUES: dict[Relation, re.Pattern[str]] = {
@@ -18,7 +19,7 @@ _CUES: dict[Relation, re.Pattern[str]] = {
     ),
     "customer": re.compile(r"\b(?:customers?|sales to|revenues? from|accounted for [\w .]{0,25}(?:%|percent) of)"),
 }
-_ANY_CUE = re.compile(r"subsidiar|suppli|vendor|foundr|manufacture| from |customer|ales to|accounted for")
+_HINTS = ("subsidiar", "suppli", "vendor", "foundr", "manufacture", " from ", "customer", "ales to", "accounted for")
 # What may stand between a cue and the name after it, or between a name and the cue after it.
 _INTRODUCES = re.compile(
     r"[,:]? ?(?:\(|(?:is|are|was|were|includes?|included|including|such as|namely|principally) )?(?:the )?"
@@ -46,8 +47,8 @@ def entities_of(sentences: Sequence[Sentence], profile: Profile) -> list[Entity]
 
 def _relations(sentence: Sentence) -> Iterator[tuple[str, Relation]]:
     text = sentence.text
-    listing = bool(sentence.section and _SUBSIDIARY_LIST.search(sentence.section[-1]))
-    if not (listing or _ANY_CUE.search(text)):
+    listing = _lists_subsidiaries(sentence.section[-1:])
+    if not (listing or has_any(text, _HINTS)):
         return
     names = [match for match in LEGAL_NAME.finditer(text) if is_proper(match[0])]
     if listing:
@@ -56,6 +57,11 @@ def _relations(sentence: Sentence) -> Iterator[tuple[str, Relation]]:
     for relation, pattern in _CUES.items() if names else ():
         for cue in pattern.finditer(text):
             yield from ((_trimmed(name[0]), relation) for name in _tied_to(cue, names))
+
+
+@lru_cache(maxsize=1)  # for the sentences of one section
+def _lists_subsidiaries(headings: tuple[str, ...]) -> bool:
+    return any(map(_SUBSIDIARY_LIST.search, headings))
 
 
 def _tied_to(cue: re.Match[str], names: Sequence[re.Match[str]]) -> Iterator[re.Match[str]]:

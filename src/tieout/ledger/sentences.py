@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from tieout.core.document import Block, Cell, Document, Place, Row
 from tieout.core.ledger import Sentence, node_id
 from tieout.ledger.numbers import parse_number
-from tieout.ledger.wordlists import word_set
+from tieout.ledger.wordlists import has_any, word_set
 
 CELL_JOINT = " | "
 LONGEST_HEADER = 70
-_STOP = re.compile(r"[.!?][\"”’')\]]*+\s++|\s*+(?=[•●▪■◦]\s*+\S)")
+_BULLETS = "•●▪■◦"
+_STOP = re.compile(r"[.!?][\"”’')\]]*+\s++")
+_STOP_OR_BULLET = re.compile(rf"{_STOP.pattern}|\s*+(?=[{_BULLETS}]\s*+\S)")
 _LAST_WORD = re.compile(r"[\w.&]*$")
 _OPENS_SENTENCE = re.compile(r"(?:The|We|Our|In|As|It|Its|This|These|On|For|At|During|If|However|Under|A|An)\b")
 _STATES_AN_AMOUNT = re.compile(r"[$£€] ?\.?\d|\d,\d{3}")
@@ -47,7 +49,7 @@ def split_sentences(text: str) -> list[tuple[int, str]]:
     """Each sentence with its offset. Text with no capitals is split at its full stops all the same."""
     cased = not text.islower()
     starts = [0]
-    for stop in _STOP.finditer(text):
+    for stop in (_STOP_OR_BULLET if has_any(text, _BULLETS) else _STOP).finditer(text):
         if stop.start() > starts[-1] and stop.end() < len(text) and _ends_sentence(text, starts[-1], stop, cased):
             starts.append(stop.end())
     spans = zip(starts, [*starts[1:], len(text)], strict=True)

@@ -30,6 +30,11 @@ def any_of(*names: str) -> str:
     return one_of(word for name in names for word in word_list(name))
 
 
+def has_any(text: str, parts: Iterable[str]) -> bool:
+    """Many times quicker than a pattern, so it serves to spare most texts one."""
+    return any(map(text.__contains__, parts))
+
+
 def one_of(words: Iterable[str]) -> str:
     """A pattern for any of the words, longest first. They are grouped by initial, so a wrong one is tried just once."""
     ordered = sorted(set(words), key=lambda word: (word[0].lower(), -len(word), word))

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from tieout.core.document import Document
 from tieout.core.errors import InputError
 from tieout.read import limits
+from tieout.read.collector import collector_paused
 from tieout.read.decode import decode
 
 _HTML = (".html", ".htm", ".xhtml")
@@ -20,10 +21,11 @@ _SUBMISSION = re.compile(r"^<(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>|^<DOCUMEN
 _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h[1-6]|span|font|meta|pre)\b", re.I)
 
 
+@collector_paused()
 def read(content: bytes, filename: str) -> Document:
     """Read a file of any supported format. Its content decides which; its name only breaks a tie."""
     limits.check_size(len(content))
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError("The file is empty: download or save it again.")
     suffix = PurePath(filename).suffix.lower()
     if content.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in content[:1024]):

@@ -27,9 +27,9 @@ def decode(content: bytes) -> str:
     sample = text[:SAMPLE]
     if sum(map(sample.count, _CONTROLS)) > max(2, len(sample) // 50):
         raise InputError("The file is binary, not a document: give HTML, PDF, text, Markdown, CSV or XLSX.")
-    for control in _CONTROLS:  # far quicker than a pattern
+    for control in filter(text.__contains__, _CONTROLS):  # far quicker than a pattern
         text = text.replace(control, "")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
 
 
 def _encoding(content: bytes) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.core.document import Block
 from tieout.core.ledger import Link, Node
+from tieout.ledger.wordlists import has_any
 
 _NUMBER = r"(?:\d{1,2}[A-C]?|[A-Z])\b"
 _CITED = re.compile(rf"\b([Nn]ote|Item|Table|Figure)s? ({_NUMBER}(?:(?:,? and |, )\d{{1,2}}\b(?![,.]\d))*)")
@@ -12,9 +13,9 @@ _NAMED = re.compile(rf"(?i:(note|item|table|figure)) ?({_NUMBER})|\(?(\d{{1,2}})
 _POINTS = re.compile(
     r"\b(?=[fapctg])(?:(following|above|preceding) (table|chart|graph|figure)"
     r"|(table|chart|graph|figure)s? (below|above))"
-    r"|(?:as follows|the following)[^.]{0,60}:$",
-    re.IGNORECASE,
+    r"|(?:as follows|the following)[^.]{0,60}:$"
 )
+_CITING, _POINTING = ("ote ", "otes ", "Item", "Table", "Figure"), ("follow", "above", "below", "preceding")
 _FOOTNOTE = re.compile(r"\((\w{1,2})\)|([*†‡]{1,3})")
 POINTING_REACH = 4  # blocks between a sentence and the table that it calls "below"
 FOOTNOTE_REACH = 12
@@ -42,14 +43,15 @@ def _named_blocks(blocks: Sequence[Block]) -> dict[tuple[str, str], int]:
 
 def _cited(block: Block, named: dict[tuple[str, str], int]) -> Iterator[int]:
     text = block.text or " | ".join(row[0].text for row in block.rows if row)
-    for kind, numbers in _CITED.findall(text):
+    for kind, numbers in _CITED.findall(text) if has_any(text, _CITING) else ():
         keys = ((kind.lower(), number) for number in re.findall(rf"\b{_NUMBER}", numbers))
         yield from (named[key] for key in keys if key in named)
 
 
 def _pointed_at(blocks: Sequence[Block], index: int) -> Iterator[int]:
-    for match in _POINTS.finditer(blocks[index].text):
-        words = match[0].lower()
+    text = blocks[index].text.lower()
+    for match in _POINTS.finditer(text) if has_any(text, _POINTING) else ():
+        words = match[0]
         kind = "figure" if re.search("chart|graph|figure", words) else "table"
         step = -1 if "above" in words or "preceding" in words else 1
         nearby = (index + step * distance for distance in range(1, POINTING_REACH + 1))

@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import compress, repeat
 from typing import Any
 
 from tieout.ledger.lines.catalog import LINES
@@ -47,7 +48,8 @@ def _any_label() -> dict[str, re.Pattern[str]]:
 
 @lru_cache(maxsize=8192)
 def _possible_lines(label: str) -> tuple[str, ...]:
-    return tuple(name for name, pattern in _any_label().items() if pattern.fullmatch(label))
+    patterns = _any_label()
+    return tuple(compress(patterns, map(re.Pattern.fullmatch, patterns.values(), repeat(label))))
 
 
 def ranks_of(label: str, headings: tuple[str, ...]) -> dict[str, int]:

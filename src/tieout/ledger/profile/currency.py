@@ -6,6 +6,7 @@ from collections import Counter
 from tieout.core.quantity import currency_of
 from tieout.ledger.money import NAME, SYMBOL, currency_named, is_dollar
 from tieout.ledger.profile.source import Source
+from tieout.ledger.wordlists import has_any
 
 _PRINTED = re.compile(rf"(?![a-z\s\d])(?<![A-Za-z])({SYMBOL})(?=\s?[\d(]|['’]?000|m\b| [mb]illion| thousand)")
 _DECLARED = re.compile(
@@ -14,16 +15,7 @@ _DECLARED = re.compile(
     rf"({NAME})\b",
     re.IGNORECASE,
 )
-_HINTS = (
-    "ted in ",
-    "ssed in ",
-    "(in ",
-    "( in ",
-    "amounts ",
-    "currency ",
-    "sands of ",
-    "lions of ",
-)  # quick to look for
+_HINTS = ("ted in ", "ssed in ", "(in ", "( in ", "amounts ", "currency ", "sands of ", "lions of ")
 
 
 def reporting_currency(source: Source) -> str | None:
@@ -35,13 +27,9 @@ def reporting_currency(source: Source) -> str | None:
     printed = Counter(_PRINTED.findall(source.text)).most_common(1)
     if printed and printed[0][0] != "$" and printed[0][1] >= 20:
         return currency_named(printed[0][0])
-    likely = "\n".join(line for line in source.lines if len(line) > 5 and _may_declare(line.lower()))
+    likely = "\n".join(line for line in source.lines if len(line) > 5 and has_any(line.lower(), _HINTS))
     names = (name for name in _DECLARED.findall(likely) if name.lower() != "dollars")
     declared = [code for code, _ in Counter(map(currency_named, names)).most_common()]
     if printed and printed[0][0] == "$":
         return next((code for code in declared[:1] if is_dollar(code) or printed[0][1] < 3), "USD")
     return next(iter(declared), currency_named(printed[0][0]) if printed else None)
-
-
-def _may_declare(line: str) -> bool:
-    return any(hint in line for hint in _HINTS)

@@ -45,8 +45,8 @@ def prose_facts(
             if len(sentence.text) > LONGEST_SENTENCE:
                 continue
             if amounts := _figures_in(sentence, profile, scale):
-                found, subject = _sentence_facts(sentence, amounts, profile, name, context.periods())
-                facts += _placed(found, sentence, block, digest)
+                found, subject = _sentence_facts(sentence, amounts, profile, name, digest, context.periods())
+                facts += _with_tags(found, sentence, block)
                 context = _Context(profile, subject or context.periods())
             else:
                 context.since.append(sentence.text)
@@ -109,9 +109,9 @@ def _figures_in(sentence: Sentence, profile: Profile, scale: Scales) -> list[Amo
 
 
 def _sentence_facts(
-    sentence: Sentence, amounts: Sequence[Amount], profile: Profile, name: str, context: Sequence[Period]
+    sentence: Sentence, amounts: Sequence[Amount], profile: Profile, name: str, digest: str, context: Sequence[Period]
 ) -> tuple[list[Fact], Sequence[Period]]:
-    """The facts, still without ids, and the periods that the sentence is about."""
+    """The facts, and the periods that the sentence is about."""
     text = sentence.text
     mentions = find_periods(text, profile.calendar, profile.period_end)
     mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
@@ -119,59 +119,53 @@ def _sentence_facts(
     coupons = [amount for amount in amounts if is_a_coupon(text, amount)]
     parts = series_of(text, [amount for amount in amounts if amount not in coupons], mentions)
     dater = Dater(text, mentions, parts, profile, context)
-    facts = list(_series_facts(sentence, parts, dater, profile, name))
+    facts = list(_series_facts(sentence, parts, dater, profile, name, digest))
     for coupon in coupons:
         alone = [replace(series, before="") for series in series_of(text, [coupon], mentions)]
-        facts += _series_facts(sentence, alone, Dater(text, mentions, alone, profile, context), profile, name)
+        facts += _series_facts(sentence, alone, Dater(text, mentions, alone, profile, context), profile, name, digest)
     return sorted(facts, key=lambda fact: fact.position), dater.subject
 
 
 def _series_facts(
-    sentence: Sentence, parts: Sequence[Series], dater: Dater, profile: Profile, name: str
+    sentence: Sentence, parts: Sequence[Series], dater: Dater, profile: Profile, name: str, digest: str
 ) -> Iterator[Fact]:
-    text = sentence.text
+    text, (anchor, offset) = sentence.text, _place_of(sentence)
     notes = tuple(dict.fromkeys(word.lower().replace("gaap", "GAAP") for word in _NOTED.findall(text)))
     notes += ("forward-looking",) if dater.looks_ahead else ()
     for series, wording, whens in zip(parts, wordings_of(parts), dater.dates(), strict=True):
         label = wording.label or (sentence.section[-1] if sentence.section else "")
         items = item_labels(label, len(whens)) if len(whens) > 1 and len(set(whens)) == 1 else None
         for position, (amount, when) in enumerate(zip(series.amounts, whens, strict=True)):
-            yield (
-                Fact(
-                    id="",
-                    company=profile.company,
-                    document=name,
-                    page=sentence.page,
-                    section=sentence.section,
-                    origin="figure" if sentence.kind == "figure" else "text",
-                    label=items[position] if items else label,
-                    path=(wording.subject,) if wording.subject and not wording.subject.startswith(label) else (),
-                    column=when.column or wording.direction,
-                    notes=notes,
-                    text=text[amount.start : amount.end],
-                    value=amount.value,
-                    unit=amount.unit,
-                    start=when.period.start if when.period else None,
-                    end=when.period.end if when.period else None,
-                    scale=amount.scale,
-                    qualifier="change" if wording.direction else "",
-                    source=sentence.id,
-                    position=(0, amount.start),
-                    box=sentence.box,
-                )
+            yield Fact(
+                id=node_id("f", digest, Place(anchor), offset + amount.start),
+                company=profile.company,
+                document=name,
+                page=sentence.page,
+                section=sentence.section,
+                origin="figure" if sentence.kind == "figure" else "text",
+                label=items[position] if items else label,
+                path=(wording.subject,) if wording.subject and not wording.subject.startswith(label) else (),
+                column=when.column or wording.direction,
+                notes=notes,
+                text=text[amount.start : amount.end],
+                value=amount.value,
+                unit=amount.unit,
+                start=when.period.start if when.period else None,
+                end=when.period.end if when.period else None,
+                scale=amount.scale,
+                qualifier="change" if wording.direction else "",
+                source=sentence.id,
+                position=(0, amount.start),
+                box=sentence.box,
             )
 
 
-def _placed(facts: Sequence[Fact], sentence: Sentence, block: Block, digest: str) -> Iterator[Fact]:
-    """The facts with their ids, and with what their XBRL tags say."""
-    if not facts:
-        return
+def _with_tags(facts: Sequence[Fact], sentence: Sentence, block: Block) -> Iterator[Fact]:
     anchor, offset = _place_of(sentence)
     cells = (cell for row in block.rows for cell in row if cell.place.anchor == anchor)
     tags = block.tags or (next((cell.tags for cell in cells), ()) if CELL_JOINT not in sentence.text else ())
     for fact in facts:
         start = offset + fact.position[1]
-        fact = replace(fact, id=node_id("f", digest, Place(anchor), start))
         own = [tag for tag in tags if start <= tag.offset < start + len(fact.text)]
         yield _tagged(fact, next((tag for tag in own if tag.period == fact.period), own[0])) if own else fact
 

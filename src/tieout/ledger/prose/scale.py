@@ -73,7 +73,7 @@ def rescaled(text: str, amount: Amount, scales: Scales) -> Amount:
         scale = scales.shares
     else:
         scale = scales.money if _is_money(amount.unit) and not is_price else 0
-    return amount if amount.scale else replace(amount, value=amount.value.scaleb(scale), scale=scale)
+    return amount if amount.scale or not scale else replace(amount, value=amount.value.scaleb(scale), scale=scale)
 
 
 def _is_money(unit: str | None) -> bool:

@@ -27,7 +27,7 @@ _RESTATES = re.compile(rf",? ?\(?(?:or )?(?:{HEDGE} )?", re.IGNORECASE)
 # Where one thing's description ends and another's may begin.
 _CLAUSE = re.compile(
     r"[;•]|: | \| |, (?=(?:and|but|which|while|with|including|an?|up|down|or|net of|resulting|reflecting)\b)"
-    r"|\b(?:compared|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by|as a result of|of which|whereas)",
+    r"|\b(?=[cvodaw])(?:compared|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by|as a result of|of which|whereas)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
@@ -57,7 +57,6 @@ _ENDS_NOUN = re.compile(r", |\(| (?:primarily|mainly|because) ")
 _ENDS_COMPLEMENT = re.compile(
     r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that|if|and (?:is|are|was|were|may|will)) "
 )
-_WORDS = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,9 +185,10 @@ def _complement(tail: str, has_lead: bool) -> str:
     return _tidy(text[change.end() :] if change else text, keep_of=has_lead)
 
 
+@lru_cache(maxsize=256)  # a clause is tidied to see whether it says anything, and again to be used
 def _tidy(text: str, keep_of: bool = False) -> str:
     """The words without their dates, and without the verbs and little words at either end."""
-    words = _WORDS.findall(_THE_COMPANY.sub("", _DATE_PHRASE.sub(" ", text) if BLANK in text else text))
+    words = _THE_COMPANY.sub("", _DATE_PHRASE.sub(" ", text) if BLANK in text else text).split()
     telling = [
         index for index, word in enumerate(words) if _says_something(word) or (index and word[:2] in ("A", "A,"))
     ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tieout.ledger.money import NAME, currency_named
 from tieout.ledger.numbers import CURRENCIES, CURRENCY, SCALES
 from tieout.ledger.sentences import split_sentences
+from tieout.ledger.wordlists import has_any
 
 _NAME = NAME.lower()
 _WORD = r"thousand|million|billion|trillion|lakh|crore"
@@ -27,7 +28,7 @@ _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
 _IN_FULL = re.compile(r"(?:^|\(|amounts )in (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(actual amounts")
-_MINOR_UNITS = re.compile(r"\bpence\b|\bcents\b|\((?:p|c|¢)\)|(?:^|\d )p$")
+_MINOR_UNITS = re.compile(r"(?=[pc(])(?:\bpence\b|\bcents\b|\([pc¢]\)|(?:^|(?<=\d ))p$)")
 _REACH = 70  # how many characters before a scale can say what it is the scale of
 
 
@@ -68,7 +69,7 @@ def declared_by(texts: Iterable[str]) -> Declared:
 
 def declarations_in(paragraph: str) -> list[tuple[str, Declared]]:
     """Each sentence that declares a scale, with what it declares."""
-    if not any(word in paragraph for word in _SCALE_HINTS):
+    if not has_any(paragraph, _SCALE_HINTS):
         return []
     found = ((sentence, declared_in(sentence)) for _, sentence in split_sentences(paragraph))
     return [(sentence, declared) for sentence, declared in found if declared.money or declared.shares]

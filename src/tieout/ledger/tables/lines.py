@@ -14,6 +14,7 @@ _YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*")
 _TRAILING_MARKS = re.compile(
     r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-o])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
 )
+_MARK_ENDS = tuple(")]*†‡")
 _LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
 _NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€)]*) ?%?", re.I)
 _COLUMN_INDENT = 12  # points that an empty cell before a label stands for
@@ -130,7 +131,7 @@ def _join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
     for entry in entries:
         if entry.number and not entry.is_year:
             entry.marks += entry.number.marks
-        elif marks := _TRAILING_MARKS.search(entry.text):
+        elif entry.text.rstrip(":").endswith(_MARK_ENDS) and (marks := _TRAILING_MARKS.search(entry.text)):
             entry.text = entry.text[: marks.start()] + entry.text[marks.end() :]
             entry.marks += tuple(re.findall(r"\w+|[*†‡]+", marks[0]))
     return entries

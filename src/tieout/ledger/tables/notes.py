@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from tieout.core.document import Block
 from tieout.ledger.tables.setting import Setting
@@ -35,10 +36,10 @@ class Notes:
             *(word for word in _qualifying(" ".join(blocks[index].section)) if word == "unaudited"),
         )
 
-    def of(self, texts: Iterable[str], marks: Iterable[str]) -> tuple[str, ...]:
+    def of(self, texts: Iterable[str], marks: Sequence[str]) -> tuple[str, ...]:
         """The notes of a figure that stands under these texts and footnote marks."""
-        words = (word for text in texts for word in _qualifying(text))
-        footnotes = filter(None, (self._footnotes.get(mark.lower()) for mark in marks))
+        words = chain.from_iterable(map(_qualifying, texts))
+        footnotes = filter(None, map(self._footnotes.get, map(str.lower, marks))) if marks else ()
         return tuple(dict.fromkeys((*self._general, *words, *footnotes)))
 
     @cached_property

@@ -63,7 +63,7 @@ class Units:
         ]
         places = Counter(figure.places for figure in figures if not figure.number.unit and not figure.number.is_dash)
         self._usual_places = max(places, key=places.__getitem__, default=0)
-        self._headings = dict(_last_headings(panel))
+        self._declared_above = dict(_declared_above(panel))
         self._in_percent = set(_carried_percent(panel))
         self._kinds = [kind_of(text) for text in (*reversed(banners), *corner) if len(text) < 80]
         self._subject = None if setting.statement else _subject(panel, setting, near)
@@ -75,7 +75,7 @@ class Units:
     def measure(self, line: Line, figure: Figure) -> Measure:
         number, column = figure.number, self._columns[figure.column]
         row = declared_in(line.label)
-        stated = row.over(column.declared).over(declared_by((self._headings.get(line.row, ""), *reversed(line.path))))
+        stated = row.over(column.declared).over(self._declared_above[line.row])
         declared = stated.over(self._declared)
         money = self._currency(number.currency or stated.currency or self._sign or declared.currency)
         if number.unit:
@@ -191,12 +191,13 @@ def _subject(panel: Panel, setting: Setting, near: Declared) -> str | None:
     return None if subject == "price" and near.money else subject
 
 
-def _last_headings(panel: Panel) -> Iterator[tuple[int, str]]:
-    """For each row, the heading last printed above it. A scale in it outlasts the block that it opens."""
+def _declared_above(panel: Panel) -> Iterator[tuple[int, Declared]]:
+    """For each row, what its headings declare. A scale in the last one printed outlasts the block that it opens."""
     heading = ""
     for line in panel.lines:
         heading = line.label if line.is_heading else heading
-        yield line.row, heading
+        if line.figures:
+            yield line.row, declared_by((heading, *reversed(line.path)))
 
 
 def _carried_percent(panel: Panel) -> Iterator[Figure]:

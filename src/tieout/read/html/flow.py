@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -75,7 +76,7 @@ class Walker:
 
     def _parts(self, parent: Element, style: Style) -> Iterator[tuple[Element, Style]]:
         """The rows or cells of a table or row, through whatever wraps them, and any stray content between."""
-        pending = [(child, style) for child in reversed(parent)]
+        pending = [(child, style) for child in parent[::-1]]
         while pending:
             element, inherited = pending.pop()
             if element.tag in ("tr", "td", "th", "table") or next(element.iter("tr", "td", "th"), None) is None:
@@ -117,25 +118,19 @@ class Flow:
 
     def read(self, root: Element, style: Style) -> list[Piece]:
         open_elements: list[Layout] = []
-        walk = etree.iterwalk(root, events=("start", "end"))
+        walk, layout_of = etree.iterwalk(root, events=("start", "end")), self._walker.styles.layout
         for event, element in walk:
             if event == "end":
                 self._close(open_elements.pop())
                 if open_elements and element.tail:
                     self._add(element.tail, open_elements[-1].style, element, "t")
                 continue
-            layout = self._layout(element, open_elements[-1].style) if open_elements else Layout(style, block=True)
+            layout = layout_of(element, open_elements[-1].style) if open_elements else Layout(style, block=True)
             open_elements.append(layout)
             limits.require_within(len(open_elements), limits.MAX_DEPTH, "elements inside one another")
             if layout.hidden or not self._open(element, layout):
                 walk.skip_subtree()
         return self._pieces
-
-    def _layout(self, element: Element, parent: Style) -> Layout:
-        layout = self._walker.styles.layout(element, parent)
-        if element.tag == "a" and "#" in element.get("href", ""):
-            return layout._replace(style=layout.style._replace(link=True))
-        return layout
 
     def _open(self, element: Element, layout: Layout) -> bool:
         """Take in the start of an element, and say whether its children are still to be read."""
@@ -195,12 +190,15 @@ class Flow:
             self._after_line_break = True
 
     def _flush(self) -> None:
+        if not self._runs:
+            return
         if self._place and (passage := passage_of(self._runs, self._place, self._walker.instance)):
             self._pieces.append(passage)
         self._runs, self._place = [], None
         self._after_line_break = self._is_bold = False
 
 
+@lru_cache(maxsize=64)
 def _span(attribute: str | None) -> int:
     match = _SPAN.match(attribute) if attribute else None
     return min(max(int(match[1]), 1), limits.MAX_COLUMNS) if match else 1

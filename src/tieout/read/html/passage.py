@@ -115,6 +115,8 @@ def _marks(runs: Sequence[Run]) -> tuple[str, ...]:
 
 
 def _common(styles: Sequence[Style]) -> Style:
+    if len(set(styles)) == 1:
+        return styles[0]
     return styles[0]._replace(
         size=max(style.size for style in styles),
         bold=all(style.bold for style in styles),
@@ -128,8 +130,8 @@ def _leading_spaces(runs: Sequence[Run]) -> int:
     count = 0
     for run in runs:
         rest = run.text.lstrip()
-        space = run.text[: len(run.text) - len(rest)]
-        count += space.count("\xa0") + 2 * space.count("\u2002") + 4 * space.count("\u2003")
+        if space := run.text.removesuffix(rest):
+            count += space.count("\xa0") + 2 * space.count("\u2002") + 4 * space.count("\u2003")
         if rest:
             break
     return count

@@ -66,10 +66,13 @@ class Stylesheet:
                     self._rules[selector.strip()] += f";{declarations}"
 
     def layout(self, element: Element, parent: Style) -> Layout:
-        key = (parent, element.tag, *[item for item in element.items() if item[0] in _STYLING])
+        tag = element.tag
+        if tag == "a" and "#" in element.get("href", ""):  # a link within the page
+            parent = parent._replace(link=True)
+        key = (parent, tag, *[item for item in element.items() if item[0] in _STYLING])
         layout = self._known.get(key)
         if layout is None:
-            layout = self._known[key] = _layout(str(element.tag), self._declarations(element), parent)
+            layout = self._known[key] = _layout(str(tag), self._declarations(element), parent)
         return layout
 
     def _declarations(self, element: Element) -> dict[str, str]:

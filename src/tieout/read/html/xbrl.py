@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from lxml.etree import _Element as Element
 
@@ -39,9 +40,10 @@ class Instance:
         for root in roots:
             for resources in root.iter("ix:resources"):
                 for element in resources.iter():
-                    if _name(element) == "context":
+                    name = _name(element)
+                    if name == "context":
                         self._contexts[element.get("id")] = _context(element)
-                    elif _name(element) == "unit":
+                    elif name == "unit":
                         self._units[element.get("id")] = _unit(element)
             for element in root.iter("ix:nonnumeric"):
                 prefix, _, name = element.get("name", "").partition(":")
@@ -67,7 +69,8 @@ def _name(element: Element) -> str:
 
 
 def _text(element: Element) -> str:
-    return " ".join("".join(map(str, element.itertext())).split())
+    text = "".join(map(str, element.itertext())) if len(element) else element.text or ""
+    return " ".join(text.split())
 
 
 def _context(context: Element) -> Context | None:
@@ -124,6 +127,7 @@ def _in_words(text: str) -> Decimal | None:
     return Decimal(total + group) if words else None
 
 
+@lru_cache(maxsize=256)
 def _date(text: str) -> date | None:
     words = " ".join(re.findall(r"\d+|(?<!\d)[a-z]{3,}", text.lower())).replace("sept ", "sep ")
     for pattern in _DATE_FORMATS:

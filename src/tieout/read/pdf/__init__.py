@@ -4,7 +4,6 @@ from itertools import groupby
 
 from tieout.core.document import Document
 from tieout.core.errors import InputError
-from tieout.read.collector import collector_paused
 from tieout.read.outline import outline
 from tieout.read.pdf.blocks import drafts_of
 from tieout.read.pdf.furniture import remove_furniture
@@ -13,7 +12,6 @@ from tieout.read.pdf.pages import Pages, read_pages
 _INSTALL_OCR = "install tieout[ocr] and add the file again"
 
 
-@collector_paused()
 def read_pdf(content: bytes) -> Document:
     pages = read_pages(content)
     if not any(sheet.spans for sheet in pages.sheets):
