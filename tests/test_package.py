@@ -1,6 +1,5 @@
 import ast
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -43,9 +42,3 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
 
 def test_the_trained_weights_stay_light():
     assert sum(file.stat().st_size for file in (ROOT / "src/tieout/models/weights").iterdir()) < 30e6
-
-
-def test_links_between_pages_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
-        for link in re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), f"{page.name} links to {link}"

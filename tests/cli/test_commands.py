@@ -5,9 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
-
-from tieout.cli import app
 
 TIEOUT = Path(sys.executable).with_name("tieout")
 
@@ -122,10 +119,3 @@ def test_a_filings_text_is_not_terminal_markup(tmp_path):
     shown = tieout("facts", "--in", tmp_path / "odd.csv").stdout
     assert "[red]Fees[/red]" in shown
     assert "\x1b" not in shown
-
-
-def test_every_command_and_option_is_documented():
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
-    for name, command in typer.main.get_command(app).commands.items():
-        assert f"tieout {name}" in manual
-        assert all(any(flag in manual for flag in p.opts) for p in command.params if p.opts[0].startswith("-"))

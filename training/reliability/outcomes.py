@@ -77,7 +77,7 @@ def corpus_check(ledgers: Sequence[Ledger]) -> Check:
         answer, question, history = sample["answer"], sample["question"], history_of(sample)
         if sample["documents"]:
             return checker.check(answer, question, history, shelf.entries(sample["documents"]))
-        return tieout.check(answer, question, sample["passage"], history=history)
+        return tieout.check(answer, question=question, sources=sample["passage"], history=history)
 
     return check
 
