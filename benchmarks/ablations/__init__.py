@@ -13,7 +13,7 @@ from benchmarks.retrieval.cases import SETS, scopes_of
 from benchmarks.retrieval.flat import flat_index
 from benchmarks.retrieval.ranks import NDCG, RECALL, Ranks, scores
 from benchmarks.stats import mcnemar, mean_with_interval, p_value, paired
-from tieout.answer.searching import MOST_READ
+from tieout.answer.searching import FEW
 
 Outcome = TypeVar("Outcome")
 Outcomes = Mapping[str, Mapping[str, Sequence[Outcome]]]  # by ablation, and then by set
@@ -27,7 +27,7 @@ def run(bench: Bench) -> Iterator[Table]:
     for name in (*SETS, TRAPS):
         for scope in scopes_of(bench, name):
             flat = flat_index(scope, bench.work)
-            if name in SETS and len(scope.names) <= MOST_READ:
+            if name in SETS and len(scope.names) <= FEW:
                 for ablation, ranks in searched(scope, flat, OF_SEARCH).items():
                     rankings[ablation][name] += ranks
             for ablation, given in answered(scope, flat, OF_ANSWERS).items():

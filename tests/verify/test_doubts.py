@@ -107,3 +107,25 @@ def test_a_reworded_reason_is_not_an_invented_one():
         "saw lower dealer inventory and halted shipments to Cuba."
     )
     assert tieout.check(text, sources=source).label not in ACCUSED
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "label"),
+    [
+        ("Without the acquisition, net sales would have been $1,250 million in 2024.", None, "unverified"),
+        ("Quick ratio = current assets / current liabilities = 560,600 / 232,600 = 2.41", "Quick ratio?", "unverified"),
+        ("Net sales for the 52 weeks of 2024 were $1,284.6 million.", None, "accurate"),
+        ("Net income was $132.3 million in 2024. That is down from $96.0 million in 2023.", None, "hallucination"),
+        ("Net sales rose 9.6% in 2024 on higher volumes of wastewater pumps.", None, "accurate"),
+        ("Net sales rose 9.6% in 2024 on a boom in cruise ships.", None, "hallucination"),
+    ],
+)
+def test_a_supposition_is_not_accused_and_the_words_around_true_figures_are(demo_library, text, question, label):
+    assert demo_library.check(text, question=question).label == label
+
+
+def test_a_change_is_refuted_though_only_the_question_names_its_row():
+    [change, _] = tieout.check(
+        "It grew 21% to $912.4 million.", question="How did revenue change?", sources=TABLE
+    ).claims
+    assert (change.status, change.correction) == ("wrong", "13.6%")

@@ -54,7 +54,7 @@ def word_labels(gold: Record, trials: Sequence[Trial]) -> list[WordLabel]:
     if not fitting:
         return []
     best = min(fitting, key=lambda candidate: (len(candidate.missed), -candidate.measure.score))
-    question, missed = best.question(best)
+    question, missed = best.question, best.missed
     weights = dict.fromkeys(sorted(question.content), 0.4) | {
         p: 2 / len(missed) if is_unanswerable else 1 for p in missed
     }

@@ -271,7 +271,8 @@ class Subject:
 
     def changes(self, measures: Iterable[tuple[int, Measure]], dating: Dating) -> Iterator[Reading]:
         """Each measure's difference and growth. Costs that are printed in brackets count as positive."""
-        for phrase, measure in measures:
+        for phrase, level in measures:
+            measure = self._as_moving(level, phrase)
             for span in dating.spans:
                 now = self._value(measure, span, unsigned=True)
                 for since in dating.starts(span) if now else ():
@@ -279,6 +280,14 @@ class Subject:
                     if now and before and before[1] != now[1]:
                         for truth in _moves(now[0], before[0], (span.last - since.last) / Decimal(4)):
                             yield Reading(measure, phrase, span, truth, now[1] + before[1], since)
+
+    def _as_moving(self, measure: Measure, phrase: int) -> Measure:
+        """A change that is worked out accounts for the word "change", which its row does not."""
+        weights, match = self.measures.linker.weights, measure.matches[0]
+        places = self._phrases[phrase] if phrase < len(self._phrases) else frozenset()
+        cued = (places & self.question.places_of("change", "growth")) - self.question.content - match.explained.keys()
+        gain = sum(weights[place] for place in cued) / (sum(weights[place] for place in places) or 1)
+        return replace(measure, matches=(replace(match, recall=min(1, match.recall + gain)), *measure.matches[1:]))
 
     def _value(self, measure: Measure, span: Span, unsigned: bool = False) -> Value | None:
         """Each phrase links much the same rows, so their values are kept."""

@@ -20,7 +20,8 @@ _DATELINE = re.compile(
 )
 _OPERATOR = re.compile(r"[=≈]|\d(?:[MB]| ?[mb]illion)?\)? ?(?:[+*/×÷] ?|(?<= )− )\(?[$\d]")
 _CAUSE = pattern("cause")
-_ON = re.compile(r" on (?![^,;]*\b(?:basis|average|\d+)\b)(?=[a-z]+ \w)")  # a reason, in "fell 5% on a slow spring"
+# A reason, in "fell 5% in 2024 on a slow spring".
+_ON = re.compile(r"(?: (?:in|for) (?:fiscal )?\w*\d)?(?P<on> on )(?![^,;]*\b(?:basis|average|\d+)\b)(?=[a-z]+ \w)")
 _STRONG = re.compile(rf"[;:=≈(—–]| - |,(?! \w+,? (?:and|&) [A-Za-z])|{any_of('cause')}", re.I)
 _NEXT_NAME = re.compile(r"\b(?:than|as|versus|against|ahead of|behind|followed by|(?<=[^a-z] )and)\b(?= +[A-Za-z])")
 _COMPARATIVE = re.compile(r"higher|lower|more|fewer|stronger|weaker|softer", re.I)
@@ -118,11 +119,10 @@ def _statement(text: str, start: int, currency: str | None, scales: Sequence[int
         clauses.append(_with_role(clause, undated[first : figure.hedge_start], clauses[-1] if clauses else None))
     if clauses and clauses[-1].is_change and _COMPARISON.match(clauses[-1].tail.lstrip()):
         clauses[-1] = replace(clauses[-1], tail=re.split(r" (?:and|but|while) ", clauses[-1].tail)[0])
-    cause = _CAUSE.search(text) or (_ON.match(text, figures[-1].end) if _has_moved(clauses) else None)
+    said, implied = _CAUSE.search(text), _ON.match(text, figures[-1].end) if _has_moved(clauses) else None
+    cause = said.start() if said else implied.start("on") if implied else None
     is_heading = text.startswith("#") or text.endswith(":") or (len(text.split()) < 7 and text[-1:].isalnum())
-    return Statement(
-        text, start, tuple(clauses), cause.start() if cause else None, bool(_OPERATOR.search(text)), is_heading
-    )
+    return Statement(text, start, tuple(clauses), cause, bool(_OPERATOR.search(text)), is_heading)
 
 
 def _has_moved(clauses: Sequence[Clause]) -> bool:

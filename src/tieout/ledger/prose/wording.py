@@ -27,7 +27,8 @@ _RESTATES = re.compile(rf",? ?\(?(?:or )?(?:{HEDGE} )?", re.IGNORECASE)
 # Where one thing's description ends and another's may begin.
 _CLAUSE = re.compile(
     r"[;•]|: | \| |, (?=(?:and|but|which|while|with|including|an?|up|down|or|net of|resulting|reflecting)\b)"
-    r"|\b(?=[cvodaw])(?:compared|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by|as a result of|of which|whereas)",
+    r"|\b(?=[cvodaw])"
+    r"(?:compared|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by|as a result of|of which|whereas)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
