@@ -46,7 +46,7 @@ def _row(cells: Iterable[object]) -> str:
 def _rewrite(docs: Path, name: str, change: Callable[[str], str]) -> None:
     block = re.compile(rf"(?<=<!-- {re.escape(name)} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     for page in docs.rglob("*.md"):
-        text, count = block.subn(lambda old: change(old[0]), page.read_text("utf-8"))
+        text, count = block.subn(lambda old: change(old[0]), page.read_text("utf-8"), count=1)
         if count:
             page.write_text(text, "utf-8")
             return

@@ -51,7 +51,7 @@ def test_a_target_is_missed_if_any_need_is():
 
 def test_a_table_replaces_its_block_and_targets_keep_the_others_rows(tmp_path):
     page = tmp_path / "page.md"
-    page.write_text("<!-- a -->\nold\n<!-- end -->\nkept\n<!-- targets -->\n<!-- end -->\n")
+    page.write_text("<!-- a -->\n<!-- end -->\nkept\n<!-- targets -->\nold\n<!-- end -->\n")
     publish(tmp_path, Table("a", ["x"], [["1|2"]]))
     for name, measured in (("second", "2"), ("first", "0"), ("first", "1")):
         publish_targets(tmp_path, name, [Target(name, "", measured, None)], ["first", "second"])
