@@ -28,7 +28,7 @@ from training.planner.ranker import Example, train_ranker
 WordLabel = tuple[str, bool, float]  # a word, whether it is grave, and the label's weight
 
 SEED = 7
-GENERATED_EACH = 190
+GENERATED_EACH = 290
 
 
 def generated(planner: Planner, entries: Sequence[Entry]) -> Iterator[Record]:

@@ -4,15 +4,18 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 
 from tieout.core.errors import ProgramError
+from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
+from tieout.evaluate.quiz.filing import Filing
 from tieout.ledger.lines import LINES
 from tieout.models.words import stem, words
-from tieout.plan.groups import sets_of
+from tieout.plan.groups import Rows, sets_of
 from tieout.plan.index import Index, Terms, terms_of
 from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.yes_no import STEADY_POINTS
@@ -20,6 +23,7 @@ from tieout.program.execute import run
 from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
 from tieout.program.series import Bound, Series
 from training.corpus import Record
+from training.planner.over_rows import of_parts, of_segments
 
 LEVELS = (
     "What was {company}'s {what} {when}?",
@@ -67,6 +71,8 @@ SERIES = (
     "What was {company}'s {what} in each of {first}, {before} and {period}?",
 )
 RISES = ("Did {company}'s {what} increase {when}?", "Is {company}'s {what} improving as of {period}?")
+MOVED = ("Did {company}'s {what} {verb} {when}?", "Did {what} {verb} at {company} {when} from a year earlier?")
+VERBS = {"rise": 1, "grow": 1, "go up": 1, "fall": -1, "decline": -1, "drop": -1, "go down": -1}
 MOVES = ("Was {company}'s {what} {word} {when}?", "Was {what} at {company} {word} year on year {when}?")
 TESTS = (
     ("{} > 0", 1, "Does {company} have positive {what} {when}?"),
@@ -118,6 +124,8 @@ class Generator:
             s for s in self.books.series if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
         ]
         self.parts = [rows for rows in sets_of(index) if rows.common.heading & terms_of("segment geographic product")]
+        filings = (Filing(ledger) for ledger in self.books.ledgers)
+        self.breakdowns = [parts for filing in filings for parts in filing.breakdowns]
 
     def questions(self, count: int) -> list[Record]:
         makers = (
@@ -125,6 +133,9 @@ class Generator:
             + [self._row] * 3
             + [self._formula, self._unanswerable, self._undated, self._test, self._choice, self._choice]
             + [self._unsplit, self._unreported, self._stated_move, self._stated_move]
+            + [self._parts] * 4
+            + [self._segments] * 3
+            + [self._moved]
         )
         made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
         return [self._with_aside(record) for record, _ in zip(made, range(count), strict=False)]
@@ -239,6 +250,50 @@ class Generator:
             question = self._fill(self.random.choice(CHOICES), span, what=self._alias(name), kind=kind, extreme=extreme)
             yield {"question": question, "kind": "text", "must_contain": [list(winners)]}
 
+    def _parts(self) -> Iterator[Record]:
+        if parts := self.random.choice(self.breakdowns or [[]]):
+            for template, blanks, gold in of_parts({part.name: part.fact for part in parts}, self.random):
+                yield {"question": self._fill(template, parts[0].span, **blanks), **gold}
+
+    def _segments(self) -> Iterator[Record]:
+        """Where every table of them prints the same figures."""
+        span, name = self._span(), self.random.choice(["revenue", "revenue", "operating_income"])
+        kind, aliases = self.random.choice(["segment", "region"]), [terms_of(alias) for alias in aliases_of(name)]
+        tables = {}
+        for rows in (each for each in self.parts if terms_of(kind) <= each.common.heading):
+            now, before = (self._cells(rows, each) for each in (span, span.earlier(4)))
+            if rows.common.label in aliases and len(now) == len(rows.members) > 2:
+                tables[frozenset(fact.value for fact in now.values())] = now, before
+        for template, blanks, gold in (
+            of_segments(*next(iter(tables.values())), self.random) if len(tables) == 1 else ()
+        ):
+            yield {"question": self._fill(template, span, what=self._alias(name), kind=kind, **blanks), **gold}
+
+    def _cells(self, rows: Rows, span: Span) -> dict[str, Fact]:
+        bounds = {member: row.series.at(span) for member, row in rows.members.items() if row.series}
+        facts = {member: self.books.facts.get(bound.text) for member, bound in bounds.items() if bound}
+        return {member: fact for member, fact in facts.items() if fact and fact.unit != "percent"}
+
+    def _moved(self) -> Iterator[Record]:
+        """Whether a line, a metric or a row rose or fell."""
+        span, name = self._span(), self.random.choice(list(self.books.lines) or COMMON)
+        what, bind = self._alias(name), partial(self.binder.bind, name)
+        if self.rows and self.random.random() < 0.4:
+            series = self.random.choice(self.rows)
+            fact = series.facts[0]
+            what, bind = " ".join(filter(None, (*fact.path[-1:], fact.label, fact.qualifier))).lower(), series.at
+        bounds = bind(span), bind(span.earlier(4))
+        now, before = (self._value("{}", bound) for bound in bounds)
+        if now and before and now.value > 0 < before.value:
+            verb, sign = self.random.choice(list(VERBS.items()))
+            facts = run(Bound.of("{} - {}", *bounds).text, self.books.facts).facts.values()
+            yield {
+                "question": self._fill(self.random.choice(MOVED), span, what=what, verb=verb),
+                "kind": "yesno",
+                "value": "yes" if sign * (now.value - before.value) > 0 else "no",
+                "evidence": [{"text": fact.text} for fact in facts],
+            }
+
     def _undated(self) -> Iterator[Record]:
         """With no period, a flow is for the latest year and a balance is the latest."""
         name, latest = (
@@ -329,6 +384,8 @@ class Generator:
     def _period(self, span: Span) -> str:
         year, short, quarter = span.year, span.year % 100, span.quarter
         end = self.books.calendar.period(span).end.strftime("%B %Y")
+        if not span.quarters:
+            return self.random.choice([end, f"the end of {span.year}" if quarter == 4 else f"Q{quarter} {year}"])
         if span.quarters == 4 and quarter == 4:
             return self.random.choice([f"FY{year}", f"fiscal {year}", f"FY{short}", f"{year}"])
         if span.quarters == 1:
@@ -338,7 +395,7 @@ class Generator:
     def _fill(self, template: str, span: Span | None, **parts: str) -> str:
         names = {"period": 0, "before": 4, "first": 8}
         periods = {name: self._period(span.earlier(back)) for name, back in names.items()} if span else {}
-        when = f"{self.random.choice(['in', 'for'])} {periods['period']}" if span else ""
+        when = f"{self.random.choice(['in', 'for'] if span.quarters else ['at'])} {periods['period']}" if span else ""
         return template.format(company=self.books.company, when=when, **periods, **parts)
 
     def _value(self, template: str, *bounds: Bound | None) -> Quantity | None:

@@ -16,6 +16,10 @@ def is_right(trial: Trial, gold: Record) -> bool:
     if trial.result is None:
         return False
     match gold["kind"], trial.result.value:
+        case "number", Quantity() as quantity if "operands" in gold:
+            used = set().union(*(figures(fact.text) for fact in trial.result.facts.values()))
+            is_on_them = all(figures(text) <= used for text in gold["operands"])
+            return _is_near(quantity, gold) and is_on_them and len(trial.result.facts) <= 2 * len(gold["operands"])
         case "number", Quantity() as quantity:
             is_distinct = len(Decimal(gold["value"]).normalize().as_tuple().digits) >= DISTINCT_DIGITS
             return _is_near(quantity, gold) and (
@@ -38,9 +42,11 @@ def is_right(trial: Trial, gold: Record) -> bool:
 
 
 def _is_plain(trial: Trial) -> bool:
-    """A line or metric that accounts for every word, which the evidence may print elsewhere or not at all."""
-    measure = trial.candidate.measure
-    return measure.kind == "name" and measure.matches[0].recall > 0.9 and trial.candidate.operation == "direction"
+    """A line, a metric or a printed change that accounts for every word. The evidence may be printed elsewhere."""
+    candidate = trial.candidate
+    is_a_move = candidate.operation == "direction" and candidate.measure.kind in ("name", "segment")
+    is_whole = all(candidate.measure.explained.get(place, 0) > 0.8 for place in candidate.question.content)
+    return is_whole and (is_a_move or "of_move" in candidate.traits)
 
 
 def _is_near(quantity: Quantity, gold: Record) -> bool:
@@ -59,5 +65,8 @@ def _is_near(quantity: Quantity, gold: Record) -> bool:
 def _rests_on_evidence(result: Result, gold: Record) -> bool:
     evidence = [numbers for each in gold.get("evidence", []) if (numbers := figures(each.get("text", "")))]
     printed = set().union(*(figures(fact.text) for fact in result.facts.values()))
+    # The evidence may print a total or a margin that the program works out.
+    worked = (part.value for part in result.parts if isinstance(part, Quantity) and len(result.facts) > 2)
+    printed |= {round(abs(float(value)) / 10**power, 1) for value in worked for power in (0, 3, 6)}
     found = sum(bool(each & printed) for each in evidence)
     return found >= min(2, len(evidence)) if gold["kind"] == "yesno" else bool(found) or not evidence

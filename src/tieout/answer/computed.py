@@ -46,7 +46,7 @@ def points(candidate: Candidate, result: Result) -> Iterator[Point]:
     entries = result.labelled
     companies = [linker.index.books.company for linker in candidate.linkers]
     for number, (label, quantity) in enumerate(entries.items()):
-        is_row = candidate.measure.kind == "group" or candidate.operation.endswith("_side")
+        is_row = candidate.measure.kind in ("group", "list") or candidate.operation.endswith("_side")
         yield Point(
             label=label if is_row else candidate.measure.title,
             company=companies[number if len(companies) > 1 else 0],

@@ -17,6 +17,10 @@ from tieout.plan.scope import scoped
 from tieout.verify.fhri import scenario_of
 
 _HOW_MUCH = re.compile(r"\W*((and|so) )?how (much|many)\b", re.I)
+# A lead-in about the asker, and a polite opening, say nothing of what is wanted.
+_COURTESY = re.compile(
+    r"^(?:I|We|My|Our)\b[^.?]*\. +(?=.*\?)|\b(?:could|can|would) you (?:please )?(?:tell|remind) me (?=wh|how)", re.I
+)
 _ARITHMETIC = re.compile(
     r"\b(divided by|multiplied by|quotient|plus \d|times \d|(in|as an?|what) (percent(age)?|proportion|fraction)"
     r"|(percent(age)?|net) (change|difference)|difference in|total amount)\b",
@@ -95,6 +99,7 @@ def is_general(text: str, directory: Directory) -> bool:
 def chance_of_words(turns: Sequence[str], entries: Sequence[Entry], directory: Directory) -> float:
     """For the last turn. A follow-up such as "and in 2023?" wants what the turn before did."""
     *earlier, text = turns
+    text = _COURTESY.sub("", text) or text
     question = read_question(text, directory)
     is_open = question.says("why", "who", "where", "when", "explain")
     is_fresh = is_open or (question.content and not leans(question))

@@ -94,6 +94,7 @@ class Formulas:
         is_test = self.question.is_yes_or_no and not self.question.limits
         joins = {"or": bool(self.question.cued("largest", "smallest")), "above": is_test, "below": is_test}
         marks = [mark for mark in marks if joins.get(mark.kind, True)]
+        marks += [Cue("share", places) for places in self._shares_tested(part)]
         joints: list[_Joint] = []
         for level in _LEVELS:
             found = [
@@ -107,8 +108,15 @@ class Formulas:
                 break
         return joints
 
+    def _shares_tested(self, part: range) -> list[range]:
+        """In "Was Europe more than 30% of sales?", the limit and its "of" join a part to its whole."""
+        rates = (place for place, amount in self.question.limits.items() if amount.unit == "percent" and place in part)
+        return [range(p, p + 2) for p in rates if self.question.is_yes_or_no and self.question.word_at(p + 1) == "of"]
+
     def _divides(self, part: range, operator: range, atoms: list[Measure]) -> bool:
         """Whether it has an operand on each side, and is not in the middle of a row's own name."""
+        if any(operator.stop == tested.start for tested in self._shares_tested(part)):
+            return False
         before = [place for place in range(part.start, operator.start) if self._is_subject(place)]
         after = [place for place in range(operator.stop, part.stop) if self._is_subject(place)]
         is_of_time = self.question.words(operator) in ("over", "to") and self._is_period_next(operator)
@@ -186,17 +194,18 @@ class Formulas:
 
     def _fronted(self, part: range) -> Iterator[Measure]:
         """As in "what share of revenue came from services": the whole is named before the part."""
-        for cue in (cue for cue in self.question.cued("share", "part_of") if cue.places.start in part):
-            rest = range(cue.places.stop, part.stop)
+        cued = [cue.places for cue in self.question.cued("share", "part_of") if cue.places.start in part]
+        for operator in (*cued, *self._shares_tested(part)):
+            rest = range(operator.stop, part.stop)
             subjects = [place for place in self._outside(rest) if self._is_subject(place)]
             cuts = [
                 b for a, b in pairwise(subjects) if b - a > 1 and self.question.words(range(a + 1, b)) not in _LINKS
             ]
             for cut in cuts[:4]:
                 whole, portion = range(rest.start, cut), range(cut, rest.stop)
-                yield from self._pairs("share", portion, whole, cue.places)
-                yield from self._of_totals(portion, whole, cue.places)
-            yield from self._of_totals(rest, rest, cue.places)
+                yield from self._pairs("share", portion, whole, operator)
+                yield from self._of_totals(portion, whole, operator)
+            yield from self._of_totals(rest, rest, operator)
 
     def _of_totals(self, portion: range, whole: range, operator: range) -> Iterator[Measure]:
         """Each reading of the portion, over the totals that its own table gives it."""

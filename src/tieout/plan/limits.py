@@ -15,8 +15,12 @@ _PATTERNS = {
     sign: re.compile(rf"\b(?:{words})(?: (?:about|roughly|around|the|a))?$") for sign, words in _BEFORE.items()
 }
 _AFTER = {"or more": ">=", "or higher": ">=", "or less": "<=", "or lower": "<="}
-_FALLING = "fall fell fallen drop dropped decline declined decrease decreased shrink shrank down".split()
-_RISING = "grow grew grown growth rise rose risen increase increased jump jumped climb climbed up".split()
+_FALLING = (
+    "fall fell fallen drop dropped decline declined decrease decreased shrink shrank down falling declining".split()
+)
+_RISING = (
+    "grow grew grown growth rise rose risen increase increased jump jumped climb climbed up growing rising".split()
+)
 
 
 def limit_of(question: Question) -> tuple[int, str, str] | None:

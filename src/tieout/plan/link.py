@@ -83,6 +83,10 @@ class Linker:
         total = sum(self.weights[place] for place in phrase) or 1
         return [self._match(target, phrase, total, like) for target, like in zip(targets, similarities, strict=True)]
 
+    def named_in_full(self) -> list[Target]:
+        """The targets whose labels have no word that the question lacks."""
+        return [self.index.targets[number] for number in np.flatnonzero(self._label_said > 0.999)]
+
     def explain(self, said: Terms) -> dict[int, float]:
         """The places that some printed terms account for."""
         return {place: b.strength for b in self._weakest_first if b.terms <= said for place in b.places}

@@ -18,7 +18,10 @@ from tieout.program.series import Bound, Series
 
 MOST_SEGMENTS = 3
 _ON = ("use", "on", "with", "over", "(", ",")
-_MAY_BE_NEGATIVE = re.compile(r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total|change|gain|equity", re.I)
+_MAY_BE_NEGATIVE = re.compile(
+    r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total(?! (?:operating )?(?:cost|expense))|change|gain|equity",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)

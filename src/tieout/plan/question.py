@@ -28,6 +28,16 @@ _CLAIMING = frozenset({"up", "down", "above", "below", "positive", "negative"})
 _KINDS = frozenset({"region", "geography", "franchise", "brand", "arm", "area"})
 _NEVER_PROPER = frozenset({"Total", "Average", "Top", "Growth", "Change", "Margin", "Ratio"})
 _BOTH_TERMS = re.compile(r"\b(short|long)-? (and|plus) (long|short)[- ]term (\w+)", re.I)
+_ASKS_WHETHER = re.compile(
+    r"\b(?:confirm|check|say|state|determine|tell me|know) (?:whether|if)\b(?!.* or (?!not?\b))"
+    r"|^(?:could|can) (?!(?:you|i|we)\b)",
+    re.I,
+)
+_FRACTIONS = {"half": "50", "a third": "33.3333", "a quarter": "25", "a fifth": "20", "a tenth": "10"}
+_FRACTION = re.compile(
+    rf"\b(than|over|under|above|below|least) ({'|'.join(_FRACTIONS)}) (?:of |(?=its |the |their ))", re.I
+)
+_BOUNDED = re.compile(r"\b(?:under|(?:north|south) of) (?:[$€£]\d|[\d.]+%)")
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
@@ -143,6 +153,7 @@ class Question:
             for p, t in enumerate(self.tokens)
             if p in bounded and _NUMBER.fullmatch(t.stem)
         }
+        bare |= {p: Quantity(Decimal(0)) for p in bounded if self.word_at(p) == "zero"}
         return bare | {place: token.amount for place, token in enumerate(self.tokens) if token.amount}
 
     @cached_property
@@ -154,8 +165,8 @@ class Question:
         )
         asks = next((word for word in openers if word in _AUXILIARIES | ASKING), None)
         is_choice = self.says("or") and self.cued("largest", "smallest", "rise", "fall") and not self.cued("versus")
-        is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim)
-        return is_closed and not self.says("which") and not (is_choice and not self.literals)
+        is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim) or _ASKS_WHETHER.search(self.text)
+        return bool(is_closed) and not self.says("which") and not (is_choice and not self.literals)
 
     @cached_property
     def style(self) -> Style:
@@ -193,6 +204,7 @@ class Question:
         """A statement with a question mark, as in "Margin up on last year?"."""
         moves = self.words(self.places_of("rise", "fall", "positive", "negative")).lower().split()
         is_tested = not _CLAIMING.isdisjoint(moves) or (bool(moves) and self.says("than"))
+        is_tested = is_tested or bool(_BOUNDED.search(self.text))
         is_open = self.says(*ASKING, "by", "with", "or", "total") or self.cued("count", "points", "money")
         return self.text.endswith(", right?") or (self.text.endswith("?") and is_tested and not is_open)
 
@@ -244,7 +256,8 @@ class Question:
 
 def read_question(text: str, directory: Directory) -> Question:
     text = " ".join(text.replace("’", "'").split())
-    return Question(text, tokens_of(_BOTH_TERMS.sub(r"\1-term \4 plus \3-term \4", text), directory))
+    spelled = _FRACTION.sub(lambda said: f"{said[1]} {_FRACTIONS[said[2].lower()]}% of ", text)
+    return Question(text, tokens_of(_BOTH_TERMS.sub(r"\1-term \4 plus \3-term \4", spelled), directory))
 
 
 def _inside(inner: range, outer: range) -> bool:

@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
+from tieout.core.errors import ProgramError
 from tieout.core.period import Span
 from tieout.plan.candidate import Candidate
 from tieout.plan.groups import Group, groups_of
 from tieout.plan.limits import limit_of, move_of
+from tieout.plan.lists import lists_of
 from tieout.plan.measures import Measures
 from tieout.plan.operations import CHANGE_CUES, labelled, pairs
+from tieout.plan.question import Question
 from tieout.plan.timing import Timing, timings
+from tieout.program.execute import run
 from tieout.program.series import Bound
 
 _REMAINDER = re.compile(r"^(all )?others?\b|^rest of (the )?world|^thereafter", re.I)
 _MOVES = frozenset(
     "drop dropped decline declined decrease decreased fall fell increase increased rise rose jump".split()
 )
+_OF_PROFIT = re.compile(r"profit|black|red|loss|money", re.I)
+_PROFIT = re.compile(r"income|earnings|profit|loss|margin|result", re.I)
 _CUES = (
     *CHANGE_CUES,
     "largest",
@@ -37,12 +46,27 @@ def selections(measures: Measures) -> Iterator[Candidate]:
     counts_rows = question.cued("count") and (question.cued("rise", "fall", "positive", "negative") or question.limits)
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
     is_over_rows = is_over_rows or (question.cued("sum") and question.says("segments", "regions", "categories"))
-    if (is_over_rows or question.cued("breakdown")) and not question.is_yes_or_no:
-        for group in groups_of(measures):
-            # Years may name the members of a schedule, and then are no period.
-            is_schedule = sum(name[-4:].isdigit() for name in group.members) > 2
-            for timing in timings(measures, None, {} if is_schedule else None):
-                yield from _Selector(measures, group, timing).all()
+    if question.is_yes_or_no:
+        return
+    lists = lists_of(measures) if is_over_rows or question.cued("sum", "plus") or question.says("where") else []
+    groups = (
+        groups_of(measures) if is_over_rows or question.cued("breakdown") or _adds_those_that_pass(question) else []
+    )
+    for group in (*lists, *filter(partial(_may_be_meant, question), groups)):
+        # Years may name the members of a schedule, and then are no period.
+        is_schedule = sum(name[-4:].isdigit() for name in group.members) > 2
+        for timing in timings(measures, None, {} if is_schedule else None):
+            yield from _Selector(measures, group, timing).all()
+
+
+def _adds_those_that_pass(question: Question) -> bool:
+    return bool(question.cued("sum") and limit_of(question) and not (question.cued("count") or move_of(question)))
+
+
+def _may_be_meant(question: Question, group: Group) -> bool:
+    """Whether a part is "in the red" is a matter of its profit, though the question names none."""
+    is_of_profit = _OF_PROFIT.search(question.words(question.places_of("positive", "negative")))
+    return not is_of_profit or bool(_PROFIT.search(group.measure.title))
 
 
 class _Selector:
@@ -53,10 +77,16 @@ class _Selector:
     def all(self) -> Iterator[Candidate]:
         question, last = self.question, self.timing.last
         now = {name: bound for name, bind in self.group.members.items() if (bound := bind(last))}
-        if len(now) < max(2, 0.6 * len(self.group.members)):
+        is_listed = self.group.measure.kind == "list"
+        if len(now) < max(2, (1 if is_listed else 0.6) * len(self.group.members)):
             return
-        traits = self.group.measure.traits
-        if (question.cued("without") and traits["members_named"]) or (question.cued("sum") and traits["size_fits"] > 0):
+        if _adds_those_that_pass(question):
+            yield from self._total_of_passing(now)
+        elif is_listed and question.cued("sum", "plus"):
+            yield self._total("total_of_listed", now, *question.places_of("plus"))
+        traits = {} if is_listed else self.group.measure.traits
+        is_rest = question.cued("without") and traits.get("members_named")
+        if is_rest or (question.cued("sum") and traits.get("size_fits", 0) > 0):
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
         if question.cued("breakdown") and not question.cued("largest", "smallest", "count", *CHANGE_CUES):
             yield self._make("breakdown", labelled(now), [last], "level")
@@ -71,6 +101,26 @@ class _Selector:
             yield self._filter(now, f"{self.sign} 0", [last])  # the rows are themselves changes
         elif question.cued(*CHANGE_CUES):
             yield from self._changes(now)
+
+    def _total_of_passing(self, values: dict[str, Bound]) -> Iterator[Candidate]:
+        """The formula language has no conditional sum, so the rows are tested here."""
+        limit, facts = limit_of(self.question), self.measures.books.facts
+        assert limit
+        place, relation, digits = limit
+        with suppress(ProgramError):  # the limit is in another unit
+            passing = {
+                name: bound
+                for name, bound in values.items()
+                if run(f"{bound.text} {relation} {digits}", facts, self.question.literals).value
+            }
+            yield from [self._total("total_of_passing", passing, place)] if passing else ()
+
+    def _total(self, operation: str, values: dict[str, Bound], *also: int) -> Candidate:
+        candidate = self._make(operation, Bound.call("sum", list(values.values())), [self.timing.last], "level", *also)
+        return replace(
+            candidate,
+            measure=replace(candidate.measure, title=f"{self.group.measure.title} for {' plus '.join(values)}"),
+        )
 
     def _changes(self, now: dict[str, Bound]) -> Iterator[Candidate]:
         old, new, _ = next(pairs(self.measures, self.timing))
@@ -88,7 +138,11 @@ class _Selector:
             yield self._select(truths, [old, new], "change", *self.question.limits)
 
     def _extremes(self, values: dict[str, Bound], spans: Sequence[Span], basis: str) -> Iterator[Candidate]:
-        values = {name: bound for name, bound in values.items() if not _REMAINDER.search(name)}
+        values = {
+            name: bound
+            for name, bound in values.items()
+            if self.group.measure.kind == "list" or not _REMAINDER.search(name)
+        }
         for kind in (
             () if self.question.says("than") and self.question.cued("rise", "fall") else ("largest", "smallest")
         ):

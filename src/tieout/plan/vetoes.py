@@ -8,6 +8,7 @@ from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
 from tieout.plan.lexicon import HEADS
+from tieout.plan.limits import limit_of
 from tieout.program.execute import Result
 from tieout.program.metrics import Metric
 
@@ -17,14 +18,15 @@ _ASKS_PROPORTION = re.compile(r"\bwhat (%|percent|percentage|share|fraction|prop
 _BOND = re.compile(r"%? (\w+ ){0,2}(notes|bonds|debentures)\b", re.I)
 _HOLDING = ("have", "hold", "own", "owe", "carry", "report", "employ", "operate", "stand", "show", "end")
 _OVER_TIME = ("run_rate", "total", "per_quarter", "per_month")
-_ADDING = (*_OVER_TIME, "peer_total", "total_of_rest")
+_ADDING = (*_OVER_TIME, "peer_total", "total_of_rest", "total_of_listed", "total_of_passing")
 
 
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     of_periods = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _is_no_flow, _moves_a_move
     of_kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _counts_no_days, _adds_a_balance_to_a_flow
+    of_limits = _is_no_match_for_its_limit, _ignores_a_limit
     of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone
-    vetoes = (*of_periods, *of_kinds, *of_words)
+    vetoes = (*of_periods, *of_kinds, *of_limits, *of_words)
     return _ignores_an_adjustment(candidate) or any(veto(candidate, result) for veto in vetoes)
 
 
@@ -71,6 +73,24 @@ def _is_no_part(candidate: Candidate, result: Result) -> bool:
             units = {side.unit for side in sides if isinstance(side, Quantity)} - {None, "count"}
             return len(units) > 1 or "percent" in units
     return False
+
+
+def _is_no_match_for_its_limit(candidate: Candidate, result: Result) -> bool:
+    """A program has only the limit's digits, and would find any sum of money to be above 60%."""
+    units = {amount.unit for place, amount in candidate.question.limits.items() if place in candidate.used}
+    tests = (node for node in ast.walk(result.tree) if isinstance(node, ast.Compare))
+    tested = [result.values.get(test.left) for test in tests if isinstance(test.comparators[0], ast.Constant)]
+    tested = tested or ([result.value] if candidate.operation == "total_of_passing" else [])
+    own = {each.unit for each in tested if isinstance(each, Quantity)}
+    is_money, are_money = any(map(currency_of, units)), any(map(currency_of, own))
+    return ("percent" in units and are_money) or (is_money and "percent" in own)
+
+
+def _ignores_a_limit(candidate: Candidate, result: Result) -> bool:
+    """ "The sum of those above $5 million" is neither the sum of all, nor that with $5 million more."""
+    limit = limit_of(candidate.question) if candidate.question.says("those", "ones") else None
+    is_plain = candidate.operation == "level" and candidate.measure.kind != "rows"
+    return bool(limit and candidate.question.cued("sum") and is_plain and len(result.facts) > 1)
 
 
 def _is_no_proportion(candidate: Candidate, result: Result) -> bool:

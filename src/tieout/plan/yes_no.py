@@ -21,8 +21,10 @@ class Tests(Operations):
             yield from self._steady()
         elif is_negated(self.question):
             return
-        elif self.measure.kind == "versus":
+        elif self.measure.kind == "versus" and not limit_of(self.question):
             yield from self._exceeds()
+        elif self.measure.kind == "versus" and not self.question.says("by"):
+            return  # the limit is not on the gap between the two
         elif self.question.limits:
             yield from self._against_limit()
         elif self._is_a_move and self.question.cued("rise", "fall", "growth"):
