@@ -182,3 +182,19 @@ def test_a_reason_is_not_sought_under_the_subject_of_the_sentence_before(demo_li
 def test_the_reason_for_a_fall_does_not_refute_that_for_a_rise():
     source = "Operating income rose 8%. In Asia, operating income fell because of higher freight costs."
     assert tieout.check("Operating income rose 8% on lower freight costs.", sources=source).label == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("Orvane closed its mill in 2024 because of a flood in the valley.", True),
+        ("Orvane closed its mill in 2024 because of a strike by its drivers.", False),
+        ("Orvane did not close its mill in 2024 because of a flood in the valley.", False),
+    ],
+)
+def test_a_reason_must_be_that_of_its_year_and_for_what_happened(text, passes):
+    source = (
+        "Orvane closed its mill in 2024 because of a flood in the valley. "
+        "Orvane closed its mill in 2023 because of a strike by its drivers."
+    )
+    assert (tieout.check(text, sources=source).label == "accurate") == passes

@@ -17,6 +17,7 @@ from training.reliability.outcomes import Outcome, corpus_check, outcomes_of
 
 SETTINGS = Path(__file__).parents[2] / "src/tieout/verify/data/fhri.toml"
 GRID = [step / 100 for step in range(50, 100, 5)]
+LEAST_GAIN = 0.01
 PUBLISHED = {
     "numeric_kpi": 0.70,
     "directional": 0.65,
@@ -46,11 +47,12 @@ def macro_f1_at(threshold: float, outcomes: Sequence[Outcome]) -> float:
 
 
 def choose(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    """The best by macro F1, and of equals the nearest to the published one."""
+    """The best by macro F1 where that gains enough on the published one, as the corpus is made from templates."""
     chosen = {}
     for name, published in PUBLISHED.items():
         if own := [outcome for outcome in outcomes if outcome.scenario.name == name]:
-            chosen[name] = max((macro_f1_at(each, own), -abs(each - published), each) for each in GRID)[-1]
+            score, _, best = max((macro_f1_at(each, own), -abs(each - published), each) for each in GRID)
+            chosen[name] = best if score >= macro_f1_at(published, own) + LEAST_GAIN else published
     return chosen
 
 

@@ -7,6 +7,7 @@ from itertools import islice, pairwise, product
 from tieout.core.period import Span
 from tieout.plan.combine import adjusted, combine, fixed, number, over_time
 from tieout.plan.lexicon import Stems
+from tieout.plan.limits import limit_of
 from tieout.plan.link import Match
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Cue
@@ -35,6 +36,8 @@ class Formulas:
     def __init__(self, measures: Measures) -> None:
         self.measures, self.linker, self.question = measures, measures.linker, measures.question
         self.tokens, self.definitions = self.question.tokens, self.question.definitions
+        limit = limit_of(self.question) if self.question.is_yes_or_no else None
+        self._tested_limit = limit[0] if limit else None  # its place: it is no operand
         self._parsed: dict[range, list[Measure]] = {}
 
     def all(self) -> list[Measure]:
@@ -115,7 +118,7 @@ class Formulas:
 
     def _divides(self, part: range, operator: range, atoms: list[Measure]) -> bool:
         """Whether it has an operand on each side, and is not in the middle of a row's own name."""
-        if any(operator.stop == tested.start for tested in self._shares_tested(part)):
+        if operator.stop == self._tested_limit:
             return False
         before = [place for place in range(part.start, operator.start) if self._is_subject(place)]
         after = [place for place in range(operator.stop, part.stop) if self._is_subject(place)]

@@ -58,6 +58,19 @@ def timely(
     return [each for each in found if each[1].document in own] or found
 
 
+def of_its_year(statement: str, found: list[tuple[Passage, Citation]]) -> list[tuple[Passage, Citation]]:
+    """Where a passage names the statement's year, what is said of other years alone is no evidence."""
+    years = set(_YEAR.findall(statement))
+
+    def is_off(text: str) -> bool:
+        return bool(named := _YEAR.findall(text)) and years.isdisjoint(named)
+
+    if all(years.isdisjoint(_YEAR.findall(passage.text)) for passage, _ in found):
+        return found
+    kept = (each for each in found if not is_off(each[0].text))
+    return [(Passage(passage.text) if is_off(passage.setting) else passage, citation) for passage, citation in kept]
+
+
 def quoting(finding: Finding) -> Finding | None:
     """A figure that a sentence prints among much the same words, though the ledger did not make a fact of it."""
     mention, figure = finding.mention, finding.figure

@@ -11,7 +11,7 @@ from tieout.models.words import stem, terms
 from tieout.plan.question import Question
 from tieout.verify import directions
 from tieout.verify.entailment import entailment
-from tieout.verify.evidence import about, passages_for, timely
+from tieout.verify.evidence import about, of_its_year, passages_for, timely
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, best_passage, reversal, support, telling_words, unmatched
 from tieout.verify.mentions import Mention
@@ -97,6 +97,8 @@ def _judged(
     is_reason = statement.cause is not None
     if is_reason:
         found = about(topic, timely(books, mention.dating.spans if mention.dating.is_stated else (), found))
+    if mention.subject and mention.subject.is_excerpt:
+        found = of_its_year(statement.text, found)
     passages = [passage for passage, _ in found]
     if not found:
         return Finding(replace(claim, note="The sources say nothing of this."), mention, support=0)
@@ -110,7 +112,10 @@ def _judged(
         return Finding(replace(claim, note=note), mention, support=0) if is_given else None
     if is_reason and (wrong := _reversed(claim, topic, direction_of(statement.text[:start]), found)):
         return Finding(wrong, mention, support=0)
-    if is_given and (departure := slip(text, passage, passages)):
+    departure = slip(text, passage, passages) if is_given else None
+    if is_given and is_reason and not statement.clauses and mention.subject and mention.subject.is_excerpt:
+        departure = departure or slip(statement.text[:start], passage, passages)  # in what the reason is given for
+    if departure:
         return Finding(replace(claim, note=departure), mention, support=0)
     if is_given:
         return Finding(replace(claim, status="supported"), mention, support=max(score, 0.5))

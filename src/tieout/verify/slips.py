@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tieout.models.words import terms
-from tieout.verify.judge import Passage, coverage, telling_words
+from tieout.verify.judge import Passage, coverage
 from tieout.verify.wording import NEGATION
 
 MOST_OF_IT, NEARLY_AS_GOOD = 0.7, 0.1
@@ -22,7 +22,7 @@ def slip(claim: str, best: Passage, passages: Sequence[Passage]) -> str | None:
     """A note on the word in which the claim departs from the passages that are closest to it."""
     shares = [coverage(claim, [Passage(passage.text)]) for passage in passages]
     closest = [each.text for each, share in zip(passages, shares, strict=True) if share >= max(shares) - NEARLY_AS_GOOD]
-    said = set(terms(" ".join(telling_words(claim))))
+    said = set(terms(claim))
     is_opposed = all(_denies(text, said) != _denies(claim, said) for text in closest)
     if is_opposed and max(shares) > MOST_OF_IT and not all(map(NEGATION.search, (claim, *closest))):
         return "It and the nearest passage differ in a negation."

@@ -76,7 +76,7 @@ class Walker:
 
     def _parts(self, parent: Element, style: Style) -> Iterator[tuple[Element, Style]]:
         """The rows or cells of a table or row, through whatever wraps them, and any stray content between."""
-        pending = [(child, style) for child in parent[::-1]]
+        pending = [(child, style) for child in reversed(parent)]
         while pending:
             element, inherited = pending.pop()
             if element.tag in ("tr", "td", "th", "table") or next(element.iter("tr", "td", "th"), None) is None:
