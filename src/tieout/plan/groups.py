@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import lru_cache, partial
 from itertools import accumulate, chain, islice
 
@@ -29,7 +30,7 @@ _WHOLES = frozenset(
     {"revenue", "gross_profit", "operating_expenses", "operating_income", "pretax_income", "net_income"}
 )
 _ABROAD = ("overseas", "abroad")
-_HOME = re.compile(r"u\.?s\.?a?|united states( of america)?|domestic", re.I)
+HOME = re.compile(r"u\.?s\.?a?|united states( of america)?|domestic", re.I)
 _LOSS = re.compile("income|earnings|profit|change", re.I)
 _TOTAL = re.compile(r"^(sub)?total (?=\w)", re.I)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
@@ -38,6 +39,7 @@ _SEGMENT, _REGION, _PRODUCT = (
     terms_of("geographic region country"),
     terms_of("product category type"),
 )
+_ANY_PART = terms_of("component bucket stream class element")
 _LINE_NAMES = frozenset(terms_of(alias) for line in LINES.values() for alias in line.aliases)
 _SALES = terms_of("revenue sales turnover")
 
@@ -134,7 +136,7 @@ def _in_common(rows: Mapping[str, Target]) -> Target:
         for field in ("label", "path", "qualifier", "heading", "context")
     )
     is_map = sum(bool(terms_of(name) & PLACES) for name in rows) > len(rows) / 2
-    kinds = (_REGION if is_map else _PRODUCT) | (_SEGMENT & context)
+    kinds = (_REGION if is_map else _PRODUCT) | (_SEGMENT & context) | _ANY_PART
     return Target(members[0].text, label or path, path, qualifier, heading | kinds, context, members[0].series)
 
 
@@ -150,8 +152,10 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     said = {term for bridge in linker.bridges for term in bridge.terms} - match.target.label - match.target.path
     named = [name for name in rows if (own := terms_of(name) - LIGHT) and 2 * len(own & said) >= len(own)]
     kept = list(rows)
+    # In "the smallest of Retail's divisions", the one that is named is what they belong to.
+    holds_their_owner = len(named) == 1 and not question.cued("without", "minus") and terms_of(named[0]) - LIGHT <= said
     if question.says(*_ABROAD) or re.search(r"\bnon[- ]u\.?s\b", question.text, re.I):
-        named = [name for name in rows if _HOME.fullmatch(name)]
+        named = [name for name in rows if HOME.fullmatch(name)]
         kept = [name for name in rows if name not in named]
     elif named and question.cued("without", "minus") and not question.says("or"):
         start = min(question.places_of("without", "minus"))
@@ -171,6 +175,9 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     traits = {
         "members": len(kept),
         "members_named": len(named),
+        "holds_their_owner": holds_their_owner,
+        "are_columns": all(row.fact and row.fact.qualifier.rstrip(": ") == name for name, row in rows.items()),
+        "foots": _foots(measures.index, rows),
         "size_fits": 1 if fits else -bool(sizes),
         "kind_fits": sum(1 if kind <= match.target.heading else -1 for kind in asked_kinds),
         "of_sales": _is_sales(match.target),
@@ -187,6 +194,14 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     if all(fact.value <= 0 for name in kept if (fact := rows[name].fact)) and not _LOSS.search(measure.title):
         members = {name: partial(_unsigned, bind) for name, bind in members.items()}  # costs in brackets
     return Group(members, measure.explaining(fits))
+
+
+def _foots(index: Index, rows: Mapping[str, Target]) -> bool:
+    """Their sum is printed, so they are all the parts of something."""
+    facts = [fact for row in rows.values() if (fact := row.fact)]
+    return len({fact.end for fact in facts}) == 1 and bool(
+        index.rows_printing(sum((f.value for f in facts), Decimal()))
+    )
 
 
 def _unsigned(bind: Binding, span: Span) -> Bound | None:

@@ -82,7 +82,7 @@ class _Selector:
             return
         if _adds_those_that_pass(question):
             yield from self._total_of_passing(now)
-        elif is_listed and question.cued("sum", "plus"):
+        elif is_listed and (question.cued("plus") or question.places_of("sum") - self.group.measure.explained.keys()):
             yield self._total("total_of_listed", now, *question.places_of("plus"))
         traits = {} if is_listed else self.group.measure.traits
         is_rest = question.cued("without") and traits.get("members_named")

@@ -1,11 +1,14 @@
 """The periods that a question's program may run over."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tieout.core.period import Period, Span
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.periods import When
+
+_FISCAL = re.compile(r"(?:FYE?|YE) ?'?\d|[1-4]Q|Q[1-4]", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,8 @@ def timings(measures: Measures, measure: Measure | None, whens: Mapping[int, Whe
 def _is_a_word(measures: Measures, measure: Measure, whens: Mapping[int, When], place: int) -> bool:
     year, latest = whens[place].clue.year or 0, measures.books.latest
     is_ahead = latest is not None and year > latest.year - (latest.quarter < 4)
+    if _FISCAL.match(measures.question.tokens[place].text) and not is_ahead:
+        return False  # no bond is named for "FY23"
     if measure.kind == "name" or measure.explained.get(place, 0) < (
         0.9 if measure.kind == "row" and not is_ahead else 0.4
     ):

@@ -126,7 +126,7 @@ def of_value(candidate: Candidate, value: object) -> dict[str, float]:
         "wants_percent": bool(wants_percent),
         "is_negative": value.value < 0,
         "is_zero": not value.value,
-        "count_clash": bool(question.says("many") and clash and kind == "money"),
+        "count_clash": bool(question.says("many") and clash and kind in ("money", "percent") and not wants_percent),
         "against_direction": bool(question.cued("fall" if value.value > 0 else "rise")) and len(candidate.spans) > 1,
         "is_over_whole": candidate.measure.kind == "share" and not 0 < value.value < 100,
     }
