@@ -9,6 +9,8 @@ from tieout.read.pdf.sheet import Span, Word
 from tieout.read.pdf.spans import span_of
 from tieout.read.pdf.tokens import CURRENCY, DAY, YEAR, is_amount
 
+WIDEST_SPACE = 0.33  # in ems, in a wide typeface such as Verdana
+
 
 @dataclass(slots=True, eq=False)
 class Track:
@@ -94,7 +96,7 @@ def parts_of(span: Span, tracks: list[Track]) -> list[Span]:
     if len(columns) < 2 or len(words) < 2 or is_amount(span.text):
         return [span]
     gaps = [word.left - last.right for last, word in pairwise(words)]
-    space = min(0.28 * span.size, median_low(gaps))
+    space = min(WIDEST_SPACE * span.size, median_low(gaps))
     cuts = [
         index
         for index, (last, word) in enumerate(pairwise(words), 1)
