@@ -267,3 +267,16 @@ def test_a_label_that_runs_into_its_figure_is_cut_from_it():
     page.row("Dye", "2,100", "1,900")
     page.row("Total of materials for the looms", "12,500", "11,700")
     assert grids(page.read())[0][2] == ["Total of materials for the looms", "12,500", "11,700"]
+
+
+def test_the_wide_spaces_of_a_typeface_do_not_cut_a_header():
+    printer = Printer(stops=(370, 425, 485, 540))
+    for left, header in ((323, "Three months ended"), (447, "Six months ended")):
+        for word in header.split():
+            printer.put(word, left, font=BOLD)
+            left += printer.canvas.stringWidth(word, BOLD, 10) + 3.5
+    printer.y += 15
+    printer.row("", "2031", "2030", "2031", "2030", font=BOLD)
+    printer.row("Net sales", "4,210,000", "3,905,000", "8,300,000", "7,750,000")
+    printer.row("Cost of sales", "2,630,000", "2,488,000", "5,120,000", "4,930,000")
+    assert [text for text in grids(printer.read())[0][0] if text] == ["Three months ended", "Six months ended"]
