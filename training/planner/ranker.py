@@ -14,7 +14,7 @@ from training.corpus import Record
 from training.trees import export, save
 
 FOLDS = 4
-NETWORKS, UNITS, EPOCHS, BATCH = 6, 96, 14, 32
+NETWORKS, UNITS, EPOCHS, BATCH = 6, 96, 28, 32
 GENERATED_WEIGHT = 0.5
 LEAST_SPREAD = 0.3  # so that a rare flag is not blown up
 
@@ -62,10 +62,10 @@ def _fit_network(examples: Sequence[Example], inputs: torch.Tensor, prior: torch
     weights = torch.tensor([example.weight for example in examples])
     nn = torch.nn
     network = nn.Sequential(
-        nn.Dropout(0.05), nn.Linear(inputs.shape[1], UNITS), nn.ReLU(), nn.Dropout(0.2), nn.Linear(UNITS, 1)
+        nn.Dropout(0.12), nn.Linear(inputs.shape[1], UNITS), nn.ReLU(), nn.Dropout(0.2), nn.Linear(UNITS, 1)
     )
     batches = len(examples) // BATCH
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.3, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=EPOCHS * batches)
     for _ in range(EPOCHS):
         for batch in np.array_split(torch.randperm(len(examples)).numpy(), batches):
