@@ -40,8 +40,10 @@ def tagged_rows(filing: Path) -> Iterator[Tagged]:
 
 
 def outcome(answer: Answer, true: Decimal | None, slack: Decimal = Decimal(0)) -> str:
-    """In either sign. With nothing `true`, it is right to decline."""
+    """With nothing `true`, it is right to decline. An amount may have either sign, as a cost does; a rate may not."""
     if answer.status != "answered":
         return "right" if true is None else "declined"
-    is_right = true is not None and isinstance(answer.value, Decimal) and abs(abs(answer.value) - abs(true)) <= slack
-    return "right" if is_right else "wrong"
+    if true is None or not isinstance(answer.value, Decimal):
+        return "wrong"
+    gap = answer.value - true if answer.unit == "percent" else abs(answer.value) - abs(true)
+    return "right" if abs(gap) <= slack else "wrong"

@@ -21,7 +21,7 @@ MOST_GRADED, CORPUS_SAMPLE = 130, 400
 class Checked:
     outcomes: Sequence[Outcome]
     sample: Sequence[Outcome]  # those of them that the slower systems are run on
-    unjudged: Sequence[Outcome]  # the sample, with every claim in words taken on trust
+    unjudged: Sequence[Outcome]  # the sample, with the judge giving full marks
 
 
 def checked_corpus(bench: Bench) -> Checked:

@@ -1,7 +1,9 @@
 """The labels that training derives, on the demo's filings."""
 
 from collections import Counter
+from dataclasses import replace
 
+from tieout.verify.fhri import Components
 from training.reliability.corpus import corpus
 from training.reliability.outcomes import corpus_check, outcomes_of
 from training.reliability.thresholds import PUBLISHED, choose, halves, save
@@ -17,7 +19,10 @@ def test_the_corpus_is_seeded_and_balanced_and_its_sweep_is_saved(demo_library, 
 
     outcomes = outcomes_of(choosing, corpus_check(ledgers))
     assert sum(each.label == each.gold for each in outcomes) > 0.8 * len(outcomes)
-    assert choose(outcomes).keys() <= PUBLISHED.keys()
+    assert choose(outcomes)["numeric_kpi"] == PUBLISHED["numeric_kpi"]
+    passed = next(each for each in outcomes if each.label == "accurate" and each.scenario.name == "numeric_kpi")
+    weak = replace(passed, sample={"label": "hallucination"}, components=Components(grounding=0.77))
+    assert choose([passed, weak]) == {"numeric_kpi": 0.8}
 
     settings = tmp_path / "fhri.toml"
     settings.write_text("[scenarios.news]\nthreshold = 0.60\n[scenarios.crypto]\nthreshold = 0.60\n")

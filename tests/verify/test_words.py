@@ -198,3 +198,8 @@ def test_a_reason_must_be_that_of_its_year_and_for_what_happened(text, passes):
         "Orvane closed its mill in 2023 because of a strike by its drivers."
     )
     assert (tieout.check(text, sources=source).label == "accurate") == passes
+
+
+def test_a_passage_that_names_only_the_year_that_it_compares_with_is_evidence():
+    source = "Compared with 2023, margins improved because of lower freight costs. In 2024 the company opened a plant."
+    assert tieout.check("Margins improved in 2024 because of lower freight costs.", sources=source).label == "accurate"

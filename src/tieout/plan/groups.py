@@ -31,6 +31,7 @@ _WHOLES = frozenset(
 )
 _ABROAD = ("overseas", "abroad")
 HOME = re.compile(r"u\.?s\.?a?|united states( of america)?|domestic", re.I)
+NOT_AT_HOME = re.compile(r"\b(?:non|ex|outside(?: of)? the)[- ](?:u\.?s\b|united states)", re.I)
 _LOSS = re.compile("income|earnings|profit|change", re.I)
 _TOTAL = re.compile(r"^(sub)?total (?=\w)", re.I)
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
@@ -154,7 +155,7 @@ def _group(measures: Measures, match: Match, rows: Mapping[str, Target]) -> Grou
     kept = list(rows)
     # In "the smallest of Retail's divisions", the one that is named is what they belong to.
     holds_their_owner = len(named) == 1 and not question.cued("without", "minus") and terms_of(named[0]) - LIGHT <= said
-    if question.says(*_ABROAD) or re.search(r"\bnon[- ]u\.?s\b", question.text, re.I):
+    if question.says(*_ABROAD) or NOT_AT_HOME.search(question.text):
         named = [name for name in rows if HOME.fullmatch(name)]
         kept = [name for name in rows if name not in named]
     elif named and question.cued("without", "minus") and not question.says("or"):

@@ -59,6 +59,7 @@ def _meanings() -> dict[Stems, set[frozenset[str]]]:
 FILLER = frozenset(stem(word) for word in _DATA["filler"].split()) | STOP_WORDS
 INSTRUCTING = frozenset(map(stem, _DATA["instructing"].split()))
 PURPOSES = frozenset(map(stem, _DATA["purposes"].split()))
+PURPOSES_IN_PAIRS = frozenset(map(stem, _DATA["purposes_in_pairs"].split()))
 MODIFIERS = frozenset(map(stem, _DATA["modifiers"].split()))
 CUES: Mapping[Stems, set[str]] = _cues()
 MEANINGS: Mapping[Stems, set[frozenset[str]]] = _meanings()

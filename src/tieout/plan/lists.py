@@ -89,6 +89,8 @@ def _group(measures: Measures, items: Sequence[_Item]) -> Group:
     traits = {"members": len(items), "members_named": len(items), "list_is_cut": is_cut}
     explained = {place: part for place, part in merged(shared, own).items() if part}
     measure = Measure("list", "figure", lambda _: None, matches, explained, traits=traits)
-    return Group(
-        {name: measures.of(match).unsigned().bind for name, match in zip(names, matches, strict=True)}, measure
-    )
+    rows = [measures.of(match) for match in matches]
+    # Among costs alone, brackets say nothing. Beside a positive row they do.
+    are_costs = all(row.series and all(fact.value <= 0 for fact in row.series.facts) for row in rows)
+    binds = ((row.unsigned() if are_costs else row).bind for row in rows)
+    return Group(dict(zip(names, binds, strict=True)), measure)

@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.ledger.lines import LINES
-from tieout.plan.index import Target, Terms
+from tieout.plan.index import Target, Terms, terms_of
 from tieout.plan.link import LIGHT, Linker, Match
 from tieout.plan.periods import When, covers
 from tieout.plan.segments import segment_line
@@ -105,7 +105,9 @@ class Measures:
         names = [match for match in matches if match.target.name][:3]
         chosen = matches[:limit] + [match for match in names if match not in matches[:limit]]
         whole = next((match for match in names if self._is_the_line(match, phrase)), None)
-        if whole:
+        if whole and (rows := [match for match in chosen if self._stands_beside(match, whole, phrase)]):
+            chosen = rows
+        elif whole:
             # The words of a standard line mean that line, though a segment's row or a sentence may have them too.
             chosen = [m for m in chosen if m.target.name or self._says_more(m, whole, phrase)]
         for name in (match for match in names if self._is_all_of(match, phrase) and match is not whole):
@@ -211,6 +213,16 @@ class Measures:
             and not self.question.cued("parent")
             and not (self._is_counting and LINES[name].unit == "money")
         )
+
+    def _stands_beside(self, match: Match, name: Match, phrase: frozenset[int]) -> bool:
+        """The line's own statement has another row in the very words asked, which then are no alias of the line."""
+        row, line = match.target.fact, self.books.lines.get(name.target.name or "")
+        if not (row and line and match.is_verbatim and match.precision > 0.99 and self._is_all_of(match, phrase)):
+            return False
+        beside = [fact for fact in line.facts if fact.source == row.source and fact.origin == "table"]
+        is_apart = all(terms_of(fact.label).isdisjoint(match.target.label - LIGHT) for fact in beside)
+        is_stated = bool(beside) and self.books.tables[row.source].statement is not None
+        return is_stated and is_apart and not (row.line or row.qualifier) and match.target.label == name.target.label
 
     @property
     def _is_counting(self) -> bool:

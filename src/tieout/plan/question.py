@@ -30,7 +30,7 @@ _NEVER_PROPER = frozenset({"Total", "Average", "Top", "Growth", "Change", "Margi
 _BOTH_TERMS = re.compile(r"\b(short|long)-? (and|plus) (long|short)[- ]term (\w+)", re.I)
 _ASKS_WHETHER = re.compile(
     r"\b(?:confirm|check|say|state|determine|tell me|know) (?:whether|if)\b(?!.* or (?!not?\b))"
-    r"|^(?:could|can) (?!(?:you|i|we)\b)",
+    r"|^(?:could|can) (?!(?:you|u|i|we|(?:any|some)(?:one|body))\b)",
     re.I,
 )
 _FRACTIONS = {"half": "50", "a third": "33.3333", "a quarter": "25", "a fifth": "20", "a tenth": "10"}
@@ -38,6 +38,7 @@ _FRACTION = re.compile(
     rf"\b(than|over|under|above|below|least) ({'|'.join(_FRACTIONS)}) (?:of |(?=its |the |their ))", re.I
 )
 _BOUNDED = re.compile(r"\b(?:under|(?:north|south) of) (?:[$€£]\d|[\d.]+%)")
+_SEVERAL = ("segments", "regions", "products", "categories", "countries", "years", "quarters", "lines")
 _NEGATIONS = frozenset({"no", "not", "ignore", "ignoring"})
 
 
@@ -165,7 +166,8 @@ class Question:
         )
         asks = next((word for word in openers if word in _AUXILIARIES | ASKING), None)
         is_choice = self.says("or") and self.cued("largest", "smallest", "rise", "fall") and not self.cued("versus")
-        is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim) or _ASKS_WHETHER.search(self.text)
+        is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim)
+        is_closed = is_closed or (_ASKS_WHETHER.search(self.text) and not self.says("what", "how", "why", "who"))
         return bool(is_closed) and not self.says("which") and not (is_choice and not self.literals)
 
     @cached_property
@@ -204,7 +206,7 @@ class Question:
         """A statement with a question mark, as in "Margin up on last year?"."""
         moves = self.words(self.places_of("rise", "fall", "positive", "negative")).lower().split()
         is_tested = not _CLAIMING.isdisjoint(moves) or (bool(moves) and self.says("than"))
-        is_tested = is_tested or bool(_BOUNDED.search(self.text))
+        is_tested = is_tested or bool(_BOUNDED.search(self.text) and not self.says(*_SEVERAL))
         is_open = self.says(*ASKING, "by", "with", "or", "total") or self.cued("count", "points", "money")
         return self.text.endswith(", right?") or (self.text.endswith("?") and is_tested and not is_open)
 

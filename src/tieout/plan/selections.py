@@ -106,6 +106,13 @@ class _Selector:
         """The formula language has no conditional sum, so the rows are tested here."""
         limit, facts = limit_of(self.question), self.measures.books.facts
         assert limit
+        question, measure = self.question, self.group.measure
+        is_reversed = question.says("not") or question.places_of("without") - measure.explained.keys()
+        tests_another_line = measure.kind != "list" and any(
+            measure.explained.get(p, 0) < 0.6 for p in question.line_names & question.content
+        )
+        if is_reversed or tests_another_line:
+            return
         place, relation, digits = limit
         with suppress(ProgramError):  # the limit is in another unit
             passing = {

@@ -10,7 +10,7 @@ from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, words
 from tieout.plan.companies import Company, Directory
-from tieout.plan.lexicon import FILLER, INSTRUCTING, PURPOSES
+from tieout.plan.lexicon import FILLER, INSTRUCTING, PURPOSES, PURPOSES_IN_PAIRS
 from tieout.plan.periods import When, find_whens
 from tieout.program.definitions import mentions, term_of
 
@@ -22,6 +22,7 @@ _ROLE = re.compile(
     r"(you are|you re|act(ing)? as|adopt the|provide only|omit|as an? (\w+ ){0,3}(analyst|investor|auditor))\b",
     re.I,
 )
+_NO_INSTRUCTION = re.compile(r"\binformation (?:technology|systems|services)", re.I)
 _FOR = re.compile(r"for (?:an?|the|my|our)")
 _ABBREVIATION = re.compile(
     r"\b((?:vs|incl|excl|approx|avg|adj|op)(?=\. )|(?:inc|corp|co|ltd|ex|no)(?=\.(?:,|'s| (?-i:[a-z\d(])| FY)))\.", re.I
@@ -95,8 +96,9 @@ def _with_instructions(tokens: Sequence[Token]) -> Iterator[Token]:
             "what",
             "how",
         )
-        casts_a_role = _ROLE.match(" ".join(token.text for token in said))
-        if not is_about_something and (casts_a_role or any(token.stem in INSTRUCTING for token in said)):
+        text = " ".join(token.text for token in said)
+        instructs = any(token.stem in INSTRUCTING for token in said) and not _NO_INSTRUCTION.search(text)
+        if not is_about_something and (_ROLE.match(text) or instructs):
             instructing.update(clause)
     instructing.update(place for clause in clauses for place in _purpose(tokens, clause))
     if all(place in instructing or token.kind != "word" or token.stem in FILLER for place, token in enumerate(tokens)):
@@ -105,14 +107,14 @@ def _with_instructions(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _purpose(tokens: Sequence[Token], clause: range) -> list[int]:
-    """The words that say what the figure is wanted for: "I'm updating my model", "... for the board pack"."""
-    said = [place for place in clause if tokens[place].stem in PURPOSES]
+    """The words that say what the figure is wanted for: "I am drafting a memo", "... for the board pack"."""
+    clear = [place for place in clause if tokens[place].stem in PURPOSES]
     is_a_lead_in = clause.stop + 1 < len(tokens) and tokens[clause.stop].text != "?"
     if is_a_lead_in and tokens[clause.start].text.lower() in ("i", "we", "my", "our"):
-        return said
-    ending = list(takewhile(said.__contains__, reversed(clause)))
+        return clear
+    ending = list(takewhile(lambda p: p in clear or tokens[p].stem in PURPOSES_IN_PAIRS, reversed(clause)))
     lead = " ".join(token.text.lower() for token in tokens[clause.start : clause.stop - len(ending)][-2:])
-    return ending if _FOR.fullmatch(lead) else []
+    return ending if _FOR.fullmatch(lead) and (len(ending) > 1 or set(ending) <= set(clear)) else []
 
 
 def _with_asides(tokens: Sequence[Token]) -> Iterator[Token]:

@@ -7,7 +7,7 @@ from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
-from tieout.plan.groups import HOME
+from tieout.plan.groups import HOME, NOT_AT_HOME
 from tieout.plan.lexicon import HEADS
 from tieout.plan.limits import limit_of
 from tieout.program.execute import Result
@@ -17,7 +17,7 @@ _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma", "adj", "constant", "neutral")
 _ASKS_PROPORTION = re.compile(r"\bwhat (%|percent|percentage|share|fraction|proportion) of\b", re.I)
 _BOND = re.compile(r"%? (\w+ ){0,2}(notes|bonds|debentures)\b", re.I)
-_NOT_AT_HOME = re.compile(r"\b(?:non|ex|outside(?: of)? the)[- ](?:u\.?s\b|united states)", re.I)
+_RUNNER_UP = re.compile(r"\b(?:second|third|2nd|3rd|next|not the)[- ](?:\w+est|most|least|worst)\b", re.I)
 _HOLDING = ("have", "hold", "own", "owe", "carry", "report", "employ", "operate", "stand", "show", "end")
 _OVER_TIME = ("run_rate", "total", "per_quarter", "per_month")
 _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest", "total_of_listed", "total_of_passing")
@@ -27,7 +27,7 @@ def is_vetoed(candidate: Candidate, result: Result) -> bool:
     of_periods = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _is_no_flow, _moves_a_move
     of_kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _counts_no_days, _adds_a_balance_to_a_flow
     of_limits = _is_no_match_for_its_limit, _ignores_a_limit
-    of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone, _is_at_home
+    of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone, _is_at_home, _is_not_the_first
     vetoes = (*of_periods, *of_kinds, *of_limits, *of_words)
     return _ignores_an_adjustment(candidate) or any(veto(candidate, result) for veto in vetoes)
 
@@ -118,11 +118,16 @@ def _is_not_alone(candidate: Candidate, result: Result) -> bool:
     return any(place - 1 in question.content and measure.explained.get(place - 1, 0) < 0.75 for place in marks)
 
 
+def _is_not_the_first(candidate: Candidate, result: Result) -> bool:
+    is_extreme = candidate.operation.startswith(("largest", "smallest"))
+    return is_extreme and bool(_RUNNER_UP.search(candidate.question.text))
+
+
 def _is_at_home(candidate: Candidate, result: Result) -> bool:
     """ "Non-US" has the very word of the row that it rules out."""
     fact = candidate.measure.matches[0].target.fact if candidate.measure.kind == "row" else None
     is_home = fact is not None and any(HOME.fullmatch(text) for text in (fact.label, fact.qualifier))
-    return is_home and bool(_NOT_AT_HOME.search(candidate.question.text)) and len(candidate.linkers) == 1
+    return is_home and bool(NOT_AT_HOME.search(candidate.question.text)) and len(candidate.linkers) == 1
 
 
 def _adds_a_balance_to_a_flow(candidate: Candidate, result: Result) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from tieout.plan.candidate import Candidate
@@ -19,8 +21,10 @@ class Tests(Operations):
         metric = METRICS.get(self.measure.name or "")
         if self.cued("steady"):
             yield from self._steady()
-        elif is_negated(self.question):
+        elif is_negated(self.question) or self._is_beyond_a_share:
             return
+        elif self.question.says("faster", "slower") and self.measure.kind != "versus" and not self.question.limits:
+            yield from self._paces()
         elif self.measure.kind == "versus" and not limit_of(self.question):
             yield from self._exceeds()
         elif self.measure.kind == "versus" and not self.question.says("by"):
@@ -47,6 +51,16 @@ class Tests(Operations):
         return "<" if self.cued("fall", "negative") or (self._is_a_move and self.question.cued("fall")) else ">"
 
     @property
+    def _is_beyond_a_share(self) -> bool:
+        """ "Within 5% of" and "15% of the growth" test something other than a part's share of a whole."""
+        question = self.question
+        shares = [
+            p for p, amount in question.limits.items() if amount.unit == "percent" and question.word_at(p + 1) == "of"
+        ]
+        moves = question.places_of("growth", "change", "rise", "fall")
+        return bool(shares) and (question.says("within") or max(moves, default=0) > shares[0])
+
+    @property
     def _is_a_move(self) -> bool:
         """The figure is itself printed as a change."""
         fact = self.measure.series.facts[0] if self.measure.series else None
@@ -64,6 +78,17 @@ class Tests(Operations):
         limit = next((f"{amount.value:f}" for amount in limits.values()), STEADY_POINTS)
         test = f"max(abs({{1}} - {{0}}), abs({{2}} - {{1}})) <= {limit}"
         yield from self._make("steady", test, [last.earlier(8), last.earlier(4), last], "steady", *_CUES, also=limits)
+
+    def _paces(self) -> Iterator[Candidate]:
+        """Whether it grew faster or slower than in another period."""
+        pace = replace(self.measure, title=f"growth in {self.measure.title}", bind=partial(growth_of, self.measure))
+        pace = pace.explaining(p for p in self.question.content if self.question.word_at(p) == "slower")
+        relation = "<" if self.question.says("slower") else ">"
+        for old, new, traits in pairs(self.measures, self.timing):
+            is_in_order = next(iter(self.timing.named.values()), new) == new
+            if is_in_order and self.cued("growth") and not self.cued("fall"):
+                tests = Tests(self.measures, pace, self.timing)
+                yield from tests._make("direction", f"{{1}} {relation} {{0}}", [old, new], *_CUES, traits=traits)
 
     def _exceeds(self) -> Iterator[Candidate]:
         last = self.timing.last

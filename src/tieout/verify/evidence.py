@@ -24,6 +24,7 @@ from tieout.verify.wording import any_of
 
 MOST_HITS, MOST_PRINTING = 8, 30
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_BASE_YEAR = re.compile(r"\b(?:compared (?:with|to)|from|than|over|versus|since)(?: in)?(?: fiscal)? \d{4}", re.I)
 _QUARTER = re.compile(r"quarter|\bQ[1-4]|three months", re.I)
 _OPENING = re.compile(rf"^{any_of('joints')}")
 LONGEST_LIST = 6
@@ -63,7 +64,7 @@ def of_its_year(statement: str, found: list[tuple[Passage, Citation]]) -> list[t
     years = set(_YEAR.findall(statement))
 
     def is_off(text: str) -> bool:
-        return bool(named := _YEAR.findall(text)) and years.isdisjoint(named)
+        return bool(named := _YEAR.findall(_BASE_YEAR.sub("", text))) and years.isdisjoint(named)
 
     if all(years.isdisjoint(_YEAR.findall(passage.text)) for passage, _ in found):
         return found

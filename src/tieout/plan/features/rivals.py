@@ -36,6 +36,12 @@ def _add_twins(trials: Sequence[Trial], rows: Sequence[Row]) -> None:
         close = {size for size, row in alike if row["guess"] > max(other["guess"] for _, other in alike) - 0.2}
         for size, row in alike:
             row["twins"] = len(close)
+            # A note may split some other cost by the statement's own captions.
+            row["behind_a_statement"] = not row["in_statements"] and any(
+                other["in_statements"] == 1 and other["precision"] >= row["precision"] and other_size != size
+                for other_size, other in alike
+                if other["light_coverage"] >= row["light_coverage"] and other["coverage"] >= row["coverage"]
+            )
             row["larger_twins"] = sum(other > size * Decimal("1.01") for other in close)
 
 
