@@ -2,6 +2,8 @@
 
 import pytest
 
+from tieout import Turn
+
 STOCKS = "raw materials, work in process and finished goods"
 
 
@@ -54,3 +56,32 @@ def test_a_near_miss_is_right_or_declined(demo_library, question, right):
 def test_the_largest_is_not_given_for_another_place(demo_library, rank):
     answer = demo_library.ask(f"Which was {rank} in 2024: raw materials, work in process or finished goods?")
     assert not answer.text.startswith("Raw materials")
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Did the net loss widen in 2024?", "yes"),
+        ("Did the net loss get worse in 2024?", "yes"),
+        ("Did the net loss improve in 2024?", "no"),
+    ],
+)
+def test_a_loss_that_grows_is_worse_and_is_never_worded_as_a_profit(library, tmp_path, question, value):
+    rows = "| (in thousands) | 2024 | 2023 |\n|---|---|---|\n| Revenue | 8,000 | 7,000 |\n| Net loss | (900) | (400) |"
+    cover = "FORM 10-K\n\nFor the fiscal year ended December 31, 2024\n\nOrvane Mills, Inc."
+    cover += "\n\n(Exact name of registrant as specified in its charter)"
+    (tmp_path / "orvane.md").write_text(f"{cover}\n\n# Consolidated Statements of Operations\n\n{rows}")
+    answer = library.ask(question, tmp_path / "orvane.md", min_confidence=0)
+    assert answer.value == value
+    assert "negative" in answer.text or "-" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("earlier", "question", "shown"),
+    [
+        ("What share of 2024 sales came from Water Systems?", "What about Industrial Flow?", "31.0%"),
+        ("What was revenue in 2024?", "How did that compare with 2023?", "rose by"),
+    ],
+)
+def test_a_follow_up_keeps_a_share_or_makes_a_comparison(demo_library, earlier, question, shown):
+    assert shown in demo_library.ask(question, history=[Turn(earlier)], min_confidence=0).text

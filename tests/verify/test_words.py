@@ -203,3 +203,9 @@ def test_a_reason_must_be_that_of_its_year_and_for_what_happened(text, passes):
 def test_a_passage_that_names_only_the_year_that_it_compares_with_is_evidence():
     source = "Compared with 2023, margins improved because of lower freight costs. In 2024 the company opened a plant."
     assert tieout.check("Margins improved in 2024 because of lower freight costs.", sources=source).label == "accurate"
+
+
+def test_a_short_claim_needs_both_of_its_words():
+    source = "Orvane has 3 million paid members in 40 countries. It pays its artists each month."
+    assert tieout.check("Orvane pays its artists.", question="What does Orvane do?", sources=source).label == "accurate"
+    assert tieout.check("Orvane pays a dividend.", question="What does Orvane do?", sources=source).label != "accurate"

@@ -5,6 +5,7 @@ python -m training.planner DATA_FOLDER
 
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -37,8 +38,11 @@ def generated(planner: Planner, entries: Sequence[Entry]) -> Iterator[Record]:
         target.text for index in indexes for target in index.targets if target.fact and target.fact.origin == "table"
     }
     foreign = sorted({word for label in labels for word in words(label) if word.isalpha() and len(word) > 4})
-    for number, index in enumerate(indexes):
-        yield from Generator(index, foreign, SEED + number).questions(GENERATED_EACH)
+    generators = [Generator(index, foreign, SEED + number) for number, index in enumerate(indexes)]
+    for generator in generators:
+        yield from generator.questions(GENERATED_EACH)
+    for generator, peer in [*permutations(generators, 2)] * 2:
+        yield from generator.beside(peer)
 
 
 def tried(planner: Planner, entries: Sequence[Entry], gold: Record) -> list[Trial]:

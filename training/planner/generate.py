@@ -70,6 +70,12 @@ SERIES = (
     "Show {company}'s {what} from {first} to {period}",
     "What was {company}'s {what} in each of {first}, {before} and {period}?",
 )
+PEERS = (
+    "Compare {company} and {peer} on {what} {when}.",
+    "{what} of {company} and {peer} {when}, side by side",
+    "{company} vs {peer}: {what} {when}",
+    "How did {company}'s {what} compare with {peer}'s {when}?",
+)
 RISES = ("Did {company}'s {what} increase {when}?", "Is {company}'s {what} improving as of {period}?")
 MOVED = ("Did {company}'s {what} {verb} {when}?", "Did {what} {verb} at {company} {when} from a year earlier?")
 VERBS = {"rise": 1, "grow": 1, "go up": 1, "fall": -1, "decline": -1, "drop": -1, "go down": -1}
@@ -139,6 +145,15 @@ class Generator:
         )
         made = (record for _ in range(20 * count) for record in self.random.choice(makers)())
         return [self._with_aside(record) for record, _ in zip(made, range(count), strict=False)]
+
+    def beside(self, peer: "Generator") -> Iterator[Record]:
+        """One figure for two companies."""
+        name, span = self.random.choice(COMMON), Span.of(self._span().year - self.random.randrange(2))
+        values = [each._value("{}", each.binder.bind(name, span)) for each in (self, peer)]
+        if all(values):
+            template = self.random.choice(PEERS)
+            question = self._fill(template, span, what=self._alias(name), peer=peer.books.company or "")
+            yield {"question": question, "kind": "series", "values": [f"{each.value:.6g}" for each in values]}
 
     def _with_aside(self, record: Record) -> Record:
         other = self._alias(self.random.choice(list(LINES)))

@@ -30,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def printable(text: str) -> str:
-    """Without the characters that a workbook cannot hold."""
+    """Without the characters that XML, and so a workbook, cannot hold."""
     return _NOT_IN_XML.sub("", text)
 
 

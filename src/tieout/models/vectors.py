@@ -1,7 +1,7 @@
 """Static token vectors, distilled from a sentence encoder: fast enough to embed a whole filing when it is asked of."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,3 +49,8 @@ def static_vectors() -> StaticVectors:
     with np.load(VECTORS_FILE) as arrays:
         vocabulary = arrays["vocabulary"].tobytes().decode().split("\n")
         return StaticVectors(vocabulary, arrays["steps"] * arrays["step_sizes"][:, None])
+
+
+@lru_cache(maxsize=40_000)
+def text_vector(text: str) -> Vectors:
+    return np.asarray(static_vectors().embed([text])[0])

@@ -105,6 +105,9 @@ def _with_subject(
         return [*subject, Token("word", "plus", "plus"), *tokens[1:]]
     if question.cued("minus", "without", "plus") or question.says("relative"):
         return [*subject, *tokens]
+    repeats = not asks_anew and (question.says("about", "same") or question.tokens[0].stem == "and")
+    if repeats and not question.cued("money") and (whole := _whole_of(earlier)):
+        return [*tokens, Token("word", "share", "share"), Token("word", "of", "of"), *whole]
     # A new line takes the place of the old one, and a segment stays.
     said = {token.stem for token in tokens}
     dropped = earlier.line_names if question.line_names else frozenset()
@@ -115,9 +118,15 @@ def _with_subject(
         for p, t in zip(places, subject, strict=True)
         if p not in dropped and t.stem not in said
     )
-    repeats = not asks_anew and (question.says("about", "same") or question.tokens[0].stem == "and")
     operation = [earlier.tokens[place] for place in sorted(operating - earlier.places_of("share", "part_of", "count"))]
     return [*tokens, *kept, *operation * repeats]
+
+
+def _whole_of(question: Question) -> list[Token]:
+    """The line that it asks for a share of."""
+    start = min(question.places_of("share"), default=len(question.tokens))
+    places = sorted(place for place in question.line_names if place > start)
+    return [replace(question.tokens[p], inherited=False) for n, p in enumerate(places) if p == places[0] + n]
 
 
 def _with_periods(
@@ -140,7 +149,7 @@ def _with_periods(
     last = before[-1]
     tokens = [replace(t, when=_completed(t.when, last).earlier(back)) if t.when else t for t in tokens]
     is_base = sum(when.is_anchored for when in own) == 1 and question.says(
-        "since", "from", "off", "on", "vs", "versus", "than", "to"
+        "since", "from", "off", "on", "vs", "versus", "than", "to", "compare", "compared"
     )
     return [*tokens, Token("period", "", when=last)] if is_base and asks_anew and leans(question) else tokens
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.ledger import Fact, Table
-from tieout.models.vectors import Vectors, static_vectors
+from tieout.models.vectors import Vectors, static_vectors, text_vector
 from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.program.books import Books
 from tieout.program.definitions import term_of
@@ -54,11 +54,6 @@ class Target:
 def terms_of(text: str) -> Terms:
     """ "Non-current" holds "noncurrent", and "pre-tax" "pretax"."""
     return frozenset(terms(re.sub(r"\b(non|pre|post|re) (?=[a-z])", r"\1", " ".join(words(text)))))
-
-
-@lru_cache(maxsize=20_000)
-def _vector(text: str) -> Vectors:
-    return np.asarray(static_vectors().embed([text])[0])
 
 
 class Index:
@@ -103,7 +98,7 @@ class Index:
     def vectors_of(self, targets: Sequence[Target]) -> Vectors:
         """Of their names."""
         names = [" ".join((*f.path[-1:], f.label, f.qualifier)) if (f := t.fact) else t.text for t in targets]
-        return np.stack([_vector(name) for name in names or [""]])[: len(names)]
+        return np.stack([text_vector(name) for name in names or [""]])[: len(names)]
 
     def word_vectors(self, target: Target) -> Vectors:
         """Of the words of its row and its table's title, or of its sentence."""
@@ -114,8 +109,8 @@ class Index:
             text = " ".join((table.title, *fact.path, fact.label, fact.qualifier))
         else:
             text = self.books.sentences[fact.source].text
-        vectors = [_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
-        return np.stack(vectors or [_vector("")])
+        vectors = [text_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+        return np.stack(vectors or [text_vector("")])
 
     def rows_of(self, table: str) -> list[Target]:
         return self._by_table.get(table, [])

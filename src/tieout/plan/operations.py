@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tieout.core.errors import ProgramError
@@ -15,6 +16,8 @@ from tieout.program.series import Bound
 
 MOST_PERIODS = 12
 _SHORTFALLS = "loss losses deficit burn outflow used expense cost costs charge charges spending payments".split()
+_OF_WORTH = "improve improved improving better best worse worst worsen worsened deteriorate deteriorated".split()
+_BY_SIZE = ("direction", "threshold", "largest_period", "smallest_period", "largest_value", "smallest_value")
 _PERIOD_WORDS = ("year", "quarter", "period", "prior", "previous", "last")
 CHANGE_CUES = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus", "since")
 
@@ -157,8 +160,11 @@ class Operations:
             yield self._candidate(f"{kind}_value", extreme, spans, [kind], {})
 
     def _sized(self, slot: str, spans: Sequence[Span]) -> str:
-        """A "larger loss" is a more negative figure."""
-        return f"abs({slot})" if self._are_losses(spans) else slot
+        return f"abs({slot})" if self._goes_by_size(spans) else slot
+
+    def _goes_by_size(self, spans: Sequence[Span]) -> bool:
+        """A "larger loss" is a more negative figure. So is a "worse" one, which is also a lower figure."""
+        return not self.question.says(*_OF_WORTH) and self._are_losses(spans)
 
     def _make(
         self,
@@ -189,4 +195,7 @@ class Operations:
         used = self.timing.places_of(*spans) | self.question.places_of(*cues) | also
         ignores_years = float(bool(self.timing.years) and len(spans) == 1)
         traits = {**self.timing.traits, **traits, "ignores_years": ignores_years, "is_range": self.timing.is_range}
-        return Candidate(operation, self.measure, bound, tuple(spans), (self.measures.linker,), used, traits)
+        measure = self.measure
+        if operation in _BY_SIZE and self._goes_by_size(spans):
+            measure = replace(measure, title=f"negative {measure.title}")
+        return Candidate(operation, measure, bound, tuple(spans), (self.measures.linker,), used, traits)

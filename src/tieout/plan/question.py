@@ -167,8 +167,8 @@ class Question:
         asks = next((word for word in openers if word in _AUXILIARIES | ASKING), None)
         is_choice = self.says("or") and self.cued("largest", "smallest", "rise", "fall") and not self.cued("versus")
         is_closed = asks in _AUXILIARIES or (asks is None and self._is_a_claim)
-        is_closed = is_closed or (_ASKS_WHETHER.search(self.text) and not self.says("what", "how", "why", "who"))
-        return bool(is_closed) and not self.says("which") and not (is_choice and not self.literals)
+        is_closed = is_closed or bool(_ASKS_WHETHER.search(self.text) and not self.says("what", "how", "why", "who"))
+        return is_closed and not self.says("which") and not (is_choice and not self.literals)
 
     @cached_property
     def style(self) -> Style:
@@ -177,6 +177,12 @@ class Question:
         word = (places[1] or places[2]).lower() if places else ""
         decimals = int(word) if word.isdecimal() and len(word) == 1 else _PLACES.get(word)
         return Style(_SCALES[scale[1].lower()] if scale else None, decimals)
+
+    @property
+    def lists_several(self) -> bool:
+        """It asks which with no "which", as in "Segments under $5 million?"."""
+        first = next((token.text.lower() for token in self.tokens if token.kind == "word"), "")
+        return first in _SEVERAL and bool(self.limits)
 
     def is_defining(self, place: int) -> bool:
         """Whether the token at that place is in the body of a definition."""
@@ -206,7 +212,7 @@ class Question:
         """A statement with a question mark, as in "Margin up on last year?"."""
         moves = self.words(self.places_of("rise", "fall", "positive", "negative")).lower().split()
         is_tested = not _CLAIMING.isdisjoint(moves) or (bool(moves) and self.says("than"))
-        is_tested = is_tested or bool(_BOUNDED.search(self.text) and not self.says(*_SEVERAL))
+        is_tested = is_tested or bool(_BOUNDED.search(self.text) and not self.lists_several)
         is_open = self.says(*ASKING, "by", "with", "or", "total") or self.cued("count", "points", "money")
         return self.text.endswith(", right?") or (self.text.endswith("?") and is_tested and not is_open)
 

@@ -43,8 +43,10 @@ _CUES = (
 
 def selections(measures: Measures) -> Iterator[Candidate]:
     question = measures.question
-    counts_rows = question.cued("count") and (question.cued("rise", "fall", "positive", "negative") or question.limits)
+    has_a_test = question.cued("rise", "fall", "positive", "negative") or question.limits or question.says("loss")
+    counts_rows = question.cued("count") and has_a_test
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
+    is_over_rows = is_over_rows or question.lists_several
     is_over_rows = is_over_rows or (question.cued("sum") and question.says("segments", "regions", "categories"))
     if question.is_yes_or_no:
         return
@@ -109,7 +111,7 @@ class _Selector:
         question, measure = self.question, self.group.measure
         is_reversed = question.says("not") or question.places_of("without") - measure.explained.keys()
         tests_another_line = measure.kind != "list" and any(
-            measure.explained.get(p, 0) < 0.6 for p in question.line_names & question.content
+            measure.explained.get(p, 0) < 0.8 for p in question.line_names & question.content
         )
         if is_reversed or tests_another_line:
             return

@@ -26,8 +26,8 @@ _ADDING = (*_OVER_TIME, "peer_total", "total_of_rest", "total_of_listed", "total
 def is_vetoed(candidate: Candidate, result: Result) -> bool:
     of_periods = _compares_unequal_periods, _adds_what_does_not_add, _is_for_another_day, _is_no_flow, _moves_a_move
     of_kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _counts_no_days, _adds_a_balance_to_a_flow
-    of_limits = _is_no_match_for_its_limit, _ignores_a_limit
-    of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone, _is_at_home, _is_not_the_first
+    of_limits = _is_no_match_for_its_limit, _ignores_a_limit, _is_not_the_first
+    of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone, _is_at_home, _is_one_of_two
     vetoes = (*of_periods, *of_kinds, *of_limits, *of_words)
     return _ignores_an_adjustment(candidate) or any(veto(candidate, result) for veto in vetoes)
 
@@ -92,7 +92,8 @@ def _ignores_a_limit(candidate: Candidate, result: Result) -> bool:
     """ "The sum of those above $5 million" is neither the sum of all, nor that with $5 million more."""
     limit = limit_of(candidate.question) if candidate.question.says("those", "ones") else None
     is_plain = candidate.operation == "level" and candidate.measure.kind != "rows"
-    return bool(limit and candidate.question.cued("sum") and is_plain and len(result.facts) > 1)
+    is_a_sum = bool(limit and candidate.question.cued("sum") and len(result.facts) > 1)
+    return is_plain and (is_a_sum or candidate.question.lists_several)
 
 
 def _is_no_proportion(candidate: Candidate, result: Result) -> bool:
@@ -121,6 +122,16 @@ def _is_not_alone(candidate: Candidate, result: Result) -> bool:
 def _is_not_the_first(candidate: Candidate, result: Result) -> bool:
     is_extreme = candidate.operation.startswith(("largest", "smallest"))
     return is_extreme and bool(_RUNNER_UP.search(candidate.question.text))
+
+
+def _is_one_of_two(candidate: Candidate, result: Result) -> bool:
+    """A sentence may have both of "buybacks and dividends", while each of its figures is only one."""
+    question, lines = candidate.question, candidate.question.line_names
+    fact = candidate.measure.matches[0].target.fact if candidate.measure.kind == "sentence" else None
+    joints = (p for p in range(len(question.tokens)) if question.word_at(p) == "and" and p not in lines)
+    if not (fact and any(lines >= {p - 1, p + 1} for p in joints)):
+        return False
+    return sum(bool(row.fact and row.fact.unit == fact.unit) for row in candidate.linker.index.rows_of(fact.source)) > 1
 
 
 def _is_at_home(candidate: Candidate, result: Result) -> bool:

@@ -107,6 +107,7 @@ def _judged(
     score = _weakest_reason(text, passages, given) if is_reason else support(text, passages, given)
     score = entailment(score, passage, statement.text)
     is_given = score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED)
+    is_given = is_given and (has_figures or is_cause or not _is_beside_the_point(text, known, passage))
     if is_reason and _DENIED.search(statement.text, 0, start) and not NEGATION.search(passage.text):
         note = "The sources give this very reason."
         return Finding(replace(claim, note=note), mention, support=0) if is_given else None
@@ -125,6 +126,12 @@ def _judged(
     is_invented = is_cause and score < ABSENT and len(unmatched(text, retrieved, given)) >= least
     diagnosis: Diagnosis | None = "absent" if is_invented else None
     return Finding(replace(claim, note=note, diagnosis=diagnosis), mention, support=score)
+
+
+def _is_beside_the_point(text: str, known: set[str], passage: Passage) -> bool:
+    """A claim of one or two telling words needs them both in its passage: "pays" does not make "pays a dividend"."""
+    own = [word for word in telling_words(text) if stem(word) not in known]
+    return 0 < len(own) < 3 and bool(unmatched(" ".join(own), [passage]))
 
 
 def _reversed(claim: Claim, topic: str, direction: int, found: Sequence[tuple[Passage, Citation]]) -> Claim | None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tieout.models.vectors import Vectors, static_vectors
+from tieout.models.vectors import Vectors, text_vector
 from tieout.plan.excerpt.operands import FIELDS, Operand, printed
 from tieout.plan.excerpt.wording import Question, stems, tokens, word_class
 
@@ -87,11 +87,6 @@ def _quoted(question: Question, texts: Sequence[str]) -> list[tuple[str, list[in
         for text, start, end in spans
         if not any(left <= start and end <= right and right - left > end - start for _, left, right in spans)
     ]
-
-
-@lru_cache(maxsize=20_000)
-def text_vector(text: str) -> Vectors:
-    return np.asarray(static_vectors().embed([text])[0])
 
 
 @lru_cache(maxsize=512)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tieout.core.quantity import currency_of
-from tieout.plan.excerpt.matching import CHANNEL, CHANNELS, match, text_vector
+from tieout.models.vectors import text_vector
+from tieout.plan.excerpt.matching import CHANNEL, CHANNELS, match
 from tieout.plan.excerpt.operands import FIELDS, KINDS, MOST_EARLIER, Operand, Step, Terms, printed
 from tieout.plan.excerpt.relations import Relations
 from tieout.plan.excerpt.shapes import LOOKUP, SHAPES

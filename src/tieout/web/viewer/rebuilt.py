@@ -1,11 +1,10 @@
 """Pages for a file that a browser cannot show, such as text or a workbook: its blocks, set out as they were read."""
 
-import re
-
 from lxml import etree
 from lxml.etree import _Element as Element
 
 from tieout.core.document import Block, Document
+from tieout.export.files import printable
 from tieout.ledger.numbers import parse_number
 from tieout.web.viewer.markup import MarkupPages
 
@@ -17,7 +16,6 @@ td { padding: 3px 8px; border-bottom: 1px solid #e4e4e4; vertical-align: bottom 
 .figure { text-align: right; white-space: nowrap }
 .bold { font-weight: 600 }
 """
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 MOST_INDENT = 40  # points
 
 
@@ -55,5 +53,5 @@ def _cells(block: Block, table: Element) -> dict[str, Element]:
 
 def _child(parent: Element, tag: str, text: str = "") -> Element:
     element = etree.SubElement(parent, tag)
-    element.text = _NOT_IN_XML.sub("", text)
+    element.text = printable(text)
     return element
