@@ -23,6 +23,7 @@ _COURTESY = re.compile(
 )
 _ARITHMETIC = re.compile(
     r"\b(divided by|multiplied by|quotient|plus \d|times \d|(in|as an?|what) (percent(age)?|proportion|fraction)"
+    r"|what (share|portion) of"
     r"|(percent(age)?|net) (change|difference)|difference in|total amount)\b",
     re.I,
 )
