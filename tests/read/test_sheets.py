@@ -115,3 +115,9 @@ def test_a_table_is_the_same_however_it_was_saved(source):
 def test_line_items_across_the_top_become_the_labels():
     document = read(b"Period end,Sales,Costs\n2023-12-31,4,2\n2024-12-31,5,3", "a.csv")
     assert grids(document) == [[["Period end", "2023-12-31", "2024-12-31"], ["Sales", "4", "5"], ["Costs", "2", "3"]]]
+
+
+@pytest.mark.parametrize("stamp", ["# Exported: 2021-07-14", "Generated on,14 July 2021"])
+def test_the_day_of_an_export_does_not_date_its_figures(library, tmp_path, stamp):
+    (tmp_path / "a.csv").write_text(f"{stamp}\nItem,2024,2023\nRevenue,1284.6,1172.3\n")
+    assert [fact.end for fact in library.facts(tmp_path / "a.csv")] == [date(2024, 12, 31), date(2023, 12, 31)]

@@ -1,4 +1,4 @@
-"""Undo what spreadsheets do to values: exponents, error codes, and dates left as serial numbers."""
+"""Undo what spreadsheets do to values: exponents, error codes, dates left as serial numbers, export stamps."""
 
 import re
 import unicodedata
@@ -14,6 +14,9 @@ _EXPONENT = re.compile(r"[-+]?\d{1,20}(?:\.\d{1,20})?e[-+]?\d{1,2}", re.I)
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|#{2,})|[-+]?(?:nan|inf|infinity)|null", re.I)
 _WIDE_NUMBER = re.compile(r"[０-９，．－（）％\d,.()%-]+")
 _SERIAL = re.compile(r"([345]\d{4})(?:\.0+)?")  # the years 1982 to 2064
+_STAMP = re.compile(
+    r"\W*(?:exported|generated|downloaded|printed|created)(?: on| at)?:? .{0,12}\b(?:19|20)\d\d\b(?![,.]\d)", re.I
+)
 _EPOCH = date(1899, 12, 30)
 
 
@@ -23,6 +26,9 @@ def without_artefacts(rows: Sequence[Row]) -> tuple[list[Row], list[str]]:
     errors = [cell for row in rows for cell in row if _ERROR.fullmatch(cell.text)]
     if errors:
         notices.append(f"Cells that hold an error such as {errors[0].text} were left blank ({len(errors)} in all).")
+    if stamps := [row for row in rows if 0 < len(row) < 3 and _STAMP.match(" ".join(cell.text for cell in row))]:
+        notices.append(f'The line "{stamps[0][0].text}" was left out, as it dates the file and not its figures.')
+        rows = [() if row in stamps else row for row in rows]
     days = _serial_dates(rows)
     if days:
         serial, day = next(iter(days.items()))
