@@ -9,7 +9,7 @@ from typing import Literal
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, words
-from tieout.plan.companies import Company, Directory
+from tieout.plan.companies import Company, Directory, Mention
 from tieout.plan.lexicon import FILLER, INSTRUCTING, PURPOSES, PURPOSES_IN_PAIRS
 from tieout.plan.periods import When, find_whens
 from tieout.program.definitions import mentions, term_of
@@ -23,6 +23,7 @@ _ROLE = re.compile(
     re.I,
 )
 _NO_INSTRUCTION = re.compile(r"\binformation (?:technology|systems|services)", re.I)
+_RENAMED = re.compile(r"\b[A-Z][\w&]*+ \((?:formerly|previously|now|f/k/a) (?:known as |called )?[A-Z][^()]{0,40}\)")
 _FOR = re.compile(r"for (?:an?|the|my|our)")
 _ABBREVIATION = re.compile(
     r"\b((?:vs|incl|excl|approx|avg|adj|op)(?=\. )|(?:inc|corp|co|ltd|ex|no)(?=\.(?:,|'s| (?-i:[a-z\d(])| FY)))\.", re.I
@@ -45,7 +46,9 @@ class Token:
 
 def tokens_of(text: str, directory: Directory) -> tuple[Token, ...]:
     text = _ABBREVIATION.sub(r"\1", text)
-    spans = [(m.start, m.end, Token("company", "", companies=m.companies)) for m in directory.mentions(text)]
+    spans = [
+        (*_with_other_name(text, m), Token("company", "", companies=m.companies)) for m in directory.mentions(text)
+    ]
     spans += [(start, end, Token("period", "", when=when)) for start, end, when in find_whens(text)]
     amounts = (amount for amount in find_amounts(text) if amount.unit not in (None, "count", "shares") or amount.scale)
     spans += [(a.start, a.end, Token("number", "", amount=Quantity(a.value, a.unit))) for a in amounts]
@@ -71,6 +74,13 @@ def parts(tokens: Sequence[Token], signs: str, within: range | None = None) -> l
         for before, after in pairwise([within.start - 1, *cuts, within.stop])
         if after - before > 1
     ]
+
+
+def _with_other_name(text: str, mention: Mention) -> tuple[int, int]:
+    """ "Acme (formerly Apex)" is one company, by whichever name the library knows it."""
+    both = (each for each in _RENAMED.finditer(text) if each.start() < mention.end <= each.end())
+    start, end = next((each.span() for each in both), (mention.start, mention.end))
+    return min(start, mention.start), end
 
 
 def _plain(text: str) -> Iterator[Token]:
