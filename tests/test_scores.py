@@ -8,11 +8,11 @@ import pytest
 
 FLOORS = [
     ("ask", "us/everyday.jsonl", "right>=97 wrong<=1 cited>=80"),
-    ("ask", "us/analyst.jsonl", "right>=72 wrong<=8"),
-    ("ask", "hard/questions.jsonl", "right>=94 wrong<=0"),
-    ("ask", "other/questions.jsonl", "right>=78 wrong<=7"),
-    ("ask", "financebench/metrics.jsonl", "right>=88 wrong<=4"),
-    ("check", "us/claims.jsonl", "balanced>=90 caught>=85"),
+    ("ask", "us/analyst.jsonl", "right>=82 wrong<=4"),
+    ("ask", "hard/questions.jsonl", "right>=98 wrong<=0"),
+    ("ask", "other/questions.jsonl", "right>=88 wrong<=4"),
+    ("ask", "financebench/metrics.jsonl", "right>=96 wrong<=4"),
+    ("check", "us/claims.jsonl", "balanced>=93 caught>=85"),
     ("ledger", "us/filings", "value>=99.5 right>=95 misdated<=2 labelled>=98 typed>=93"),
 ]
 
