@@ -22,8 +22,7 @@ def run(bench: Bench) -> Iterator[Table | Target]:
     lines = bench.lines("us/everyday")
     asked = {name for line in lines for name in line["docs"]}
     files = sorted(bench.filings("us").iterdir())
-    companies = {name.partition("-")[0] for name in asked}
-    added = next(file for file in files if "-10-k-" in file.name and file.name.partition("-")[0] not in companies)
+    added = max(bench.filings("other").glob("*.html"), key=lambda file: file.stat().st_size)
     with tempfile.TemporaryDirectory() as folder:
         with Library(folder) as library:
             library.add(*(file for file in files if file.stem in asked))
@@ -35,7 +34,7 @@ def run(bench: Bench) -> Iterator[Table | Target]:
             asking = [pool.submit(_ask_until, end, server, known, seed) for seed in range(CLIENTS)]
             results, times_added = [result for each in asking for result in each.result()], adding.result()
     loaded = [took for took in results if took is not None]
-    rows = [_row("One client", alone), _row(f"{CLIENTS} clients, and a 10-K added {times_added} times", loaded)]
+    rows = [_row("One client", alone), _row(f"{CLIENTS} clients, and a filing added {times_added} times", loaded)]
     yield Table("load", ("Seconds", "Questions", "Median", "p95", "Slowest"), rows)
     yield at_most(f"{CLIENTS} clients for a minute: errors or changed answers", 0, len(results) - len(loaded), 0)
     yield at_most(f"{CLIENTS} clients for a minute: p95, seconds", 1.5, np.percentile(loaded, 95) / 1000, 2)
