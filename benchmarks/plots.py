@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-import matplotlib
-from matplotlib.figure import Figure
-
 from benchmarks.bench import DOCS
 
 Curve = tuple[Sequence[float], Sequence[float]]
 
 
 def plot(name: str, across: str, up: str, curves: Mapping[str, Curve]) -> None:
+    import matplotlib  # here, as the tests of the measures run without it
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = figure.subplots()
     for label, curve in curves.items():

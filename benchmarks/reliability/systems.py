@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from benchmarks.reliability import published
-from benchmarks.reliability.dropout import entropy_scores
 from tieout.models.nli import DEFAULT_NLI, load_nli
 from tieout.verify.fhri import COMPONENTS
 from training.corpus import Record
@@ -37,6 +36,8 @@ def ablated(sample: Sequence[Outcome], unjudged: Sequence[Outcome]) -> dict[str,
 
 
 def systems(sample: Sequence[Outcome]) -> dict[str, list[Said]]:
+    from benchmarks.reliability.dropout import entropy_scores  # here, as only this needs torch
+
     entropies = entropy_scores([outcome.sample["answer"] for outcome in sample])
     conflicts = [published.contradicts(outcome.sample) for outcome in sample]
     theirs = [_as_published(*each) for each in zip(sample, entropies, conflicts, strict=True)]
