@@ -7,7 +7,7 @@ from itertools import islice, pairwise, product
 from tieout.core.period import Span
 from tieout.plan.combine import adjusted, combine, fixed, number, over_time
 from tieout.plan.lexicon import Stems
-from tieout.plan.limits import limit_of
+from tieout.plan.limits import limit_of, shares_tested
 from tieout.plan.link import Match
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Cue
@@ -112,9 +112,8 @@ class Formulas:
         return joints
 
     def _shares_tested(self, part: range) -> list[range]:
-        """In "Was Europe more than 30% of sales?", the limit and its "of" join a part to its whole."""
-        rates = (place for place, amount in self.question.limits.items() if amount.unit == "percent" and place in part)
-        return [range(p, p + 2) for p in rates if self.question.is_yes_or_no and self.question.word_at(p + 1) == "of"]
+        """Such a limit and its "of" join a part to its whole."""
+        return [range(place, place + 2) for place in shares_tested(self.question) if place in part]
 
     def _divides(self, part: range, operator: range, atoms: list[Measure]) -> bool:
         """Whether it has an operand on each side, and is not in the middle of a row's own name."""

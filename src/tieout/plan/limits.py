@@ -34,6 +34,12 @@ def limit_of(question: Question) -> tuple[int, str, str] | None:
     return (place, relation, f"{amount.value:f}") if relation else None
 
 
+def shares_tested(question: Question) -> list[int]:
+    """The places of the limits that are a share of something, as in "Was Europe more than 30% of sales?"."""
+    rates = (place for place, amount in question.limits.items() if amount.unit == "percent")
+    return [place for place in rates if question.is_yes_or_no and question.word_at(place + 1) == "of"]
+
+
 def move_of(question: Question) -> str | None:
     """Where the limit is on a move, as in "fell by more than 10%": its size, from `{0}` now and `{1}` before."""
     is_rate = any(amount.unit == "percent" for amount in question.limits.values()) and not question.says("points")

@@ -43,13 +43,13 @@ _CUES = (
 
 def selections(measures: Measures) -> Iterator[Candidate]:
     question = measures.question
+    if question.is_yes_or_no:
+        return
     has_a_test = question.cued("rise", "fall", "positive", "negative") or question.limits or question.says("loss")
     counts_rows = question.cued("count") and has_a_test
     is_over_rows = counts_rows or question.cued("largest", "smallest", "without") or question.says("which")
     is_over_rows = is_over_rows or question.lists_several
     is_over_rows = is_over_rows or (question.cued("sum") and question.says("segments", "regions", "categories"))
-    if question.is_yes_or_no:
-        return
     lists = lists_of(measures) if is_over_rows or question.cued("sum", "plus") or question.says("where") else []
     groups = (
         groups_of(measures) if is_over_rows or question.cued("breakdown") or _adds_those_that_pass(question) else []

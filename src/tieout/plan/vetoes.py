@@ -80,6 +80,8 @@ def _is_no_part(candidate: Candidate, result: Result) -> bool:
 def _is_no_match_for_its_limit(candidate: Candidate, result: Result) -> bool:
     """A program has only the limit's digits, and would find any sum of money to be above 60%."""
     units = {amount.unit for place, amount in candidate.question.limits.items() if place in candidate.used}
+    if not units:
+        return False
     tests = (node for node in ast.walk(result.tree) if isinstance(node, ast.Compare))
     tested = [result.values.get(test.left) for test in tests if isinstance(test.comparators[0], ast.Constant)]
     tested = tested or ([result.value] if candidate.operation == "total_of_passing" else [])

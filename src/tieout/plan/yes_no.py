@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from tieout.plan.candidate import Candidate
-from tieout.plan.limits import is_negated, limit_of, move_of
+from tieout.plan.limits import is_negated, limit_of, move_of, shares_tested
 from tieout.plan.operations import CHANGE_CUES, Operations, growth_of, pairs
 from tieout.program.metrics import METRICS
 from tieout.program.series import Bound
@@ -53,10 +53,7 @@ class Tests(Operations):
     @property
     def _is_beyond_a_share(self) -> bool:
         """ "Within 5% of" and "15% of the growth" test something other than a part's share of a whole."""
-        question = self.question
-        shares = [
-            p for p, amount in question.limits.items() if amount.unit == "percent" and question.word_at(p + 1) == "of"
-        ]
+        question, shares = self.question, shares_tested(self.question)
         moves = question.places_of("growth", "change", "rise", "fall")
         return bool(shares) and (question.says("within") or max(moves, default=0) > shares[0])
 
@@ -81,13 +78,15 @@ class Tests(Operations):
 
     def _paces(self) -> Iterator[Candidate]:
         """Whether it grew faster or slower than in another period."""
+        if not self.cued("growth") or self.cued("fall"):
+            return
         pace = replace(self.measure, title=f"growth in {self.measure.title}", bind=partial(growth_of, self.measure))
         pace = pace.explaining(p for p in self.question.content if self.question.word_at(p) == "slower")
         relation = "<" if self.question.says("slower") else ">"
+        tests = Tests(self.measures, pace, self.timing)
         for old, new, traits in pairs(self.measures, self.timing):
             is_in_order = next(iter(self.timing.named.values()), new) == new
-            if is_in_order and self.cued("growth") and not self.cued("fall"):
-                tests = Tests(self.measures, pace, self.timing)
+            if is_in_order:
                 yield from tests._make("direction", f"{{1}} {relation} {{0}}", [old, new], *_CUES, traits=traits)
 
     def _exceeds(self) -> Iterator[Candidate]:
