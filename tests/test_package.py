@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-LAYERS = (
-    "core models read ledger store sources search program plan verify answer export evaluate library web mcp cli"
-).split()
+LAYERS = """
+    core models read ledger store sources search program books plan verify answer reports export evaluate library web
+    mcp cli
+""".split()
 
 
 def test_a_package_imports_only_from_those_above_it():

@@ -16,9 +16,9 @@ from pathlib import Path
 import lightgbm
 import numpy as np
 
+from tieout.books.books import Books
 from tieout.core.ledger import Ledger
 from tieout.models.trees import as_matrix
-from tieout.program.books import Books
 from tieout.search.synonyms import synonym_pairs
 from tieout.verify.evidence import about, passages_for
 from tieout.verify.judge import JUDGE, Passage, features_of, telling_words

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
-from tieout.core.fact import Fact
+from tieout.core.fact import Fact, Owner
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Profile
 from tieout.core.metric_table import Definition, MetricTable, TableBlock, TableCell, TableColumn, TableRow
@@ -37,6 +37,7 @@ __all__ = [
     "LibraryError",
     "MetricTable",
     "ModelError",
+    "Owner",
     "Point",
     "Profile",
     "ProgramError",

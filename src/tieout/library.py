@@ -154,7 +154,7 @@ class Library:
 
         `periods` is such as "FY2022..FY2024" or "Q1FY2025, TTM"; by default, each company's last three fiscal years.
         """
-        from tieout.answer.tables import make_table
+        from tieout.reports.tables import make_table
 
         return make_table(self._asker.planner, self.list(), metrics, companies, periods)
 
@@ -170,7 +170,7 @@ class Library:
 
         `period` defaults to each company's last fiscal year. The thresholds are in the metric's unit: 40 for 40%.
         """
-        from tieout.answer.screening import screen
+        from tieout.reports.screening import screen
 
         return screen(self._index, self._house.metrics(), metric, period, above, below)
 

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from tieout.books.item import Item
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -19,9 +20,9 @@ from tieout.plan.groups import Rows, sets_of
 from tieout.plan.index import Index, Terms, terms_of
 from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.yes_no import STEADY_POINTS
+from tieout.program.bound import Bound
 from tieout.program.execute import run
 from tieout.program.metrics import METRICS, NAMES, Binder, Binding, aliases_of
-from tieout.program.series import Bound, Series
 from training.corpus import Record
 from training.planner.over_rows import of_parts, of_segments
 
@@ -125,9 +126,9 @@ class Generator:
             word for word in foreign_words if not index.is_printed(word) and stem(word) not in FILLER | VOCABULARY
         ]
         self.binder = Binder(lambda name, span: self.books.lines[name].at(span) if name in self.books.lines else None)
-        self.rows = [series for series in self.books.series if self._is_nameable(series)]
+        self.rows = [series for series in self.books.items if self._is_nameable(series)]
         self.moves = [
-            s for s in self.books.series if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
+            s for s in self.books.items if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
         ]
         self.parts = [rows for rows in sets_of(index) if rows.common.heading & terms_of("segment geographic product")]
         filings = (Filing(ledger) for ledger in self.books.ledgers)
@@ -372,7 +373,7 @@ class Generator:
     def _are_printed_together(self, terms: Terms) -> bool:
         return bool(np.minimum.reduce([self.index.strengths(term) for term in terms]).any())
 
-    def _is_nameable(self, series: Series) -> bool:
+    def _is_nameable(self, series: Item) -> bool:
         """A row that its own words tell from every other."""
         fact = series.facts[0]
         said = set(words(" ".join((*fact.path[-1:], fact.label, fact.qualifier))))

@@ -18,11 +18,11 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
+from tieout.books.books import Books
 from tieout.core.ledger import Ledger
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.plan.companies import everyday_name
-from tieout.program.books import Books
 from tieout.program.figures import Style, spell
 from training.corpus import Record, filings
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from tieout.books.books import Books
 from tieout.core.ledger import Fact, Sentence
 from tieout.ledger.lines import LINES
-from tieout.program.books import Books
 
 MOST_CAVEATS = 2
 LONGEST_CAVEAT = 450

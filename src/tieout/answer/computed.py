@@ -8,13 +8,13 @@ from typing import Literal
 
 from tieout.answer.caveats import caveats
 from tieout.answer.wording import Wording
+from tieout.books.books import Books
 from tieout.core.answer import Answer, Point
 from tieout.core.citations import cite_fact, qualifications
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
-from tieout.program.books import Books
 from tieout.program.execute import Result, Value
 from tieout.program.steps import steps
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from tieout.answer.computed import computed
 from tieout.answer.wording import LONGEST_TEXT
+from tieout.books.books import Books
 from tieout.core.answer import Answer, Point
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
 from tieout.plan.companies import Directory
 from tieout.plan.question import read_question
-from tieout.program.books import Books
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell

@@ -8,17 +8,17 @@ from tieout.answer.computed import computed
 from tieout.answer.computing import clipped
 from tieout.answer.declining import declined
 from tieout.answer.wording import LONGEST_TEXT
+from tieout.books.books import Books
+from tieout.books.valuation import MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.core.answer import Answer, Point
 from tieout.core.ledger import Ledger, Profile
 from tieout.core.market import Asset, Story, moment
 from tieout.core.quantity import Quantity
 from tieout.plan.market import Request
 from tieout.plan.planner import Planner
-from tieout.program.books import Books
 from tieout.program.execute import run
 from tieout.program.figures import Style
 from tieout.program.syntax import numbers_in
-from tieout.program.valuation import MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.sources.market import Market
 from tieout.verify.fhri import Components
 from tieout.verify.gate import rated

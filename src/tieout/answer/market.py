@@ -9,6 +9,7 @@ from tieout.answer.computing import clipped
 from tieout.answer.declining import declined
 from tieout.answer.live import figures, headlines
 from tieout.answer.routing import wants_advice
+from tieout.books.valuation import MEASURES
 from tieout.core.answer import Answer, Turn
 from tieout.core.ledger import Entry
 from tieout.core.market import WHOLE_MARKET, Asset, News
@@ -19,7 +20,6 @@ from tieout.plan.lexicon import FILLER
 from tieout.plan.market import MOST_ASSETS, may_be_market, request_of, states, talk_of
 from tieout.plan.planner import MOST_TURNS, Planner
 from tieout.plan.question import read_question
-from tieout.program.valuation import MEASURES
 from tieout.sources.market import NO_KEY, Market
 
 BEYOND_MEASURES = (

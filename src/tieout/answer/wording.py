@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from tieout.books.books import Books
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.plan.candidate import Candidate
 from tieout.plan.companies import everyday_name
 from tieout.plan.index import terms_of
 from tieout.plan.lexicon import PLACES, VOCABULARY
-from tieout.program.books import Books
 from tieout.program.execute import Result
 from tieout.program.figures import Style, spell
 from tieout.program.metrics import METRICS

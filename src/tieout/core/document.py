@@ -1,13 +1,16 @@
 """What a reader finds in a file: its shape, with no opinion on what the numbers mean."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from tieout.core.period import Period
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
+Axes = tuple[tuple[str, str], ...]  # XBRL's (axis, member) pairs
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +32,15 @@ class Tag:
     value: Decimal  # in base units, with the tag's sign, which need not be the printed one
     unit: str | None  # as in Quantity; a pure number with scale -2 is `percent`, and then 46.2% is 46.2
     period: Period
-    members: tuple[tuple[str, str], ...] = ()  # (axis, member) pairs; none means the whole company
+    members: Axes = ()  # none means the whole company
     offset: int = 0  # where its digits start in the text of its cell or block
+
+
+@lru_cache(maxsize=1024)
+def member_words(member: str) -> str:
+    """`acme:NorthAmericaMember` is "North America"."""
+    name = member.rpartition(":")[2].removesuffix("Member")
+    return re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z\d])(?=[A-Z][a-z])", " ", name)
 
 
 @dataclass(frozen=True, slots=True)

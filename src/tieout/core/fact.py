@@ -5,6 +5,40 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+OwnerKind = Literal["segment", "product", "place", "entity", "class", "instrument", "acquisition", "plan", "unknown"]
+Basis = Literal[
+    "adjusted",  # non-GAAP, underlying, before special items
+    "organic",
+    "constant_currency",
+    "pro_forma",
+    "guidance",
+    "continuing",  # operations, where the filing sets them apart from the discontinued ones
+    "discontinued",
+    "with_minorities",  # where the filing also prints it without them
+    "previously_reported",  # set beside its restatement
+    "translated",  # into another currency, for the reader's convenience
+    "unknown",
+]
+# A level is the figure itself. The others are its change over time, its share of a total, an end of its range, and
+# the part of it that falls due in a later period.
+Form = Literal["level", "change", "share", "low", "high", "due"]
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """The part of a company that a figure is of. An `entity` is the parent alone, or a subsidiary."""
+
+    kind: OwnerKind
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Instrument:
+    """The terms of a debt."""
+
+    coupon: Decimal | None = None  # in percent
+    maturity: int | None = None  # the year in which the last of it falls due
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Fact:
@@ -28,3 +62,7 @@ class Fact:
     start: date | None
     end: date | None
     source: str  # the id of its table, sentence or figure
+    concept: str | None = None  # its XBRL name, such as `us-gaap:Revenues`
+    owner: tuple[Owner, ...] = ()  # none for the whole company
+    basis: tuple[Basis, ...] = ()  # how it departs from the figure as reported
+    form: Form = "level"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from tieout.core import fact as public
-from tieout.core.document import Box, Place
+from tieout.core.document import Axes, Box, Place, member_words
 from tieout.core.period import Calendar, Period
 from tieout.core.quantity import Quantity
 
@@ -48,13 +48,18 @@ class Fact(public.Fact):
     qualifier: str = ""  # what the column says besides its period and unit, such as "Europe" or "% change"
     position: tuple[int, int] = (0, 0)  # its row and column of figures in a table; (0, offset) in a sentence
     box: Box | None = None
-    concept: str | None = None  # from inline XBRL
-    members: tuple[str, ...] = ()  # its XBRL dimension members, in words
+    axes: Axes = ()  # from inline XBRL
+    instrument: public.Instrument | None = None  # where its owner is a debt
     from_feed: bool = False  # a service sent it, so it is on no page
 
     @property
     def period(self) -> Period | None:
         return Period(self.start, self.end) if self.end else None
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """Its XBRL dimension members, in words."""
+        return tuple(member_words(member) for _, member in self.axes)
 
     @property
     def quantity(self) -> Quantity:
@@ -80,7 +85,11 @@ class Table:
     title: str = ""  # its own heading, or the caption in its corner
     introduction: str = ""  # the sentence that leads into it
     statement: Statement | None = None  # only for a primary statement itself, not a note or summary of it
-    parent_only: bool = False  # the parent company's or a subsidiary's own accounts, not the group's
+    entity: str = ""  # the parent or the subsidiary whose own accounts it is; none for the group's
+
+    @property
+    def parent_only(self) -> bool:
+        return bool(self.entity)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

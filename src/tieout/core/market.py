@@ -27,7 +27,7 @@ WHOLE_MARKET = Asset("", "the market", "market")  # it has news, and no price
 class Datum:
     """One number from a provider. `time` is that of the trade, or of the request where the provider gives none."""
 
-    name: str  # as in program/data/market.toml
+    name: str  # as in books/data/market.toml
     value: Decimal
     unit: str
     symbol: str  # as the provider writes it

@@ -18,7 +18,7 @@ PARQUET_DIGITS = 38
 PARQUET_PLACES = 10  # so that exports share one schema, unless a value needs more
 
 _FIELDS = tuple(field.name for field in fields(Fact))
-_JOINTS = {"section": " > ", "path": " > ", "notes": " | "}  # for formats without lists
+_JOINTS = {"section": " > ", "path": " > ", "notes": " | ", "owner": " | ", "basis": " | "}  # for formats without lists
 _WIDTHS = {"company": 24, "document": 24, "section": 40, "label": 48, "path": 30, "column": 28, "value": 22}
 
 
@@ -33,6 +33,8 @@ def write_facts(facts: Iterable[Fact], path: Path) -> None:
 
 def _flat(fact: Fact, name: str) -> object:
     value = getattr(fact, name)
+    if name == "owner":
+        value = [f"{owner.kind}: {owner.name}" for owner in value]
     return _JOINTS[name].join(value) if name in _JOINTS else value
 
 
@@ -59,10 +61,10 @@ def _write_parquet(facts: Sequence[Fact], path: Path) -> None:
     )
     types = {"value": decimal, "page": pa.int32(), "scale": pa.int32(), "start": pa.date32(), "end": pa.date32()}
     types |= dict.fromkeys(_JOINTS, pa.list_(pa.string()))
-    columns = {
-        name: pa.array([getattr(fact, name) for fact in facts], types.get(name, pa.string())) for name in _FIELDS
-    }
-    pq.write_table(pa.table(columns), path)
+    types["owner"] = pa.list_(pa.struct({"kind": pa.string(), "name": pa.string()}))
+    columns = {name: [getattr(fact, name) for fact in facts] for name in _FIELDS}
+    columns["owner"] = to_record(columns["owner"])
+    pq.write_table(pa.table(columns, pa.schema({name: types.get(name, pa.string()) for name in _FIELDS})), path)
 
 
 def _write_xlsx(facts: Sequence[Fact], path: Path) -> None:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from tieout.core.document import Document
 from tieout.core.ledger import Ledger
+from tieout.ledger.bases import with_bases
 from tieout.ledger.entities import entities_of
 from tieout.ledger.graph import graph_of
 from tieout.ledger.lines import assign_lines
 from tieout.ledger.names import own_names
+from tieout.ledger.owners import with_owners
 from tieout.ledger.profile import profile_of
 from tieout.ledger.prose import prose_facts
 from tieout.ledger.sentences import sentences_of
@@ -21,17 +23,19 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     read = interpret_tables(document, profile, name, digest)
     sentences = sentences_of(document, digest)
     stated = prose_facts(document, sentences, read.facts, profile, name, digest)
-    facts = assign_lines([*read.facts, *stated], read.tables)
-    nodes, links = graph_of(document, read.tables, facts, digest)
-    return Ledger(
+    ledger = Ledger(
         name=name,
         digest=digest,
-        profile=replace(profile, names=own_names(facts, sentences)),
-        facts=tuple(facts),
+        profile=profile,
+        facts=(*read.facts, *stated),
         tables=tuple(read.tables),
         sentences=tuple(sentences),
-        nodes=tuple(nodes),
-        links=tuple(links),
         entities=tuple(entities_of(sentences, profile)),
         notices=(*document.notices, *read.notices),
     )
+    for settle in (with_bases, with_owners):
+        ledger = settle(ledger)
+    facts = assign_lines(ledger.facts, ledger.tables)
+    nodes, links = graph_of(document, ledger.tables, facts, digest)
+    profile = replace(profile, names=own_names(facts, sentences))
+    return replace(ledger, profile=profile, facts=tuple(facts), nodes=tuple(nodes), links=tuple(links))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from tieout.books.item import Item
 from tieout.plan.measures import Measure, Measures
-from tieout.program.series import Series
 
 MOST_MEASURES = 8
 _A_WHOLE = re.compile(
@@ -29,7 +29,7 @@ def already_apart(measures: Measures, simple: Sequence[Measure]) -> list[Measure
     ]
 
 
-def _has_sibling(measures: Measures, series: Series, omitted: frozenset[int]) -> bool:
+def _has_sibling(measures: Measures, series: Item, omitted: frozenset[int]) -> bool:
     return any(
         (other := row.fact) and other.path == fact.path and omitted <= measures.linker.explain(row.label).keys()
         for fact in {fact.source: fact for fact in series.facts}.values()

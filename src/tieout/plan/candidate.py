@@ -7,7 +7,7 @@ from tieout.core.period import Span
 from tieout.plan.link import Linker
 from tieout.plan.measures import Measure
 from tieout.plan.question import Question
-from tieout.program.series import Bound
+from tieout.program.bound import Bound
 
 
 @dataclass(frozen=True, slots=True)

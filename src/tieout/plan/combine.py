@@ -8,8 +8,8 @@ from functools import partial
 from tieout.core.period import Span
 from tieout.plan.measures import Measure, Measures, merged
 from tieout.plan.tokens import Token
+from tieout.program.bound import Bound
 from tieout.program.metrics import title_of
-from tieout.program.series import Bound
 
 _SHAPES = {
     "sum": ("({} + {})", "{} plus {}"),

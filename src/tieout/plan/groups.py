@@ -15,8 +15,8 @@ from tieout.plan.index import NOTHING, Index, Target, terms_of
 from tieout.plan.lexicon import PLACES
 from tieout.plan.link import LIGHT, Match
 from tieout.plan.measures import Measure, Measures, merged
+from tieout.program.bound import Bound
 from tieout.program.metrics import METRICS, Binding
-from tieout.program.series import Bound
 
 SHORTLIST = 80
 MOST_GROUPS = 16

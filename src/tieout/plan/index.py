@@ -12,13 +12,13 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.books.books import Books
+from tieout.books.item import Item
 from tieout.core.ledger import Fact, Table
 from tieout.models.vectors import Vectors, static_vectors, text_vector
 from tieout.models.words import STOP_WORDS, stem, terms, words
-from tieout.program.books import Books
 from tieout.program.definitions import term_of
 from tieout.program.metrics import BUILT_IN, NAMES, Metrics, aliases_of, parts_of
-from tieout.program.series import Series
 
 Terms = frozenset[str]
 NOTHING: Terms = frozenset()
@@ -41,7 +41,7 @@ class Target:
     qualifier: Terms = NOTHING
     heading: Terms = NOTHING  # a table's title and tags; the words around a number in its sentence
     context: Terms = NOTHING
-    series: Series | None = None
+    series: Item | None = None
     name: str | None = None
     table: str = ""  # its table's title, where only that tells it from another row
 
@@ -63,7 +63,7 @@ class Index:
         self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
         self.named = len(self.targets)  # the lines and metrics come first
-        self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.series])), books)
+        self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.items])), books)
         self.in_label: dict[str, list[int]] = defaultdict(list)
         self._close: dict[str, list[int]] = defaultdict(list)
         self._loose: dict[str, list[int]] = defaultdict(list)
@@ -190,7 +190,7 @@ class Index:
         for name in self.metrics.names[len(NAMES) :]:
             yield Target(self.metrics.title_of(name), frozenset([term_of(name)]), name=name)
 
-    def _target(self, series: Series) -> Target:
+    def _target(self, series: Item) -> Target:
         fact = series.facts[0]
         own = terms_of(series.title), terms_of(" ".join(fact.path)), terms_of(fact.qualifier)
         tags = " ".join((_CAMEL.sub(" ", (fact.concept or "").partition(":")[2]), *fact.members))

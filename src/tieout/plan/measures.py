@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 
+from tieout.books.item import Item
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.ledger.lines import LINES
@@ -13,8 +14,8 @@ from tieout.plan.index import Target, Terms, terms_of
 from tieout.plan.link import LIGHT, Linker, Match
 from tieout.plan.periods import When, covers
 from tieout.plan.segments import segment_line
+from tieout.program.bound import Bound
 from tieout.program.metrics import Binder, Binding, Metric
-from tieout.program.series import Bound, Series
 
 MOST_SEGMENTS = 3
 _ON = ("use", "on", "with", "over", "(", ",")
@@ -46,7 +47,7 @@ class Measure:
         return self.matches[0].target.name if self.kind in ("name", "segment") else None
 
     @property
-    def series(self) -> Series | None:
+    def series(self) -> Item | None:
         return self.matches[0].target.series if self.kind in ("row", "sentence") else None
 
     @property
@@ -165,7 +166,7 @@ class Measures:
         )
         return f"{label} ({within})" if within else label
 
-    def at(self, series: Series, span: Span) -> Bound | None:
+    def at(self, series: Item, span: Span) -> Bound | None:
         """Besides the figure for the span itself, one that is loosely dated and may be meant."""
         days = {when.day(self.books.calendar) for when in self.question.named_whens.values()} - {None}
         on_the_day = (f for f in series.loose if f.end in days and f.end and self._nearest(f).last == span.last)

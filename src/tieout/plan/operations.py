@@ -11,8 +11,8 @@ from tieout.plan.candidate import Candidate
 from tieout.plan.limits import limit_of
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.timing import Timing
+from tieout.program.bound import Bound
 from tieout.program.execute import run
-from tieout.program.series import Bound
 
 MOST_PERIODS = 12
 _SHORTFALLS = "loss losses deficit burn outflow used expense cost costs charge charges spending payments".split()

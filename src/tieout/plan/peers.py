@@ -13,7 +13,7 @@ from tieout.plan.periods import When
 from tieout.plan.question import Question
 from tieout.plan.timing import timings
 from tieout.plan.tokens import ASKING
-from tieout.program.series import Bound
+from tieout.program.bound import Bound
 
 _MOVES = ("increase", "decrease", "change", "drop", "decline", "fall", "rise")
 _CUES = (*CHANGE_CUES, "largest", "smallest", "minus", "money", "multiple", "over")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import exp
 
+from tieout.books.books import Books
 from tieout.core.ledger import Corpus, Entry
 from tieout.models.trees import load_trees
 from tieout.plan.companies import Company, Directory
@@ -18,7 +19,6 @@ from tieout.plan.measures import Measures
 from tieout.plan.propose import Trial, measures_of, propose
 from tieout.plan.question import Question, read_question
 from tieout.plan.rank import CALIBRATOR, logit, outcomes_of, shipped_ranker, vote
-from tieout.program.books import Books
 from tieout.program.metrics import BUILT_IN, Metrics
 
 MOST_TURNS = 6

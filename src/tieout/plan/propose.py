@@ -18,6 +18,7 @@ from tieout.plan.spreads import spreads
 from tieout.plan.timing import timings
 from tieout.plan.vetoes import check_meaning, is_vetoed
 from tieout.plan.yes_no import Tests
+from tieout.program.bound import unwrapped
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.units import UnitError
@@ -86,14 +87,3 @@ def _of_one_company(measures: Measures) -> Iterator[Candidate]:
         for candidate in (Tests if measures.question.is_yes_or_no else Operations)(measures, measure, timing).all()
     )
     return chain(over_time, selections(measures))
-
-
-def unwrapped(program: str) -> str:
-    """Without brackets round the whole."""
-    depth = 0
-    for place, letter in enumerate(program):
-        depth += {"(": 1, ")": -1}.get(letter, 0)
-        if not depth:
-            is_wrapped = 0 < place == len(program) - 1 and not program.partition(" ")[2].startswith(":=")
-            return unwrapped(program[1:-1]) if is_wrapped else program
-    return program

@@ -8,8 +8,8 @@ from tieout.core.period import Span
 from tieout.ledger.lines import LINES
 from tieout.plan.index import Index, Target, Terms, terms_of
 from tieout.plan.link import LIGHT
+from tieout.program.bound import Bound
 from tieout.program.metrics import aliases_of
-from tieout.program.series import Bound
 
 MOST_UNSAID = 0.75  # the weight of a row's words that name neither the line nor the segment
 

@@ -16,8 +16,8 @@ from tieout.plan.measures import Measures
 from tieout.plan.operations import CHANGE_CUES, labelled, pairs
 from tieout.plan.question import Question
 from tieout.plan.timing import Timing, timings
+from tieout.program.bound import Bound
 from tieout.program.execute import run
-from tieout.program.series import Bound
 
 _REMAINDER = re.compile(r"^(all )?others?\b|^rest of (the )?world|^thereafter", re.I)
 _MOVES = frozenset(

@@ -8,12 +8,13 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 
+from tieout.books.item import Item
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.plan.combine import combine
 from tieout.plan.limits import limit_of
 from tieout.plan.measures import Measure, Measures
-from tieout.program.series import Bound, Series
+from tieout.program.bound import Bound
 
 _ENDS = {"midpoint": "average", "low_end": "min", "high_end": "max"}
 _RELATIONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
@@ -100,13 +101,13 @@ def _by_rate(measures: Measures, measure: Measure, fact: Fact) -> Iterator[Measu
     yield filtered.explaining([place, *tested, *question.places_of("sum", "rise", "fall")])
 
 
-def _sum_of_printed(rows: Sequence[Series], span: Span) -> Bound | None:
+def _sum_of_printed(rows: Sequence[Item], span: Span) -> Bound | None:
     """A note that was not yet issued, or is repaid, has no figure."""
     bounds = [bound for series in rows if (bound := series.at(span))]
     return Bound.call("sum", bounds) if bounds else None
 
 
-def _sum(rows: Sequence[Series], span: Span) -> Bound | None:
+def _sum(rows: Sequence[Item], span: Span) -> Bound | None:
     bounds = [bound for series in rows if (bound := series.at(span))]
     return Bound.call("sum", bounds) if len(bounds) == len(rows) else None
 

@@ -2,8 +2,8 @@
 
 import re
 
+from tieout.books.item import Item
 from tieout.plan.index import Index, Target
-from tieout.program.series import Series
 
 MOST_FIGURES = 8
 _TOTAL = re.compile(r"\b(total|consolidated|worldwide)\b", re.I)
@@ -26,7 +26,7 @@ def totals_of(index: Index, portion: Target) -> list[Target]:
     return list(dict.fromkeys([*below[:1], *below[-1:], *beside[-1:]]))
 
 
-def parts_of(index: Index, whole: Series) -> list[Target]:
+def parts_of(index: Index, whole: Item) -> list[Target]:
     """The rows of the tables that also print the whole, in its own row or column."""
     totals = {row: None for fact in whole.facts[:MOST_FIGURES] for row in index.rows_printing(fact.value)}
     parts = (

@@ -9,8 +9,8 @@ from itertools import pairwise
 from tieout.plan.candidate import Candidate
 from tieout.plan.limits import is_negated, limit_of, move_of, shares_tested
 from tieout.plan.operations import CHANGE_CUES, Operations, growth_of, pairs
+from tieout.program.bound import Bound
 from tieout.program.metrics import METRICS
-from tieout.program.series import Bound
 
 STEADY_POINTS = 2
 _CUES = (*CHANGE_CUES, "positive", "negative", "largest", "smallest", "multiple", "over", "minus")

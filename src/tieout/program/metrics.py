@@ -10,7 +10,7 @@ from typing import Any
 
 from tieout.core.period import Span
 from tieout.ledger.lines import LINES
-from tieout.program.series import Bound
+from tieout.program.bound import Bound
 from tieout.program.syntax import number_of, parse
 
 Binding = Callable[[Span], Bound | None]

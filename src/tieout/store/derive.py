@@ -12,7 +12,7 @@ from tieout.core.ledger import Entry, Ledger
 # Raise this whenever a change should reach documents that are already stored: one to `read`, `ledger` or their
 # types, to passages, or to the terms and static vectors by which those are found. tests/store/test_formats.py
 # fails on such a change, as far as its samples show it.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)

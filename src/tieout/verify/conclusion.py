@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Entry
@@ -15,7 +16,6 @@ from tieout.plan.intent import wants_words
 from tieout.plan.planner import Plan, Planner
 from tieout.plan.question import Question
 from tieout.plan.scope import scoped
-from tieout.program.books import Books
 from tieout.program.execute import Result, run
 from tieout.verify.arithmetic import CARRIED_ROUNDING
 from tieout.verify.findings import Finding, spelled

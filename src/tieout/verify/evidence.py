@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Fact
@@ -13,7 +14,6 @@ from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, terms, words
-from tieout.program.books import Books
 from tieout.search.retrieve import search
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, coverage, telling_words

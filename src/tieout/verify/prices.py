@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
+from tieout.books.valuation import FRESH, MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.core.citations import cite_fact
 from tieout.core.ledger import Entry
 from tieout.core.period import Calendar
@@ -15,7 +16,6 @@ from tieout.plan.assets import Assets, Named
 from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, is_live, may_be_market, request_of, talk_of
 from tieout.plan.periods import When, find_whens
 from tieout.plan.planner import Planner
-from tieout.program.valuation import FRESH, MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.sources.market import NO_KEY, Market
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 
+from tieout.books.books import Books
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -19,10 +20,9 @@ from tieout.plan.link import LIGHT, Linker
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token
-from tieout.program.books import Books
+from tieout.program.bound import Bound
 from tieout.program.execute import run
 from tieout.program.metrics import aliases_of
-from tieout.program.series import Bound
 from tieout.program.syntax import numbers_in
 from tieout.verify.figures import Figure
 from tieout.verify.timeline import Dating

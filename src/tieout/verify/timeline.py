@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from tieout.books.books import Books
 from tieout.core.period import Span
 from tieout.plan.periods import When, find_whens
-from tieout.program.books import Books
 from tieout.verify.statements import Clause, Statement
 from tieout.verify.wording import any_of, pattern
 

@@ -17,7 +17,6 @@ from tieout.ledger.prose.series import Series, series_of, stated_zeros
 from tieout.ledger.prose.sieve import is_a_coupon, is_a_figure
 from tieout.ledger.prose.wording import item_labels, wordings_of
 from tieout.ledger.sentences import CELL_JOINT
-from tieout.ledger.tags import member_words
 
 LONGEST_SENTENCE = 4000  # beyond this it is a table that lost its grid, and its numbers have no grammar
 _NOTED = re.compile(r"\b(?:unaudited|restated|non-GAAP|pro forma|adjusted)\b", re.IGNORECASE)
@@ -178,7 +177,7 @@ def _tagged(fact: Fact, tag: Tag) -> Fact:
         end=tag.period.end,
         unit=fact.unit if tag.unit in (None, "ratio") else tag.unit,
         concept=tag.concept,
-        members=member_words(tag),
+        axes=tag.members,
     )
     shift = abs(tag.value).adjusted() - abs(fact.value).adjusted()
     if shift in (3, 6, 9) and not fact.scale and abs(fact.value).scaleb(shift) == abs(tag.value):

@@ -19,7 +19,6 @@ from tieout.ledger.tables.statements import statement_named
 from tieout.ledger.tables.timeline import Timeline
 from tieout.ledger.tables.units import Measure, Units
 from tieout.ledger.tables.wording import is_only_unit, without_period_and_unit, without_unit
-from tieout.ledger.tags import member_words
 
 _SAYS_NOTHING = re.compile(
     r"consolidated|group|notes?|name|description|items?|type|date|category|.* and subsidiar(?:ies|y companies)", re.I
@@ -90,7 +89,7 @@ class FactReader:
                     position=(line.row, column),
                     box=cell.place.box,
                     concept=tag.concept if tag else None,
-                    members=member_words(tag) if tag else (),
+                    axes=tag.members if tag else (),
                 )
 
 

@@ -92,7 +92,7 @@ def _table(block: Block, layout: Layout, digest: str) -> Table:
         title=layout.setting.title,
         introduction=layout.setting.introduction,
         statement=layout.setting.statement,
-        parent_only=layout.setting.parent_only,
+        entity="Parent company" if layout.setting.parent_only else "",
     )
 
 

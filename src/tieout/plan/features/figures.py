@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 from math import log1p
 
+from tieout.books.books import Books
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity, currency_of
 from tieout.models.words import STOP_WORDS, words
 from tieout.plan.candidate import Candidate
 from tieout.plan.index import Index, terms_of
 from tieout.plan.link import Linker
-from tieout.program.books import Books
 
 _STATEMENTS = ("income", "balance_sheet", "cash_flow")
 

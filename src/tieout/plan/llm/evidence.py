@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise, zip_longest
 
+from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_sentence
 from tieout.core.hit import Hit
@@ -16,7 +17,6 @@ from tieout.plan.link import Linker
 from tieout.plan.llm.operands import Operand, operands_of
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import read_question
-from tieout.program.books import Books
 from tieout.program.figures import Style, spell
 from tieout.program.metrics import parts_of
 from tieout.program.steps import common_scale
@@ -140,7 +140,7 @@ def _first_measures(company: Measures, hits: Sequence[Hit]) -> Iterator[Measure]
     tables = [target.fact.source for target in (*(m.matches[0].target for m in apt), *found) if target.fact]
     table = next((source for source in tables if source in company.books.tables), "")
     neighbours = index.rows_of(table)[:MOST_NEIGHBOURS]
-    rest = index.targets[index.named :] if len(company.books.series) <= SMALL_DOCUMENT else []
+    rest = index.targets[index.named :] if len(company.books.items) <= SMALL_DOCUMENT else []
     chooses = question.cued("largest", "smallest", "count") or question.says("which")
     ordered = [*neighbours, *found, *parts] if chooses else [*parts, *found, *neighbours]
     yield from _measures(company, [*ordered, *(named[name] for name in _HEADLINES), *rest])

@@ -12,9 +12,9 @@ from tieout.plan.companies import everyday_name
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.timing import timings
 from tieout.plan.vetoes import check_meaning
+from tieout.program.bound import Bound
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
-from tieout.program.series import Bound
 
 LONGEST_TITLE = 160
 

@@ -11,10 +11,10 @@ from tieout.core.errors import ProgramError
 from tieout.core.quantity import Quantity
 from tieout.plan.llm.operands import Operand
 from tieout.plan.question import Question
+from tieout.program.bound import Bound
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.influence import influential
-from tieout.program.series import Bound
 from tieout.program.syntax import number_of, parse
 
 MOST_OPERANDS = 40

@@ -8,8 +8,8 @@ from statistics import fmean
 from tieout.answer import declining
 from tieout.answer.asking import least_confidence
 from tieout.answer.computed import computed
-from tieout.answer.tables_periods import column_of, is_reported, label_of, latest_printed
 from tieout.answer.wording import possessive
+from tieout.books.books import Books
 from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Span
@@ -21,16 +21,15 @@ from tieout.plan.features import features_of
 from tieout.plan.gravity import shipped_gravity
 from tieout.plan.market import is_market_measure
 from tieout.plan.planner import Plan, Planner
-from tieout.plan.propose import unwrapped
 from tieout.plan.question import Question
 from tieout.plan.vetoes import check_meaning
-from tieout.program.books import Books
+from tieout.program.bound import Bound, unwrapped
 from tieout.program.constraints import check
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell
-from tieout.program.series import Bound
 from tieout.program.steps import common_scale
+from tieout.reports.periods import column_of, is_reported, label_of, latest_printed
 
 MOST_PROBES = 4  # periods in which the planner is asked what the words mean
 _TEMPLATES = {"level": "{0}", "change": "{1} - {0}", "growth": "growth({1}, {0})"}

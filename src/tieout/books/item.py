@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 from functools import lru_cache
 
@@ -12,6 +11,7 @@ from tieout.core.period import Calendar, Span
 from tieout.core.quantity import currency_of
 from tieout.ledger.clues import find_pieces
 from tieout.ledger.lines import LINES, Line, canonical_value
+from tieout.program.bound import Bound
 
 MOST_PARTS = 4
 _DATING_WORDS = re.compile(r"(?:\b(?:as|at|of|on|in|for|during|the|fiscal) |[,(–—-] ?){1,4}$", re.I)
@@ -21,35 +21,7 @@ _NOT_ADDITIVE = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Bound:
-    """A formula over fact ids. It can stand as an operand without further brackets."""
-
-    text: str
-    notes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, template: str, *parts: "Bound") -> "Bound":
-        """Fill each `{}` of the template with a part."""
-        notes = dict.fromkeys(note for part in parts for note in part.notes)
-        return cls(template.format(*(part.text for part in parts)), tuple(notes))
-
-    @classmethod
-    def call(cls, function: str, parts: Sequence["Bound"]) -> "Bound":
-        return cls.of(f"{function}({', '.join(['{}'] * len(parts))})", *parts)
-
-    def named(self, title: str) -> "Bound":
-        """The name shows in the steps. A single fact needs none."""
-        name = re.sub(r"[^A-Za-z0-9]+", "_", title.replace("&", " and ").replace("'", "")).strip("_")
-        if self.text.lstrip("-").isidentifier() or not name:
-            return self
-        return Bound(f"({name if name[0].isalpha() and '_' in name else f'_{name}'} := {self.text})", self.notes)
-
-    def noting(self, note: str) -> "Bound":
-        return Bound(self.text, (*self.notes, note))
-
-
-class Series:
+class Item:
     """The facts that print one quantity. Those of the latest filing come first, and win."""
 
     __slots__ = ("by_span", "facts", "line", "loose")

@@ -7,12 +7,12 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from tieout.books.feeds import filling
+from tieout.books.item import Item, agree, timeless
 from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.ledger.lines import LINES
 from tieout.models.words import terms
-from tieout.program.feeds import filling
-from tieout.program.series import Series, agree, timeless
 
 # How alike two tables must be for a row that both hold to be one series, where no shared figure settles it.
 ALIKE_ACROSS_FILINGS = 0.4
@@ -91,11 +91,11 @@ class Books:
         return min(ends) <= span.last <= max(ends) if ends else not self._fed
 
     @cached_property
-    def lines(self) -> dict[str, Series]:
+    def lines(self) -> dict[str, Item]:
         """The standard lines that the filings print, and that the SEC's feed has for other periods."""
         own = self._printed_lines
         return own | {
-            name: Series([*(own[name].facts if name in own else ()), *facts], self.calendar, LINES[name])
+            name: Item([*(own[name].facts if name in own else ()), *facts], self.calendar, LINES[name])
             for name, facts in self._filling.items()
         }
 
@@ -104,7 +104,7 @@ class Books:
         return filling(self._fed, self._printed_lines, self.calendar) if self._fed else {}
 
     @cached_property
-    def _printed_lines(self) -> dict[str, Series]:
+    def _printed_lines(self) -> dict[str, Item]:
         order = {ledger.name: rank for rank, ledger in enumerate(self.ledgers)}
 
         def authority(fact: Fact) -> tuple[bool, int, bool]:
@@ -115,9 +115,9 @@ class Books:
         printed = defaultdict(list)
         for fact in sorted((fact for fact in self._printed if fact.line), key=authority):
             printed[fact.line or ""].append(fact)
-        return {name: self._with_echoes(Series(facts, self.calendar, LINES[name])) for name, facts in printed.items()}
+        return {name: self._with_echoes(Item(facts, self.calendar, LINES[name])) for name, facts in printed.items()}
 
-    def _with_echoes(self, line: Series) -> Series:
+    def _with_echoes(self, line: Item) -> Item:
         """A note's row that repeats a line in two periods is that line, and may have periods that it lacks."""
         known = {span: facts[0] for span, facts in line.by_span.items() if facts[0].value}
         extra = []
@@ -134,19 +134,19 @@ class Books:
                 )
                 extra += [replace(fact, negated=negated) for fact in others]
         return (
-            Series([*line.facts, *sorted(extra, key=lambda fact: fact.id)], self.calendar, line.line) if extra else line
+            Item([*line.facts, *sorted(extra, key=lambda fact: fact.id)], self.calendar, line.line) if extra else line
         )
 
     @cached_property
-    def _rows_by_size(self) -> dict[Decimal, list[Series]]:
+    def _rows_by_size(self) -> dict[Decimal, list[Item]]:
         rows = defaultdict(list)
-        for row in (series for series in self.series if series.facts[0].origin == "table" and len(series.by_span) > 1):
+        for row in (series for series in self.items if series.facts[0].origin == "table" and len(series.by_span) > 1):
             for fact in row.facts:
                 rows[abs(fact.value)].append(row)
         return rows
 
     @cached_property
-    def series(self) -> list[Series]:
+    def items(self) -> list[Item]:
         """Every fact of the filings, in the series of its row or of its sentence."""
         named: dict[object, list[_Row]] = defaultdict(list)
         for row in self._rows():
@@ -159,7 +159,7 @@ class Books:
                 twin.by_period = row.by_period | twin.by_period
             else:
                 named[key].append(row)
-        return [Series(row.facts, self.calendar) for rows in named.values() for row in rows]
+        return [Item(row.facts, self.calendar) for rows in named.values() for row in rows]
 
     def span_of(self, fact: Fact) -> Span | None:
         return self.calendar.span(Period(fact.start, fact.end)) if fact.end else None

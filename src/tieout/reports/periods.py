@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from tieout.books.books import Books
+from tieout.books.item import Item
 from tieout.core.errors import InputError
 from tieout.core.metric_table import TableColumn
 from tieout.core.period import Period, Span, month_end
 from tieout.plan.periods import When, complete, find_whens
-from tieout.program.books import Books
-from tieout.program.series import Series
 
 MOST_PERIODS = 40
 USUAL_YEARS = 3
@@ -79,11 +79,11 @@ def calendar_of(books: Books) -> str:
     return f"Fiscal year ends {when}{', and is named for the year in which it starts' if calendar.name_offset else ''}"
 
 
-def _main_lines(books: Books) -> list[Series]:
+def _main_lines(books: Books) -> list[Item]:
     return [books.lines[name] for name in ("revenue", "net_income") if name in books.lines]
 
 
-def _dating_lines(books: Books) -> list[Series]:
+def _dating_lines(books: Books) -> list[Item]:
     return [*_main_lines(books), *filter(None, [books.lines.get("total_assets")])]
 
 

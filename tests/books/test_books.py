@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 
 from tests.support.filings import filing, ledger
+from tieout.books.books import Books
 from tieout.core.errors import ProgramError
 from tieout.core.period import Calendar, Period, Span
 from tieout.ledger.lines import LINES
-from tieout.program.books import Books
 from tieout.program.constraints import check
 from tieout.program.execute import run
 from tieout.program.metrics import METRICS, Binder

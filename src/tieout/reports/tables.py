@@ -3,8 +3,6 @@
 import difflib
 from collections.abc import Sequence
 
-from tieout.answer.tables_periods import calendar_of, column_of, read_periods, spans_of
-from tieout.answer.tables_row import Row
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.metric_table import MetricTable, TableBlock
@@ -12,6 +10,8 @@ from tieout.plan.companies import Company, Directory
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question, read_question
 from tieout.program.definitions import find
+from tieout.reports.periods import calendar_of, column_of, read_periods, spans_of
+from tieout.reports.table_row import Row
 
 MOST_METRICS, MOST_COMPANIES, LONGEST_METRIC = 100, 50, 300
 

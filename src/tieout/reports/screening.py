@@ -4,22 +4,21 @@ import difflib
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
-from tieout.answer.tables_periods import Run, calendar_of, column_of, read_periods, spans_of
-from tieout.answer.tables_row import filled_cell
+from tieout.books.books import Books
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
 from tieout.core.period import Span
 from tieout.plan.companies import Company, Directory
-from tieout.plan.propose import unwrapped
 from tieout.plan.vetoes import check_divisors
-from tieout.program.books import Books
+from tieout.program.bound import Bound, unwrapped
 from tieout.program.constraints import check
 from tieout.program.definitions import find
 from tieout.program.execute import run
 from tieout.program.metrics import Binder, Metrics
-from tieout.program.series import Bound
 from tieout.program.steps import common_scale
+from tieout.reports.periods import Run, calendar_of, column_of, read_periods, spans_of
+from tieout.reports.table_row import filled_cell
 from tieout.store.index import LibraryIndex
 
 YEARS = 3  # on either side of the period

@@ -7,21 +7,22 @@ from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from importlib.resources import files
 
+from tieout.books.books import Books
+from tieout.books.item import Item
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.market import Asset, Datum, moment
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
-from tieout.program.books import Books
+from tieout.program.bound import Bound
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell
 from tieout.program.metrics import Binder, Metric, Metrics
-from tieout.program.series import Bound, Series
 from tieout.program.syntax import parse
 
 MEASURES: Mapping[str, Mapping[str, str]] = tomllib.loads(
-    (files("tieout.program") / "data/market.toml").read_text("utf-8")
+    (files("tieout.books") / "data/market.toml").read_text("utf-8")
 )
 OF_THE_DAY = frozenset({"price", "previous_close", "open", "day_high", "day_low", "move", "change"})
 ON_FILINGS = frozenset(name for name, entry in MEASURES.items() if "formula" in entry) - OF_THE_DAY
@@ -105,7 +106,7 @@ class Valuation:
             return None
         return self._per_share(series, span) if LINES[name].unit == "per_share" else series.at(span)
 
-    def _per_share(self, series: Series, span: Span) -> Bound | None:
+    def _per_share(self, series: Item, span: Span) -> Bound | None:
         """Figures per share do not add up exactly, but the market's custom for twelve months is to add them."""
         so_far = Span(span.last, span.quarter)
         parts = [span] if span in series.by_span else [Span.of(span.year - 1), so_far, so_far.earlier(4)]

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
+from tieout.books.item import Item, agree
 from tieout.core.ledger import Fact
 from tieout.core.period import Calendar, Span
 from tieout.ledger.lines import LINES
-from tieout.program.series import Series, agree
 
 FEWEST_LINES = 3  # of a statement, for a filing to cover that statement's period
 
 
-def filling(fed: Iterable[Fact], lines: Mapping[str, Series], calendar: Calendar) -> dict[str, list[Fact]]:
+def filling(fed: Iterable[Fact], lines: Mapping[str, Item], calendar: Calendar) -> dict[str, list[Fact]]:
     """By line, those for periods that the filings do not cover, where the feed and the filings mean the same thing."""
     printed = defaultdict(set)
     for name, series in lines.items():
@@ -22,11 +22,11 @@ def filling(fed: Iterable[Fact], lines: Mapping[str, Series], calendar: Calendar
     # A cover's count of shares is from some weeks later, so the balance sheet's comes first for the period's end.
     for fact in sorted(fed, key=lambda fact: (fact.concept or "").startswith("dei:")):
         by_line[fact.line or ""].append(fact)
-    gaps = {name: list(_gaps(Series(facts, calendar), lines.get(name), covered)) for name, facts in by_line.items()}
+    gaps = {name: list(_gaps(Item(facts, calendar), lines.get(name), covered)) for name, facts in by_line.items()}
     return {name: facts for name, facts in gaps.items() if facts}
 
 
-def _gaps(feed: Series, own: Series | None, covered: Container[tuple[str, Span]]) -> Iterator[Fact]:
+def _gaps(feed: Item, own: Item | None, covered: Container[tuple[str, Span]]) -> Iterator[Fact]:
     statement = LINES[feed.facts[0].line or ""].statement
     shared = [span for span in feed.by_span if own and span in own.by_span]
     differing = [span for span in shared if own and not agree(own.by_span[span][0], feed.by_span[span][0])]

@@ -1,0 +1,1 @@
+"""Statements, tables and screens, as plain results."""
