@@ -1,12 +1,16 @@
 """The documents and questions that training may use."""
 
 import gzip
+import hashlib
 import json
+import tarfile
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tieout.core.document import Block, Document
 from tieout.core.ledger import Ledger
 from tieout.store.adding import add_files
 from tieout.store.database import Database
@@ -17,12 +21,47 @@ Record = dict[str, Any]
 QUESTIONS = Path(__file__).parent / "questions"
 # Kept out of all training, so that they stand for companies that the models have never seen.
 LEFT_OUT = ("nvda", "pg", "tsla", "unh", "v", "wmt")
+RELEASES_KEPT_ASIDE = 16  # the last by name, for measuring
+
+
+def company_of(name: str) -> str:
+    """The ticker or short name that the name of a training file begins with."""
+    return name.split("-")[0]
+
+
+def is_kept_aside(name: str) -> bool:
+    """Whether a file, or a company, is of the fifth of the companies that is measured on and never trained on.
+
+    The company's name alone decides, so the answer is the same in every archive and for every model.
+    """
+    return int(hashlib.sha256(company_of(name).encode()).hexdigest(), 16) % 5 == 0
+
+
+def archived(data: Path, archive: str) -> list[Original]:
+    """The files of "tagged", "small", "reports" or "releases" that training may read, by name.
+
+    Those of the companies that are kept aside are among them.
+    """
+    with tarfile.open(data / "train" / f"{archive}.tar.xz") as tar:
+        contents = {Path(member.name): file.read() for member in tar if (file := tar.extractfile(member))}
+    paths = sorted(contents)[:-RELEASES_KEPT_ASIDE] if archive == "releases" else sorted(contents)
+    return [Original(path.stem, path.name, contents[path]) for path in paths if company_of(path.stem) not in LEFT_OUT]
+
+
+def without_tags(document: Document) -> Document:
+    """The document as it would be read with no inline XBRL. Its facts keep their ids."""
+
+    def bare(block: Block) -> Block:
+        rows = tuple(tuple(replace(cell, tags=()) if cell.tags else cell for cell in row) for row in block.rows)
+        return replace(block, rows=rows, tags=())
+
+    return replace(document, cover={}, blocks=tuple(map(bare, document.blocks)))
 
 
 def filings(data: Path, library: Path | None = None) -> list[Ledger]:
     """The ledgers of the whole filings. With `library`, they are kept there and read only once."""
     files = [file for part in ("us", "other") for file in sorted((data / part / "filings").iterdir())]
-    allowed = [file for file in files if file.stem.split("-")[0] not in LEFT_OUT]
+    allowed = [file for file in files if company_of(file.stem) not in LEFT_OUT]
     with tempfile.TemporaryDirectory() as scratch:
         database = Database(library or scratch)
         outcomes = add_files(database, allowed)
