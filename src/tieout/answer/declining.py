@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tieout.answer.wording import Wording, possessive, short_name
+from tieout.books.companies import Company
 from tieout.core.answer import Answer
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
 from tieout.ledger.money import currency_named
-from tieout.plan.companies import Company
 from tieout.plan.measures import Measures
 from tieout.plan.planner import Plan
 from tieout.plan.question import Question

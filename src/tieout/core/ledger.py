@@ -14,6 +14,8 @@ from tieout.core.quantity import Quantity
 
 Statement = Literal["income", "comprehensive_income", "balance_sheet", "cash_flow", "equity"]
 FEED_FORM = "company facts"  # the form of a document that is the SEC's feed, not a filing
+ANNUAL_FORMS = ("10-K", "20-F", "40-F", "annual report")  # as their names begin
+TRANSITION_FORMS = ("10-KT", "10-QT")
 _PUBLIC_FIELDS = tuple(each.name for each in fields(public.Fact))
 
 
@@ -35,9 +37,19 @@ class Profile:
     form: str | None = None  # such as "10-K", "10-Q/A", "annual report" or "earnings release"
     period_end: date | None = None
     filed: date | None = None
-    calendar: Calendar = field(default_factory=Calendar)
+    calendar: Calendar = field(default_factory=lambda: Calendar(assumed=True))
     currency: str | None = None  # the reporting currency, which also says what "$" means
     names: tuple[str, ...] = ()  # its own segments, brands and products
+
+    @property
+    def is_transition(self) -> bool:
+        """Whether it reports the months between an old year-end and a new one."""
+        return (self.form or "").startswith(TRANSITION_FORMS)
+
+    @property
+    def closes_a_year(self) -> bool:
+        """Whether its period ends at the company's year-end, as that of an annual or a transition report does."""
+        return self.period_end is not None and (self.form or "").startswith(ANNUAL_FORMS + TRANSITION_FORMS)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

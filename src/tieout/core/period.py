@@ -1,7 +1,7 @@
 """Dates as filings print them, and the fiscal calendar that names them."""
 
 from calendar import monthrange
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -92,6 +92,7 @@ class Calendar:
 
     last_month: int = 12  # the month whose end is nearest to the year's end
     name_offset: int = 0  # -1 where "fiscal 2024" is the year that ends early in 2025
+    assumed: bool = field(default=False, compare=False)  # the document does not show when its year ends
 
     def period(self, span: Span) -> Period:
         """The span's nominal dates; a 52/53-week year really ends a few days either side."""

@@ -8,10 +8,11 @@ from functools import cache
 from importlib.resources import files
 from itertools import accumulate
 
+from tieout.books.companies import Company
 from tieout.core.ledger import FEED_FORM
 from tieout.core.market import Asset
 from tieout.models.words import stem
-from tieout.plan.companies import Company, Directory, everyday_name
+from tieout.plan.companies import Directory, everyday_name
 from tieout.plan.index import Index
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.plan.periods import find_whens

@@ -6,8 +6,9 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from tieout.books.companies import Company, companies_of
 from tieout.core.ledger import Entry
-from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, identities, letters
+from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, letters
 from tieout.models.words import STOP_WORDS, stem, terms
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.program.metrics import BUILT_IN, Metrics
@@ -20,21 +21,6 @@ _LIKE_A_NICKNAME = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Company:
-    """A company and its documents. Documents that name none stand together, with no name."""
-
-    name: str | None
-    entries: tuple[Entry, ...]
-
-    @property
-    def title(self) -> str:
-        """With its ticker, which tells namesakes apart."""
-        ticker = next((entry.profile.ticker for entry in self.entries if entry.profile.ticker), None)
-        name = self.name or f"the document {self.entries[0].name}"
-        return f"{name} ({ticker})" if ticker else name
-
-
-@dataclass(frozen=True, slots=True)
 class Mention:
     start: int
     end: int
@@ -44,7 +30,7 @@ class Mention:
 class Directory:
     def __init__(self, entries: Sequence[Entry], metrics: Metrics = BUILT_IN) -> None:
         self.metrics = metrics  # the library's other names: those of its house definitions
-        self.companies = _group(entries)
+        self.companies = companies_of(entries)
         self._by_key: dict[str, list[Company]] = {}
         for company in self.companies:
             for key in dict.fromkeys(key for entry in company.entries for key in all_keys(entry.profile)):
@@ -157,18 +143,6 @@ def everyday_name(name: str) -> str:
 
 def is_everyday(word: str) -> bool:
     return word in STOP_WORDS or any(stem(word) in known for known in (FILLER, MODIFIERS, VOCABULARY))
-
-
-def _group(entries: Sequence[Entry]) -> list[Company]:
-    groups: dict[str, list[Entry]] = {}
-    for entry, identity in zip(entries, identities([entry.profile for entry in entries]), strict=True):
-        groups.setdefault(identity, []).append(entry)
-    named = (Company(max(group, key=_newest).profile.company, tuple(group)) for group in groups.values())
-    return sorted(named, key=lambda company: company.name or "")
-
-
-def _newest(entry: Entry) -> str:
-    return f"{entry.profile.company is not None}{entry.profile.period_end}"
 
 
 def _contracts(key: str, name: str) -> bool:

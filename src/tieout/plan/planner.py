@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 from math import exp
 
 from tieout.books.books import Books
+from tieout.books.companies import Company
 from tieout.core.ledger import Corpus, Entry
 from tieout.models.trees import load_trees
-from tieout.plan.companies import Company, Directory
+from tieout.plan.companies import Directory
 from tieout.plan.features import features_of
 from tieout.plan.followup import follow_up
 from tieout.plan.gravity import shipped_gravity

@@ -7,9 +7,10 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import chain, takewhile
 
+from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
 from tieout.models.words import STOP_WORDS
-from tieout.plan.companies import Company, Directory
+from tieout.plan.companies import Directory
 from tieout.plan.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
 from tieout.plan.periods import When, complete
 from tieout.plan.tokens import ASKING, Token, parts, tokens_of

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
+from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, words
-from tieout.plan.companies import Company, Directory, Mention
+from tieout.plan.companies import Directory, Mention
 from tieout.plan.lexicon import FILLER, INSTRUCTING, PURPOSES, PURPOSES_IN_PAIRS
 from tieout.plan.periods import When, find_whens
 from tieout.program.definitions import mentions, term_of

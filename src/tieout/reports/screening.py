@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
 from tieout.books.books import Books
+from tieout.books.companies import Company
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
 from tieout.core.period import Span
-from tieout.plan.companies import Company, Directory
+from tieout.plan.companies import Directory
 from tieout.plan.vetoes import check_divisors
 from tieout.program.bound import Bound, unwrapped
 from tieout.program.constraints import check

@@ -10,13 +10,13 @@ from tieout.answer.asking import least_confidence
 from tieout.answer.computed import computed
 from tieout.answer.wording import possessive
 from tieout.books.books import Books
+from tieout.books.companies import Company
 from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Span
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
-from tieout.plan.companies import Company
 from tieout.plan.features import features_of
 from tieout.plan.gravity import shipped_gravity
 from tieout.plan.market import is_market_measure

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from tieout.books.companies import Company
 from tieout.models.words import words
 from tieout.plan.assets import Assets, is_strange
-from tieout.plan.companies import Company
 from tieout.plan.index import Index
 from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.periods import find_whens

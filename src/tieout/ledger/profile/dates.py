@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from tieout.core.ledger import ANNUAL_FORMS, TRANSITION_FORMS
 from tieout.core.period import Calendar, Period, nearest_month_end
 from tieout.ledger.clues import Clue, find_pieces
 from tieout.ledger.periods import find_periods
 from tieout.ledger.profile.source import Source
 
-_ANNUAL_FORMS = ("10-K", "20-F", "40-F", "11-K", "annual report")
 _COVER_PERIOD = re.compile(r"for the (?:fiscal |quarterly )?(?:year|period|quarter) ended:?\s(.{6,30})", re.I | re.S)
 _DATED = re.compile(r"(?:ended|as of|as at|[ \n]at)\s(.{6,24})", re.IGNORECASE)
 _ENDED = re.compile(r"ended\s(.{6,24})", re.IGNORECASE)
@@ -33,7 +33,7 @@ def _dates(text: str) -> list[date]:
 
 
 def _is_annual(form: str | None) -> bool:
-    return bool(form and form.startswith(_ANNUAL_FORMS))
+    return bool(form and form.startswith(ANNUAL_FORMS + TRANSITION_FORMS))
 
 
 def period_end_of(source: Source, form: str | None) -> date | None:
@@ -98,11 +98,12 @@ def filing_date(source: Source, form: str | None, period_end: date | None) -> da
 
 
 def calendar_of(source: Source, form: str | None, period_end: date | None) -> Calendar:
-    month = _last_month(source, form, period_end)
-    return Calendar(month, _name_offset(source, month, period_end))
+    shown = _last_month(source, form, period_end)
+    month = shown or _likeliest_month(source, form, period_end)
+    return Calendar(month, _name_offset(source, month, period_end), assumed=not shown)
 
 
-def _last_month(source: Source, form: str | None, period_end: date | None) -> int:
+def _last_month(source: Source, form: str | None, period_end: date | None) -> int | None:
     if period_end and _is_annual(form):
         return nearest_month_end(period_end).month
     if declared := re.fullmatch(r"--(\d\d)-(\d\d)", source.document.cover.get("CurrentFiscalYearEndDate", "")):
@@ -111,18 +112,29 @@ def _last_month(source: Source, form: str | None, period_end: date | None) -> in
         return nearest_month_end(period_end - timedelta(year_to_date.days)).month
     if stated := _stated_year_end(source):
         return stated
-    if period_end is None:
-        return _month_in(" ".join(_DATED.findall(source.text)[:3])) or 12
-    month = nearest_month_end(period_end).month
-    if form is None and not _LENGTH_ENDED.search(source.text):
-        return month if len({day.month for day in _column_dates(source)}) == 1 else 12
+    if period_end is None or _is_loose_page(source, form):
+        return None
     # The balance sheet of a first quarter stands beside the one at the year's end.
     if opening := [day for day in _column_dates(source) if 60 < (period_end - day).days < 300]:
         return nearest_month_end(Counter(opening).most_common(1)[0][0]).month
     if named := _QUARTER_NAMED.search("\n".join(source.front)):
         quarter = int(named[2]) if named[2] else _ORDINALS.index(named[1].lower()) + 1
-        return (month - 3 * quarter - 1) % 12 + 1
+        return (nearest_month_end(period_end).month - 3 * quarter - 1) % 12 + 1
+    return None
+
+
+def _likeliest_month(source: Source, form: str | None, period_end: date | None) -> int:
+    """For a document that does not show when its year ends."""
+    if period_end is None:
+        return _month_in(" ".join(_DATED.findall(source.text)[:3])) or 12
+    month = nearest_month_end(period_end).month
+    if _is_loose_page(source, form):
+        return month if len({day.month for day in _column_dates(source)}) == 1 else 12
     return 12 if month % 3 == 0 else (month - 4) % 12 + 1
+
+
+def _is_loose_page(source: Source, form: str | None) -> bool:
+    return form is None and not _LENGTH_ENDED.search(source.text)
 
 
 def _stated_year_end(source: Source) -> int | None:

@@ -1,0 +1,85 @@
+"""Which company each document belongs to, and that company's fiscal calendar."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from tieout.core.ledger import FEED_FORM, Entry, Profile
+from tieout.core.period import Calendar
+from tieout.ledger.company_keys import identities
+
+YEAR_END_DRIFT_DAYS = 20  # a year of 52 or 53 weeks ends less far than this from the anniversary of any other
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    """A company and its documents."""
+
+    name: str | None
+    entries: tuple[Entry, ...]
+
+    @property
+    def title(self) -> str:
+        """With its ticker, which tells namesakes apart."""
+        ticker = next((entry.profile.ticker for entry in self.entries if entry.profile.ticker), None)
+        name = self.name or f"the document {self.entries[0].name}"
+        return f"{name} ({ticker})" if ticker else name
+
+
+@dataclass(frozen=True, slots=True)
+class YearEndChange:
+    """The year-end moved between two dates, so the quarters between them make no fiscal year of the company's."""
+
+    after: date | None  # the last year-end of the old calendar that a report has; None for a transition report alone
+    by: date  # the first of the new calendar
+
+
+def companies_of(entries: Sequence[Entry]) -> list[Company]:
+    """In order of name, each under the name of its latest document."""
+    groups: dict[str, list[Entry]] = {}
+    for entry, identity in zip(entries, identities([entry.profile for entry in entries]), strict=True):
+        groups.setdefault(identity, []).append(entry)
+    named = (Company(max(group, key=_newest).profile.company, tuple(group)) for group in groups.values())
+    return sorted(named, key=lambda company: company.name or "")
+
+
+def calendar_of(profiles: Iterable[Profile]) -> Calendar:
+    """That of the latest annual or transition report, or else the one that most of the best documents show.
+
+    A calendar that was only assumed counts where no document shows one.
+    """
+    latest_first = sorted(profiles, key=_dates, reverse=True)
+    if reports := [profile for profile in latest_first if profile.closes_a_year]:
+        return reports[0].calendar
+    best = max(map(_weight, latest_first), default=None)
+    shown = Counter(profile.calendar for profile in latest_first if _weight(profile) == best)
+    return shown.most_common(1)[0][0] if shown else Calendar(assumed=True)
+
+
+def year_end_changes(profiles: Iterable[Profile]) -> list[YearEndChange]:
+    """Those that a company's annual and transition reports show, the earliest first."""
+    changes, last = [], None
+    for profile in sorted(profiles, key=_dates):
+        if profile.closes_a_year and (end := profile.period_end):
+            if _is_off_anniversary(end, last) if last else profile.is_transition:
+                changes.append(YearEndChange(last, end))
+            last = end
+    return changes
+
+
+def _is_off_anniversary(day: date, earlier: date) -> bool:
+    return YEAR_END_DRIFT_DAYS < (day - earlier).days % 365.25 < 365.25 - YEAR_END_DRIFT_DAYS
+
+
+def _weight(profile: Profile) -> tuple[bool, bool, bool]:
+    is_periodic = (profile.form or "").startswith(("10-Q", FEED_FORM))
+    return not profile.calendar.assumed, profile.period_end is not None, is_periodic
+
+
+def _dates(profile: Profile) -> tuple[date, date]:
+    return profile.period_end or date.min, profile.filed or date.min
+
+
+def _newest(entry: Entry) -> tuple[bool, tuple[date, date]]:
+    return entry.profile.company is not None, _dates(entry.profile)
