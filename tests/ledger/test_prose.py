@@ -91,9 +91,9 @@ def test_no_borrowings_is_zero():
 
 
 def test_a_future_amount_is_a_balance_with_its_year_in_the_column():
-    (fact,) = facts_of("We expect to contribute $8 million in 2026.")
+    (fact,) = facts_of("Of the notes, $8 million is due in 2026.")
     assert (fact.start, fact.end, fact.column) == (None, date(2024, 12, 31), "2026")
-    assert "forward-looking" in fact.notes
+    assert fact.form == "due"
 
 
 def test_an_undated_past_amount_stays_undated():

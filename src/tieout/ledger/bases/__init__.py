@@ -2,21 +2,30 @@
 
 from dataclasses import replace
 
-from tieout.core.fact import Basis
-from tieout.core.ledger import Fact, Ledger
-
-_NOTED: dict[str, Basis] = {
-    "non-GAAP": "adjusted",
-    "pro forma": "pro_forma",
-    "as previously reported": "previously_reported",
-}
+from tieout.core.ledger import Ledger
+from tieout.ledger.bases.bridges import mark_bridges, mark_restatement
+from tieout.ledger.bases.cells import mark_rows, settled_cells
+from tieout.ledger.bases.clauses import settled_prose
+from tieout.ledger.bases.grid import amount_of, grids_of
+from tieout.ledger.bases.measures import defined_measures
+from tieout.ledger.bases.minorities import mark_minorities
+from tieout.ledger.bases.words import name_of
 
 
 def with_bases(ledger: Ledger) -> Ledger:
-    return replace(ledger, facts=tuple(map(_with_basis, ledger.facts)))
-
-
-def _with_basis(fact: Fact) -> Fact:
-    basis = tuple(_NOTED[note] for note in fact.notes if note in _NOTED)
-    is_change = fact.qualifier.endswith("change")
-    return replace(fact, basis=basis, form="change" if is_change else "level") if basis or is_change else fact
+    """The ledger with each fact's basis and form, and with guidance dated to the period that it is for."""
+    grids = list(grids_of(ledger))
+    stated = [row for grid in grids if grid.table.statement for row in grid.rows.values()]
+    printed = {amount_of(fact) for row in stated if "adjusted" not in row.senses for fact in row.cells.values()}
+    measures = set(defined_measures(ledger.sentences))
+    for grid in grids:
+        mark_restatement(grid)
+        measures.update(mark_bridges(grid, printed))
+    # One word alone, or a name that the statements use, may be a reported figure's elsewhere.
+    measures = {name for name in measures if " " in name} - {name_of(row.text) for row in stated if measures}
+    for grid in grids:
+        mark_rows(grid, printed, measures)
+    with_minorities = mark_minorities(grids)
+    settled = {fact.id: fact for grid in grids for fact in settled_cells(grid, ledger.profile, with_minorities)}
+    settled |= {fact.id: fact for fact in settled_prose(ledger, measures)}
+    return replace(ledger, facts=tuple(settled[fact.id] for fact in ledger.facts))

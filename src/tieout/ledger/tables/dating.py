@@ -63,6 +63,12 @@ class Dating:
         is_movement = self.rows.is_movement(row) or self.columns.is_movement(column)
         return self._resolve(above, is_movement or self._flows.is_flow(row, column, above.over(self._shared)))
 
+    def falls_due(self, row: int, column: int) -> bool:
+        """Whether a figure is one later year's part of a schedule."""
+        return any(
+            index in axis.due and not axis.are_vintages for axis, index in ((self.rows, row), (self.columns, column))
+        )
+
     @staticmethod
     def _is_due(axis: Axis, index: int, across: Clue) -> bool:
         """Whether it is in a schedule of later years. Its total is too, unless the other axis dates that."""

@@ -90,6 +90,7 @@ class FactReader:
                     box=cell.place.box,
                     concept=tag.concept if tag else None,
                     axes=tag.members if tag else (),
+                    form=figure.bound or ("due" if dating.falls_due(row, column) else "level"),
                 )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tieout.core.document import Cell, Row
 from tieout.ledger.numbers import CURRENCY, Number, parse_number, parse_range
@@ -41,7 +42,7 @@ class Entry:
 class Figure:
     entry: Entry
     number: Number
-    bound: str = ""  # "low" or "high", where its cell holds a range
+    bound: Literal["low", "high", ""] = ""  # where its cell holds a range
     column: int = 0  # which column of figures it is in
 
     @property

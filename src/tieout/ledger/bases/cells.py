@@ -1,0 +1,188 @@
+"""The basis and form of a table's figures, from its rows, its columns and the words around it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import permutations
+
+from tieout.core.fact import Form
+from tieout.core.ledger import Fact, Profile
+from tieout.core.quantity import currency_of
+from tieout.ledger.bases.forecasts import is_to_come, period_ahead, periods_ahead
+from tieout.ledger.bases.grid import Amount, Grid, Strip
+from tieout.ledger.bases.settled import dated, settled, tagged_ends
+from tieout.ledger.bases.words import BASES, name_of, says, senses_of
+
+_INHERITED = frozenset(BASES) - {"with_minorities"}
+_OTHER_THAN_REPORTED = frozenset(("adjusted", "organic", "constant_currency", "pro_forma"))
+_ALL_ACTIVITIES = re.compile(r"net cash|total|net (?:increase|decrease|change)|cash and", re.IGNORECASE)
+_SHOWS_DISCONTINUED = re.compile(
+    r"(?:\b(?:of|from|in|for|as|within|to) (?:the |our |its |these )?|^\W*(?:note )?[\d\W]*)discontinued op", re.I
+)
+_FEWEST_ROWS = 2  # in which a column must be the difference of two others
+
+
+def mark_rows(grid: Grid, printed: set[Amount], measures: set[str]) -> None:
+    """Gives each row what its headings and its table say. `measures` are the names of the filing's adjusted ones."""
+    general = _general_senses(grid)
+    for row in grid.rows.values():
+        above = set(general)
+        for heading in row.first.path:
+            senses = senses_of(heading)
+            above -= _OTHER_THAN_REPORTED if "reported" in senses else set()
+            above |= senses & _INHERITED - ({"adjusted"} if "adjustment" in senses else set())
+        if above and ("reported" in row.senses or row.is_among(printed)):
+            above -= _OTHER_THAN_REPORTED
+        if row.senses & {"continuing", "discontinued"} or _is_outside_its_block(row, grid):
+            above -= {"continuing", "discontinued"}
+        row.senses |= above
+        if not grid.table.statement and "reported" not in row.senses and measures and name_of(row.text) in measures:
+            row.senses.add("adjusted")
+    _mark_forms(grid)
+    _mark_translations(grid)
+    _mark_twins(grid)
+
+
+def settled_cells(grid: Grid, profile: Profile, with_minorities: set[str]) -> Iterator[Fact]:
+    ends = tagged_ends(grid.facts)
+    is_common_size = not grid.table.statement and says(grid.surroundings, "share")
+    for fact in grid.facts:
+        row, column = grid.rows[fact.position[0]], grid.columns[fact.position[1]]
+        senses = row.senses | column.senses
+        if "reported" in column.senses:
+            senses -= _OTHER_THAN_REPORTED - senses_of(row.text)
+        if fact.id in with_minorities:
+            senses.add("with_minorities")
+        if fact.concept:
+            senses.discard("unknown")
+        form = ends.get(fact.id) or _form(fact, row, column, is_common_size)
+        if "guidance" in senses:
+            if _is_actual(fact, column, profile):
+                senses.remove("guidance")
+            else:
+                around = (grid.table.title, grid.table.introduction, *grid.table.section[-1:])
+                fact = dated(fact, period_ahead((fact.column, fact.label, *reversed(fact.path), *around), profile))
+                form = "level" if form == "due" else form
+        yield settled(fact, senses, form)
+
+
+def _general_senses(grid: Grid) -> set[str]:
+    """What the title and the introduction say of every row. A row or column that says it too is set apart by it."""
+    table = grid.table
+    title = senses_of(table.title)
+    if table.statement:
+        return set(title & {"pro_forma"})
+    senses = set(title & (_OTHER_THAN_REPORTED | {"guidance"}))
+    senses |= {sense for sense in ("pro_forma", "guidance") if says(table.introduction, sense)}
+    for text in (table.title, table.introduction):
+        if _SHOWS_DISCONTINUED.search(text) and "discontinued" in senses_of(text):
+            senses.add("discontinued")
+    if not senses:
+        return senses
+    in_columns = {sense for column in grid.columns.values() for sense in column.senses}
+    in_rows = {sense for row in grid.rows.values() for sense in row.senses}
+    if (in_columns | in_rows) & {"reported", "bridged", "adjusted"}:
+        senses -= {"adjusted", "organic", "constant_currency"}
+    if "continuing" in in_columns | in_rows:
+        senses.discard("discontinued")
+    return senses - in_columns - (in_rows & _OTHER_THAN_REPORTED)
+
+
+def _is_outside_its_block(row: Strip, grid: Grid) -> bool:
+    """A statement's last block is seldom closed, so the totals of all operations seem to stand in it."""
+    is_total = grid.table.statement == "cash_flow" and _ALL_ACTIVITIES.match(row.text)
+    return bool(is_total and "activities" not in row.text.lower())
+
+
+def _is_actual(fact: Fact, column: Strip, profile: Profile) -> bool:
+    """Whether a figure in a table of guidance is for a period that is over."""
+    if "guidance" in column.senses:
+        return False
+    named = periods_ahead(fact.column, profile) or periods_ahead(fact.label, profile)
+    is_over = bool(named) and not any(is_to_come(mention.period, profile) for mention in named)
+    return is_over or "actual" in fact.column.lower() or bool(fact.concept)
+
+
+def _form(fact: Fact, row: Strip, column: Strip, is_common_size: bool) -> Form:
+    if fact.form in ("low", "high"):
+        return fact.form
+    for strip in (column, row):
+        if strip.form != "level":
+            return strip.form
+    if fact.unit == "percent":
+        if "growth" in row.senses or "growth" in column.senses:
+            return "change"
+        if "share" in row.senses or "share" in column.senses or is_common_size:
+            return "share"
+    return fact.form
+
+
+def _mark_forms(grid: Grid) -> None:
+    rows, columns = grid.rows.values(), grid.columns.values()
+    for column in columns:
+        if re.search(r"change(?: low| high)?$", column.first.qualifier) or "change" in column.senses:
+            column.form = "change"
+    for row in rows:
+        above = {sense for heading in row.first.path[-1:] for sense in senses_of(heading)}
+        row.senses |= above & {"share", "growth"}
+        if "change" in row.senses | above and (not grid.table.statement or row.first.unit == "percent"):
+            row.form = "change"
+    for strips in (columns, rows):
+        ends: dict[Form, list[Strip]] = {end: [s for s in strips if end in s.senses] for end in ("low", "high")}
+        for end, found in ends.items() if all(ends.values()) else ():
+            for strip in found:
+                strip.form = end
+        terms = [strip for strip in strips if "term" in strip.senses and strip.form == "level"]
+        if terms and not grid.table.statement and _is_schedule(grid, terms):
+            for strip in terms:
+                strip.form = "due"
+
+
+def _is_schedule(grid: Grid, terms: list[Strip]) -> bool:
+    """Stretches of time may also be ages, as those of overdue loans and unrealised losses are."""
+    words = " ".join((grid.surroundings, *terms[0].first.path, *(strip.text for strip in terms)))
+    if re.search(r"(?i)past due|overdue|loss position|unreali[sz]ed loss", words):
+        return False
+    return any(fact.form == "due" for fact in grid.facts) or (len(terms) > 1 and says(words, "schedule"))
+
+
+def _mark_translations(grid: Grid) -> None:
+    """A translation repeats one period of a table in a currency that its other columns are not in."""
+    currencies = {column: currency_of(column.first.unit) for column in grid.columns.values()}
+    counts = Counter(filter(None, currencies.values()))
+    if len(counts) != 2:
+        return
+    (home, _), (other, _) = counts.most_common()
+    originals = {(c.first.period, name_of(c.first.qualifier)) for c in currencies if currencies[c] == home}
+    for column, currency in currencies.items():
+        qualifier = name_of(column.first.qualifier.removesuffix(f"in {other}"))
+        if currency == other and (column.first.period, qualifier) in originals:
+            column.senses.add("translated")
+
+
+def _mark_twins(grid: Grid) -> None:
+    """Columns that read alike and hold other figures differ in a way that was not read, unless one is a difference."""
+    alike: dict[object, list[Strip]] = defaultdict(list)
+    shared = max(grid.rows.values(), key=lambda row: len(row.cells))
+    for place, fact in shared.cells.items():
+        column = grid.columns[place]
+        if fact.end and fact.form == column.form == "level" and "guidance" not in column.senses | shared.senses:
+            alike[fact.start, fact.end, fact.unit, fact.qualifier, frozenset(column.senses)].append(column)
+    for twins in (columns for columns in alike.values() if len(columns) > 1):
+        if _is_difference(twins[-1], list(grid.columns.values())):
+            twins.pop().form = "change"
+        first, *others = twins
+        if any(cell.value != first.cells.get(row, cell).value for other in others for row, cell in other.cells.items()):
+            for column in twins:
+                column.senses.add("unknown")
+
+
+def _is_difference(column: Strip, columns: list[Strip]) -> bool:
+    """Whether it is one of the few columns before it less another, which is for another period."""
+    index = columns.index(column)
+    for later, earlier in permutations(columns[max(0, index - 3) : index], 2):
+        rows = [row for row, cell in column.cells.items() if cell.value and row in later.cells and row in earlier.cells]
+        equal = sum(later.cells[row].value - earlier.cells[row].value == column.cells[row].value for row in rows)
+        if later.first.period != earlier.first.period and equal >= max(_FEWEST_ROWS, len(rows) / 2):
+            return True
+    return False

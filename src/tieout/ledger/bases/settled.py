@@ -1,0 +1,36 @@
+"""Gives a fact what has been found out about it."""
+
+from dataclasses import replace
+
+from tieout.core.fact import Form
+from tieout.core.ledger import Fact
+from tieout.core.period import Period
+from tieout.ledger.bases.tags import tagged_senses
+from tieout.ledger.bases.words import bases_in
+
+
+def settled(fact: Fact, senses: set[str], form: Form) -> Fact:
+    """The fact with the bases among `senses`, and with whatever its tag adds."""
+    if fact.concept and (tagged := tagged_senses(fact.concept, fact.axes)):
+        senses = senses | tagged
+        if form == "level":
+            form = "change" if "restatement_change" in tagged else "due" if "due" in tagged else form
+    basis = bases_in(senses)
+    return replace(fact, basis=basis, form=form) if basis or form != fact.form else fact
+
+
+def dated(fact: Fact, period: Period | None) -> Fact:
+    """A tag's period stands."""
+    start, end = (period.start, period.end) if period else (None, None)
+    return fact if fact.concept else replace(fact, start=start, end=end)
+
+
+def tagged_ends(facts: list[Fact]) -> dict[str, Form]:
+    """The ends of the ranges that are tagged among some facts, by id. A maximum with no minimum is a level."""
+    ends: dict[Form, list[Fact]] = {"low": [], "high": []}
+    for fact in facts:
+        for end, found in ends.items() if fact.axes and fact.concept else ():
+            if end in tagged_senses(fact.concept, fact.axes):
+                found.append(fact)
+    paired = {fact.concept for fact in ends["low"]} & {fact.concept for fact in ends["high"]}
+    return {fact.id: end for end, found in ends.items() for fact in found if fact.concept in paired}
