@@ -15,6 +15,7 @@ from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Profile
 from tieout.core.metric_table import Definition, MetricTable, TableBlock, TableCell, TableColumn, TableRow
 from tieout.core.period import Calendar
+from tieout.core.statement import FinancialStatement, StatementColumn, StatementRow
 from tieout.core.tie import Tie
 from tieout.core.verdict import Claim, Verdict
 
@@ -30,6 +31,7 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Fact",
+    "FinancialStatement",
     "Graded",
     "Hit",
     "InputError",
@@ -42,6 +44,8 @@ __all__ = [
     "Profile",
     "ProgramError",
     "SourceError",
+    "StatementColumn",
+    "StatementRow",
     "TableBlock",
     "TableCell",
     "TableColumn",

@@ -17,6 +17,7 @@ from tieout.core.hit import Hit
 from tieout.core.inputs import checked_answer, checked_history, checked_question
 from tieout.core.ledger import Added, Entry, Ledger
 from tieout.core.metric_table import Definition, MetricTable
+from tieout.core.statement import FinancialStatement
 from tieout.core.tie import Tie
 from tieout.core.verdict import Verdict
 from tieout.store.adding import Progress, add_files, rebuild
@@ -158,6 +159,28 @@ class Library:
 
         return make_table(self._asker.planner, self.list(), metrics, companies, periods)
 
+    def statements(
+        self,
+        company: str | None = None,
+        documents: Documents = None,
+        *,
+        periods: str | Sequence[str] | None = None,
+        quarterly: bool = False,
+        as_reported: bool = False,
+    ) -> Sequence[FinancialStatement]:
+        """A company's income statement, balance sheet and cash flow statement, joined across its filings.
+
+        `company` may be left out where the documents are of one. `periods` is as in `table`; by default, every fiscal
+        year that the filings print, or every quarter. A period is shown as last recast, or `as_reported` at first.
+        """
+        from tieout.books.books import Books
+        from tieout.reports.choosing import one_company
+        from tieout.reports.statements import make_statements
+
+        entries = one_company(company, self.list(documents)).entries
+        books = Books([self._database.ledger(entry.name) for entry in entries])
+        return make_statements(books, periods, quarterly, as_reported)
+
     def screen(
         self,
         metric: str,
@@ -176,13 +199,13 @@ class Library:
 
     def export(
         self,
-        result: Answer | MetricTable,
+        result: Answer | MetricTable | Sequence[FinancialStatement],
         path: PathLike | None = None,
         *,
         format: Literal["xlsx", "csv"] | None = None,
         question: str | None = None,
     ) -> bytes:
-        """An answer or table as an Excel workbook of live formulas, or as CSV. With `path`, it is also saved there.
+        """An answer, a table or statements as an Excel workbook or as CSV. With `path`, it is also saved there.
 
         `format` defaults to the path's suffix, and then to xlsx. `question` becomes an answer's heading.
         """

@@ -126,9 +126,9 @@ class Generator:
             word for word in foreign_words if not index.is_printed(word) and stem(word) not in FILLER | VOCABULARY
         ]
         self.binder = Binder(lambda name, span: self.books.lines[name].at(span) if name in self.books.lines else None)
-        self.rows = [series for series in self.books.items if self._is_nameable(series)]
+        self.rows = [series for series in self.books.rows if self._is_nameable(series)]
         self.moves = [
-            s for s in self.books.items if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
+            s for s in self.books.rows if s.facts[0].unit == "percent" and "change" in s.facts[0].qualifier.lower()
         ]
         self.parts = [rows for rows in sets_of(index) if rows.common.heading & terms_of("segment geographic product")]
         filings = (Filing(ledger) for ledger in self.books.ledgers)

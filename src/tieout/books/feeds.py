@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from tieout.books.item import Item, agree
+from tieout.books.sources import Sources
 from tieout.core.ledger import Fact
-from tieout.core.period import Calendar, Span
+from tieout.core.period import Span
 from tieout.ledger.lines import LINES
 
 FEWEST_LINES = 3  # of a statement, for a filing to cover that statement's period
 
 
-def filling(fed: Iterable[Fact], lines: Mapping[str, Item], calendar: Calendar) -> dict[str, list[Fact]]:
+def filling(fed: Iterable[Fact], lines: Mapping[str, Item], sources: Sources) -> dict[str, list[Fact]]:
     """By line, those for periods that the filings do not cover, where the feed and the filings mean the same thing."""
     printed = defaultdict(set)
     for name, series in lines.items():
@@ -22,7 +23,7 @@ def filling(fed: Iterable[Fact], lines: Mapping[str, Item], calendar: Calendar) 
     # A cover's count of shares is from some weeks later, so the balance sheet's comes first for the period's end.
     for fact in sorted(fed, key=lambda fact: (fact.concept or "").startswith("dei:")):
         by_line[fact.line or ""].append(fact)
-    gaps = {name: list(_gaps(Item(facts, calendar), lines.get(name), covered)) for name, facts in by_line.items()}
+    gaps = {name: list(_gaps(Item(facts, sources), lines.get(name), covered)) for name, facts in by_line.items()}
     return {name: facts for name, facts in gaps.items() if facts}
 
 

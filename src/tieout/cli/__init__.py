@@ -19,6 +19,7 @@ from tieout.cli import (
     inspecting,
     screening,
     serving,
+    statements,
     tabling,
 )
 from tieout.cli.terminal import ERROR, complain
@@ -38,6 +39,7 @@ app.command()(documents.rebuild)
 app.command()(asking.ask)
 app.command()(checking.check)
 app.command(cls=tabling.ManyValues)(tabling.table)
+app.command(cls=tabling.ManyValues)(statements.statements)
 app.command()(screening.screen)
 app.command()(defining.define)
 app.command()(inspecting.facts)

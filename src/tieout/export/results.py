@@ -1,32 +1,36 @@
-"""An answer or a table as a file for a spreadsheet."""
+"""An answer, a table or statements as a file for a spreadsheet."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from tieout.books.books import Books
 from tieout.core.answer import Answer, Citation
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Fact
 from tieout.core.market import is_market_data, market_fact
 from tieout.core.metric_table import MetricTable
+from tieout.core.statement import FinancialStatement
 from tieout.export.files import inert, printable, replacing
 from tieout.export.records import to_record
+from tieout.store.database import Database
 
+Exported = Answer | MetricTable | Sequence[FinancialStatement]
 _TABLE_FIELDS = ("company", "metric", "measure", "period", "start", "end", "value", "unit", "derived", "reason")
+_STATEMENT_FIELDS = "company statement row label level total period start end value unit derived recast_in".split()
 _ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "value", "unit")
 
 
-def export(
-    result: Answer | MetricTable, corpus: Corpus, path: Path | None, kind: str | None, question: str | None
-) -> bytes:
-    if not isinstance(result, Answer | MetricTable):
-        raise InputError(f"Only an answer or a table can be exported, not {type(result).__name__}.")
+def export(result: Exported, corpus: Database, path: Path | None, kind: str | None, question: str | None) -> bytes:
+    are_statements = isinstance(result, Sequence) and result and all(isinstance(e, FinancialStatement) for e in result)
+    if not (are_statements or isinstance(result, Answer | MetricTable)):
+        raise InputError(f"Only an answer, a table or statements can be exported, not {type(result).__name__}.")
     match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
         case "xlsx":
             content = _workbook(result, corpus, question)
         case "csv":
-            content = _csv(_answer_rows(result, question) if isinstance(result, Answer) else _table_rows(result))
+            content = _csv(_rows(result, question))
         case _:
             raise InputError(f"Cannot export as {kind or (path and path.name)}: choose .xlsx or .csv.")
     if path:
@@ -35,13 +39,20 @@ def export(
     return content
 
 
-def _workbook(result: Answer | MetricTable, corpus: Corpus, question: str | None) -> bytes:
+def _workbook(result: Exported, corpus: Database, question: str | None) -> bytes:
+    from tieout.export.statements import Evidence, statements_workbook
     from tieout.export.workbook import answer_workbook, table_workbook
 
     if isinstance(result, Answer):
         return answer_workbook(result, _operands(result.citations if result.program else (), corpus), question)
-    cited = [each for block in result.blocks for row in block.rows for cell in row.cells for each in cell.citations]
-    return table_workbook(result, _operands(cited, corpus))
+    parts = result.blocks if isinstance(result, MetricTable) else result
+    cited = [each for part in parts for row in part.rows for cell in row.cells for each in cell.citations]
+    facts = _operands(cited, corpus)
+    if isinstance(result, MetricTable):
+        return table_workbook(result, facts)
+    books = Books([corpus.ledger(name) for name in {each.document for each in cited}])
+    sums = {key: found for printed in books.statements.values() for each in printed for key, found in each.sums.items()}
+    return statements_workbook(result, Evidence(facts, sums, corpus.filenames()))
 
 
 def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
@@ -51,6 +62,28 @@ def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
     ids = {citation.id for citation in citations}
     sent = {citation.id: market_fact(citation) for citation in citations if is_market_data(citation)}
     return sent | {fact.id: fact for name in filed for fact in corpus.ledger(name).facts if fact.id in ids}
+
+
+def _rows(result: Exported, question: str | None) -> Iterator[Sequence[object]]:
+    if isinstance(result, Answer):
+        return _answer_rows(result, question)
+    return _table_rows(result) if isinstance(result, MetricTable) else _statement_rows(result)
+
+
+def _statement_rows(statements: Sequence[FinancialStatement]) -> Iterator[Sequence[object]]:
+    yield *_STATEMENT_FIELDS, "notes", "sources"
+    for statement in statements:
+        for number, row in enumerate(statement.rows, 1):
+            for column, cell in zip(statement.columns, row.cells, strict=True):
+                if cell.value is not None:
+                    place = statement.company, statement.statement, number, row.label, row.level, _yes(row.total)
+                    when = column.period, column.start, column.end
+                    value = cell.value, cell.unit, _yes(cell.derived), column.recast_in
+                    yield *place, *when, *value, " | ".join(cell.notes), _sources(cell.citations)
+
+
+def _yes(truth: bool) -> str:
+    return "yes" if truth else "no"
 
 
 def _answer_rows(answer: Answer, question: str | None) -> Iterator[Sequence[object]]:
@@ -67,7 +100,7 @@ def _table_rows(table: MetricTable) -> Iterator[Sequence[object]]:
         for row in block.rows:
             for column, cell in zip(block.columns, row.cells, strict=True):
                 place = block.company, row.metric, row.measure, column.period, column.start, column.end
-                value = cell.value, cell.unit, "yes" if cell.derived else "no", cell.reason
+                value = cell.value, cell.unit, _yes(cell.derived), cell.reason
                 yield *place, *value, " | ".join(cell.notes), _sources(cell.citations)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from io import BytesIO
 from textwrap import wrap
 from typing import Any
@@ -14,6 +15,7 @@ from lxml import etree
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.hyperlink import Hyperlink
 
 from tieout.core.quantity import Quantity, currency_of
 from tieout.export.files import printable
@@ -28,9 +30,13 @@ _FONTS: dict[str, dict[str, Any]] = {
     "quiet": {"color": _GREY},
     "input": {"color": _INPUT},
     "derived": {"italic": True},
+    "total": {"bold": True},
+    "small": {"color": _GREY, "size": 8},
+    "link": {"color": _INK, "underline": "single"},
 }
-_FILLS = {"header": _INK, "band": _BAND, "derived": _DERIVED}
+_FILLS = {"header": _INK, "band": _BAND, "small": _BAND, "derived": _DERIVED}
 _LINE_HEIGHT, _TALLEST = 15, 409  # points
+_LONGEST_TIP = 255
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +92,7 @@ class Sheet:
     def __init__(self, book: "Book", title: str, widths: Sequence[int]) -> None:
         self.title, self.widths, self.rows = title, widths, 0
         self.results: dict[str, float | bool | str] = {}  # of the formulas, by cell
+        self._ruled: set[int] = set()
         self.grid = book.workbook.create_sheet(title)
         self.grid.sheet_view.showGridLines = False
         self.grid.page_setup.orientation, self.grid.page_setup.fitToHeight = "landscape", 0
@@ -93,15 +100,23 @@ class Sheet:
         for column, width in enumerate(widths, 1):
             self.grid.column_dimensions[get_column_letter(column)].width = width
 
-    def add(self, *contents: Content, style: str | Sequence[str] = "", right: Sequence[int] = ()) -> int:
-        """Add a row, and give its number. `right` lists the columns of text that stand over figures."""
+    def add(
+        self, *contents: Content, style: str | Sequence[str] = "", right: Sequence[int] = (), indent: int = 0
+    ) -> int:
+        """Add a row, and give its number. `right` lists the columns of text that stand over figures.
+
+        A style is none or more of the names of `_FONTS`, with spaces between them.
+        """
         self.rows += 1
         styles = [style] * len(contents) if isinstance(style, str) else style
         for column, (content, look) in enumerate(zip(contents, styles, strict=True), 1):
             cell = self._cell(column, content, look)
             is_right = column in right or isinstance(content, Figure | date)
             cell.alignment = Alignment("right" if is_right else "left", "top", wrap_text=True)
-            cell.border = Border(bottom=Side("hair", color="BBBBBB"))
+            if indent and column == 1:
+                cell.alignment = Alignment("left", "top", wrap_text=True, indent=indent)
+            top, left = Side("thin") if "total" in look else None, Side("medium") if column in self._ruled else None
+            cell.border = Border(top=top, left=left, bottom=Side("hair", color="BBBBBB"))
         self._fit([(text, width) for text, width in zip(contents, self.widths, strict=False) if isinstance(text, str)])
         return self.rows
 
@@ -112,6 +127,16 @@ class Sheet:
         self.grid.merge_cells(start_row=self.rows, end_row=self.rows, start_column=1, end_column=len(self.widths))
         self._fit([(text, sum(self.widths))], 1.4 if style == "title" else 1.05)
 
+    def link(self, row: int, column: int, target: str, tip: str) -> None:
+        """To an address, or after "#" to a cell of the workbook."""
+        cell, is_inner = self.grid.cell(row, column), target.startswith("#")
+        where = {"location": target[1:]} if is_inner else {"target": target}
+        cell.hyperlink = Hyperlink(cell.coordinate, tooltip=printable(tip)[:_LONGEST_TIP], **where)
+
+    def rule_before(self, column: int) -> None:
+        """In the rows that follow."""
+        self._ruled.add(column)
+
     def skip(self) -> None:
         self.rows += 1
 
@@ -120,7 +145,8 @@ class Sheet:
         self.grid.freeze_panes = f"{get_column_letter(columns + 1)}{self.rows + 1}"
 
     def reference(self, row: int, column: int, seen_from: "Sheet") -> str:
-        return f"{'' if seen_from is self else f'{self.title}!'}{get_column_letter(column)}{row}"
+        name = f"'{self.title}'" if " " in self.title else self.title
+        return f"{'' if seen_from is self else f'{name}!'}{get_column_letter(column)}{row}"
 
     def _fit(self, texts: Sequence[tuple[str, int]], size: float = 1.05) -> None:
         """Make the last row tall enough for each text in its width. Not every reader grows a row by itself."""
@@ -139,10 +165,16 @@ class Sheet:
             cell.value = plain
         if isinstance(content, Figure | date):
             cell.number_format = content.number_format if isinstance(content, Figure) else "yyyy-mm-dd"
-        cell.font = Font(**{"name": "Calibri", "size": 11, **_FONTS.get(style, {})})
-        if style in _FILLS:
-            cell.fill = PatternFill("solid", fgColor=_FILLS[style])
+        cell.font = _font(style)
+        for name in _FILLS.keys() & style.split():
+            cell.fill = PatternFill("solid", fgColor=_FILLS[name])
         return cell
+
+
+@cache
+def _font(style: str) -> Font:
+    looks: dict[str, Any] = {key: value for name in style.split() for key, value in _FONTS[name].items()}
+    return Font(**{"name": "Calibri", "size": 11, **looks})
 
 
 class Book:

@@ -63,7 +63,7 @@ class Index:
         self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
         self.named = len(self.targets)  # the lines and metrics come first
-        self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.items])), books)
+        self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.rows])), books)
         self.in_label: dict[str, list[int]] = defaultdict(list)
         self._close: dict[str, list[int]] = defaultdict(list)
         self._loose: dict[str, list[int]] = defaultdict(list)

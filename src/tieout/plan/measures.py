@@ -172,7 +172,7 @@ class Measures:
         on_the_day = (f for f in series.loose if f.end in days and f.end and self._nearest(f).last == span.last)
         if fact := next(on_the_day, None):
             return series.operand(fact)
-        if bound := series.at(span, original=self._original):
+        if bound := self.books.figure(series, span, original=self._original):
             return bound
         unsure = series.loose if series.facts[0].origin == "table" else series.facts
         return next((series.operand(fact) for fact in unsure if self._may_be_for(fact, span)), None)

@@ -1,10 +1,11 @@
 """Every well-typed program that a question may mean, run and checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, reduce
 from itertools import chain
 
+from tieout.books.comparing import on_one_basis
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.plan.apart import already_apart
@@ -42,13 +43,14 @@ def propose(companies: Sequence[Measures], facts: Mapping[str, Fact]) -> list[Tr
     execute = cache(lambda program: run(program, facts, literals))
     trials = {}
     for candidate in candidates:
-        program = unwrapped(candidate.bound.text)
-        key = program, candidate.measure.kind, candidate.operation, candidate.used
+        key = unwrapped(candidate.bound.text), candidate.measure.kind, candidate.operation, candidate.used
         if key in trials:
             continue
         try:
-            result = execute(program)
+            result = execute(key[0])
             if not is_vetoed(candidate, result):
+                bound = reduce(on_one_basis, (each.books for each in companies), candidate.bound)
+                candidate, result = replace(candidate, bound=bound), execute(unwrapped(bound.text))
                 check(result)
                 check_meaning(candidate, result)
                 trials[key] = Trial(candidate, result)

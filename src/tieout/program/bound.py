@@ -29,6 +29,10 @@ class Bound:
             return self
         return Bound(f"({name if name[0].isalpha() and '_' in name else f'_{name}'} := {self.text})", self.notes)
 
+    def __neg__(self) -> "Bound":
+        is_negative = self.text[0] == "-" and self.text[1:].isidentifier()
+        return Bound(self.text[1:] if is_negative else f"-{self.text}", self.notes)
+
     def noting(self, note: str) -> "Bound":
         return Bound(self.text, (*self.notes, note))
 

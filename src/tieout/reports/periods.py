@@ -52,6 +52,11 @@ def spans_of(runs: Sequence[Run], books: Books) -> list[Span]:
     return list(dict.fromkeys(spans))
 
 
+def quarters_in(spans: Sequence[Span]) -> list[Span]:
+    quarters = (Span(span.last - back, 1) for span in spans for back in reversed(range(span.quarters or 1)))
+    return list(dict.fromkeys(quarters))
+
+
 def latest_printed(books: Books) -> list[Span]:
     """The last year and the last quarter that the filings' statements print."""
     printed = [span for line in _main_lines(books) for span in line.by_span if books.reaches(span)]

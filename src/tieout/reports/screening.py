@@ -6,6 +6,7 @@ from decimal import Decimal, InvalidOperation
 
 from tieout.books.books import Books
 from tieout.books.companies import Company
+from tieout.books.comparing import on_one_basis
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
@@ -98,6 +99,7 @@ def _cell(books: Books, metrics: Metrics, symbol: str, span: Span) -> TableCell:
     if (bound := Binder(printed, metrics=metrics).bind(symbol, span)) is None:
         return missing
     try:
+        bound = on_one_basis(bound, books)
         result = run(unwrapped(bound.text), books.facts, metrics.literals)
         check(result)
         check_divisors(metrics.get(symbol), result)

@@ -11,6 +11,7 @@ from tieout.answer.computed import computed
 from tieout.answer.wording import possessive
 from tieout.books.books import Books
 from tieout.books.companies import Company
+from tieout.books.comparing import on_one_basis
 from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Span
@@ -152,6 +153,7 @@ class Row:
             bounds = [bound.named(f"{measure.title} in {each}") for bound, each in zip(bounds, spans, strict=True)]
         bound = Bound.of(_TEMPLATES[reading.operation], *bounds)
         try:
+            bound = on_one_basis(bound, self.books)
             literals = reading.question.literals | self.planner.metrics.literals
             result = run(unwrapped(bound.text), self.books.facts, literals)
             check(result)

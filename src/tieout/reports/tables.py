@@ -1,9 +1,7 @@
 """Metrics by periods by companies."""
 
-import difflib
 from collections.abc import Sequence
 
-from tieout.books.companies import Company
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.metric_table import MetricTable, TableBlock
@@ -11,6 +9,7 @@ from tieout.plan.companies import Directory
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question, read_question
 from tieout.program.definitions import find
+from tieout.reports.choosing import company_named
 from tieout.reports.periods import calendar_of, column_of, read_periods, spans_of
 from tieout.reports.table_row import Row
 
@@ -29,7 +28,7 @@ def make_table(
     directory = planner.directory_of(tuple(entries))
     questions = {metric: _question(metric, directory) for metric in metrics}
     blocks = []
-    for company in dict.fromkeys([_company(name, directory) for name in names]):
+    for company in dict.fromkeys([company_named(name, directory) for name in names]):
         books = planner.index_of(company).books
         spans = spans_of(runs, books)
         blocks.append(
@@ -58,27 +57,3 @@ def _question(metric: str, directory: Directory) -> Question:
     if dated := next((t for t in question.tokens if t.when and (t.when.is_anchored or t.when.trailing)), None):
         raise InputError(f"The metric {metric!r} names a period ({dated.text}): give that among the periods instead.")
     return question
-
-
-def _company(name: str, directory: Directory) -> Company:
-    """By its name or ticker, or the name of one of its documents."""
-    if not directory.companies:
-        raise InputError("The library is empty: add a filing with `tieout add FILE`.")
-    known = {
-        spelling.lower(): company
-        for company in directory.companies
-        for entry in company.entries
-        for spelling in filter(None, (entry.name, entry.profile.ticker, entry.profile.company))
-    }
-    if name.lower() in known:
-        return known[name.lower()]
-    question = read_question(name.title() if name.islower() else name, directory)
-    match question.companies:
-        case [(company,)] if not question.content:
-            return company
-        case [(_, _, *_) as several]:
-            names = "; ".join(each.title for each in several)
-            raise InputError(f"{name} fits more than one company ({names}): say which one you mean.")
-    alike = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.7)
-    remedy = f"did you mean {known[alike[0]].name or alike[0]}?" if alike else "`tieout list` shows those that it has."
-    raise InputError(f"The library has no company named {name}: {remedy}")

@@ -1,5 +1,6 @@
 """What a clause may be stating: the rows and metrics that its words name, at the periods that it may be for."""
 
+import ast
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +10,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from tieout.books.books import Books
+from tieout.books.comparing import on_one_basis
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -23,7 +25,7 @@ from tieout.plan.tokens import Token
 from tieout.program.bound import Bound
 from tieout.program.execute import run
 from tieout.program.metrics import aliases_of
-from tieout.program.syntax import numbers_in
+from tieout.program.syntax import numbers_in, parse
 from tieout.verify.figures import Figure
 from tieout.verify.timeline import Dating
 
@@ -276,10 +278,23 @@ class Subject:
             for span in dating.spans:
                 now = self._value(measure, span, unsigned=True)
                 for since in dating.starts(span) if now else ():
-                    before = self._value(measure, since, unsigned=True)
-                    if now and before and before[1] != now[1]:
-                        for truth in _moves(now[0], before[0], (span.last - since.last) / Decimal(4)):
-                            yield Reading(measure, phrase, span, truth, now[1] + before[1], since)
+                    later, before = self._ends(measure, span, since)
+                    if later and before and before[1] != later[1]:
+                        for truth in _moves(later[0], before[0], (span.last - since.last) / Decimal(4)):
+                            yield Reading(measure, phrase, span, truth, later[1] + before[1], since)
+
+    def _ends(self, measure: Measure, span: Span, since: Span) -> tuple[Value | None, Value | None]:
+        """The later and the earlier figure of a change, on one basis."""
+        later, before = (self._value(measure, each, unsigned=True) for each in (span, since))
+        if not (later and before) or len({fact.document for fact in later[1] + before[1]}) < 2:
+            return later, before
+        bounds = [bound for each in (span, since) if (bound := measure.unsigned().bind(each))]
+        try:
+            both = parse(on_one_basis(Bound.call("max", bounds), self.books).text)
+        except ProgramError:
+            return None, None
+        assert isinstance(both, ast.Call)
+        return _run(self.books, ast.unparse(both.args[0])), _run(self.books, ast.unparse(both.args[1]))
 
     def _as_moving(self, measure: Measure, phrase: int) -> Measure:
         """A change that is worked out accounts for the word "change", which its row does not."""

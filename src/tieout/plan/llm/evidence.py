@@ -140,7 +140,7 @@ def _first_measures(company: Measures, hits: Sequence[Hit]) -> Iterator[Measure]
     tables = [target.fact.source for target in (*(m.matches[0].target for m in apt), *found) if target.fact]
     table = next((source for source in tables if source in company.books.tables), "")
     neighbours = index.rows_of(table)[:MOST_NEIGHBOURS]
-    rest = index.targets[index.named :] if len(company.books.items) <= SMALL_DOCUMENT else []
+    rest = index.targets[index.named :] if len(company.books.rows) <= SMALL_DOCUMENT else []
     chooses = question.cued("largest", "smallest", "count") or question.says("which")
     ordered = [*neighbours, *found, *parts] if chooses else [*parts, *found, *neighbours]
     yield from _measures(company, [*ordered, *(named[name] for name in _HEADLINES), *rest])

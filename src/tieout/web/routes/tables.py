@@ -1,4 +1,4 @@
-"""Tables of metrics, and the house definitions that they and questions may use."""
+"""Statements, tables of metrics, and the house definitions that they and questions may use."""
 
 from decimal import Decimal
 from typing import Annotated, get_args
@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from tieout.core.metric_table import Definition, MetricTable
+from tieout.core.statement import FinancialStatement
 from tieout.web.shapes import Closed, Sheet, Text, reply
 from tieout.web.transfers import MEDIA_TYPES, attachment
 from tieout.web.workbench import Bench
@@ -21,6 +22,16 @@ class TableRequest(Closed):
     metrics: list[Text] = Field(examples=[["revenue", "gross margin"]])
     companies: list[Text] = Field(description="Names or tickers.", examples=[["Tarnwick"]])
     periods: Text | None = Field(None, description='Such as "FY2022..FY2024, TTM". Default: the last three years.')
+
+
+class StatementsRequest(Closed):
+    """Whose statements, and for which periods."""
+
+    company: Text | None = Field(None, description="A name or ticker. Default: the only one.", examples=["Tarnwick"])
+    documents: list[Text] | None = Field(None, description="Names, never paths. Default: all the company's.")
+    periods: Text | None = Field(None, description='Such as "FY2018..FY2024". Default: all that the filings print.')
+    quarterly: bool = False
+    as_reported: bool = Field(False, description="Each period as it was first reported, and not as recast.")
 
 
 class ScreenRequest(Closed):
@@ -54,6 +65,19 @@ async def export_table(suffix: Sheet, wanted: TableRequest, bench: Bench) -> Res
     """The same table as an Excel workbook of live formulas, or as CSV."""
     result = await bench.in_turn(lambda: bench.table(wanted.metrics, wanted.companies, wanted.periods))
     return attachment(f"table.{suffix}", await bench.in_turn(lambda: bench.export(result, format=suffix)))
+
+
+@router.post("/statements", response_model=list[FinancialStatement])
+async def statements(wanted: StatementsRequest, bench: Bench) -> Response:
+    """A company's three statements, joined across its filings."""
+    return reply(await bench.in_turn(lambda: bench.statements(**wanted.model_dump())))
+
+
+@router.post("/statements.{suffix}", response_class=Response, responses={200: {"content": _SHEETS}})
+async def export_statements(suffix: Sheet, wanted: StatementsRequest, bench: Bench) -> Response:
+    """The same statements as an Excel workbook with live subtotals and checks, or as CSV."""
+    result = await bench.in_turn(lambda: bench.statements(**wanted.model_dump()))
+    return attachment(f"statements.{suffix}", await bench.in_turn(lambda: bench.export(result, format=suffix)))
 
 
 @router.post("/screen", response_model=MetricTable)

@@ -1,0 +1,218 @@
+"""Join a statement's rows across filings, whatever they were renamed to. Shared figures are the evidence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from tieout.books.item import agree
+from tieout.books.printed import PrintedRow, PrintedStatement, When
+from tieout.books.wording import Words, overlap, plain
+from tieout.core.ledger import Fact
+from tieout.ledger.lines import canonical_value
+
+RECENT_WORDINGS = 4  # of a row, that a new filing's are compared with, so that the work stays linear
+TELLING_DIGITS = 3  # in the figures that two rows share, for that not to be chance
+_DETAILS = re.compile(r"\([^()]*\)|[,:;—–]? (?:net of|less|including|par value|\$?\d).*\d.*|\bnotes? \d.*", re.I)
+# The words that turn with a figure's sign, or that say nothing of it.
+_TURNING = plain("net total increase decrease provided used benefit provision gain expense income change proceeds")
+# A statement's parts end at these lines.
+_CLOSING = frozenset(
+    "current_assets total_assets current_liabilities total_liabilities liabilities_and_equity "
+    "operating_cash_flow investing_cash_flow financing_cash_flow".split()
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Printing:
+    """A row of one statement, with its surroundings."""
+
+    statement: PrintedStatement
+    row: PrintedRow
+    part: str  # the total that closes its part of the statement, such as `investing_cash_flow`
+    above: "Printing | None"
+
+    @cached_property
+    def words(self) -> Words:
+        label = self.row.first.label
+        return frozenset(word for word in plain(_DETAILS.sub(" ", label) or label) if word.isalpha())
+
+    @cached_property
+    def headings(self) -> Words:
+        return plain(" ".join(self.row.first.path[-2:]))
+
+    @cached_property
+    def kind(self) -> tuple[bool, bool]:
+        """Whether it is per share, and whether it is a balance among flows."""
+        fact = self.row.first
+        return "/" in (fact.unit or ""), fact.start is None
+
+
+@dataclass(eq=False)
+class JoinedRow:
+    """One row through all the filings. A sign of -1 turns a printing's figures to those of the first."""
+
+    signs: dict[Printing, int] = field(default_factory=dict)
+    by_statement: dict[PrintedStatement, Printing] = field(default_factory=dict)
+    by_period: dict[When, list[tuple[Fact, int]]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [fact for printing in self.signs for fact in printing.row.figures.values()]
+
+    def add(self, printing: Printing) -> None:
+        self.signs[printing] = sign = self._sign_of(printing)
+        self.by_statement[printing.statement] = printing
+        for when, fact in printing.row.figures.items():
+            self.by_period[when].append((fact, sign))
+
+    def _sign_of(self, printing: Printing) -> int:
+        """By the figures that both print; else by the line's own sign; else a row of one sign keeps it."""
+        figures = printing.row.figures
+        shared = [(fact, *known) for when, fact in figures.items() for known in self.by_period.get(when, ())]
+        if votes := sum(_sign(new.value * old.value) * sign for new, old, sign in shared if agree(new, old)):
+            return _sign(votes)
+        nearest, sign = next(reversed(self.signs.items()), (printing, 1))
+        new, old = (max(each.row.figures.values(), key=lambda f: abs(f.value)) for each in (printing, nearest))
+        if new.line and new.line == old.line:
+            return sign * _sign(canonical_value(new) * new.value * canonical_value(old) * old.value or 1)
+        turned = [_sign(new.value * old.value) * each < 0 for new, old, each in shared if _is_near(new, old)]
+        return -1 if len(turned) > 1 and all(turned) else 1 if shared else sign
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """What speaks for and against a printed row's being a known one."""
+
+    new: Printing
+    known: JoinedRow
+
+    @cached_property
+    def digits(self) -> int:
+        """Of the figures that both print alike."""
+        return sum(len(fact.value.as_tuple().digits) for fact, is_same in self._shared if is_same and fact.value)
+
+    @cached_property
+    def differs(self) -> bool:
+        return not all(is_same for _, is_same in self._shared)
+
+    @cached_property
+    def likeness(self) -> float:
+        """Of their labels: 1 for the same words."""
+        new = self.new.words
+        return max(max(overlap(new, old.words), 0.9 * _inner(new, old.words)) for old in self._recent)
+
+    @cached_property
+    def is_in_place(self) -> bool:
+        return any(self.new.part == old.part or not (self.new.part and old.part) for old in self._recent)
+
+    @property
+    def is_same_line(self) -> bool:
+        new = self.new.row.first
+        return any(
+            (new.line and new.line == old.line) or (new.concept and (new.concept, new.axes) == (old.concept, old.axes))
+            for old in (each.row.first for each in self._recent)
+        )
+
+    @property
+    def closeness(self) -> tuple[float, ...]:
+        """Among pairs that pass one test, the closest is joined first."""
+        new, recent = self.new, self._recent
+        headings = max(overlap(new.headings, old.headings) for old in recent)
+        follows = any(new.above and old.above and new.above.words == old.above.words for old in recent)
+        return self.is_in_place, self.likeness, self.digits, headings, follows
+
+    @cached_property
+    def _shared(self) -> list[tuple[Fact, bool]]:
+        figures, known = self.new.row.figures, self.known.by_period
+        return [
+            (fact, any(agree(fact, old) for old, _ in known[when])) for when, fact in figures.items() if when in known
+        ]
+
+    @cached_property
+    def _recent(self) -> list[Printing]:
+        return list(self.known.signs)[-RECENT_WORDINGS:]
+
+
+# The tests by which two rows are one, the surest first.
+_TESTS: Sequence[Callable[[_Pair], bool]] = (
+    lambda pair: pair.digits > 0 and not pair.differs and pair.likeness == 1,
+    lambda pair: pair.digits >= TELLING_DIGITS and not pair.differs and pair.likeness >= 0.5 and pair.is_in_place,
+    lambda pair: pair.likeness == 1 and pair.is_in_place,
+    lambda pair: pair.digits >= TELLING_DIGITS and not pair.differs and (pair.is_in_place or pair.likeness > 0),
+    lambda pair: pair.is_same_line and pair.is_in_place,
+    lambda pair: pair.digits > 0 and pair.likeness >= 0.25 and pair.is_in_place,
+    lambda pair: pair.likeness >= 0.6 and pair.is_in_place,
+)
+
+
+def join_rows(statements: Sequence[PrintedStatement]) -> list[JoinedRow]:
+    """`statements` are of one kind, each next to those that it shares periods with."""
+    joined: list[JoinedRow] = []
+    for statement in statements:
+        printings = list(_printings(statement))
+        matched = _match(printings, joined)
+        for printing in printings:
+            if printing not in matched:
+                joined.append(matched.setdefault(printing, JoinedRow()))
+            matched[printing].add(printing)
+    return joined
+
+
+def _match(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> dict[Printing, JoinedRow]:
+    matched: dict[Printing, JoinedRow] = {}
+    taken: set[JoinedRow] = set()
+    pairs = list(_candidates(printings, joined))
+    for test in _TESTS:
+        pairs = [pair for pair in pairs if pair.new not in matched and pair.known not in taken]
+        for pair in sorted(filter(test, pairs), key=lambda pair: pair.closeness, reverse=True):
+            if pair.new not in matched and pair.known not in taken:
+                matched[pair.new] = pair.known
+                taken.add(pair.known)
+    return matched
+
+
+def _candidates(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> Iterator[_Pair]:
+    """The pairs of one kind that share a label, a figure, a line or a word that few rows have."""
+    index: dict[object, dict[JoinedRow, None]] = defaultdict(dict)
+    for row in joined:
+        for printing in list(row.signs)[-RECENT_WORDINGS:]:
+            for key in _keys(printing):
+                index[printing.kind, key][row] = None
+    for printing in printings:
+        found = (index.get((printing.kind, key), {}) for key in _keys(printing))
+        for row in {row: None for rows in found if len(rows) <= 20 for row in rows}:
+            yield _Pair(printing, row)
+
+
+def _keys(printing: Printing) -> Iterator[object]:
+    first = printing.row.first
+    yield from filter(None, (*printing.words, first.line, first.concept))
+    yield printing.words
+    yield from ((when, abs(fact.value)) for when, fact in printing.row.figures.items() if fact.value)
+
+
+def _printings(statement: PrintedStatement) -> Iterator[Printing]:
+    parts, below = [], ""
+    for row in reversed(statement.rows):
+        below = next((fact.line for fact in row.figures.values() if fact.line in _CLOSING), None) or below
+        parts.append(below)
+    above = None
+    for row, part in zip(statement.rows, reversed(parts), strict=True):
+        yield (above := Printing(statement, row, part, above))
+
+
+def _inner(first: Words, second: Words) -> float:
+    """How alike two labels are but for the words that turn."""
+    first, second = first - _TURNING, second - _TURNING
+    return overlap(first, second) if first and second else 0
+
+
+def _is_near(first: Fact, second: Fact) -> bool:
+    return 2 * abs(abs(first.value) - abs(second.value)) < max(abs(first.value), abs(second.value))
+
+
+def _sign(number: Decimal | int) -> int:
+    return (number > 0) - (number < 0)
