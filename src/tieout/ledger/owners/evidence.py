@@ -1,0 +1,204 @@
+"""What the network is told of a document: the words of its captions, and what its figures and prose say of them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tieout.core.ledger import Fact, Ledger, Statement
+from tieout.ledger.owners.outline import Outline, Role
+from tieout.ledger.wordlists import word_set
+
+WORDS_READ = 32
+ADDENDS_TRIED = 24
+# What stands for a word outside the vocabulary.
+SHAPES = ("<none>", "<lower>", "<Title>", "<UPPER>", "<place>", "<year>", "<number>", "<rate>")
+_WORD = re.compile(r"\d[\d.,]*+ ?%?|(?:[A-Za-z]\.){2,}|[^\W\d_]++|%")
+_STATEMENTS = get_args(Statement)
+
+Array = NDArray[Any]
+
+
+class Evidence(NamedTuple):
+    """Positions of -1 stand for none."""
+
+    words: Array  # of all the distinct texts, end to end, as rows of the vocabulary
+    shapes: Array  # the same words as rows of SHAPES
+    text_of_word: Array
+    first_word: Array  # of each text, as a position in `words`
+    last_word: Array
+    table_of_peers: Array
+    text: Array  # this and the next five have a row for each caption
+    peers: Array  # a number shared by the captions of one role in one table
+    siblings: Array  # and by those of them under one parent
+    namesakes: Array  # and by those with the same words, in any table
+    parent: Array
+    caption_traits: Array
+    label: Array  # this and the rest have a row for each series
+    column: Array
+    twins: Array  # a number shared by the series that print the same figure
+    series_traits: Array
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)[:WORDS_READ]
+
+
+def entry_of(word: str) -> str:
+    """A word as the vocabulary lists it."""
+    word = word.lower().replace(".", "")
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word
+
+
+def evidence_of(ledger: Ledger, outline: Outline, vocabulary: Mapping[str, int]) -> Evidence:
+    captions, series = outline.captions, outline.series
+    texts = {text: words_of(text) or [""] for text in dict.fromkeys(caption.text for caption in captions)}
+    printed = [word for words in texts.values() for word in words]
+    word = _numbered(printed)
+    distinct = list(dict.fromkeys(printed))
+    entries = {word: entry_of(word) for word in distinct}
+    shapes = np.array([SHAPES.index(_shape(word)) for word in distinct])
+    rows = np.array([vocabulary.get(entry, 0) for entry in entries.values()])
+    lengths = np.array([len(words) for words in texts.values()])
+    starts = lengths.cumsum() - lengths
+    word_traits = _word_traits(distinct, ledger)[word]
+    text_traits = np.column_stack(
+        (
+            np.add.reduceat(word_traits, starts) / lengths[:, None],
+            np.minimum.reduceat(word_traits, starts),
+            np.maximum.reduceat(word_traits, starts),
+            np.log(lengths) / 2,
+        )
+    )
+
+    text = _numbered(caption.text for caption in captions)
+    table, role, parent = np.array([(each.table, each.role, each.parent) for each in captions]).T
+    names = (tuple(entries[word] for word in words if entries[word] != "total") for words in texts.values())
+    namesakes = _numbered(names)[text]
+    peers = _numbered((table * len(Role) + role).tolist())
+    label, column = np.array([(each.label, each.column) for each in series]).T
+    twins = _numbered(_telling(each.facts) or number for number, each in enumerate(series))
+    series_traits = _series_traits(outline, twins)
+    statements = np.array([[each.statement == name for name in _STATEMENTS] for each in outline.tables])
+    caption_traits = np.column_stack(
+        (
+            text_traits[text],
+            np.eye(len(Role))[role],
+            statements[table],
+            np.log(np.bincount(namesakes)[namesakes]) / 3,
+            np.log(np.bincount(peers)[peers]) / 3,
+            parent >= 0,
+            np.diff(peers, prepend=-1) != 0,
+            np.diff(peers, append=-1) != 0,
+            _means(series_traits, label, len(captions)) + _means(series_traits, column, len(captions)),
+        )
+    )
+    return Evidence(
+        words=np.where(rows, rows, shapes)[word],
+        shapes=shapes[word],
+        text_of_word=np.repeat(np.arange(len(texts)), lengths),
+        first_word=starts,
+        last_word=starts + lengths - 1,
+        table_of_peers=table[np.unique(peers, return_index=True)[1]],
+        text=text,
+        peers=peers,
+        siblings=_numbered(zip(peers.tolist(), parent.tolist(), strict=True)),
+        namesakes=namesakes,
+        parent=parent,
+        caption_traits=caption_traits.astype(np.float32),
+        label=label,
+        column=column,
+        twins=twins,
+        series_traits=series_traits,
+    )
+
+
+def _numbered(keys: Iterable[Hashable]) -> Array:
+    """A number for each key, counting the distinct ones in the order that they come."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _means(traits: Array, caption: Array, captions: int) -> Array:
+    sums = np.column_stack([np.bincount(caption + 1, trait, captions + 1) for trait in traits.T])
+    return np.asarray(sums / np.maximum(1, np.bincount(caption + 1, minlength=captions + 1))[:, None])[1:]
+
+
+def _shape(word: str) -> str:
+    if not word:
+        return "<none>"
+    if word[0].isdigit():
+        return "<rate>" if word[-1] == "%" else "<year>" if word[:2] == "20" and len(word.strip(" ,.")) == 4 else "<number>"
+    if word.lower().replace(".", "") in word_set("places"):
+        return "<place>"
+    return "<UPPER>" if word.isupper() else "<lower>" if word.islower() else "<Title>"
+
+
+def _word_traits(words: Sequence[str], ledger: Ledger) -> Array:
+    """How far the prose treats each word as a proper noun, and uses it where it speaks of segments."""
+    texts = [sentence.text.partition(" ")[2] for sentence in ledger.sentences]
+    anywhere = Counter(" ".join(texts).replace(",", "").replace(".", "").split())
+    of_segments = Counter(" ".join(text for text in texts if "segment" in text).replace(",", "").split())
+    counts = [
+        (anywhere[word.lower()], anywhere[proper], of_segments[proper])
+        for word in words
+        for proper in [word.capitalize() if word.islower() or word not in anywhere else word]
+    ]
+    lower, capital, segment = np.array(counts).T
+    return np.column_stack((capital / (capital + lower + 1), np.log1p(capital) / 4, segment / (capital + 2)))
+
+
+def _telling(facts: Iterable[Fact]) -> Hashable:
+    """The first figure with digits enough that another cell is unlikely to print it by chance."""
+    return next(((abs(fact.value), fact.end) for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2), None)
+
+
+def _series_traits(outline: Outline, twins: Array) -> Array:
+    """Which statements print a series' figure, and how it foots down its column and along its row."""
+    series = outline.series
+    firsts = [each.facts[0] for each in series]
+    printed = np.zeros((len(series), len(_STATEMENTS) + 1), np.float32)
+    down: defaultdict[Hashable, list[int]] = defaultdict(list)
+    along: defaultdict[Hashable, list[int]] = defaultdict(list)
+    largest: dict[int, tuple[float, int]] = {}
+    values = [float(fact.value) / 10**fact.scale for fact in firsts]
+    for number, (each, fact) in enumerate(zip(series, firsts, strict=True)):
+        down[each.table, fact.position[1], fact.unit].append(number)
+        along[each.label, fact.end, fact.unit].append(number)
+        table = outline.tables[each.table]
+        if table.statement and not table.entity:
+            printed[twins[number], _STATEMENTS.index(table.statement)] = 1
+            if table.statement == "income" and fact.unit == firsts[number - 1].unit:
+                largest[each.table] = max(largest.get(each.table, (0, 0)), (values[number], number))
+    printed[[twins[number] for _, number in largest.values()], -1] = 1  # the revenue, as a rule
+    in_statements = printed[twins]
+    totals = [_totals(lines.values(), values) for lines in (down, along)]
+    footing = [
+        trait
+        for total in totals
+        for trait in (np.isin(np.arange(len(series)), total), total >= 0, in_statements[total] * (total >= 0)[:, None])
+    ]
+    units = [(f.unit == "percent", "share" in (f.unit or ""), f.start is None, f.value < 0) for f in firsts]
+    return np.column_stack((in_statements, *footing, units, np.bincount(twins)[twins] > 1)).astype(np.float32)
+
+
+def _totals(lines: Iterable[Sequence[int]], values: Sequence[float]) -> Array:
+    """For each figure, the later one in its line that it adds up to with its neighbours, or -1."""
+    totals = [-1] * len(values)
+    for line in lines:
+        pending: list[int] = []
+        for number in line:
+            rest = values[number]
+            if abs(rest) > 9:
+                for count, addend in enumerate(pending[: -ADDENDS_TRIED - 1 : -1], 1):
+                    rest -= values[addend]
+                    if -1.01 < rest < 1.01 and count > 1:
+                        for each in pending[-count:]:
+                            totals[each] = number
+                        del pending[-count:]
+                        break
+            pending.append(number)
+    return np.array(totals)

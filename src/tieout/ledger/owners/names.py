@@ -1,0 +1,57 @@
+"""A part's name, out of the words that print it."""
+
+import re
+from functools import lru_cache
+
+from tieout.core.document import member_words
+from tieout.models.words import STOP_WORDS, words
+
+_MARKS = re.compile(r"\((?:\d\d?|[a-z])\)|[®™*†‡]|\W*\b(?:continued|cont.d)\b\W*$", re.IGNORECASE)
+_NUMBERING = re.compile(r"^(?:note \d+\W+|\d\d?\.(?!\d)\W*)", re.IGNORECASE)
+_MEASURE = (
+    r"(?:(?:net|gross|operating|external|total) )*"
+    r"(?:sales|revenues?|income|profit|earnings|loss|margin|results(?: of operations)?)(?: \(\w+\))?"
+)
+_LEADS = re.compile(rf"^(?:(?:sub-?)?total\b|less:|{_MEASURE} (?:from|of|in|to|[-–—]))\W*", re.IGNORECASE)
+_TRAILS = re.compile(
+    rf"(?:[\s,:–—-]+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|%))+$",
+    re.IGNORECASE,
+)
+_FILLERS = STOP_WORDS | {"segment", "reportable", "member", "total", "inc", "llc", "ltd"}
+_ABROAD = re.compile(r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b")
+
+
+@lru_cache(maxsize=8192)
+def name_in(text: str) -> str:
+    """The text without footnote marks, and without the words that say what is measured or that it is a total."""
+    text = _NUMBERING.sub("", " ".join(_MARKS.sub(" ", text).split())).strip(" :,")
+    return _TRAILS.sub("", _LEADS.sub("", text)).strip(" :,-–—") or text
+
+
+@lru_cache(maxsize=8192)
+def key_of(name: str) -> tuple[str, ...]:
+    """What all spellings of a name share."""
+    text = _ABROAD.sub("international", " ".join(words(name.replace("&", " ")))).replace("united states", "us")
+    return tuple(word[:-1] if word[-1] == "s" and word[3:] else word for word in text.split() if word not in _FILLERS)
+
+
+def name_of_member(member: str) -> str:
+    """XBRL's names cannot start with a digit, so filers put an "A" before one."""
+    return name_in(re.sub(r"^A(?=\d)", "", member_words(member)).replace("Non Us", "Non-U.S."))
+
+
+@lru_cache(maxsize=16384)
+def likeness(member: str, text: str) -> float:
+    """From 0 to 1: how far a printed text has a member's words, or its initials."""
+    tagged, printed = key_of(name_of_member(member)), key_of(name_in(text))
+    if not tagged or not printed:
+        return 0.0
+    joined, other = "".join(tagged), "".join(printed)
+    if joined == other or joined == _initials(printed) or other == _initials(tagged):
+        return 1.0
+    found = sum(len(word) for word in set(printed) if word in tagged or (len(word) > 3 and word in joined))
+    return min(0.99, 2 * found / (len(joined) + len(other)))
+
+
+def _initials(key: tuple[str, ...]) -> str:
+    return "".join(word[0] for word in key) if len(key) > 1 else ""

@@ -1,0 +1,81 @@
+"""The parts that a document's tables name, and where its other texts mention them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from tieout.core.fact import Owner
+from tieout.ledger.owners.names import key_of, name_in
+
+LONGEST_NAME = 6  # words
+_TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:&\w+)?")
+_MEASURED = re.compile(r"(?:['’]s?)? (?:(?:net|operating|gross) )?(?:segment|sales|revenue|margin|backlog)", re.I)
+_CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
+_NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z][a-z]")
+_REMAINDERS = {(), ("other",), ("all", "other")}
+
+
+class Mention(NamedTuple):
+    owner: Owner
+    start: int
+    end: int
+
+
+class Parts:
+    """Each part goes by one name and kind: those that the tables give it most often."""
+
+    def __init__(self, named: Iterable[Owner], prose: str) -> None:
+        spellings: defaultdict[tuple[str, ...], Counter[Owner]] = defaultdict(Counter)
+        for owner, count in Counter(named).items():
+            spellings[key_of(owner.name)][owner] += count
+        self._owners = {key: _commonest(counts) for key, counts in spellings.items()}
+        self._mentionable = {
+            key: owner
+            for key, owner in self._owners.items()
+            if key not in _REMAINDERS and owner.kind != "instrument" and len(key) <= LONGEST_NAME
+        }
+        self._beginnings = {key[:length] for key in self._mentionable for length in range(1, len(key) + 1)}
+        self._is_proper = cache(lambda name: _is_proper(name, prose))
+
+    def usual(self, owner: Owner) -> Owner:
+        return self._owners.get(key_of(owner.name), owner)
+
+    def heading_of(self, heading: str) -> Owner | None:
+        """The part that a heading names, and says no more of than what is measured."""
+        owner = self._mentionable.get(key_of(name_in(heading)))
+        return owner if owner and ("segment" in heading.lower() or self._is_proper(owner.name)) else None
+
+    def mentions(self, text: str) -> Iterator[Mention]:
+        """Names that are written as proper nouns, or that stand before a word such as "sales"."""
+        tokens = [(key, token) for token in _TOKEN.finditer(text) if (key := key_of(token[0]))]
+        at = 0
+        while at < len(tokens):
+            key, found, start = tokens[at][0], None, tokens[at][1].start()
+            onward = at = at + 1
+            while key in self._beginnings:
+                if key in self._mentionable:
+                    found, at = Mention(self._mentionable[key], start, tokens[onward - 1][1].end()), onward
+                key, onward = key + (tokens[onward][0] if onward < len(tokens) else ("",)), onward + 1
+            if found and self._is_meant(text, found):
+                yield found
+
+    def _is_meant(self, text: str, mention: Mention) -> bool:
+        if _MEASURED.match(text, mention.end):
+            return True
+        is_capital = bool(_CAPITAL.match(text, mention.start)) and not _NEXT_IS_CAPITAL.match(text, mention.end)
+        return is_capital and self._is_proper(mention.owner.name)
+
+
+def _commonest(counts: Counter[Owner]) -> Owner:
+    """What is a segment anywhere is one everywhere, and a name in capitals yields to one in mixed case."""
+    kinds = Counter(owner.kind for owner in counts.elements())
+    kind = "segment" if 3 * kinds["segment"] >= kinds.total() else kinds.most_common(1)[0][0]
+    return Owner(kind, max(counts, key=lambda owner: (not owner.name.isupper(), counts[owner])).name)
+
+
+def _is_proper(name: str, prose: str) -> bool:
+    """Whether the prose writes it with capitals more often than without."""
+    lower = prose.count(f" {name.lower()}")
+    return not lower or (not name.islower() and prose.count(f" {name}") > 2 * lower)

@@ -1,0 +1,176 @@
+"""Trains the network that tells whose a figure is: `python -m training.owners DATA`.
+
+The teacher is the inline XBRL of the training filings, which are read with their tags hidden.
+"""
+
+import argparse
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from tieout.core.ledger import Ledger
+from tieout.ledger.owners.axes import Member
+from tieout.ledger.owners.evidence import SHAPES, Evidence, entry_of, evidence_of, words_of
+from tieout.ledger.owners.network import KINDS, ROUNDS, WEIGHTS_FILE, Model, logits
+from tieout.ledger.owners.outline import Outline
+from tieout.ledger.owners.tagged import naming_captions
+from tieout.ledger.wordlists import word_set
+from tieout.models.vectors import static_vectors
+from training.corpus import archived, company_of, is_kept_aside
+from training.owners_teacher import Lesson, lesson_of
+
+NETWORKS = 3
+EPOCHS = 16
+WORD_WIDTH, WIDTH = 24, 48
+FEWEST_COMPANIES = 5  # that must use a word in lower case, so that no company's name is learnt
+DROPOUT, WORD_DROPOUT = 0.2, 0.1
+NO_LABEL = -100
+
+
+class Example(NamedTuple):
+    """A filing."""
+
+    given: Evidence
+    kinds: torch.Tensor  # for each caption
+    part: torch.Tensor  # for each series
+    weights: torch.Tensor  # for each series; 0 where the tags say nothing
+
+
+def vocabulary_of(ledgers: Iterable[Ledger]) -> list[str]:
+    used: defaultdict[str, set[str]] = defaultdict(set)
+    for ledger in ledgers:
+        prose = " ".join(sentence.text for sentence in ledger.sentences).split()
+        labels = [word for label in {fact.label for fact in ledger.facts} for word in words_of(label)]
+        used[company_of(ledger.name)] |= {entry_of(word) for word in {*prose, *labels} if word.isalpha() and word.islower()}
+    companies = Counter(word for words in used.values() for word in words)
+    general = {entry_of(word) for word in word_set("places") | word_set("capitalised_terms") if word.isalpha()}
+    return [*SHAPES, *sorted({"%", *general, *(word for word, count in companies.items() if count >= FEWEST_COMPANIES)})]
+
+
+def tagged_series(outline: Outline, lesson: Lesson) -> dict[int, Sequence[Member]]:
+    """The members of each series. One with no tags, as in MD&A, has those of a tagged series with the same figures."""
+    tagged, by_figures = {}, defaultdict(set)
+    figures = [
+        [(abs(fact.value), fact.end) for fact in series.facts if sum(map(str.isdigit, fact.text.rstrip("0.,"))) > 2]
+        for series in outline.series
+    ]
+    for number, series in enumerate(outline.series):
+        if told := [lesson.members[fact.id] for fact in series.facts if fact.id in lesson.members]:
+            tagged[number] = Counter(told).most_common(1)[0][0]
+            for figure in figures[number]:
+                by_figures[figure].add(tagged[number])
+    tables = {outline.series[number].table for number in tagged}
+    for number, series in enumerate(outline.series):
+        twins = [by_figures[figure] for figure in figures[number] if figure in by_figures]
+        if series.table not in tables and 2 * len(twins) > len(figures[number]) and len(set().union(*twins)) == 1:
+            [tagged[number]] = twins[0]
+    return tagged
+
+
+def example_of(lesson: Lesson, vocabulary: Mapping[str, int]) -> Example:
+    outline = Outline(lesson.ledger)
+    tagged = tagged_series(outline, lesson)
+    kinds = np.full(len(outline.captions), NO_LABEL)
+    part, weights = np.zeros((2, len(outline.series)), np.float32)
+    sizes = Counter(outline.series[number].table for number in tagged)
+    for number, members in tagged.items():
+        series = outline.series[number]
+        kinds[outline.within(series) + outline.around[series.table]] = len(KINDS)
+        # A long table is not many times the evidence of a short one.
+        part[number], weights[number] = bool(members), (len(series.facts) / sizes[series.table] ** 0.5) ** 0.5
+    for (_, member), caption in naming_captions(outline, tagged).items():
+        kinds[caption] = KINDS.index(member.kind)
+    given = Evidence(*map(torch.tensor, evidence_of(lesson.ledger, outline, vocabulary)))
+    return Example(given, *map(torch.tensor, (kinds, part, weights)))
+
+
+def shapes_of(given: Evidence, meaning_width: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+    yield from {"projection": (meaning_width, WORD_WIDTH), "shapes": (len(SHAPES), WORD_WIDTH)}.items()
+    yield from ((name, (WORD_WIDTH, WIDTH)) for name in ("text", "first_word", "last_word"))
+    yield from ((name, (getattr(given, name).shape[1], WIDTH)) for name in ("caption_traits", "series_traits"))
+    for step in range(ROUNDS):
+        links = ("own", "table", "peers", "siblings", "namesakes", "parent")
+        yield from ((f"{name}{step}", (WIDTH, WIDTH)) for name in links)
+        yield f"bias{step}", (WIDTH,)
+    yield from ((name, (WIDTH, WIDTH)) for name in ("label", "column", "series", "twins"))
+    yield from {"kinds": (WIDTH, len(KINDS) + 1), "kinds_bias": (len(KINDS) + 1,)}.items()
+    yield from {"part": (WIDTH,), "part_bias": (1,)}.items()
+
+
+def mean(rows: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
+    sizes = torch.bincount(groups)
+    return rows.new_zeros(len(sizes), rows.shape[1]).index_add(0, groups, rows) / sizes[:, None]
+
+
+def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: int) -> dict[str, np.ndarray]:
+    """A word's vector is a projection of its general meaning, with a correction. Each epoch has a filing a company."""
+    torch.manual_seed(seed)
+    chance = random.Random(seed)
+    weights = {
+        name: torch.randn(shape) * (0.5 * shape[0] ** -0.5 if shape[1:] else 0.01)
+        for name, shape in shapes_of(companies[0][0].given, meanings.shape[1])
+    }
+    weights["corrections"] = torch.zeros(len(meanings), WORD_WIDTH)
+    steps = [
+        chance.choice(filings) for _ in range(EPOCHS) for filings in chance.sample(companies, len(companies))
+    ]
+    optimizer = torch.optim.AdamW([each.requires_grad_() for each in weights.values()], weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=len(steps), pct_start=0.15)
+    masks = (torch.rand(40_000, WIDTH) > DROPOUT) / (1 - DROPOUT)
+
+    def activate(rows: torch.Tensor) -> torch.Tensor:
+        start = chance.randrange(len(masks) - len(rows))
+        return rows.relu() * masks[start : start + len(rows)]
+
+    for given, kinds, part, worth in steps:
+        # A word is hidden throughout a filing, as an unknown word would be.
+        hidden = (torch.rand(len(meanings)) < WORD_DROPOUT)[given.words]
+        used, words = torch.where(hidden, given.shapes, given.words).unique(return_inverse=True)
+        vectors = meanings[used] @ weights["projection"] + weights["corrections"][used]
+        named, owned = logits(weights | {"words": vectors}, given._replace(words=words), mean, activate)
+        loss = functional.cross_entropy(named, kinds, ignore_index=NO_LABEL)
+        loss += functional.binary_cross_entropy_with_logits(owned, part, worth, reduction="sum") / worth.sum()
+        optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimizer.step()
+        schedule.step()
+    weights["words"] = meanings @ weights.pop("projection") + weights.pop("corrections")
+    return {name: each.detach().numpy() for name, each in weights.items()}
+
+
+def train(lessons: Sequence[Lesson], networks: int = NETWORKS) -> Model:
+    words = vocabulary_of(lesson.ledger for lesson in lessons)
+    vocabulary = {word: row for row, word in enumerate(words)}
+    meanings = torch.tensor(static_vectors().embed(words)) * 8
+    meanings[: len(SHAPES)] = 0
+    companies = defaultdict(list)
+    for lesson in lessons:
+        companies[company_of(lesson.ledger.name)].append(example_of(lesson, vocabulary))
+    return Model(vocabulary, [fit(list(companies.values()), meanings, seed) for seed in range(networks)])
+
+
+def save(model: Model) -> None:
+    stacks = {name: np.array([each[name] for each in model.networks], np.float16) for name in model.networks[0]}
+    np.savez(WEIGHTS_FILE, vocabulary=np.frombuffer("\n".join(model.vocabulary).encode(), np.uint8), **stacks)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    lessons = [lesson_of(file) for file in archived(options.data, "tagged") if not is_kept_aside(file.name)]
+    model = train(lessons)
+    save(model)
+    print(f"{len(model.vocabulary)} words and {len(model.networks)} networks, from {len(lessons)} filings")
+
+
+if __name__ == "__main__":
+    main()
