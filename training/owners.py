@@ -47,10 +47,15 @@ def vocabulary_of(ledgers: Iterable[Ledger]) -> list[str]:
     for ledger in ledgers:
         prose = " ".join(sentence.text for sentence in ledger.sentences).split()
         labels = [word for label in {fact.label for fact in ledger.facts} for word in words_of(label)]
-        used[company_of(ledger.name)] |= {entry_of(word) for word in {*prose, *labels} if word.isalpha() and word.islower()}
+        used[company_of(ledger.name)] |= {
+            entry_of(word) for word in {*prose, *labels} if word.isalpha() and word.islower()
+        }
     companies = Counter(word for words in used.values() for word in words)
     general = {entry_of(word) for word in word_set("places") | word_set("capitalised_terms") if word.isalpha()}
-    return [*SHAPES, *sorted({"%", *general, *(word for word, count in companies.items() if count >= FEWEST_COMPANIES)})]
+    return [
+        *SHAPES,
+        *sorted({"%", *general, *(word for word, count in companies.items() if count >= FEWEST_COMPANIES)}),
+    ]
 
 
 def tagged_series(outline: Outline, lesson: Lesson) -> dict[int, Sequence[Member]]:
@@ -117,9 +122,7 @@ def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: in
         for name, shape in shapes_of(companies[0][0].given, meanings.shape[1])
     }
     weights["corrections"] = torch.zeros(len(meanings), WORD_WIDTH)
-    steps = [
-        chance.choice(filings) for _ in range(EPOCHS) for filings in chance.sample(companies, len(companies))
-    ]
+    steps = [chance.choice(filings) for _ in range(EPOCHS) for filings in chance.sample(companies, len(companies))]
     optimizer = torch.optim.AdamW([each.requires_grad_() for each in weights.values()], weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=len(steps), pct_start=0.15)
     masks = (torch.rand(40_000, WIDTH) > DROPOUT) / (1 - DROPOUT)

@@ -1,7 +1,6 @@
 """Whose a table's cells are, where no tag says."""
 
 import re
-
 from collections.abc import Iterator, Sequence
 
 from tieout.core.fact import Owner

@@ -131,7 +131,13 @@ def _shape(word: str) -> str:
     if not word:
         return "<none>"
     if word[0].isdigit():
-        return "<rate>" if word[-1] == "%" else "<year>" if word[:2] == "20" and len(word.strip(" ,.")) == 4 else "<number>"
+        return (
+            "<rate>"
+            if word[-1] == "%"
+            else "<year>"
+            if word[:2] == "20" and len(word.strip(" ,.")) == 4
+            else "<number>"
+        )
     if word.lower().replace(".", "") in word_set("places"):
         return "<place>"
     return "<UPPER>" if word.isupper() else "<lower>" if word.islower() else "<Title>"
@@ -153,7 +159,9 @@ def _word_traits(words: Sequence[str], ledger: Ledger) -> Array:
 
 def _telling(facts: Iterable[Fact]) -> Hashable:
     """The first figure with digits enough that another cell is unlikely to print it by chance."""
-    return next(((abs(fact.value), fact.end) for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2), None)
+    return next(
+        ((abs(fact.value), fact.end) for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2), None
+    )
 
 
 def _series_traits(outline: Outline, twins: Array) -> Array:

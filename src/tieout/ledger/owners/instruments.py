@@ -43,7 +43,8 @@ def _is_coupon(fact: Fact) -> bool:
 def _coupon_in(text: str) -> Decimal | None:
     """A range of rates, or a margin over a floating one, is no coupon."""
     rates = {
-        Decimal(whole) + (Decimal(_EIGHTHS.index(sign) + 1) / 8 if sign else Decimal(over or 0) / (int(under or 1) or 1))
+        Decimal(whole)
+        + (Decimal(_EIGHTHS.index(sign) + 1) / 8 if sign else Decimal(over or 0) / (int(under or 1) or 1))
         for whole, over, under, sign in _RATE.findall(text)
     }
     return rates.pop() if len(rates) == 1 and not (_FLOATS.search(text) or _OTHER_RATE.search(text)) else None

@@ -18,7 +18,9 @@ _TRAILS = re.compile(
     re.IGNORECASE,
 )
 _FILLERS = STOP_WORDS | {"segment", "reportable", "member", "total", "inc", "llc", "ltd"}
-_ABROAD = re.compile(r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b")
+_ABROAD = re.compile(
+    r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b"
+)
 
 
 @lru_cache(maxsize=8192)
