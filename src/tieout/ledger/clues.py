@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -32,7 +32,9 @@ _PATTERNS = {
     "dashed": rf"(?:{_DAY}-)?{_MONTH}-(?:{_YEAR}|\d\d)(?!\d)",
     "day": rf"{_DAY}(?:st|nd|rd|th|\.)? ?(?:of )?{_MONTH}\.?(?! {_DAY}\b)"
     rf"|{_MONTH} ?\.? ?{_DAY}(?:st|nd|rd|th)?(?:(?!\d)|(?={_YEAR}\b))",
-    "month": rf"{_MONTH}\.?(?=,? (?:of )?{_YEAR})|(?:(?<=ended )|(?<=as of )){_MONTH}",
+    "month": rf"{_MONTH}\.?(?=,? (?:of )?{_YEAR})|(?:(?<=ended )|(?<=as of )){_MONTH}"
+    rf"|(?:^|(?<=^\d{{4}} )){_MONTH}\.?$",
+    "numeric_month": rf"^(?:{_YEAR}[-/](?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])/{_YEAR})$",
     "quarter": rf"(?:q[1-4]|[1-4]q|h[12]|[12]h|9m(?= ?(?:fy|{_YEAR})))(?: ?['’]\d\d|-?\d\d)?(?:\b|(?=fy|{_YEAR}))"
     rf"|(?:{_ORDINAL}{_AND}){{0,3}}{_ORDINAL}[- ](?:fiscal )?(?:quarters?|qtr\.?|half(?:[- ]year)?)(?![a-z])"
     r"|quarter [1-4]\b",
@@ -40,6 +42,7 @@ _PATTERNS = {
     rf"|(?<!last )(?<!final )(?<!remaining )(?:six|nine) months(?= (?:of |in )?(?:fiscal |fy ?)?{_YEAR})",
     "length": rf"(?:{_COUNT}-?(?: months?| weeks?)?{_AND}){{0,2}}"
     rf"{_COUNT}[- ]{{0,2}}(?:fiscal )?(?:months?|weeks?|mos|quarters(?= end))\b",
+    "days": r"\d{1,3}[- ]days?(?= (?:period )?ended)",
     "named": rf"(?:(?:fiscal|financial|full|half)[- ])?(?:years?|quarters?|months?){_ENDED}"
     r"|half[- ]year|(?:fiscal )?year[- ]to[- ]date|ytd\b",
     "split": rf"(?:(?:fiscal|financial) (?:year )?|fy ?)?{_YEAR}[-/–]\d\d(?![\d/])",
@@ -54,7 +57,7 @@ _PIECE = re.compile(
 )
 # A year that is printed hard against the piece before it, as in "Q3FY24" or "December 312008".
 _JOINED_YEAR = re.compile(rf"(?:fy)?{_YEAR}\b|fy\d\d\b")
-_HAS_CLUE = re.compile(r"\d|month|week|year|quarter|qtr|half|ytd")
+_HAS_CLUE = re.compile(rf"\d|month|week|year|quarter|qtr|half|ytd|^{_MONTH}")
 
 
 class Clue(NamedTuple):
@@ -67,11 +70,12 @@ class Clue(NamedTuple):
     weeks: int | None = None
     quarter: int | None = None  # the fiscal quarter that it ends with
     to_date: bool = False  # it runs from the start of the fiscal year
-    since: tuple[int, int] | None = None  # the month and day that it starts on
+    since: tuple[int | None, int, int] | None = None  # the year, month and day that it starts on
+    days: int | None = None
 
     @property
     def has_length(self) -> bool:
-        return bool(self.months or self.weeks or self.to_date or self.since)
+        return bool(self.months or self.weeks or self.days or self.to_date or self.since)
 
     def over(self, other: "Clue") -> "Clue":
         """This clue, with whatever it leaves open taken from another."""
@@ -97,9 +101,12 @@ class Clue(NamedTuple):
 
     def ending(self, end: date, calendar: Calendar) -> Period:
         if self.since:
-            month, day = self.since
-            year = end.year - ((month, day) > (end.month, end.day))
+            year, month, day = self.since
+            latest = end.year - ((month, day) > (end.month, end.day))
+            year = min(year or latest, latest)
             return Period(date(year, month, min(day, month_end(year, month).day)), end)
+        if self.days:
+            return Period(end - timedelta(self.days - 1), end)
         if self.weeks:
             return Period.of_weeks(self.weeks, end)
         if self.months:
@@ -153,6 +160,9 @@ def _clues(kind: str, text: str) -> tuple[Clue, ...]:
             return (Clue(_full_year(numbers[-1]), _month_in(text), numbers[0] if len(numbers) > 1 else None),)
         case "day" | "month":
             return (Clue(month=_month_in(text), day=numbers[0] if numbers else None),)
+        case "numeric_month":
+            month, year = sorted(numbers)
+            return (Clue(year + 1) if numbers[1] == (year + 1) % 100 else Clue(year, month),)  # "2011-12" is a year
         case "quarter":
             return _quarters(text)
         case "opening":
@@ -162,6 +172,8 @@ def _clues(kind: str, text: str) -> tuple[Clue, ...]:
             return tuple(Clue(weeks=count) for count in _counts(text) if count)
         case "length":
             return tuple(Clue(months=count * (3 if "quarters" in text else 1)) for count in _counts(text) if count)
+        case "days":
+            return (Clue(days=numbers[0]),)
         case "named" if "date" in text or text == "ytd":
             return (Clue(to_date=True),)
         case "named":

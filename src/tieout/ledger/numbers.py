@@ -43,13 +43,17 @@ _NUMBER = re.compile(
     r"(?P<digits>\d(?:[\d,.'’]| (?=\d{3}(?!\d))){0,30}+(?<![,'’])|\.\d{1,12})"
     rf"(?: ?\))? ?(?:(?P<suffix>{one_of(_SUFFIXES)})\.?)?"
     rf"(?: ?(?P<after>{CURRENCY}))?(?: ?\))?"
-    r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[iv*%]{1,3}|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡+¹²³⁴⁵⁶⁷⁸⁹]{1,3})){0,3}"
+    r"(?P<marks>(?: ?,? ?(?:[(\[] ?(?:[a-z]|[iv*%]{1,3}|[\d.,]{1,16} ?%?) ?[)\]]|[*†‡^+¹²³⁴⁵⁶⁷⁸⁹]{1,3})){0,3}"
     r"|(?<=[)%]) ?\d)"
 )
 _PLAIN = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){0,5}(?:\.\d{1,9})?")  # most cells, and quick to tell
 _DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
 _REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, the "000" of a scale, or the number of an item in a list
-_RANGE = re.compile(r"(.{0,20}?[\d%)]) ?(?:[-–—~]|to\b) ?([^a-z]{1,20}(?:years|days|[mb]illion)?)")
+_RANGE = re.compile(
+    r"(?:approximately |approx\. |about )?(?P<first>.{0,20}?[\d%)](?: ?(?:[mb]illion|bn|[mb]))?)"
+    r" ?(?:[-–—~]|to\b|(?P<either_way>,? ?(?:±|\+ ?/ ?[-–]|plus or minus))) ?"
+    r"(?P<second>[^a-z]{1,20}(?:years|days|[mb]illion|bn|[mb]|bps|basis points)?)[*^]?"
+)
 _POINT_DECIMAL = re.compile(r"(?:\d{1,3}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+)|\d*)(?:\.\d*)?")
 _SWAP_SEPARATORS = str.maketrans(",.", ".,")
 _ONLY_COMMA_DECIMAL = re.compile(r"\d\.\d{3}[.,]\d|\d,\d\d?(?![\d,])")
@@ -91,12 +95,21 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
 
 
 def parse_range(text: str, decimal_comma: bool = False) -> tuple[Number, Number] | None:
-    """The two ends of a cell such as "2.3 - 2.5%", each with what either says of its unit."""
+    """The two ends of a cell such as "2.3 - 2.5%" or "2.4% ± 0.1%", each with what either says of its unit."""
     match = _RANGE.fullmatch(text.lower())
-    low, high = (parse_number(end, decimal_comma) for end in match.groups()) if match else (None, None)
-    if not low or not high or low.digits > high.digits:
+    low, high = (parse_number(end, decimal_comma) for end in match.group("first", "second")) if match else (None, None)
+    if not match or not low or not high:
         return None
-    return low._replace(unit=high.unit, scale=high.scale), high._replace(currency=high.currency or low.currency)
+    if match["either_way"]:
+        is_relative = high.unit == "percent" and low.unit != "percent"
+        shift = (high.scale or 0) - (low.scale or 0) if low.scale or low.unit else 0
+        reach = abs(low.digits) * high.digits / 100 if is_relative else high.digits.scaleb(shift)
+        return low._replace(digits=low.digits - reach), low._replace(digits=low.digits + reach)
+    if low.scale is None:
+        low = low._replace(unit=high.unit, scale=high.scale)
+    if low.digits.scaleb(low.scale or 0) > high.digits.scaleb(high.scale or 0):
+        return None
+    return low, high._replace(currency=high.currency or low.currency)
 
 
 def uses_decimal_comma(texts: Iterable[str]) -> bool:

@@ -7,11 +7,18 @@ from dataclasses import replace
 from tieout.core.document import Block, Cell, Place, Row
 from tieout.read import limits
 from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
-from tieout.read.text.tokens import is_amount
+from tieout.read.text.tokens import MONTH, is_amount
 
 SPACE_POINTS = 3  # what one leading space indents a label by
 MOST_PERIODS = 60  # a longer run of dates is a log or a price history
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_YEAR = r"(?:19|20)\d\d"
+_PERIOD = re.compile(
+    rf"{_YEAR}(?:[-/.]\d\d?){{1,2}}(?:[ T][\d:.]{{4,12}}Z?)?|(?:\d\d?[-/.]){{1,2}}{_YEAR}|\d\d?([/.])\d\d?\1\d\d"
+    rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- ])?{MONTH}(?:[- ]\d\d?(?:st|nd|rd|th)?,?)?(?:[- ]{_YEAR}|-\d\d)?"
+    rf"|(?:(?:[QH][1-4]|[1-4][QH])[- ]?)?(?:FY ?)?{_YEAR}(?:[- ]?[QH][1-4])?"
+    r"|(?:[QH][1-4]|[1-4][QH]|FY)[- ]?(?:FY|')?\d\d",
+    re.IGNORECASE,
+)
 _LABEL = re.compile(r"(?!.*\d{4})[^\W\d]{2}.*")  # words, and no date
 
 
@@ -93,20 +100,38 @@ def _labels_first(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _dates_across(rows: Sequence[Row]) -> Sequence[Row]:
-    """A row for each date, under a header of line items, is a statement on its side."""
-    header, *body = rows
-    if not (
-        1 < len(body) <= MOST_PERIODS
-        and len({row[0].text for row in body if row and _DATE.fullmatch(row[0].text)}) == len(body)
-        and all(_LABEL.fullmatch(cell.text) for cell in header)
-        and all(is_amount(cell.text) for row in body for cell in row[1:])
-    ):
-        return rows
+    """A row for each period, under a header of line items, is a statement on its side."""
+    printed = [row for row in rows if row]
+    start = next((index for index, row in enumerate(printed) if _has_amounts(row)), 0)
+    header, body = printed[:start], printed[start:]
     columns: dict[int, list[Cell]] = {}
-    for index, row in enumerate(rows):
+    for index, row in enumerate(body, 1):
         for cell in row:
             columns.setdefault(cell.left, []).append(replace(cell, left=index, right=index + 1))
-    return [tuple(columns[left]) for left in sorted(columns)]
+    dated = next((left for left in sorted(columns) if _are_periods(columns[left], len(body))), None)
+    names: dict[int, Cell] = {}
+    for cell in (cell for row in header for cell in row if cell.text.strip("-–—")):  # several rows make one label
+        above = names.get(cell.left)
+        names[cell.left] = replace(above, text=f"{above.text} {cell.text}") if above else replace(cell, left=0, right=1)
+    figures = [left for left in sorted(columns) if any(is_amount(cell.text) for cell in columns[left])]
+    figures = [left for left in figures if left != dated]
+    if (
+        dated is None
+        or not figures
+        or not all(left in names and _LABEL.fullmatch(names[left].text) for left in figures)
+    ):
+        return rows
+    # Columns of words go last, where they cannot pass for the headers of the figures.
+    order = [dated, *figures, *(left for left in sorted(columns) if left != dated and left not in figures)]
+    return [(*([names[left]] if left in names else ()), *columns[left]) for left in order]
+
+
+def _are_periods(cells: Sequence[Cell], rows: int) -> bool:
+    """Whether a column names another period in every row, but for a closing total."""
+    texts = [cell.text for cell in cells]
+    periods = texts[:-1] if texts[-1].lower() == "total" else texts
+    is_whole = 1 < len(periods) <= MOST_PERIODS and len(set(texts)) == rows
+    return is_whole and all(map(_PERIOD.fullmatch, periods))
 
 
 def _moved(cell: Cell, columns: int) -> Cell:

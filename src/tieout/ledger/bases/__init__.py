@@ -5,7 +5,7 @@ from dataclasses import replace
 from tieout.core.ledger import Ledger
 from tieout.ledger.bases.bridges import mark_bridges, mark_restatement
 from tieout.ledger.bases.cells import mark_rows, settled_cells
-from tieout.ledger.bases.clauses import settled_prose
+from tieout.ledger.bases.clauses import settled_prose, with_implied_ends
 from tieout.ledger.bases.grid import amount_of, grids_of
 from tieout.ledger.bases.measures import defined_measures
 from tieout.ledger.bases.minorities import mark_minorities
@@ -28,4 +28,5 @@ def with_bases(ledger: Ledger) -> Ledger:
     with_minorities = mark_minorities(grids)
     settled = {fact.id: fact for grid in grids for fact in settled_cells(grid, ledger.profile, with_minorities)}
     settled |= {fact.id: fact for fact in settled_prose(ledger, measures)}
-    return replace(ledger, facts=tuple(settled[fact.id] for fact in ledger.facts))
+    facts = with_implied_ends([settled[fact.id] for fact in ledger.facts], ledger.sentences)
+    return replace(ledger, facts=tuple(facts))

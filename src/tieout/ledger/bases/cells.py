@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import permutations
 
 from tieout.core.fact import Form
 from tieout.core.ledger import Fact, Profile
@@ -19,7 +18,6 @@ _ALL_ACTIVITIES = re.compile(r"net cash|total|net (?:increase|decrease|change)|c
 _SHOWS_DISCONTINUED = re.compile(
     r"(?:\b(?:of|from|in|for|as|within|to) (?:the |our |its |these )?|^\W*(?:note )?[\d\W]*)discontinued op", re.I
 )
-_FEWEST_ROWS = 2  # in which a column must be the difference of two others
 
 
 def mark_rows(grid: Grid, printed: set[Amount], measures: set[str]) -> None:
@@ -61,7 +59,8 @@ def settled_cells(grid: Grid, profile: Profile, with_minorities: set[str]) -> It
                 senses.remove("guidance")
             else:
                 around = (grid.table.title, grid.table.introduction, *grid.table.section[-1:])
-                fact = dated(fact, period_ahead((fact.column, fact.label, *reversed(fact.path), *around), profile))
+                named = period_ahead((fact.column, fact.label, *reversed(fact.path), *around), profile)
+                fact = dated(fact, named or (fact.period if is_to_come(fact.period, profile) else None))
                 form = "level" if form == "due" else form
         yield settled(fact, senses, form)
 
@@ -161,7 +160,7 @@ def _mark_translations(grid: Grid) -> None:
 
 
 def _mark_twins(grid: Grid) -> None:
-    """Columns that read alike and hold other figures differ in a way that was not read, unless one is a difference."""
+    """Columns that read alike and hold other figures differ in a way that was not read."""
     alike: dict[object, list[Strip]] = defaultdict(list)
     shared = max(grid.rows.values(), key=lambda row: len(row.cells))
     for place, fact in shared.cells.items():
@@ -169,20 +168,7 @@ def _mark_twins(grid: Grid) -> None:
         if fact.end and fact.form == column.form == "level" and "guidance" not in column.senses | shared.senses:
             alike[fact.start, fact.end, fact.unit, fact.qualifier, frozenset(column.senses)].append(column)
     for twins in (columns for columns in alike.values() if len(columns) > 1):
-        if _is_difference(twins[-1], list(grid.columns.values())):
-            twins.pop().form = "change"
         first, *others = twins
         if any(cell.value != first.cells.get(row, cell).value for other in others for row, cell in other.cells.items()):
             for column in twins:
                 column.senses.add("unknown")
-
-
-def _is_difference(column: Strip, columns: list[Strip]) -> bool:
-    """Whether it is one of the few columns before it less another, which is for another period."""
-    index = columns.index(column)
-    for later, earlier in permutations(columns[max(0, index - 3) : index], 2):
-        rows = [row for row, cell in column.cells.items() if cell.value and row in later.cells and row in earlier.cells]
-        equal = sum(later.cells[row].value - earlier.cells[row].value == column.cells[row].value for row in rows)
-        if later.first.period != earlier.first.period and equal >= max(_FEWEST_ROWS, len(rows) / 2):
-            return True
-    return False

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from tieout.core.fact import Form
@@ -23,7 +24,7 @@ _RANGE = re.compile(rf"(?: per [\w ]{{3,20}}?)?(?: ?[-–—] ?| (?:to|and|throu
 _FROM = re.compile(rf"\bfrom (?:{HEDGE} )?$", re.IGNORECASE)
 _RANGES = re.compile(r"\b(?:rang\w+|var(?:y|ies|ied|ying)|lives|terms?|periods?)\b[^;]{0,60}$", re.IGNORECASE)
 _BETWEEN = re.compile(rf"\b(?:between|range of) (?:{HEDGE} )?$", re.IGNORECASE)
-_TOLERANCE = re.compile(r"(?:plus or minus|\+ ?/ ?[-–]|±) ?$", re.IGNORECASE)
+_EITHER_WAY = re.compile(r",? ?\(?(?:plus or minus|\+ ?/ ?[-–]?|±) ?$", re.IGNORECASE)
 _OF_A_WHOLE = re.compile(
     r"(?:,? (?:and )?[\d.]+ ?(?:%|percent))*,?(?: respectively,)? of (?:the |our |its |all |total |consolidated |net )"
     r"(?!par\b|principal|aggregate principal|outstanding (?:common|shares|stock))|,? of (?:revenue|sales)",
@@ -53,6 +54,29 @@ def settled_prose(ledger: Ledger, measures: set[str]) -> Iterator[Fact]:
                     yield settled(dated(fact, ahead[fact.id]), senses | {"guidance"}, form)
                 else:
                     yield settled(fact, senses, form)
+
+
+def with_implied_ends(facts: Sequence[Fact], sentences: Sequence[Sentence]) -> Iterator[Fact]:
+    """The facts, and after "$5 billion, plus or minus 2%" the two ends of that range, whose text is all of it."""
+    texts = {sentence.id: sentence.text for sentence in sentences}
+    yield from facts[:1]
+    for middle, reach in pairwise(facts):
+        yield reach
+        if reach.form != "change" or reach.origin == "table" or reach.source != middle.source:
+            continue
+        if not _EITHER_WAY.fullmatch(texts[reach.source], _end(middle), _start(reach)):
+            continue
+        is_relative = reach.unit == "percent" and middle.unit != "percent"
+        gap = abs(middle.value * reach.value / 100 if is_relative else reach.value)
+        text = texts[reach.source][_start(middle) : _end(reach)]
+        yield replace(middle, id=_id_within(middle), text=text, value=middle.value - gap, form="low")
+        yield replace(middle, id=_id_within(reach), text=text, value=middle.value + gap, form="high")
+
+
+def _id_within(fact: Fact) -> str:
+    """The id of its second character, at which no other figure can start."""
+    place, _, offset = fact.id.rpartition("c")
+    return f"{place}c{int(offset) + 1}"
 
 
 def _start(fact: Fact) -> int:
@@ -124,7 +148,7 @@ def _is_range(text: str, joint: str, first: Fact, second: Fact) -> bool:
 
 
 def _form(text: str, fact: Fact, is_forecast: bool) -> Form:
-    if fact.qualifier == "change" or _TOLERANCE.search(text, max(0, _start(fact) - 16), _start(fact)):
+    if fact.qualifier == "change" or _EITHER_WAY.search(text, max(0, _start(fact) - 16), _start(fact)):
         return "change"
     if fact.unit == "percent":
         return "share" if _OF_A_WHOLE.match(text, _end(fact)) else "level"

@@ -27,7 +27,7 @@ _NOT_AN_EDGE = re.compile(r"included in|relat(?:ed|ing) to|held at|\bchanges? in
 _NOT_ITS_DATE = re.compile(
     r"\b(?:due|matur\w+|expir\w+|issued|payable|notes?|par value|authorized|adopt\w+|plan|award|program|act)\b", re.I
 )
-_RANGE = re.compile(r" ?(?:to|through|thru|[-–—]) ?", re.IGNORECASE)
+_RANGE = re.compile(r" ?(?:to|through|thru|until|and end(?:ed|ing)(?: on)?|[-–—]) ?", re.IGNORECASE)
 _LAST_DAY = re.compile(r" ?(?:to|through|[-–—]) ?([1-3]\d), \d{4}")
 _ABOUT_A_PERIOD = re.compile(
     r"\(?(?:total|activity|remaining|remainder(?: of)?|restated|actual|charges|balances?)\)?", re.I
@@ -99,12 +99,13 @@ def _with_range(text: str, pieces: Sequence[Piece], clue: Clue) -> Clue:
     """Where two days are joined, as in "July 1 to July 21", the period runs from the first."""
     days = [index for index, piece in enumerate(pieces) if piece.clues[0].day]
     if len(days) == 1 and (last := _LAST_DAY.match(text, pieces[days[0]].end)) and clue.month and clue.day:
-        return Clue(clue.year, clue.month, int(last[1]), since=(clue.month, clue.day))
+        return Clue(clue.year, clue.month, int(last[1]), since=(None, clue.month, clue.day))
     for first, second in pairwise(days):
         start, end = pieces[first].clues[0], pieces[second].clues[0]
         gap = re.sub(r"\([^()]*\)", "", text[pieces[second - 1].end : pieces[second].start])
-        if start.month and start.day and _RANGE.fullmatch(gap.replace("  ", " ").lstrip(",")):
-            return Clue(clue.year, end.month, end.day, since=(start.month, start.day))
+        if start.month and start.day and _RANGE.fullmatch(" ".join(gap.replace(",", " ").split())):
+            year = pieces[second - 1].clues[0].year
+            return Clue(clue.year, end.month, end.day, since=(year, start.month, start.day))
     return clue
 
 
@@ -144,7 +145,7 @@ def agreed(clues: Sequence[Clue]) -> Clue:
 def _edge(text: str, clue: Clue) -> Edge | None:
     if clue.day and not clue.year and not clue.has_length:
         return "opening" if clue.day == 1 or _OPENING.search(text) else "closing"
-    return named_edge(text)
+    return None if clue.since else named_edge(text)
 
 
 @lru_cache(maxsize=8192)

@@ -1,10 +1,12 @@
 """The columns that figures line up in, and the headers over each."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from tieout.ledger.tables.lines import Entry, Figure, Line
-from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces, without_period_and_unit
+from tieout.ledger.tables.wording import is_change, is_only_period, is_only_unit, period_pieces, without_period_and_unit
 
 _REFERENCES = re.compile(r"\(?(?:notes?(?: no\.?| ref\.?|\(s\))?|refs?\.?|reference|pages?|schedule)\)?", re.IGNORECASE)
 
@@ -15,10 +17,15 @@ class Column:
     right: int
     headers: list[Entry] = field(default_factory=list)  # from top to bottom
     cells: list[tuple[Line, Figure]] = field(default_factory=list)
+    change_in: int | None = None  # the column whose change it is, where only its figures show that
 
     @property
     def text(self) -> str:
         return " ".join(header.text for header in self.headers)
+
+    @property
+    def is_change(self) -> bool:
+        return self.change_in is not None or is_change(self.text)
 
 
 def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
@@ -46,6 +53,7 @@ def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
     for index, column in enumerate(columns):
         for _, figure in column.cells:
             figure.column = index
+    _mark_differences(columns)
     return columns
 
 
@@ -147,3 +155,34 @@ def _is_staggered(before: Column, column: Column) -> bool:
     """Whether two columns are one: items in the inner and their subtotals in the outer, under the same headers."""
     rows = {line.row for line, _ in before.cells}
     return column.headers == before.headers and not any(line.row in rows for line, _ in column.cells)
+
+
+def _mark_differences(columns: list[Column]) -> None:
+    """A column with no header of its own is a change if it is the difference of the two before it.
+
+    So is "net" beside "gross" and "allowance", so those two must be for two periods, or a rate of change must follow.
+    """
+    for index in range(2, len(columns)):
+        first, second, column = columns[index - 2 : index + 1]
+        if column.text not in ("", second.text):
+            continue
+        for later, earlier in ((first, second), (second, first)):
+            if not _in_most_rows((column, later, earlier), lambda gap, new, old: gap == new - old):
+                continue
+            rates = [
+                rate for rate in columns[index + 1 : index + 2] if _in_most_rows((rate, column, earlier), _is_rate)
+            ]
+            if rates or (first.text != second.text and is_only_period(first.text) and is_only_period(second.text)):
+                for change in (column, *rates):
+                    change.change_in = columns.index(later)
+
+
+def _in_most_rows(columns: Sequence[Column], holds: Callable[[Decimal, Decimal, Decimal], bool]) -> bool:
+    """Whether three columns' figures are so related, in the rows where none is zero."""
+    digits = [{line.row: f.number.digits for line, f in column.cells if f.number.digits} for column in columns]
+    results = [holds(*(each[row] for each in digits)) for row in digits[0] if all(row in each for each in digits)]
+    return sum(results) >= max(2, 0.7 * len(results))
+
+
+def _is_rate(percent: Decimal, gap: Decimal, old: Decimal) -> bool:
+    return abs(abs(percent) - abs(100 * gap / old)) <= 1

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from tieout.core.period import Period
+from tieout.core.period import Calendar, Period
 from tieout.ledger.clues import Clue
 from tieout.ledger.tables.axis import NO_CLUE, Axis, agreed, clue_of, column_clue, in_fiscal_year, is_a_date, row_clue
 from tieout.ledger.tables.columns import Column
 from tieout.ledger.tables.flows import Flows
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.setting import Setting
+from tieout.ledger.tables.spacing import Spacing, spacing_of
 from tieout.ledger.tables.timeline import DAY, Timeline
 from tieout.ledger.tables.wording import is_change, is_only_period, without_period_and_unit
 
 _FUTURE = re.compile(r"\b(?:future|maturities|next five|succeeding|payments due|expected|estimated)\b", re.IGNORECASE)
+
+_CUMULATIVE = re.compile(r"\b(?:trailing|rolling|[lt]tm|cumulative|to[- ]date|ytd|(?:twelve|12)[- ]months?)\b", re.I)
 
 
 class Dating:
@@ -24,6 +27,7 @@ class Dating:
         calendar, is_forecast = timeline.calendar, bool(_FUTURE.search(setting.introduction))
         labels, headers = [line.when or line.label for line in panel.lines], [column.text for column in panel.columns]
         own = [column_clue([header.text for header in column.headers], calendar) for column in panel.columns]
+        own = _with_transitions(headers, _with_years(headers, own), calendar)
         self.columns = Axis(headers, _with_changes(panel.columns, own), timeline, is_forecast)
         self.rows = Axis(labels, [row_clue(label, calendar) for label in labels], timeline, is_forecast)
         self._shared: Clue = self._shared_clue(before)
@@ -31,15 +35,24 @@ class Dating:
         self._flows = Flows(panel, setting)
         self._periods: dict[tuple[Clue, bool], Period | None] = {}
         is_dated = any(clue.year for clue in (*self.rows.clues, *self.columns.clues, self._shared))
-        self._repeats = 1 if is_dated else _repeats(headers)
+        self._levels = [index for index, column in enumerate(panel.columns) if column.change_in is None]
+        self._repeats = 1 if is_dated else _repeats([headers[index] for index in self._levels])
+        self._across = self._spacing(self.columns)
+        is_by_date = all(is_only_period(text) for text, clue in zip(labels, self.rows.clues, strict=True) if clue.month)
+        self._down = self._spacing(self.rows) if is_by_date else None
+        self.notice = ""  # how its dates were read, where their spacing alone said so
 
     def period(self, row: int, column: int) -> Period | None:
+        if (changed := self._panel.columns[column].change_in) is not None:
+            return self.period(row, changed)
         own, header, block = self.rows.clues[row], self.columns.clues[column], self._blocks[row]
         above = header.over(block) if header.year else block.over(header)
         if self._is_due(self.rows, row, header) or self._is_due(self.columns, column, own):
             return self._resolve(above if is_a_date(above) else NO_CLUE, is_flow=False)
         if self._repeats > 1:
             return self._in_order_named(row, column)
+        if spaced := self._spaced(row, column):
+            return spaced
         if own.month and not own.has_length:
             if own.day or not is_only_period(self._panel.lines[row].label):
                 return self._balance_at(own, above, self.rows.edges[row] == "opening")
@@ -73,6 +86,29 @@ class Dating:
     def _is_due(axis: Axis, index: int, across: Clue) -> bool:
         """Whether it is in a schedule of later years. Its total is too, unless the other axis dates that."""
         return index in axis.due or bool(axis.due and not axis.clues[index].year and not across.year)
+
+    def _spacing(self, axis: Axis) -> Spacing | None:
+        dates = {index: clue for index, clue in enumerate(axis.clues) if clue.month and not clue.has_length}
+        words = (self._setting.introduction, *self._setting.captions, *self._panel.captions)
+        if len(dates) < 2 or self._shared.has_length or any(map(_CUMULATIVE.search, words)):
+            return None
+        days = {index: day.end for index, clue in dates.items() if (day := self._resolve(clue, is_flow=False))}
+        return spacing_of(days, self._timeline.is_known)
+
+    def _spaced(self, row: int, column: int) -> Period | None:
+        """A flow under one of a run of evenly spaced dates lasts as long as their spacing. A total spans them all."""
+        line, own, header = self._panel.lines[row], self.rows.clues[row], self.columns.clues[column]
+        if self._across and own == NO_CLUE and not self.rows.edges[row]:
+            spacing, index, name, direction = self._across, column, self._panel.columns[column].text, "columns"
+        elif self._down and header == NO_CLUE and not self.columns.edges[column]:
+            spacing, index, name, direction = self._down, row, line.label, "rows"
+        else:
+            return None
+        period = spacing.whole if name.lower() == "total" else spacing.periods.get(index)
+        if period is None or not (self.rows.is_movement(row) or self._flows.is_flow(row, column, NO_CLUE)):
+            return None
+        self.notice = spacing.notice(direction)
+        return period
 
     def _totals_periods(self, row: int) -> bool:
         """Whether a row is the total of rows that are each for a period."""
@@ -113,10 +149,10 @@ class Dating:
 
     def _in_order_named(self, row: int, column: int) -> Period | None:
         """Columns that repeat without dates are the periods of the introduction, if it names one for each repeat."""
-        named, columns = self._setting.periods, len(self._panel.columns)
+        named, columns = self._setting.periods, len(self._levels)
         if len(named) < 2 or self._repeats % len(named):
             return None
-        period = named[column * len(named) // columns].period
+        period = named[self._levels.index(column) * len(named) // columns].period
         return (
             period if named[0].kind == "span" or self._flows.is_flow(row, column, NO_CLUE) else Period(None, period.end)
         )
@@ -158,6 +194,25 @@ def _repeats(headers: list[str]) -> int:
     """How many times the same run of headers is printed."""
     count = len(headers)
     return next(count // size for size in range(1, count + 1) if headers[:size] * (count // size) == headers)
+
+
+def _with_years(headers: Sequence[str], clues: Sequence[Clue]) -> list[Clue]:
+    """A bare year beside one of its own quarters is that year so far."""
+    plain = [clue if is_only_period(header) else NO_CLUE for header, clue in zip(headers, clues, strict=True)]
+    years = {Clue(clue.year) for clue in plain if clue.year and clue.quarter}
+    return [clue._replace(to_date=True) if bare in years else clue for bare, clue in zip(plain, clues, strict=True)]
+
+
+def _with_transitions(headers: Sequence[str], clues: Sequence[Clue], calendar: Calendar) -> list[Clue]:
+    """A transition period of no stated length starts when the last of the old years ends."""
+    completed = list(clues)
+    for index, clue in enumerate(clues):
+        if "transition" in headers[index].lower() and not clue.has_length and (end := clue.end(calendar)):
+            years = (other.end(calendar) for other in clues if other.months == 12 or (other.weeks or 0) > 50)
+            if last := max((day for day in years if day and day < end), default=None):
+                start = last + DAY
+                completed[index] = clue._replace(since=(start.year, start.month, start.day))
+    return completed
 
 
 def _with_changes(columns: Sequence[Column], clues: Sequence[Clue]) -> list[Clue]:

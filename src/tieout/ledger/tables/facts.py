@@ -35,6 +35,7 @@ class FactReader:
     digest: str
     timeline: Timeline
     unscaled: set[str] = field(default_factory=set)  # the ids of amounts whose scale nothing has declared
+    notices: list[str] = field(default_factory=list)
 
     def facts(self, table: Table, panels: Sequence[Panel], setting: Setting, standing: Declared) -> list[Fact]:
         notes = Notes(self.blocks, table.block, setting)
@@ -46,6 +47,8 @@ class FactReader:
             dating = Dating(panel, setting, self.timeline, dating)
             units = Units(panel, setting, declared, standing, self.profile.currency)
             facts += self._panel_facts(table, panel, _outer_path(panel, table, len(panels) > 1), dating, units, notes)
+            if dating.notice and not self.profile.form and dating.notice not in self.notices:
+                self.notices.append(dating.notice)
         return facts
 
     def _panel_facts(

@@ -49,6 +49,7 @@ def interpret_tables(document: Document, profile: Profile, name: str, digest: st
             table = _table(blocks[layout.block], layout, digest)
             read.facts += reader.facts(table, layout.panels, layout.setting, standing[layout.block])
             read.tables.append(table)
+    read.notices += reader.notices
     rows = Counter(source for source, _ in {(fact.source, fact.position[0]) for fact in read.facts})
     read.tables = keep_primary(read.tables, rows)
     read.facts = infer_scales(read.facts, reader.unscaled, read.tables, blocks)

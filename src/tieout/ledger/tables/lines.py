@@ -18,6 +18,7 @@ _TRAILING_MARKS = re.compile(
 _MARK_ENDS = tuple(")]*†‡")
 _LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
 _NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€)]*) ?%?", re.I)
+_WORDS = re.compile(r"(?!approx|about )[^\W\d]", re.IGNORECASE)
 _COLUMN_INDENT = 12  # points that an empty cell before a label stands for
 _ENUMERATOR = re.compile(r"[•·▪●]|\(?(?:[a-z]|[ivx]+)[.)]|\d\d?\.", re.IGNORECASE)
 
@@ -103,7 +104,7 @@ def _labelled(row: int, stub: list[Entry], after_gap: bool) -> Line:
 def _figures(line: Line, decimal_comma: bool) -> list[Figure]:
     """A range gives two, unless it is a header such as "1-3 years" or a span of years."""
     figures = []
-    is_data = bool(line.label) and not any(entry.text[:1].isalpha() for entry in line.entries)
+    is_data = bool(line.label) and not any(_WORDS.match(entry.text) for entry in line.entries)
     for entry in line.entries:
         if entry.number:
             figures.append(Figure(entry, entry.number))

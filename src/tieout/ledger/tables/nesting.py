@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from tieout.ledger.tables.lines import Line
 from tieout.ledger.tables.wording import is_only_period
@@ -32,12 +33,16 @@ class _Block:
     child_indent: float | None = None  # that of the first row under it
     has_figures: bool = False
     is_outer: bool = False  # another heading follows it directly
-    labels: list[str] = field(default_factory=list)  # those of its rows so far
+    rows: list[Line] = field(default_factory=list)  # so far
     before: "_Block | None" = None  # the block that it has taken over from
 
     @property
     def name(self) -> str:
         return self.line.label.rstrip(" :—–-")
+
+    @property
+    def labels(self) -> list[str]:
+        return [row.label for row in self.rows]
 
     @property
     def is_indented(self) -> bool:
@@ -62,9 +67,9 @@ def nest(lines: list[Line]) -> None:
             _leave(blocks, line)
         else:
             del blocks[closed + 1 :]
-        _enter(blocks, line)
         if not line.label and has_labels:
             line.label = _missing_label(line, above, blocks[-1].name if closed is not None else "")
+        _enter(blocks, line)
         if closed is not None:
             del blocks[closed:]
         elif _is_parent(line, below[:2]):
@@ -145,7 +150,7 @@ def _enter(blocks: list[_Block], line: Line) -> None:
     line.marks += tuple(mark for block in blocks if not block.line.entries for mark in block.line.marks)
     for block in blocks:
         block.has_figures = True
-        block.labels.append(line.label)
+        block.rows.append(line)
     if blocks and blocks[-1].child_indent is None:
         blocks[-1].child_indent = line.indent
 
@@ -153,12 +158,12 @@ def _enter(blocks: list[_Block], line: Line) -> None:
 def _is_grand_total(line: Line, block: _Block) -> bool:
     """Whether a row that follows a block's own is the total of it and the block before it."""
     before = block.before
-    if before is None or not block.labels or not line.label:
+    if before is None or not block.rows or not line.label:
         return False
     words = _words(line.label)
     if _is_total(line.label) and words and words < _words(block.name) and words < _words(before.name):
         return True  # "Total tax" after "Current tax" and "Deferred tax"
-    is_complete = block.labels == before.labels and len(block.labels) > 1
+    is_complete = len(block.rows) == len(before.rows) > 1 and block.labels == before.labels
     return (
         is_complete and bool(_is_total(line.label) or _WHOLE_COMPANY.match(line.label)) and _likeness(line, block) < 0.3
     )
@@ -168,6 +173,8 @@ def _closed_by(blocks: list[_Block], line: Line, below: list[Line]) -> int | Non
     """The block of which a row is the total."""
     if not blocks or not blocks[-1].has_figures or _gives_percentages(line):
         return None
+    if not line.label and (footed := _footed_by(blocks, line)) is not None:
+        return footed
     words = _words(line.label)
     if not _is_total(line.label):
         return len(blocks) - 1 if words == _words(blocks[-1].name) and not blocks[-1].line.entries else None
@@ -183,6 +190,25 @@ def _closed_by(blocks: list[_Block], line: Line, below: list[Line]) -> int | Non
     is_part = words > name and len(name) == 1 and not _ACTIVITIES.match(line.label)
     is_side = words < name and {"equity", "liabilitie"} <= name and bool(words)
     return best if likeness >= 0.3 and not is_part and not is_side else None
+
+
+def _footed_by(blocks: list[_Block], total: Line) -> int | None:
+    """The outer block whose rows add up to an unlabelled total, where those of the innermost do not."""
+    headed = [index for index, block in enumerate(blocks) if not block.line.entries]
+    footed = next((index for index in reversed(headed) if _adds_up(blocks[index].rows, total)), None)
+    return None if footed == len(blocks) - 1 else footed
+
+
+def _adds_up(rows: list[Line], total: Line) -> bool:
+    """In the total's first column. A subtotal stands in for the rows that it sums."""
+    figure = next((figure for figure in total.figures if figure.number.digits), None)
+    parts: list[Decimal] = []
+    for value in (f.number.digits for row in rows for f in row.figures if figure and f.column == figure.column):
+        sums = list(accumulate(reversed(parts)))
+        if value and value in sums[1:]:
+            del parts[-sums.index(value, 1) - 1 :]
+        parts.append(value)
+    return figure is not None and len(parts) > 1 and sum(parts) == figure.number.digits
 
 
 def _likeness(total: Line, block: _Block) -> float:

@@ -24,7 +24,7 @@ def qualifiers_of(panel: Panel, columns: Axis) -> list[str]:
     for index, column in enumerate(panel.columns):
         text = " ".join(header.text for header in column.headers if header.text not in banners)
         words = without_unit(text) if index in columns.due else without_period_and_unit(text)
-        if is_change(text):
+        if is_change(text) or column.change_in is not None:
             words = " ".join((*_CHANGE_WORDS.sub(" ", words).split(), "change"))
         elif _WHOLE.fullmatch(words) or (_VERSION.fullmatch(words) and columns.clues.count(columns.clues[index]) == 1):
             words = ""

@@ -56,7 +56,7 @@ class Timeline:
             usual = Clue(to_date=True) if self.is_known else Clue(months=12)
             clue = Clue(months=max(1, round(max(spans) / 30.4))) if spans else usual
         period = clue.ending(end, self.calendar)
-        if period.start is None or clue.weeks or clue.since:
+        if period.start is None or clue.weeks or clue.days or clue.since:
             return period
         return Period(self._printed_near(period.start - DAY) + DAY, end)
 

@@ -13,7 +13,7 @@ from tieout.ledger.tables.kinds import kind_of, names_money, subject_of
 from tieout.ledger.tables.lines import Figure, Line
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.setting import Setting
-from tieout.ledger.tables.wording import is_change, without_period_and_unit
+from tieout.ledger.tables.wording import without_period_and_unit
 
 _MOST_SHARES = 6e10  # more than any company has, so a larger count was printed in full
 _FEWEST_SHARES = 1e6  # fewer than a listed company has, so a smaller total was printed to the table's scale
@@ -43,7 +43,7 @@ class _Column:
         )
         self.kind = None if is_belied or kind in ("amount", "basic_or_diluted") else kind
         self.is_plain = words.lower() in ("", "amount")  # it is a period's, so each row can be of another kind
-        self.is_change = is_change(column.text)
+        self.is_change = column.is_change
         self.largest = max(abs(figure.number.digits) for figure in figures)
         is_dated = len(figures) > 2 or re.search(r"year|matur|expir|date", words, re.IGNORECASE)
         self.holds_years = bool(is_dated and words) and all(figure.entry.is_year for figure in figures)
