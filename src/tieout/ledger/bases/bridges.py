@@ -10,6 +10,11 @@ from tieout.ledger.bases.words import name_of, says
 
 _MOST_STEPS = 24
 _RECONCILES = re.compile(r"non[- –]{0,2}(?:gaap|ifrs)|alternative performance", re.IGNORECASE)
+_RESULT = re.compile(
+    r"income|earnings|loss|profit|margin|ratio|return|revenue|sales|expense|cost|equity|book value|cash|rate|assets"
+    r"|eps|share|total|ebit|research|administrative|basic|diluted|\d{4}\W*$",
+    re.IGNORECASE,
+)
 _SUBTOTAL = re.compile(r"(?:sub-?)?total\b", re.IGNORECASE)
 _DEDUCTED = re.compile(r"(?:less|deduct|minus|subtract)\b", re.IGNORECASE)
 
@@ -86,6 +91,8 @@ def _bridge_to(end: Strip, before: Sequence[Strip]) -> Sequence[Strip]:
     places = [place for place, fact in end.cells.items() if is_telling(fact)] or list(end.cells)
     for first in reversed(range(len(before) - 1)):
         start, steps = before[first], before[first + 1 :]
+        if not (start.senses & {"reported", "adjusted"} or _RESULT.search(start.text)):
+            continue  # a list of parts, such as the notes that make up net debt, has no start
         tried = [
             place
             for place in places[:4]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from tieout.core.fact import Form
 from tieout.core.ledger import Fact, Profile
@@ -13,8 +14,13 @@ from tieout.ledger.bases.settled import dated, settled, tagged_ends
 from tieout.ledger.bases.words import BASES, name_of, says, senses_of
 
 _INHERITED = frozenset(BASES) - {"with_minorities"}
-_OTHER_THAN_REPORTED = frozenset(("adjusted", "organic", "constant_currency", "pro_forma"))
-_ALL_ACTIVITIES = re.compile(r"net cash|total|net (?:increase|decrease|change)|cash and", re.IGNORECASE)
+_RECONCILED = frozenset(("adjusted", "organic", "constant_currency"))
+_OTHER_THAN_REPORTED = _RECONCILED | {"pro_forma"}
+_ALL_CASH = re.compile(
+    r"(?:net )?(?:\(?(?:increase|decrease|change)\b.*in cash)|effects? of|cash(?:,| and) cash", re.IGNORECASE
+)
+_NAMES_A_DEBT = re.compile(r"(?:debt|paper|borrowings|loans|notes|liabilities|creditors) (?:due|with|payable)", re.I)
+_A_GRADE = re.compile(r"\b(?:medium|moderate)\b", re.IGNORECASE)
 _SHOWS_DISCONTINUED = re.compile(
     r"(?:\b(?:of|from|in|for|as|within|to) (?:the |our |its |these )?|^\W*(?:note )?[\d\W]*)discontinued op", re.I
 )
@@ -23,6 +29,7 @@ _SHOWS_DISCONTINUED = re.compile(
 def mark_rows(grid: Grid, printed: set[Amount], measures: set[str]) -> None:
     """Gives each row what its headings and its table say. `measures` are the names of the filing's adjusted ones."""
     general = _general_senses(grid)
+    is_reconciliation, closing = "reconcil" in grid.table.title.lower(), _closing_rows(grid)
     for row in grid.rows.values():
         above = set(general)
         for heading in row.first.path:
@@ -31,7 +38,9 @@ def mark_rows(grid: Grid, printed: set[Amount], measures: set[str]) -> None:
             above |= senses & _INHERITED - ({"adjusted"} if "adjustment" in senses else set())
         if above and ("reported" in row.senses or row.is_among(printed)):
             above -= _OTHER_THAN_REPORTED
-        if row.senses & {"continuing", "discontinued"} or _is_outside_its_block(row, grid):
+        if is_reconciliation and above & _RECONCILED and not row.senses & {"bridged", *_RECONCILED}:
+            above = above - _RECONCILED | {"unknown"}  # its heading names where a bridge ends, and that did not foot
+        if row.senses & {"continuing", "discontinued"} or row in closing:
             above -= {"continuing", "discontinued"}
         row.senses |= above
         if not grid.table.statement and "reported" not in row.senses and measures and name_of(row.text) in measures:
@@ -81,16 +90,17 @@ def _general_senses(grid: Grid) -> set[str]:
     in_columns = {sense for column in grid.columns.values() for sense in column.senses}
     in_rows = {sense for row in grid.rows.values() for sense in row.senses}
     if (in_columns | in_rows) & {"reported", "bridged", "adjusted"}:
-        senses -= {"adjusted", "organic", "constant_currency"}
+        senses -= _RECONCILED
     if "continuing" in in_columns | in_rows:
         senses.discard("discontinued")
     return senses - in_columns - (in_rows & _OTHER_THAN_REPORTED)
 
 
-def _is_outside_its_block(row: Strip, grid: Grid) -> bool:
-    """A statement's last block is seldom closed, so the totals of all operations seem to stand in it."""
-    is_total = grid.table.statement == "cash_flow" and _ALL_ACTIVITIES.match(row.text)
-    return bool(is_total and "activities" not in row.text.lower())
+def _closing_rows(grid: Grid) -> list[Strip]:
+    """A cash flow statement's last block is seldom closed, so the change in all its cash seems to stand in it."""
+    rows = list(grid.rows.values()) if grid.table.statement == "cash_flow" else []
+    closing = list(dropwhile(lambda row: not _ALL_CASH.match(row.text), rows))
+    return [row for row in closing if row.first.path[:1] == closing[0].first.path[:1]]
 
 
 def _is_actual(fact: Fact, column: Strip, profile: Profile) -> bool:
@@ -128,10 +138,12 @@ def _mark_forms(grid: Grid) -> None:
             row.form = "change"
     for strips in (columns, rows):
         ends: dict[Form, list[Strip]] = {end: [s for s in strips if end in s.senses] for end in ("low", "high")}
-        for end, found in ends.items() if all(ends.values()) else ():
+        are_ends = all(ends.values()) and not any(_A_GRADE.search(strip.text) for strip in strips)
+        for end, found in ends.items() if are_ends else ():
             for strip in found:
                 strip.form = end
-        terms = [strip for strip in strips if "term" in strip.senses and strip.form == "level"]
+        terms = [strip for strip in strips if "term" in strip.senses and not _NAMES_A_DEBT.search(strip.text)]
+        terms = [strip for strip in terms if strip.form == "level"]
         if terms and not grid.table.statement and _is_schedule(grid, terms):
             for strip in terms:
                 strip.form = "due"

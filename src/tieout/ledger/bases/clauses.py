@@ -13,16 +13,17 @@ from tieout.ledger.bases.forecasts import is_to_come, period_ahead, periods_ahea
 from tieout.ledger.bases.settled import dated, settled, tagged_ends
 from tieout.ledger.bases.words import name_of, pattern_of, says, senses_of
 from tieout.ledger.periods import Mention
+from tieout.ledger.prose.dating import is_a_name
 from tieout.ledger.prose.series import HEDGE
 from tieout.ledger.prose.wording import item_labels
 
-_OF_A_CLAUSE = frozenset(
-    ("adjusted", "organic", "constant_currency", "pro_forma", "continuing", "discontinued", "previously_reported")
-)
+_OF_A_CLAUSE = frozenset(("adjusted", "organic", "constant_currency", "pro_forma", "continuing", "discontinued"))
 _MANNER = frozenset(("organic", "constant_currency", "pro_forma"))  # these may follow the figure that they are of
 _RANGE = re.compile(rf"(?: per [\w ]{{3,20}}?)?(?: ?[-–—] ?| (?:to|and|through) (?:an? )?(?:{HEDGE} )?)", re.I)
 _FROM = re.compile(rf"\bfrom (?:{HEDGE} )?$", re.IGNORECASE)
-_RANGES = re.compile(r"\b(?:rang\w+|var(?:y|ies|ied|ying)|lives|terms?|periods?)\b[^;]{0,60}$", re.IGNORECASE)
+_RANGES = re.compile(
+    r"\b(?:rang\w+|var(?:y|ies|ied|ying)|lives|terms?|periods?|be(?= from))\b[^;]{0,60}$", re.IGNORECASE
+)
 _BETWEEN = re.compile(rf"\b(?:between|range of) (?:{HEDGE} )?$", re.IGNORECASE)
 _EITHER_WAY = re.compile(r",? ?\(?(?:plus or minus|\+ ?/ ?[-–]?|±) ?$", re.IGNORECASE)
 _OF_A_WHOLE = re.compile(
@@ -48,6 +49,8 @@ def settled_prose(ledger: Ledger, measures: set[str]) -> Iterator[Fact]:
         if facts := by_sentence.get(sentence.id):
             forms = _range_ends(sentence.text, facts) | tagged_ends(facts)
             ahead = _forecasts(sentence, ledger.sentences[max(0, index - 12) : index], facts, ledger.profile)
+            if instalments := _instalments(facts, ledger.profile):
+                forms, ahead = instalments | forms, {}
             for fact, senses in zip(facts, _senses(sentence.text, facts, forms, measures), strict=True):
                 form = forms.get(fact.id) or _form(sentence.text, fact, fact.id in ahead)
                 if fact.id in ahead:
@@ -147,6 +150,13 @@ def _is_range(text: str, joint: str, first: Fact, second: Fact) -> bool:
     return is_close and says(before, "expectation") if is_move else first.value < second.value or first.value < 0
 
 
+def _instalments(facts: Sequence[Fact], profile: Profile) -> dict[str, Form]:
+    """A report's sentence with amounts for three or more later periods is a schedule, as a table of them is."""
+    later = [fact for fact in facts if fact.column and not fact.qualifier]
+    is_schedule = len({fact.column for fact in later}) > 2 and profile.form != "earnings release"
+    return {fact.id: "due" for fact in later if is_schedule}
+
+
 def _form(text: str, fact: Fact, is_forecast: bool) -> Form:
     if fact.qualifier == "change" or _EITHER_WAY.search(text, max(0, _start(fact) - 16), _start(fact)):
         return "change"
@@ -167,7 +177,7 @@ def _forecasts(
     is_item = is_outlook and not re.search(r"\b(?:was|were|had|ha[sv]e|is|are|\w{3,}ed)\b", text)
     if not cue and not is_item:
         return {}
-    mentions = periods_ahead(text, profile)
+    mentions = [mention for mention in periods_ahead(text, profile) if not is_a_name(text, mention)]
     is_announced = is_outlook or (profile.form == "earnings release" and says(text, "guidance"))
     neighbours = [other.text for other in reversed(earlier) if other.section == sentence.section]
     carried = period_ahead((*neighbours, heading), profile) if is_announced else None

@@ -9,7 +9,9 @@ from tieout.ledger.bases.grid import Amount, Grid, Strip, amount_of, is_telling
 _MEASURE = re.compile(r"income|earnings|loss|profit|result|equity|deficit|net assets|capital|^total$|^balance", re.I)
 _OWNERS = re.compile(r"attribut|applicable|available|owners|holders|parent", re.IGNORECASE)
 _EQUITY = re.compile(r"equity|deficit|net assets|capital", re.IGNORECASE)
-_ANOTHER_MEASURE = re.compile(r"\btax(?:es|ation)?\b(?<!after tax)(?<!of tax)|liabilities", re.IGNORECASE)
+_ANOTHER_MEASURE = re.compile(
+    r"\btax(?:es|ation)?\b(?<!after tax)(?<!of tax)|liabilities|gross|operating", re.IGNORECASE
+)
 
 
 def mark_minorities(grids: Sequence[Grid]) -> set[str]:

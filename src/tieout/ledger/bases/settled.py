@@ -1,5 +1,7 @@
 """Gives a fact what has been found out about it."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.core.fact import Form
@@ -25,12 +27,11 @@ def dated(fact: Fact, period: Period | None) -> Fact:
     return fact if fact.concept else replace(fact, start=start, end=end)
 
 
-def tagged_ends(facts: list[Fact]) -> dict[str, Form]:
+def tagged_ends(facts: Sequence[Fact]) -> dict[str, Form]:
     """The ends of the ranges that are tagged among some facts, by id. A maximum with no minimum is a level."""
-    ends: dict[Form, list[Fact]] = {"low": [], "high": []}
+    ranges: dict[str, dict[str, Form]] = defaultdict(dict)
     for fact in facts:
-        for end, found in ends.items() if fact.axes and fact.concept else ():
-            if end in tagged_senses(fact.concept, fact.axes):
-                found.append(fact)
-    paired = {fact.concept for fact in ends["low"]} & {fact.concept for fact in ends["high"]}
-    return {fact.id: end for end, found in ends.items() for fact in found if fact.concept in paired}
+        if fact.concept and (senses := tagged_senses(fact.concept, fact.axes)) and senses & {"low", "high"}:
+            measure = fact.concept.removesuffix("Minimum").removesuffix("Maximum")
+            ranges[measure][fact.id] = "low" if "low" in senses else "high"
+    return {name: end for ends in ranges.values() if len(set(ends.values())) == 2 for name, end in ends.items()}

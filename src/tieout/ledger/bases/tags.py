@@ -17,8 +17,10 @@ _MEMBERS = {
 }
 # A concept's name says "continuing" and "including noncontrolling interest" even where a filer has nothing else.
 _CONCEPTS = {
-    "pro_forma": r"\w*ProForma\w*",
-    "discontinued": r"(?!\w*(?:Including|Excluding|Continuing|Before)\w*Discontinued)\w*DiscontinuedOperation\w*",
+    "pro_forma": r"(?!\w*Actual$)\w*ProForma\w*",
+    "low": r"\w+Minimum",
+    "high": r"\w+Maximum",
+    "discontinued": r"(?!\w*(?:Including|Excluding|Continuing|Before|Not|NetOf)\w*Discontinued)\w*DiscontinuedOperation\w*",
     "due": r"\w*(?:Due|Maturit|Amortization|Payments|Obligation)\w*?"
     r"(?:NextTwelveMonths|NextRollingTwelveMonths|RemainderOfFiscalYear|Year(?:One|Two|Three|Four|Five)|Thereafter"
     r"|In(?:Two|Three|Four|Five)Years|(?:Second|Third|Fourth|Fifth)Year)",

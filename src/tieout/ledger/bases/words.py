@@ -14,7 +14,7 @@ _WORDS = tomllib.loads((files("tieout.ledger") / "data/basis_words.toml").read_t
 _HINTS = {sense: [hint.replace("_", " ") for hint in entry["hints"].split()] for sense, entry in _WORDS.items()}
 _ANY_HINT = re.compile(one_of(hint for hints in _HINTS.values() for hint in hints))
 _SETS_ASIDE = re.compile(
-    r"\b(?:exclud\w+|includ\w+|inclusive|exclusive|before|net of|other than|except|less|and|reflect|for the)\b"
+    r"\b(?:exclud\w+|includ\w+|inclusive|exclusive|before|net of|other than|except|less|reflect|for the)\b"
     r"[^,;:()]{0,40}\bdiscontinu"
 )
 NOTHING: frozenset[str] = frozenset()

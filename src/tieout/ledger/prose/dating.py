@@ -70,7 +70,7 @@ class Dater:
         # The latest date on a lone page is no bound on what it reports.
         self._report_end = profile.period_end if profile.form else None
         self.looks_ahead = bool(_FORECAST.search(text))
-        mentions = [mention for mention in mentions if not _is_a_name(text, mention)]
+        mentions = [mention for mention in mentions if not is_a_name(text, mention)]
         self._future = [mention for mention in mentions if self._is_future(mention)]
         self._runs = self._runs_of([self._as_meant(mention) for mention in mentions if mention not in self._future])
         self._comparative = _comparatives(sentence)
@@ -249,7 +249,7 @@ def _comparatives(sentence: Sequence[Series]) -> list[bool]:
     return flags
 
 
-def _is_a_name(text: str, mention: Mention) -> bool:
+def is_a_name(text: str, mention: Mention) -> bool:
     """The year of "the 2019 Notes", or an end of "2016 through 2019", is no figure's period."""
     if mention.kind != "year":
         return False

@@ -42,7 +42,9 @@ class Axis:
     def __init__(self, texts: Sequence[str], clues: Sequence[Clue], timeline: Timeline, is_forecast: bool) -> None:
         # Those that name a later year, in which an amount held at the report's date falls due.
         self.due = _due(texts, clues, timeline, is_forecast)
-        self.are_vintages = any(map(_VINTAGE.search, texts))  # its years are those in which loans were made
+        # The rest of those are the years in which loans were made, or the days on which debts mature.
+        are_vintages = any(map(_VINTAGE.search, texts))
+        self.instalments = {index for index in self.due if not are_vintages and not is_a_date(clues[index])}
         self.clues = [NO_CLUE if index in self.due else clue for index, clue in enumerate(clues)]
         self.edges = [_edge(text, clue) for text, clue in zip(texts, self.clues, strict=True)]
         self._dates = [index for index, clue in enumerate(self.clues) if is_a_date(clue)]

@@ -78,9 +78,7 @@ class Dating:
 
     def falls_due(self, row: int, column: int) -> bool:
         """Whether a figure is one later year's part of a schedule."""
-        return any(
-            index in axis.due and not axis.are_vintages for axis, index in ((self.rows, row), (self.columns, column))
-        )
+        return row in self.rows.instalments or column in self.columns.instalments
 
     @staticmethod
     def _is_due(axis: Axis, index: int, across: Clue) -> bool:
