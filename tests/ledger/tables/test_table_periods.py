@@ -183,3 +183,42 @@ def test_quarter_ends_fall_in_the_fiscal_year_that_they_stand_under():
         ("FORM 10-K", "For the fiscal year ended June 30, 2031"),
     )
     assert (page.period("11"), page.period("12")) == ("2030-07-01..2030-09-30", Q2)
+
+
+@pytest.mark.parametrize(
+    ("header", "period"),
+    [
+        ("Successor May 12, 2031 through December 31, 2031", "2031-05-12..2031-12-31"),
+        ("Period beginning May 12, 2031 and ended December 31, 2031", "2031-05-12..2031-12-31"),
+        ("Period from February 5, 2029 (inception) through December 31, 2031", "2029-02-05..2031-12-31"),
+        ("245 Days Ended December 31, 2031", "2031-05-01..2031-12-31"),
+        ("Transition period ended December 31, 2031", "2031-07-01..2031-12-31"),
+    ],
+)
+def test_an_odd_period_has_its_exact_days(header, period):
+    page = Reading(f"(in millions) | {header} | Year Ended June 30, 2031\nRevenue | 1,250 | 1,100")
+    assert page.period("1,250") == period
+
+
+def test_a_year_beside_its_own_quarter_is_the_year():
+    page = Reading("($B) | Q4 2031 | 2031\nRevenue | $14.0^ | $63.1")
+    assert (page.period("14.0"), page.period("63.1")) == ("2031-10-01..2031-12-31", "2031-01-01..2031-12-31")
+    assert (page["63.1"].value, page["63.1"].last_digit) == (63_100_000_000, 100_000_000)
+
+
+def test_columns_without_headers_are_changes_if_their_figures_show_it():
+    page = Reading("""
+    # Quarters ended June 30, 2031 and 2030
+    Revenue | $640 | $570 | $70 | 12%
+    Operating income | 310 | 170 | 140 | 82
+    """)
+    assert page.period("570") == "2030-04-01..2030-06-30"
+    assert {(page[digits].form, page.period(digits)) for digits in ("70", "82")} == {("change", page.period("640"))}
+
+
+def test_a_header_over_one_column_too_many_does_not_make_a_change_a_level():
+    page = Reading(" | 2031 | 2030 | <\nRevenue | $640 | $570 | $70\nOperating income | 310 | 170 | 140")
+    assert [(page[digits].form, page[digits].end.year) for digits in ("570", "70")] == [
+        ("level", 2030),
+        ("change", 2031),
+    ]

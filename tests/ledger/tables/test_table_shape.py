@@ -205,3 +205,17 @@ def test_the_statements_in_a_note_on_the_parent_are_the_parents():
         "# Condensed Balance Sheets\n| 2031\nTotal assets | $2"
     )
     assert [table.parent_only for table in page.ledger.tables] == [True, True]
+
+
+def test_an_unlabelled_total_is_named_after_the_block_that_it_foots():
+    page = Reading("""
+    (in millions) | 2031
+    Revenue: |
+      Home | 600
+      International: |
+        Looms | 200
+        Yarn | 50
+        Total international revenue | 250
+     | 850
+    """)
+    assert (page["850"].label, page["850"].path) == ("Total revenue", ("Revenue",))

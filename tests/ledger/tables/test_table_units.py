@@ -183,3 +183,13 @@ def test_signs_as_headers_beside_years():
 def test_a_convenience_translation_is_a_column_apart():
     page = Reading("(In thousands)\n| 2030 | 2031 | <\n| RMB | RMB | US$\nRevenue | 700 | 710 | 100")
     assert [(fact.qualifier, fact.unit) for fact in page.facts] == [("", "CNY"), ("", "CNY"), ("in USD", "USD")]
+
+
+def test_a_partnership_unit_is_a_share():
+    page = Reading("""
+     | 2031
+    Net loss | $(127,000)
+    Net loss per equivalent limited partnership unit | $(0.10)
+    Weighted average ADSs | 1,270,000
+    """)
+    assert (page.amount("0.10"), page.amount("1,270,000")) == ((Decimal("-0.10"), "USD/share"), (1_270_000, "shares"))

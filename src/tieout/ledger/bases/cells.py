@@ -7,6 +7,7 @@ from itertools import dropwhile
 
 from tieout.core.fact import Form
 from tieout.core.ledger import Fact, Profile
+from tieout.core.period import Period
 from tieout.core.quantity import currency_of
 from tieout.ledger.bases.forecasts import is_to_come, period_ahead, periods_ahead
 from tieout.ledger.bases.grid import Amount, Grid, Strip
@@ -164,11 +165,15 @@ def _mark_translations(grid: Grid) -> None:
     if len(counts) != 2:
         return
     (home, _), (other, _) = counts.most_common()
-    originals = {(c.first.period, name_of(c.first.qualifier)) for c in currencies if currencies[c] == home}
+    originals = {_heading(c) for c in currencies if currencies[c] == home}
     for column, currency in currencies.items():
-        qualifier = name_of(column.first.qualifier.removesuffix(f"in {other}"))
-        if currency == other and (column.first.period, qualifier) in originals:
+        if currency == other and _heading(column) in originals:
             column.senses.add("translated")
+
+
+def _heading(column: Strip) -> tuple[Period | None, str]:
+    """A column's period, and what else it says besides its currency and the note on that."""
+    return column.first.period, re.sub(r"(?i:\bin [a-z]{3}$|\S*note.*)", "", column.first.qualifier).strip()
 
 
 def _mark_twins(grid: Grid) -> None:
@@ -181,6 +186,13 @@ def _mark_twins(grid: Grid) -> None:
             alike[fact.start, fact.end, fact.unit, fact.qualifier, frozenset(column.senses)].append(column)
     for twins in (columns for columns in alike.values() if len(columns) > 1):
         first, *others = twins
-        if any(cell.value != first.cells.get(row, cell).value for other in others for row, cell in other.cells.items()):
+        if any(_clash(first, other) for other in others):
             for column in twins:
                 column.senses.add("unknown")
+
+
+def _clash(one: Strip, other: Strip) -> bool:
+    """Whether most of two columns' rows give two figures for one period."""
+    pairs = [(cell, other.cells[row]) for row, cell in one.cells.items() if row in other.cells]
+    differing = [a.period == b.period and a.unit == b.unit for a, b in pairs if a.value != b.value]
+    return 2 * sum(differing) > len(differing)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from tieout.core.fact import Form
@@ -19,7 +20,7 @@ from tieout.ledger.prose.wording import item_labels
 
 _OF_A_CLAUSE = frozenset(("adjusted", "organic", "constant_currency", "pro_forma", "continuing", "discontinued"))
 _MANNER = frozenset(("organic", "constant_currency", "pro_forma"))  # these may follow the figure that they are of
-_RANGE = re.compile(rf"(?: per [\w ]{{3,20}}?)?(?: ?[-–—] ?| (?:to|and|through) (?:an? )?(?:{HEDGE} )?)", re.I)
+_RANGE = re.compile(rf"(?:/\w+| per [\w ]{{3,20}}?)?(?: ?[-–—] ?| (?:to|and|through) (?:an? )?(?:{HEDGE} )?)", re.I)
 _FROM = re.compile(rf"\bfrom (?:{HEDGE} )?$", re.IGNORECASE)
 _RANGES = re.compile(
     r"\b(?:rang\w+|var(?:y|ies|ied|ying)|lives|terms?|periods?|be(?= from))\b[^;]{0,60}$", re.IGNORECASE
@@ -36,6 +37,11 @@ _CLAUSE_END = re.compile(r"[;(]|, (?!respectively)| (?:and|or|but|while|compared
 _COMPARES = re.compile(r"\b(?:compared (?:to|with)|versus|vs\.?|(?:up|down) from)\b[^,;]{0,30}$", re.IGNORECASE)
 _NEXT_CLAUSE = re.compile(r";|, (?!respectively)|\band (?![$\d])")
 _IN_A_PERIOD = re.compile(r"(?: (?:is|are|will be|becomes?) (?:due|payable))? in ")
+_TELLS = re.compile(
+    r"\b(?:was|were|had|ha[sv]e|(?:is|are)(?! (?:now )?(?:expect|project|anticipat))|rose|fell|grew|(?:in|de)creased)\b"
+)
+_LONGEST_ITEM = 240  # characters
+_SEVERAL_YEARS = re.compile(r" (?:through|until|over the (?:next|life))\b")
 _NO_MEASURE = ("years", "days")
 
 
@@ -69,6 +75,8 @@ def with_implied_ends(facts: Sequence[Fact], sentences: Sequence[Sentence]) -> I
             continue
         if not _EITHER_WAY.fullmatch(texts[reach.source], _end(middle), _start(reach)):
             continue
+        if any(fact.id == middle.id.rpartition("c")[0] for fact in facts):
+            continue  # the words are a table's cell, which has given its ends
         is_relative = reach.unit == "percent" and middle.unit != "percent"
         gap = abs(middle.value * reach.value / 100 if is_relative else reach.value)
         text = texts[reach.source][_start(middle) : _end(reach)]
@@ -172,14 +180,15 @@ def _forecasts(
 ) -> dict[str, Period | None]:
     """The figures of a sentence that are guidance, by id, each with the period that it is for."""
     text, heading = sentence.text, " ".join(sentence.section[-1:])
-    is_outlook = "guidance" in senses_of(heading)
+    neighbours = [other.text for other in reversed(earlier) if other.section == sentence.section]
+    is_release, is_outlook = profile.form == "earnings release", "guidance" in senses_of(heading)
     cue = pattern_of("expectation").search(text.lower()) if says(text, "expectation") else None
-    is_item = is_outlook and not re.search(r"\b(?:was|were|had|ha[sv]e|is|are|\w{3,}ed)\b", text)
-    if not cue and not is_item:
+    lead_in = next((other for other in neighbours if other.endswith(":") or not _is_an_item(other)), "")
+    is_listed = lead_in.endswith(":") and says(lead_in, "expectation")
+    if not cue and not ((is_listed or (is_outlook and is_release)) and _is_an_item(text)):
         return {}
     mentions = [mention for mention in periods_ahead(text, profile) if not is_a_name(text, mention)]
-    is_announced = is_outlook or (profile.form == "earnings release" and says(text, "guidance"))
-    neighbours = [other.text for other in reversed(earlier) if other.section == sentence.section]
+    is_announced = is_outlook or is_listed or (is_release and says(text, "guidance"))
     carried = period_ahead((*neighbours, heading), profile) if is_announced else None
     forecasts: dict[str, Period | None] = {}
     for fact in facts:
@@ -187,10 +196,16 @@ def _forecasts(
             continue
         period = _period_of(text, fact, mentions, profile)
         if is_to_come(period, profile):
-            forecasts[fact.id] = period
+            forecasts[fact.id] = None if _SEVERAL_YEARS.match(text, _end(fact)) else period
         elif period is None and is_announced and not _COMPARES.search(text, 0, _start(fact)):
             forecasts[fact.id] = carried
     return forecasts
+
+
+@lru_cache(maxsize=64)
+def _is_an_item(text: str) -> bool:
+    """Whether a sentence is an entry in a list of forecasts, which tells of nothing that is or was."""
+    return len(text) < _LONGEST_ITEM and not _TELLS.search(text)
 
 
 def _period_of(text: str, fact: Fact, mentions: Sequence[Mention], profile: Profile) -> Period | None:

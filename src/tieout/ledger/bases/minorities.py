@@ -10,7 +10,9 @@ _MEASURE = re.compile(r"income|earnings|loss|profit|result|equity|deficit|net as
 _OWNERS = re.compile(r"attribut|applicable|available|owners|holders|parent", re.IGNORECASE)
 _EQUITY = re.compile(r"equity|deficit|net assets|capital", re.IGNORECASE)
 _ANOTHER_MEASURE = re.compile(
-    r"\btax(?:es|ation)?\b(?<!after tax)(?<!of tax)|liabilities|gross|operating", re.IGNORECASE
+    r"\btax(?:es|ation)?\b(?<!after tax)(?<!of tax)|liabilities|gross|operating"
+    r"|attributable to (?!.*(?:controlling|minorit))",
+    re.IGNORECASE,
 )
 
 
@@ -25,7 +27,7 @@ def mark_minorities(grids: Sequence[Grid]) -> set[str]:
     repeats: set[str] = set()
     for grid in grids if amounts else ():
         for row in grid.rows.values():
-            if not _MEASURE.search(row.text) or _ANOTHER_MEASURE.search(row.text) or "minority" in row.senses:
+            if "minority" in row.senses or not _may_be_whole(row):
                 continue
             alike = {fact.qualifier for fact in row.cells.values() if amount_of(fact) in amounts}
             repeats.update(fact.id for fact in row.cells.values() if fact.qualifier in alike)
@@ -42,10 +44,15 @@ def _pairs(rows: Sequence[Strip]) -> Iterator[tuple[Strip, Strip]]:
         after, earlier = rows[indexes[-1] + 1 :][:1], rows[max(0, indexes[0] - 2) : indexes[0] - 1]
         for other in (*after, *earlier):
             # Equity is built up to its total, and income is taken down to the owners' part.
-            is_built_up = other not in after or _EQUITY.search(other.text) or _is_owners(before) > _is_owners(other)
+            is_equity = _EQUITY.search(other.text) and _may_be_whole(other)
+            is_built_up = other not in after or is_equity or _is_owners(before) > _is_owners(other)
             whole, own = (other, before) if is_built_up else (before, other)
-            if _MEASURE.search(whole.text) and not _ANOTHER_MEASURE.search(whole.text) and _splits(whole, own, shares):
+            if _may_be_whole(whole) and _splits(whole, own, shares):
                 yield whole, own
+
+
+def _may_be_whole(row: Strip) -> bool:
+    return bool(_MEASURE.search(row.text)) and not _ANOTHER_MEASURE.search(row.text)
 
 
 def _is_minority(row: Strip) -> bool:

@@ -20,7 +20,8 @@ _CONCEPTS = {
     "pro_forma": r"(?!\w*Actual$)\w*ProForma\w*",
     "low": r"\w+Minimum",
     "high": r"\w+Maximum",
-    "discontinued": r"(?!\w*(?:Including|Excluding|Continuing|Before|Not|NetOf)\w*Discontinued)\w*DiscontinuedOperation\w*",
+    "discontinued": r"(?!\w*(?:Including|Excluding|Continuing|Before|Not|NetOf)\w*Discontinued)"
+    r"\w*DiscontinuedOperation\w*",
     "due": r"\w*(?:Due|Maturit|Amortization|Payments|Obligation)\w*?"
     r"(?:NextTwelveMonths|NextRollingTwelveMonths|RemainderOfFiscalYear|Year(?:One|Two|Three|Four|Five)|Thereafter"
     r"|In(?:Two|Three|Four|Five)Years|(?:Second|Third|Fourth|Fifth)Year)",

@@ -99,7 +99,7 @@ def _spread(row: list[Entry], columns: list[Column]) -> list[list[Column]] | Non
     below = [column.text for column in columns]
     are_periods = all(is_only_period(entry.text) for entry in row)
     if len(row) == 1:
-        is_dated = all(period_pieces(text) for text in below)
+        is_dated = all(period_pieces(text) for text in below) and not _REFERENCES.fullmatch(row[0].text)
         return [columns] if is_dated and not any(piece.clues[0].year for piece in period_pieces(row[0].text)) else None
     starts = [index for index, text in enumerate(below) if text and text == below[0]]
     if len(starts) == len(row):
