@@ -28,5 +28,5 @@ def with_bases(ledger: Ledger) -> Ledger:
     with_minorities = mark_minorities(grids)
     settled = {fact.id: fact for grid in grids for fact in settled_cells(grid, ledger.profile, with_minorities)}
     settled |= {fact.id: fact for fact in settled_prose(ledger, measures)}
-    facts = with_implied_ends([settled[fact.id] for fact in ledger.facts], ledger.sentences)
+    facts = with_implied_ends([settled[fact.id] for fact in ledger.facts], ledger)
     return replace(ledger, facts=tuple(facts))

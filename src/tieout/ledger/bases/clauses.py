@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 from tieout.core.fact import Form
@@ -12,7 +11,7 @@ from tieout.core.ledger import Fact, Ledger, Profile, Sentence
 from tieout.core.period import Period
 from tieout.ledger.bases.forecasts import is_to_come, period_ahead, periods_ahead
 from tieout.ledger.bases.settled import dated, settled, tagged_ends
-from tieout.ledger.bases.words import name_of, pattern_of, says, senses_of
+from tieout.ledger.bases.words import name_of, pattern_of, said_of, says, senses_of
 from tieout.ledger.periods import Mention
 from tieout.ledger.prose.dating import is_a_name
 from tieout.ledger.prose.series import HEDGE
@@ -65,18 +64,17 @@ def settled_prose(ledger: Ledger, measures: set[str]) -> Iterator[Fact]:
                     yield settled(fact, senses, form)
 
 
-def with_implied_ends(facts: Sequence[Fact], sentences: Sequence[Sentence]) -> Iterator[Fact]:
+def with_implied_ends(facts: Sequence[Fact], ledger: Ledger) -> Iterator[Fact]:
     """The facts, and after "$5 billion, plus or minus 2%" the two ends of that range, whose text is all of it."""
-    texts = {sentence.id: sentence.text for sentence in sentences}
+    tables = {table.id for table in ledger.tables}  # their cells have given their own ends
+    texts = {sentence.id: sentence.text for sentence in ledger.sentences if sentence.source not in tables}
     yield from facts[:1]
     for middle, reach in pairwise(facts):
         yield reach
-        if reach.form != "change" or reach.origin == "table" or reach.source != middle.source:
+        if reach.form != "change" or reach.source not in texts or reach.source != middle.source:
             continue
         if not _EITHER_WAY.fullmatch(texts[reach.source], _end(middle), _start(reach)):
             continue
-        if any(fact.id == middle.id.rpartition("c")[0] for fact in facts):
-            continue  # the words are a table's cell, which has given its ends
         is_relative = reach.unit == "percent" and middle.unit != "percent"
         gap = abs(middle.value * reach.value / 100 if is_relative else reach.value)
         text = texts[reach.source][_start(middle) : _end(reach)]
@@ -100,7 +98,7 @@ def _end(fact: Fact) -> int:
 
 def _senses(text: str, facts: Sequence[Fact], ends: dict[str, Form], measures: set[str]) -> list[set[str]]:
     """A figure's label says most. One that has no name of its own is on the basis of the sentence's subject."""
-    possible = {sense for sense in _OF_A_CLAUSE if says(text, sense)}
+    possible = said_of(text, _OF_A_CLAUSE)
     found: list[set[str]] = []
     for index, fact in enumerate(facts):
         senses = {"adjusted"} if measures and name_of(fact.label) in measures else set()
@@ -183,8 +181,10 @@ def _forecasts(
     neighbours = [other.text for other in reversed(earlier) if other.section == sentence.section]
     is_release, is_outlook = profile.form == "earnings release", "guidance" in senses_of(heading)
     cue = pattern_of("expectation").search(text.lower()) if says(text, "expectation") else None
-    lead_in = next((other for other in neighbours if other.endswith(":") or not _is_an_item(other)), "")
-    is_listed = lead_in.endswith(":") and says(lead_in, "expectation")
+    lead_in = next((index for index, other in enumerate(neighbours) if other.endswith(":")), None)
+    is_listed = (
+        lead_in is not None and says(neighbours[lead_in], "expectation") and all(map(_is_an_item, neighbours[:lead_in]))
+    )
     if not cue and not ((is_listed or (is_outlook and is_release)) and _is_an_item(text)):
         return {}
     mentions = [mention for mention in periods_ahead(text, profile) if not is_a_name(text, mention)]
@@ -202,7 +202,6 @@ def _forecasts(
     return forecasts
 
 
-@lru_cache(maxsize=64)
 def _is_an_item(text: str) -> bool:
     """Whether a sentence is an entry in a list of forecasts, which tells of nothing that is or was."""
     return len(text) < _LONGEST_ITEM and not _TELLS.search(text)

@@ -27,6 +27,8 @@ _CONCEPTS = {
     r"|In(?:Two|Three|Four|Five)Years|(?:Second|Third|Fourth|Fifth)Year)",
 }
 
+_MAY_MATCH = re.compile("ProForma|M..imum$|Discontinued|Year|Months$|Thereafter$")  # spares most concepts the patterns
+
 
 @lru_cache(maxsize=4096)
 def tagged_senses(concept: str, axes: Axes) -> frozenset[str]:
@@ -37,5 +39,7 @@ def tagged_senses(concept: str, axes: Axes) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _matching(name: str, is_member: bool) -> tuple[str, ...]:
+    if not is_member and not _MAY_MATCH.search(name):
+        return ()
     patterns = _MEMBERS if is_member else _CONCEPTS
     return tuple(sense for sense, pattern in patterns.items() if re.fullmatch(pattern, name.rpartition(":")[2]))

@@ -12,7 +12,7 @@ from tieout.ledger.wordlists import one_of
 BASES: tuple[Basis, ...] = get_args(Basis)
 _WORDS = tomllib.loads((files("tieout.ledger") / "data/basis_words.toml").read_text("utf-8"))
 _HINTS = {sense: [hint.replace("_", " ") for hint in entry["hints"].split()] for sense, entry in _WORDS.items()}
-_ANY_HINT = re.compile(one_of(hint for hints in _HINTS.values() for hint in hints))
+_SENSES = frozenset(_WORDS)
 _SETS_ASIDE = re.compile(
     r"\b(?:exclud\w+|includ\w+|inclusive|exclusive|before|net of|other than|except|less|reflect|for the)\b"
     r"[^,;:()]{0,40}\bdiscontinu"
@@ -30,13 +30,18 @@ def says(text: str, sense: str) -> bool:
     return _says(text.lower(), sense)
 
 
+def said_of(text: str, senses: frozenset[str]) -> set[str]:
+    """The same for several senses."""
+    text = text.lower()
+    return {sense for sense in senses if _says(text, sense)} if _any_hint(senses).search(text) else set()
+
+
 @lru_cache(maxsize=8192)
 def senses_of(text: str) -> frozenset[str]:
     """The entries of the word file that a label or header answers to."""
     text = text.lower().strip(" :")
-    if not _ANY_HINT.search(text):
+    if not (senses := said_of(text, _SENSES)):
         return NOTHING
-    senses = {sense for sense in _HINTS if _says(text, sense)}
     if "discontinued" in senses and ("continuing" in senses or _SETS_ASIDE.search(text)):
         # "Including discontinued operations" is the whole, and so is "continuing and discontinued operations".
         senses -= {"discontinued"} if re.search("exclu|before", text) else {"discontinued", "continuing"}
@@ -57,6 +62,11 @@ def bases_in(senses: frozenset[str] | set[str]) -> tuple[Basis, ...]:
 def name_of(label: str) -> str:
     """A label without its asides and punctuation, to be compared with others."""
     return " ".join(re.findall(r"[a-z]+", re.sub(r"\([^()]*\)", "", label.lower())))
+
+
+@cache
+def _any_hint(senses: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(one_of(hint for sense in senses for hint in _HINTS[sense]))
 
 
 def _says(text: str, sense: str) -> bool:
