@@ -2,7 +2,7 @@
 
 python -m scripts.make_format_library
 
-It holds a fictional file for each reader, a definition and a conversation.
+It holds a fictional file for each reader, a correction, a definition and a conversation.
 """
 
 import gzip
@@ -81,6 +81,7 @@ def main() -> None:
         with tieout.Library(folder) as library:
             if errors := [added.error for added in library.add(*write_samples(folder / "samples")) if added.error]:
                 raise SystemExit("\n".join(errors))
+            library.set("commas", company="Tessmer Studio AB", period_end="2024-12-31", aliases=["TSAB"])
             library.define("spare cash", "operating_cash_flow - capex")
             library.rebuild()  # which fills the index
         with serving(folder) as server:

@@ -62,13 +62,17 @@ def varied(original: Original, ledger: Ledger, copy: int, names: Names) -> tuple
     for old, new in swaps.items():
         content, packed = content.replace(old, new), packed.replace(old, new)
     content = re.sub(rb"(dei:TradingSymbol[^>]*>)%s<" % profile.ticker.encode(), rb"\1%s<" % ticker.encode(), content)
+    # The numbers that identify a filer would make every copy one company.
+    content = re.sub(rb"dei:Entity(CentralIndexKey|TaxIdentificationNumber|FileNumber)", rb"dei:Copied\1", content)
+    content = re.sub(rb"(?i)identification(?= n)|\bfile(?= n[ou])", b"Other", content)
     name = f"{copy:03}{original.name[3:]}"
     original = Original(name, original.filename, content)
     packed = packed.replace(ledger.name.encode(), name.encode()).replace(
         ledger.digest[:10].encode(), original.digest[:10].encode()
     )
     ledger = msgspec.msgpack.decode(packed, type=Ledger)
-    return original, replace(ledger, digest=original.digest, profile=replace(ledger.profile, ticker=ticker))
+    profile = replace(ledger.profile, ticker=ticker, cik=None, tax_number=None, file_number=None)
+    return original, replace(ledger, digest=original.digest, profile=profile)
 
 
 def check(original: Original, ledger: Ledger) -> None:

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tieout.core.answer import Answer, Citation, Point, Turn
+from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
 from tieout.core.fact import Fact, Owner
@@ -26,6 +27,7 @@ __all__ = [
     "Calendar",
     "Citation",
     "Claim",
+    "Correction",
     "Definition",
     "Entry",
     "Estimate",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from platformdirs import user_data_path
 
 from tieout.core.answer import Answer, PlannerChoice, Turn
+from tieout.core.correction import changed
 from tieout.core.errors import InputError
 from tieout.core.evaluation import Evaluation, Graded
 from tieout.core.fact import Fact
@@ -87,6 +89,24 @@ class Library:
 
     def remove(self, document: str) -> None:
         self._database.remove(str(_path(document)))
+
+    def set(
+        self,
+        document: str,
+        *,
+        company: str | None = None,
+        ticker: str | None = None,
+        form: str | None = None,
+        period_end: date | str | None = None,
+        aliases: str | Sequence[str] | None = None,
+    ) -> Entry:
+        """Correct what was read of a document, or add other names for its company. No rebuild undoes it.
+
+        An empty string withdraws what was set before. A document joins the company whose name it is given.
+        """
+        if not isinstance(document, str):
+            raise InputError(f"{document!r} is not a document's name: `tieout list` shows the names.")
+        return self._database.correct(document, lambda old: changed(old, company, ticker, form, period_end, aliases))
 
     def facts(self, documents: Documents = None) -> Sequence[Fact]:
         """Every printed number, in reading order."""

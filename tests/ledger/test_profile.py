@@ -92,3 +92,74 @@ def test_a_lone_page_has_dates_but_no_company():
     profile = page("We bought Selby Tools Inc. in the year ended June 30, 2019.")
     assert (profile.company, profile.form) == (None, None)
     assert (profile.period_end, profile.calendar) == (date(2019, 6, 30), Calendar(6))
+
+
+CAPTION = "(Exact name of registrant as specified in its charter)"
+PURSUANT = "ANNUAL REPORT PURSUANT TO SECTION 13 OR 15(d) OF THE SECURITIES EXCHANGE ACT OF 1934"
+
+
+def test_a_typewritten_cover_that_lost_its_line_breaks():
+    profile = page(
+        f"-1- FORM 20-F X {PURSUANT} For the fiscal year ended June 30, 2001 ------------ Commission file number "
+        f"0-4711 ------------ ORREL N.V. - ------------ {CAPTION} Not applicable",
+        "The ORREL companies make kilns. Orrel Bank N.V., formerly Selby Bank, lends.",
+    )
+    assert (profile.company, profile.form, profile.period_end) == ("ORREL N.V.", "20-F", date(2001, 6, 30))
+    assert (profile.file_number, profile.former_names) == ("000-04711", ())
+
+
+def test_a_combined_cover_is_the_first_registrant_s():
+    profile = page(
+        *("FORM 10-K", PURSUANT, "Commission File Number 1-3087", "Orrel Energy Corp.", "Tidemoor Power L.P.", CAPTION),
+        *("04-7654321", "04-1234567", "(I.R.S. Employer Identification No.)", "Selby Energy Corp.", "(Former name)"),
+        "Securities registered pursuant to Section 12(b) of the Act:",
+    )
+    assert (profile.company, profile.subsidiaries) == ("Orrel Energy Corp.", ("Tidemoor Power L.P.",))
+    assert (profile.tax_number, profile.file_number) == ("04-7654321", "001-03087")
+    assert profile.former_names == ("Selby Energy",)
+
+
+def test_a_cover_with_only_a_logo_is_named_by_its_signature():
+    signed = "The registrant has caused this report to be signed by the undersigned, thereunto duly authorized."
+    body = ["We bought Selby Tools Inc. this year."] * 3
+    assert page("FORM 10-K", PURSUANT, *body, signed, "ORREL KILNS, INC.", "By:", "Ada").company == "Orrel Kilns, Inc."
+
+
+def test_a_designed_report_is_its_auditor_s_client_s():
+    laws = ["It complies with the Orrelian Companies Act and trades with Selby Tools Inc."] * 6
+    profile = page("Annual Report 2024", *laws, "To the members of Orrel (Holdings) Limited")
+    assert profile.company == "Orrel (Holdings) Limited"
+
+
+def test_the_index_s_spelling_and_the_cik():
+    profile = profile_of(
+        Document((), {"EntityRegistrantName": "ORREL CORP /DE/", "EntityCentralIndexKey": "0000000071"})
+    )
+    assert (profile.company, profile.cik) == ("Orrel Corp", 71)
+
+
+def test_a_transition_report_sets_the_new_year_end():
+    period = "For the transition period from July 1, 2030 to December 31, 2030"
+    profile = page("FORM 10-K", "For the fiscal year ended", period, "Orrel Corp", CAPTION, "year ended June 30, 2030")
+    assert (profile.form, profile.period_end, profile.calendar) == ("10-KT", date(2030, 12, 31), Calendar(12))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ["Sales were $5 million, against $4 million for the quarter ended December 31, 2030."] * 2,
+        ["<table><tr><td></td><td>December 31, 2030</td></tr><tr><td>Cash</td><td>5</td></tr></table>"] * 2,
+    ],
+)
+def test_a_release_is_dated_by_its_own_quarter(body):
+    profile = page(
+        "Orrel Reports First Quarter 2031 Results",
+        "Leeds, April 22, 2031. Orrel Kilns, Inc. (NYSE: ORKN) today reported its results.",
+        *body,
+    )
+    assert (profile.period_end, profile.calendar) == (date(2031, 3, 31), Calendar(12))
+
+
+def test_another_company_s_ticker_is_not_taken():
+    profile = page("Annual Report 2024", "It holds Selby Gold plc (AIM: SLB).", "To the members of Orrel plc")
+    assert (profile.company, profile.ticker) == ("Orrel plc", None)

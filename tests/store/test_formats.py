@@ -18,7 +18,7 @@ from tieout.store.connection import Connections
 from tieout.store.conversations import Conversations
 from tieout.store.schema import metadata
 
-USERS_OWN = "originals", "aliases", "definitions", "conversations", "turns"
+USERS_OWN = "originals", "aliases", "corrections", "definitions", "conversations", "turns"
 NEWER = "UPDATE alembic_version SET version_num = '9999'", f"UPDATE ledgers SET version = {derive.VERSION + 1}"
 
 
@@ -41,6 +41,26 @@ def test_a_library_of_each_format_opens(saved, small, tmp_path, monkeypatch):
         assert server.get(f"/app/sources/{turn['answer']['citations'][0]['id']}").json()["text"] == "1,250"
 
 
+@pytest.mark.parametrize("saved", SAVED, ids=lambda path: path.name)
+def test_a_rebuilt_library_keeps_its_fact_ids_and_its_users_work(saved, tmp_path, no_workers):
+    folder = unpacked(saved, tmp_path / "saved")
+
+    def stored():
+        parts, _ = derived_in(folder)
+        with closing(sqlite3.connect(folder / "library.sqlite")) as file, file:
+            tables = "definitions", "conversations", "turns"
+            work = [file.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+            file.execute("UPDATE indexes SET version = 0")
+        facts = (fact for (_, part), facts in parts.items() if part == "facts" for fact in facts)
+        return {fact["id"]: (fact["document"], fact["text"]) for fact in facts}, work
+
+    facts, work = stored()
+    with tieout.Library(folder) as library:
+        assert {outcome.status for outcome in library.rebuild()} == {"added"}
+    assert facts and all(work)
+    assert stored() == (facts, work)
+
+
 def test_what_is_derived_changes_only_with_the_version(tmp_path, no_workers):
     assert CURRENT.exists(), "This format has no saved library: run `python -m scripts.make_format_library`."
     saved, saved_bits = derived_in(folder := unpacked(CURRENT, tmp_path / "saved"))
@@ -60,6 +80,7 @@ def test_what_is_derived_changes_only_with_the_version(tmp_path, no_workers):
 @pytest.fixture
 def used(library, location):
     library.add(REPORT)
+    library.set(REPORT.stem, aliases=["Big Iron"])
     library.define("spare cash", "operating_cash_flow - capex")
     library.search("Which companies mention tariffs?")
     with closing(Connections(location)) as connections:

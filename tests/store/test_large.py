@@ -239,3 +239,17 @@ def test_a_screen_takes_house_definitions_and_keeps_blanks_blank(market):
 def test_a_malformed_screen_is_refused(arguments, complaint):
     with tieout.Library() as library, pytest.raises(tieout.InputError, match=complaint):
         library.screen(**arguments)
+
+
+def test_a_last_word_or_a_subsidiary_reads_only_its_own_company(market, decoded, tmp_path):
+    risk = "Tidemoor Power Company, our subsidiary, employs 412 people."
+    market.add(report(tmp_path / "filings", "The Hal Brixey Company", profit=700, risk=risk, name="brixey"))
+    decoded.clear()
+    assert market.ask("What was Brixey's gross profit in 2024?").value == 700_000
+    assert market.check("Brixey's gross profit was $0.7 million in 2024.").label == "accurate"
+    assert market.ask("How many people does Tidemoor Power employ?").value == 412
+    assert market.ask("What was Tidemoor Power's gross profit in 2024?").status == "abstained"
+    assert decoded == {"brixey"}
+    assert market.table("gross profit", "Brixey", "FY2024").blocks[0].rows[0].cells[0].value == 700_000
+    for name in ("Jon Brixey", "Hal Brixey L.P.", "Zorbane Wharf"):
+        assert market.ask(f"What was {name}'s gross profit in 2024?").status == "abstained"

@@ -70,7 +70,7 @@ class Assistant:
             return declined(NOT_STATED) if is_astray and self._is_general(request) else answer
 
         answer = ask(request.entries)
-        if answer.status == "answered" or not all(divided(request.entries)):
+        if answer.status == "answered" or len(request.entries) < 2 or not divided(request.entries)[1]:
             return answer
         question = self._planner.read(request.text, request.earlier, request.entries)
         if self._is_general(request):

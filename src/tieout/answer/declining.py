@@ -1,6 +1,7 @@
 """Why there is no answer, and what would help."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tieout.answer.wording import Wording, possessive, short_name
@@ -17,6 +18,7 @@ from tieout.program.metrics import METRICS, parts_of, title_of
 _CURRENCIES = {"pounds": "GBP", "sterling": "GBP", "euros": "EUR"}
 _OF_LENDERS = frozenset({"deposits", "net_interest_income"})
 _OF_TRADERS = frozenset({"cost_of_revenue", "operating_income", "inventory", "current_liabilities"})
+_CHOOSE = "choose one with --in, or give each its company with `tieout set DOCUMENT --company NAME`"
 MOST_NAMED = 8
 MOST_NEAREST = 3
 LEAST_RECALL = 0.4
@@ -30,9 +32,16 @@ def no_company(question: Question, everyone: Sequence[Company]) -> Answer:
     if not everyone:
         return declined("The library is empty: add a filing with `tieout add FILE`, or name one with --in.")
     if unclear := next((each for each in question.companies if len(each) > 1), None):
-        return declined(f"That name fits more than one company ({_names(unclear)}): say which one you mean.")
+        return declined(
+            f"That name fits more than one company ({_names(unclear)}): say which one you mean, or choose with --in."
+        )
+    if not any(company.name for company in everyone):
+        return declined(f"These may be different companies' ({_names(everyone)}): {_CHOOSE}.")
     names = _names(everyone).rstrip(".")
-    return declined(f"The question names no company that the library has: add its filing, or ask about one of {names}.")
+    remedy = "" if all(company.name for company in everyone) else f" For a document with no company, {_CHOOSE}."
+    return declined(
+        f"The question names no company that the library has: add its filing, or ask about one of {names}.{remedy}"
+    )
 
 
 def stranger(plan: Plan, wants_words: bool) -> str | None:
@@ -153,6 +162,7 @@ def _nearest(plan: Plan) -> Iterator[str]:
 
 
 def _names(companies: Sequence[Company]) -> str:
-    names = [company.title for company in companies]
+    titles = Counter(company.title for company in companies)
+    names = [f"{c.title} in {c.entries[0].name}" if titles[c.title] > 1 else c.title for c in companies]
     more = f"; and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
     return "; ".join(names[:MOST_NAMED]) + more

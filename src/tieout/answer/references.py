@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from tieout.answer.routing import asks_how_much
 from tieout.core.answer import Answer, Citation
-from tieout.core.ledger import Corpus, Entry
+from tieout.core.ledger import Corpus, Entry, Excerpt
 from tieout.ledger.sentences import split_sentences
 from tieout.models.words import STOP_WORDS, terms
 from tieout.verify.figures import find_figures
@@ -27,9 +27,15 @@ def divided(entries: Sequence[Entry]) -> tuple[list[Entry], list[Entry]]:
 
 def from_either(entries: Sequence[Entry], ask: Callable[[Sequence[Entry]], Answer], is_of_accounts: bool) -> Answer:
     """For a question that names no company: the surer of the filings' answer and the other documents'."""
-    of_filings, of_references = map(ask, divided(entries))
-    if is_of_accounts and of_references.program:
-        return ask(entries)  # figures with no name on them may be anyone's, so the user must choose
+    filings, references = divided(entries)
+    of_filings, of_references = ask(filings), ask([*map(Excerpt.of, references)])
+    if of_references.program:
+        cited = {citation.document for citation in of_references.citations}
+        others = [Excerpt.of(entry) for entry in references if entry.name not in cited]
+        if is_of_accounts or len(cited) > 1 or (others and ask(others).program):
+            return ask(entries)  # figures with no name on them may be anyone's, so the user must choose
+    if not filings:
+        return of_references
     return max(of_filings, of_references, key=lambda answer: answer.confidence)
 
 

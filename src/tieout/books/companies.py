@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from tieout.core.ledger import FEED_FORM, Entry, Profile
+from tieout.core.ledger import FEED_FORM, Entry, Excerpt, Profile
 from tieout.core.period import Calendar
-from tieout.ledger.company_keys import identities
+from tieout.ledger.identity import identities
 
 YEAR_END_DRIFT_DAYS = 20  # a year of 52 or 53 weeks ends less far than this from the anniversary of any other
 
@@ -21,8 +21,9 @@ class Company:
 
     @property
     def title(self) -> str:
-        """With its ticker, which tells namesakes apart."""
-        ticker = next((entry.profile.ticker for entry in self.entries if entry.profile.ticker), None)
+        """With its latest ticker, which tells namesakes apart."""
+        tickers = (entry.profile.ticker for entry in sorted(self.entries, key=_newest, reverse=True))
+        ticker = next(filter(None, tickers), None)
         name = self.name or f"the document {self.entries[0].name}"
         return f"{name} ({ticker})" if ticker else name
 
@@ -36,10 +37,11 @@ class YearEndChange:
 
 
 def companies_of(entries: Sequence[Entry]) -> list[Company]:
-    """In order of name, each under the name of its latest document."""
-    groups: dict[str, list[Entry]] = {}
+    """In order of name, each under the name of its latest document. One that names none is a company of its own."""
+    groups: dict[int | None, list[Entry]] = {}
     for entry, identity in zip(entries, identities([entry.profile for entry in entries]), strict=True):
-        groups.setdefault(identity, []).append(entry)
+        is_loose = isinstance(entry, Excerpt) and not entry.profile.company
+        groups.setdefault(None if is_loose else identity, []).append(entry)
     named = (Company(max(group, key=_newest).profile.company, tuple(group)) for group in groups.values())
     return sorted(named, key=lambda company: company.name or "")
 

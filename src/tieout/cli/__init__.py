@@ -34,6 +34,7 @@ app = typer.Typer(
 app.command()(documents.add)
 app.command()(fetching.fetch)
 app.command("list")(documents.list_documents)
+app.command("set")(documents.set_document)
 app.command()(documents.remove)
 app.command()(documents.rebuild)
 app.command()(asking.ask)

@@ -94,6 +94,26 @@ def list_documents(as_json: AsJson = False, location: Location = None) -> None:
         notify("The library is empty: add a filing with `tieout add FILE`, or try `tieout demo`.")
 
 
+def set_document(
+    document: Annotated[str, typer.Argument(help="Its name, as `tieout list` shows it.")],
+    company: Annotated[str | None, typer.Option(metavar="NAME", help="It joins the company of that name.")] = None,
+    ticker: Annotated[str | None, typer.Option(metavar="T", help="The company's ticker.")] = None,
+    form: Annotated[str | None, typer.Option(metavar="F", help="Such as 10-K, 20-F or earnings release.")] = None,
+    period_end: Annotated[str | None, typer.Option(metavar="DATE", help="As in 2024-12-31.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Another name for the company.")] = None,
+    as_json: AsJson = False,
+    location: Location = None,
+) -> None:
+    """Correct a document's company, ticker, form or period. An empty value withdraws what was set."""
+    with open_library(location) as library:
+        entry = library.set(document, company=company, ticker=ticker, form=form, period_end=period_end, aliases=alias)
+    if as_json:
+        show_json([entry])
+    else:
+        known_as = ", ".join(filter(None, (entry.profile.ticker, *entry.profile.correction.aliases)))
+        show(f"Set {entry.name}: {_summary(entry)}." + (f" It also answers to {known_as}." if known_as else ""))
+
+
 def remove(
     document: Annotated[str, typer.Argument(help="Its name, as `tieout list` shows it.")], location: Location = None
 ) -> None:

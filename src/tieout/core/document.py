@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
+from tieout.core.correction import Correction
 from tieout.core.period import Period
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
@@ -81,3 +82,4 @@ class Document:
     # What the file declares about itself, under XBRL's `dei` names without the prefix; dates are ISO.
     cover: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # whatever could not be read, a sentence each
+    correction: Correction = field(default_factory=Correction)  # what is said of it, which outranks the cover

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from tieout.core import fact as public
+from tieout.core.correction import Correction
 from tieout.core.document import Axes, Box, Place, member_words
 from tieout.core.period import Calendar, Period
 from tieout.core.quantity import Quantity
@@ -40,6 +41,12 @@ class Profile:
     calendar: Calendar = field(default_factory=lambda: Calendar(assumed=True))
     currency: str | None = None  # the reporting currency, which also says what "$" means
     names: tuple[str, ...] = ()  # its own segments, brands and products
+    former_names: tuple[str, ...] = ()  # those of its aliases that were once its name
+    subsidiaries: tuple[str, ...] = ()  # those that it names, and those that file with it
+    correction: Correction = field(default_factory=Correction)  # the other fields already follow it
+    tax_number: str | None = None  # the cover's IRS employer identification number
+    file_number: str | None = None  # the cover's commission file number
+    cik: int | None = None  # the SEC's central index key
 
     @property
     def is_transition(self) -> bool:
@@ -172,6 +179,15 @@ class Entry:
     pages: int | None
     facts: int
     notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Excerpt(Entry):
+    """A document that is given as one piece of a whole. Unlike others, those that name no company stand together."""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Excerpt":
+        return cls(**{each.name: getattr(entry, each.name) for each in fields(entry)})
 
 
 @dataclass(frozen=True, slots=True)

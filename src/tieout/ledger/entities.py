@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from tieout.core.ledger import Entity, Profile, Sentence
-from tieout.ledger.profile.company import LEGAL_NAME, is_proper, short_name
+from tieout.ledger.profile.naming import LEGAL_NAME, is_proper, short_name
 from tieout.ledger.wordlists import has_any, word_set
 
 Relation = Literal["subsidiary", "supplier", "customer"]

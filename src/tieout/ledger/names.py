@@ -1,10 +1,11 @@
-"""The names of a company's own segments, brands and products, by which a question may mean the company."""
+"""The names of a company's segments, brands and subsidiaries, by which a question may mean the company."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tieout.core.ledger import Fact, Sentence
+from tieout.core.ledger import Fact, Ledger, Sentence
 from tieout.ledger.wordlists import word_set
 
 MOST_NAMES = 40
@@ -26,6 +27,13 @@ def own_names(facts: Sequence[Fact], sentences: Sequence[Sentence]) -> tuple[str
         if count >= FEWEST_MENTIONS and _is_particular(name) and 2 * prose.count(f" {name.lower()}") < count
     )
     return tuple(names)[:MOST_NAMES]
+
+
+def with_subsidiaries(ledger: Ledger) -> Ledger:
+    """Its profile with those that it names most often, after those on its cover."""
+    named = sorted(ledger.entities, key=lambda entity: -len(entity.sentences))
+    names = (*ledger.profile.subsidiaries, *(entity.name for entity in named if entity.relation == "subsidiary"))
+    return replace(ledger, profile=replace(ledger.profile, subsidiaries=tuple(dict.fromkeys(names))[:MOST_NAMES]))
 
 
 def _is_particular(name: str) -> bool:

@@ -5,10 +5,28 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from tieout.books.companies import Company, companies_of
 from tieout.core.ledger import Entry
-from tieout.ledger.company_keys import LEGAL, SHORT, TICKER, WHOLE, WORD, all_keys, bare, core, letters
+from tieout.ledger.company_keys import (
+    LEGAL,
+    LOOSE,
+    PART,
+    SHORT,
+    TICKER,
+    WHOLE,
+    WORD,
+    bare,
+    core,
+    is_common,
+    legal_forms,
+    letters,
+    name_key,
+    name_keys,
+    part_keys,
+)
+from tieout.ledger.wordlists import word_set
 from tieout.models.words import STOP_WORDS, stem, terms
 from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.program.metrics import BUILT_IN, Metrics
@@ -16,6 +34,12 @@ from tieout.program.metrics import BUILT_IN, Metrics
 LONGEST_NAME = 8  # words
 _BREAK = re.compile(r"[?;:(]|[A-Z]\w*['’]s (?!and |of )[a-z]")  # as "Acme's consolidated" is not Acme Consolidated
 _TICKER = re.compile(r"\w+(?:[.-]\w+)?")
+_JOINT = r"(?:,|&|/|\b(?:vs|versus|and|or|than|against|compared (?:to|with)|relative to))"
+_JOINED_BEFORE = re.compile(rf"{_JOINT}\.? *(?:the )?$", re.I)
+_JOINED_AFTER = re.compile(r" *(?:,|/|(?:vs|versus|and|or)\b)", re.I)
+_WORD_BEFORE = re.compile(r"(?:(?P<opens>^|[.?!:;] )|\b)(?P<word>[\w.]+?)(?P<gap>-| ?& ?| of | )$")
+_WORD_AFTER = re.compile(r"(?P<gap>-| ?& ?| of (?=[A-Z])| )(?P<word>\w+)")
+_CORPORATE = frozenset({"inc", "corp", "co"})  # which people write for one another
 _LIKE_A_TYPO = 0.86
 _LIKE_A_NICKNAME = 0.5
 
@@ -33,12 +57,19 @@ class Directory:
         self.companies = companies_of(entries)
         self._by_key: dict[str, list[Company]] = {}
         for company in self.companies:
-            for key in dict.fromkeys(key for entry in company.entries for key in all_keys(entry.profile)):
+            for key in dict.fromkeys(key for entry in company.entries for key in name_keys(entry.profile)):
                 self._by_key.setdefault(key, []).append(company)
 
     def mentions(self, text: str) -> list[Mention]:
-        found = [Mention(a, b, self._known_as(key, text[a:b])) for a, b, key in keys_in(text, self._by_key)]
-        loose = [word for word in WORD.finditer(text) if not any(m.start <= word.start() < m.end for m in found)]
+        written = list(keys_in(text, self._by_key))
+        is_alone = all(key.startswith(LOOSE) for _, _, key in written)
+        found = [
+            Mention(start, end, companies)
+            for start, end, key in written
+            if is_alone or not key.startswith(LOOSE) or _is_a_second_company(text, start, end)
+            if (companies := self._known_as(key, text[start:end]))
+        ]
+        loose = [word for word in WORD.finditer(text) if not any(a <= word.start() < b for a, b, _ in written)]
         named = {company for mention in found for company in mention.companies}
         # With one company named, only a word with a capital is taken for another.
         for word in loose:
@@ -46,10 +77,29 @@ class Directory:
                 found.append(Mention(word.start(), word.end(), guessed))
         return sorted(found, key=lambda mention: mention.start)
 
+    def called(self, name: str) -> tuple[Company, ...]:
+        """Those that it may mean, where it is known to be the name of a company, a ticker or a document."""
+        for spelling in (attrgetter("name"), attrgetter("profile.ticker"), attrgetter("profile.company")):
+            exact = (c for c in self.companies if any((spelling(e) or "").lower() == name.lower() for e in c.entries))
+            if found := tuple(exact):
+                return found
+        owner = f"{(name.title() if name.islower() else name).rstrip('.')}'s"
+        return next((m.companies for m in self.mentions(owner) if (m.start, m.end) == (0, len(owner))), ())
+
     def owners(self, text: str) -> tuple[Company, ...]:
-        """The companies whose own segments, brands or products a text names."""
+        """The companies whose own segments, brands, products or subsidiaries a text names."""
         said = f" {' '.join(terms(text))} "
-        return tuple(dict.fromkeys(company for company, brand in self._brands if brand in said))
+        parents = (company for _, _, key in parts_in(text, self._parents) for company in self._parents[key])
+        return tuple(dict.fromkeys([*(company for company, brand in self._brands if brand in said), *parents]))
+
+    @cached_property
+    def _parents(self) -> dict[str, list[Company]]:
+        parents: dict[str, list[Company]] = {}
+        for company in self.companies:
+            for name in {name for entry in company.entries for name in entry.profile.subsidiaries}:
+                for key in part_keys(name):
+                    parents.setdefault(PART + key, []).append(company)
+        return parents
 
     @cached_property
     def _brands(self) -> list[tuple[Company, str]]:
@@ -58,14 +108,18 @@ class Directory:
 
     def _known_as(self, key: str, written: str) -> tuple[Company, ...]:
         """A word that is written like a name may be one company's ticker and another's nickname."""
+        companies = [company for each in rivals(key) for company in self._by_key.get(each, ())]
+        if key.startswith(LOOSE):
+            is_anothers = any(owner not in companies for owner in self.owners(bare(written)))
+            return () if is_anothers else tuple(companies)
         others = self._guess(bare(written), None) if key.startswith(TICKER) and bare(written).istitle() else ()
-        is_its_name = any(company in self._by_key.get(SHORT + key[1:], ()) for company in self._by_key[key])
-        return tuple(dict.fromkeys([*self._by_key[key], *(() if is_its_name else others)]))
+        is_its_name = any(company in self._by_key.get(SHORT + key[1:], ()) for company in companies)
+        return _of_legal_form(written, list(dict.fromkeys([*companies, *(() if is_its_name else others)])))
 
     def _guess(self, word: str, among: Container[Company] | None) -> tuple[Company, ...]:
         """A misspelling, a contraction such as "AcCo", or a nickname that the vectors know."""
         key = word.lower()
-        if len(key) < 3 or not key.isalpha() or is_everyday(key):
+        if len(key) < 3 or not key.isalpha() or is_everyday(key) or is_common(key):
             return ()
         names = {
             name[1:]: allowed
@@ -92,9 +146,92 @@ def keys_in(text: str, known: Container[str]) -> Iterator[tuple[int, int, str]]:
     """Where a text writes a company's key, and which, taking the longest names first."""
     reached = 0
     for start, end, keys in spellings(text):
-        if start >= reached and (key := next((key for key in keys if key in known), None)):
+        key = next((key for key in keys if key in known), None) if start >= reached else None
+        if key and (not key.startswith(LOOSE) or _is_a_whole_name(text, start, end)):
             yield start, end, key
             reached = end
+
+
+def parts_in(text: str, known: Container[str]) -> Iterator[tuple[int, int, str]]:
+    """Where a text names a subsidiary or a brand, and its key."""
+    reached = 0
+    for start, end, key in part_spellings(text):
+        if start >= reached and key in known and not _continues_a_name(text, start):
+            yield start, end, key
+            reached = end
+
+
+def rivals(key: str) -> tuple[str, ...]:
+    """With the key itself. One company's first word is no more its name than another's last."""
+    return (key, LOOSE + key[1:]) if key.startswith(SHORT) else (key,)
+
+
+def is_listed(text: str, start: int, end: int) -> bool:
+    """Whether some words stand where a second company would: "... or Acme"."""
+    return bool(_JOINED_BEFORE.search(text[max(start - 20, 0) : start]) or _JOINED_AFTER.match(text, end))
+
+
+def _is_owner(text: str, start: int, end: int) -> bool:
+    return text[start:end] != bare(text[start:end]) or text[end - 1 : end + 1] in ("s'", "s’")
+
+
+def _is_a_second_company(text: str, start: int, end: int) -> bool:
+    """Beside another company, a mere word of a name is more often a segment, a place or a partner."""
+    is_place = bare(text[start:end]).lower() in word_set("places")
+    is_owner = _is_owner(text, start, end)
+    return (is_owner and is_listed(text, start, end)) if is_place else (is_owner or is_listed(text, start, end))
+
+
+def _is_a_whole_name(text: str, start: int, end: int) -> bool:
+    """Whether a word is used as a name, and is not just a piece of a longer one that the library lacks."""
+    word = bare(text[start:end]).lower()
+    if word in STOP_WORDS | word_set("generic_names") | word_set("period_words") or _continues_a_name(text, start):
+        return False
+    if _is_owner(text, start, end):
+        return True
+    after = _WORD_AFTER.match(text, end)
+    goes_on = after and (after["gap"] != " " or re.match("[A-Z][a-z]", after["word"]))
+    if text[start:end].islower() or goes_on or word in word_set("places"):
+        return False
+    if not (is_everyday(word) or is_common(word)):
+        return True
+    # An everyday word may describe the next, as in "Net sales", unless it stands as a noun: "sales for Net in 2024".
+    before = _WORD_BEFORE.search(text[max(start - 40, 0) : start])
+    is_object = before is not None and (before["word"].lower() in STOP_WORDS or is_listed(text, start, start))
+    ends_there = after is None or stem(after["word"]) in FILLER or is_listed(text, end, end)
+    return is_object and ends_there and not text[start:end].isupper()
+
+
+def _continues_a_name(text: str, start: int) -> bool:
+    """Whether the word before may be the start of the same name."""
+    before = _WORD_BEFORE.search(text[max(start - 40, 0) : start])
+    if before is None or any(map(str.isdigit, word := before["word"])) or (word.endswith(".") and len(word) > 4):
+        return False
+    if before["gap"] == " of ":
+        return word.istitle() and (before["opens"] is None or is_common(word.lower()))
+    is_of_the_sentence = is_everyday(word.lower().rstrip(".")) and not is_common(word.lower())
+    if word.islower():
+        return before["gap"] != " " or not (is_of_the_sentence or text[start].isupper())
+    return before["gap"] != " " or not (is_of_the_sentence and before["opens"] is not None)
+
+
+def _of_legal_form(written: str, companies: list[Company]) -> tuple[Company, ...]:
+    """ "Acme Ltd" is not Acme Corp, though "Acme Inc" may be."""
+    if not (wanted := legal_forms(written) - {"co"}):
+        return tuple(companies)
+    forms = {c: {form for e in c.entries for form in legal_forms(e.profile.company or "")} for c in companies}
+    same = (company for company in companies if wanted & forms[company])
+    return tuple(same) or tuple(c for c in companies if not forms[c] or wanted | forms[c] <= _CORPORATE)
+
+
+def part_spellings(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each run of words that could be a subsidiary's or a brand's name, with its key."""
+    words = list(WORD.finditer(text))
+    for first, word in enumerate(words):
+        for last in reversed(words[first : first + LONGEST_NAME]) if not word[0].islower() else ():
+            name = core(text[word.start() : last.end()])
+            if not all(map(is_everyday, name)):
+                yield word.start(), last.end(), PART + "".join(name)
 
 
 def spellings(text: str) -> Iterator[tuple[int, int, Sequence[str]]]:
@@ -123,11 +260,11 @@ def _keys(written: str) -> Sequence[str]:
     is_ticker = _TICKER.fullmatch(bare(written)) and (not is_plain or (parts[0].isupper() and name not in ("a", "i")))
     tickers = [TICKER + name] if is_ticker else []
     if is_plain:  # an everyday word must be a company's whole name, and have its capital
-        return tickers + [WHOLE + name] * (not parts[-1].islower())
-    names = filter(None, dict.fromkeys((name, letters("".join(parts)), name.removesuffix("s"))))
+        return tickers + [WHOLE + name] * (not parts[-1].islower()) + [LOOSE + name] * (len(parts) == 1)
+    names = filter(None, dict.fromkeys((name, letters("".join(parts)), name.removesuffix("s"), name_key(written))))
     # "Acme" is Acme Group, sooner than Acme Mining.
     forms = f"{WHOLE}%s", f"{WHOLE}%sgroup", f"{WHOLE}%sholdings", f"{SHORT}%s"
-    keys = [form % each for each in names for form in forms]
+    keys = [form % each for each in names for form in forms] + [LOOSE + name] * (len(parts) == 1)
     if re.fullmatch(r"\w ?& ?\w", bare(written)):
         keys.insert(1, SHORT + "&".join(name))
     return tickers + keys if written.isupper() else keys[:1] + tickers + keys[1:]

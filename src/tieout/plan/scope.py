@@ -6,10 +6,19 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.core.ledger import Entry
-from tieout.ledger.company_keys import SHORT, TICKER, WORD, bare, letters
+from tieout.ledger.company_keys import LOOSE, SHORT, TICKER, WORD, bare, letters
 from tieout.ledger.wordlists import word_set
 from tieout.models.words import terms
-from tieout.plan.companies import Directory, is_everyday, keys_in, spellings
+from tieout.plan.companies import (
+    Directory,
+    is_everyday,
+    is_listed,
+    keys_in,
+    part_spellings,
+    parts_in,
+    rivals,
+    spellings,
+)
 from tieout.plan.periods import find_whens
 from tieout.program.definitions import find
 from tieout.program.metrics import BUILT_IN
@@ -19,9 +28,6 @@ if TYPE_CHECKING:
 
 # How surely some words mean a company. Among thousands of companies, most words begin the name of one.
 _DOUBTFUL, _POSSIBLE, _LIKELY, _SURE = range(4)
-_JOINT = r"(?:,|&|/|\b(?:vs|versus|and|or|than|against|compared (?:to|with)|relative to))"
-_JOINED_BEFORE = re.compile(rf"{_JOINT}\.? *(?:the )?$", re.I)
-_JOINED_AFTER = re.compile(r" *(?:,|/|(?:vs|versus|and|or)\b)", re.I)
 _RUN_OF_A_NAME = re.compile(r"\b[^\W\d_a-z][\w.'’&-]*(?:,? (?:(?:&|and|of) )?[^\W_a-z][\w.'’&-]*)*|\b[a-z][A-Z]\w+")
 
 
@@ -48,7 +54,18 @@ def _directory(entries: tuple[Entry, ...]) -> Directory:
 
 def concerned(database: "Database", questions: Sequence[str], statements: Sequence[str] = ()) -> Sequence[Entry]:
     """All of a small library. Of a large one, the documents of the companies that the texts name, if they name any."""
-    return (named_in(database, questions, statements) if database.is_large() else ()) or database.entries()
+    named = database.is_large() and (named_in(database, questions, statements) or _owning(database, questions))
+    return named or database.entries()
+
+
+def _owning(database: "Database", questions: Sequence[str]) -> Sequence[Entry]:
+    """The companies with a subsidiary or brand that is named, unless another word could be a misspelt company."""
+    text = " ".join(" ; ".join(questions).split())
+    parts = list(parts_in(text, database.known({key for _, _, key in part_spellings(text)})))
+    others = (word[0] for word in WORD.finditer(text) if not any(a <= word.start() < b for a, b, _ in parts))
+    if any(word.isalpha() and not is_everyday(word.lower()) for word in map(bare, others)):
+        return ()
+    return database.entries_known_as([key for _, _, key in parts])
 
 
 def named_in(
@@ -62,11 +79,11 @@ def named_in(
     found: dict[str, Entry] = {}
     for text in texts:
         namings = [naming for naming in _namings(text, known) if naming.strength > _DOUBTFUL]
-        for key, strength, is_listed in sorted(namings, key=lambda naming: -naming.strength):
+        for key, strength, is_in_a_list in sorted(namings, key=lambda naming: -naming.strength):
             brands = {letters(name) for entry in found.values() for name in entry.profile.names}
-            needed = _POSSIBLE if (key == namings[0].key or is_listed) and not surely else _LIKELY
+            needed = _POSSIBLE if (key == namings[0].key or is_in_a_list) and not surely else _LIKELY
             if strength >= (_SURE if key[1:] in brands else needed):
-                found |= {entry.name: entry for entry in database.entries_known_as([key])}
+                found |= {entry.name: entry for entry in database.entries_known_as(rivals(key))}
     return [found[name] for name in sorted(found)]
 
 
@@ -77,8 +94,7 @@ def _namings(text: str, known: set[str]) -> list[_Naming]:
         strength = _DOUBTFUL if is_jargon else _strength(text[start:end], key)
         if last_end is not None and text[last_end:start] == " ":
             strength = min(strength, _POSSIBLE)  # "Acme Cloud" is a part of Acme
-        is_listed = bool(_JOINED_BEFORE.search(text[max(start - 20, 0) : start]) or _JOINED_AFTER.match(text, end))
-        namings.append(_Naming(key, strength, is_listed))
+        namings.append(_Naming(key, strength, is_listed(text, start, end)))
         last_end = end if strength > _POSSIBLE else None
     return namings
 
@@ -86,6 +102,8 @@ def _namings(text: str, known: set[str]) -> list[_Naming]:
 def _strength(written: str, key: str) -> int:
     name = bare(written).removeprefix("the ").removeprefix("The ")
     is_owner, has_capital, is_long = written != bare(written), not name.islower(), len(WORD.findall(name)) > 1
+    if key.startswith(LOOSE):  # it has been seen to stand as a name
+        return _POSSIBLE + (is_owner and name.lower() not in word_set("places"))
     is_common = all(is_everyday(word) or word in word_set("places") for word in WORD.findall(name.lower()))
     if is_common and not re.fullmatch(r"\w&\w", name):
         return _DOUBTFUL if key.startswith(SHORT) or not has_capital else _POSSIBLE + (is_owner or is_long)

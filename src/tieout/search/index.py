@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from tieout.core.errors import InputError
-from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.core.ledger import Fact, Ledger, Profile, Sentence
 from tieout.ledger.rows import Row, row_words, rows_of
 from tieout.models.vectors import Vectors, static_vectors, unit_rows
 from tieout.models.words import terms
@@ -160,12 +160,12 @@ def graph_model() -> str:
     return name
 
 
-_indexes: OrderedDict[tuple[str, str, str], Index] = OrderedDict()
+_indexes: OrderedDict[tuple[str, str, str, Profile], Index] = OrderedDict()
 _lock = threading.Lock()
 
 
 def index_of(ledger: Ledger) -> Index:
-    key = ledger.digest, ledger.name, graph_model()
+    key = ledger.digest, ledger.name, graph_model(), ledger.profile  # which changes when it is corrected
     with _lock:
         _indexes[key] = index = _indexes.pop(key, None) or Index(ledger, key[2])
         if len(_indexes) > KEPT_INDEXES:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
 
+from tieout.core.correction import Correction
 from tieout.core.errors import InputError, SourceError
 from tieout.core.ledger import Added, Entry, Ledger
 from tieout.sources.edgar import Edgar, Filing, Missing
@@ -96,7 +97,8 @@ class _Fetcher:
             # The reply has no ticker, by which a company is known where its name is spelled in two ways.
             reply = self._edgar.company_facts(self._listing.cik).strip().removeprefix(b"{")
             content = b'{"ticker":"%s",%s' % (self._listing.ticker.encode(), reply)
-            original = Original(stored.name if stored else self._name("company-facts"), path.name, content)
+            said = stored.profile.correction if stored else Correction()
+            original = Original(stored.name if stored else self._name("company-facts"), path.name, content, said)
             if stored and stored.digest == original.digest:
                 yield Added(path, "unchanged", stored)
             elif (derived := derive(original)).entry.facts:
@@ -115,6 +117,7 @@ class _Fetcher:
             profile, listing = entry.profile, self._listing
             is_namesake = name_words(profile.company or "") == name_words(listing.title)
             is_theirs = profile.ticker == listing.ticker if profile.ticker and listing.ticker else is_namesake
+            is_theirs = profile.cik == listing.cik if profile.cik else is_theirs
             is_same = is_theirs and (profile.form, profile.period_end) == (filing.form, filing.period_end)
             if is_same and _has_statements(self._database.ledger(entry.name)):
                 return entry
@@ -123,10 +126,12 @@ class _Fetcher:
     def _download(self, filing: Filing) -> tuple[Original, Derived]:
         """The main document alone where that has the figures, as it is the far smaller download."""
         name, exhibits = self._name(f"{filing.form}-{filing.filed}"), _EXHIBITS.get(_kind(filing))
+        said = Correction(cik=self._listing.cik)  # a main document without tags does not have it
         if not filing.document or _kind(filing) in ("8-K", "6-K"):
-            return _read(Original(name, f"{filing.accession}.txt", _pruned(self._edgar.submission(filing), exhibits)))
+            content = _pruned(self._edgar.submission(filing), exhibits)
+            return _read(Original(name, f"{filing.accession}.txt", content, said))
         filename = f"{filing.accession}{Path(filing.document).suffix}"
-        original, derived = _read(Original(name, filename, self._edgar.document(filing)))
+        original, derived = _read(Original(name, filename, self._edgar.document(filing), said))
         if not exhibits or _has_statements(unpack(derived.packed)) or not _cites_exhibit(filing, original):
             return original, derived
         return self._download(replace(filing, document=""))

@@ -2,21 +2,23 @@
 
 import difflib
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, Select, exists, insert, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Row, Select, exists, insert, or_, select, true
 
+from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, NotFoundError
 from tieout.core.ledger import Entry, Ledger
-from tieout.ledger.company_keys import own_keys
+from tieout.ledger.company_keys import leads
 from tieout.store.connection import Connections
 from tieout.store.derive import VERSION, Derived, Original, derive, derived_of, unpack
-from tieout.store.schema import aliases, changes, company_keys, indexes, ledgers, originals
-from tieout.store.writing import delete_derived, delete_document, insert_derived, original_row
+from tieout.store.schema import aliases, changes, company_keys, corrections, indexes, ledgers, originals
+from tieout.store.writing import delete_derived, delete_document, insert_derived, original_row, write_correction
 
 LEDGERS_IN_MEMORY = 32
 SMALL = 100  # documents. A larger library is indexed as it grows, and a question no longer lists it.
@@ -29,7 +31,7 @@ _Value = TypeVar("_Value")
 class Database:
     def __init__(self, location: str | Path) -> None:
         self.connections = Connections(location)
-        self._load = lru_cache(LEDGERS_IN_MEMORY)(self._read_ledger)
+        self._load = lru_cache(LEDGERS_IN_MEMORY)(lambda name, digest, _correction: self._read_ledger(name, digest))
         self._list = lru_cache(1)(lambda _changes: self._entries_where([true()]))
 
     def close(self) -> None:
@@ -95,16 +97,22 @@ class Database:
             digests = (select(company_keys.c.digest).where(each) for each in among(company_keys.c.key, waiting))
             found |= {e.name: e for e in self._entries_where(originals.c.digest.in_(each) for each in digests)}
             asked |= waiting
-            waiting = {key for entry in found.values() for key in own_keys(entry.profile)} - asked
+            waiting = {key for entry in found.values() for key in leads(entry.profile)} - asked
         return [found[name] for name in sorted(found)]
 
     def ledger(self, name: str) -> Ledger:
-        return self._load(name, self._digest(name))
+        digest = self._digest(name)
+        return self._load(name, digest, self.correction(digest))
+
+    def correction(self, digest: str) -> Correction:
+        with self.connections.transaction() as connection:
+            return _correction(connection, digest)
 
     def original(self, name: str) -> Original:
         query = select(originals.c.name, originals.c.filename, originals.c.content)
-        for row in self.rows(query.where(originals.c.digest == self._digest(name))):
-            return Original(row.name, row.filename, zlib.decompress(row.content))
+        digest = self._digest(name)
+        for row in self.rows(query.where(originals.c.digest == digest)):
+            return Original(row.name, row.filename, zlib.decompress(row.content), self.correction(digest))
         raise InputError(self._absence_of(name))
 
     def put(self, original: Original, derived: Derived, replacing: str | None = None) -> bool:
@@ -120,16 +128,35 @@ class Database:
             if replacing:
                 delete_document(connection, replacing)
             connection.execute(insert(originals), row)
+            write_correction(connection, derived.entry.digest, original.correction)
             insert_derived(connection, derived)
         return True
 
-    def renew(self, derived: Derived) -> None:
-        """Replace what was derived from a document, unless another writer has removed it meanwhile."""
-        digest, name = derived.entry.digest, derived.entry.name
+    def renew(self, derived: Derived, replacing: Correction | None = None) -> bool:
+        """Replace what was derived from a document, unless another writer has removed or corrected it meanwhile.
+
+        With `replacing`, the correction that it was derived under is stored too, in place of that one.
+        """
+        digest, name, correction = derived.entry.digest, derived.entry.name, derived.entry.profile.correction
+        is_stored = exists().where(originals.c.digest == digest, originals.c.name == name)
         with self.connections.transaction(write=True) as connection:
-            if connection.scalar(select(exists().where(originals.c.digest == digest, originals.c.name == name))):
-                delete_derived(connection, digest)
-                insert_derived(connection, derived)
+            if not connection.scalar(select(is_stored)) or _correction(connection, digest) != (replacing or correction):
+                return False
+            if replacing:
+                write_correction(connection, digest, correction)
+            delete_derived(connection, digest)
+            insert_derived(connection, derived)
+        return True
+
+    def correct(self, name: str, change: Callable[[Correction], Correction]) -> Entry:
+        """Read a document again under a changed correction, and store both or neither."""
+        if name not in self:
+            raise NotFoundError(self._absence_of(name))
+        while True:
+            original = self.original(name)
+            derived = derive(replace(original, correction=change(original.correction)), indexed=self.is_large())
+            if self.renew(derived, replacing=original.correction):
+                return derived.entry
 
     def remove(self, name: str) -> None:
         digest = self._digests([name]).get(name)
@@ -199,6 +226,11 @@ def among(column: ColumnElement[_Value], values: Iterable[_Value]) -> Iterator[C
     """`column IN values`, in as many parts as a database's limit on parameters needs."""
     listed = list(values)
     return (column.in_(listed[n : n + _MOST_PARAMETERS]) for n in range(0, len(listed), _MOST_PARAMETERS))
+
+
+def _correction(connection: Connection, digest: str) -> Correction:
+    record = connection.scalar(select(corrections.c.record).where(corrections.c.digest == digest))
+    return msgspec.json.decode(record, type=Correction) if record else Correction()
 
 
 def _is_taken(name: str, but_by: str | None = None) -> ColumnElement[bool]:

@@ -2,10 +2,11 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
+from tieout.core.correction import Correction
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry, Ledger
 
@@ -17,11 +18,12 @@ VERSION = 2
 
 @dataclass(frozen=True, slots=True)
 class Original:
-    """A file as the user gave it."""
+    """A file as the user gave it, and what has been said of it since."""
 
     name: str
     filename: str
     content: bytes
+    correction: Correction = field(default_factory=Correction)
 
     @property
     def digest(self) -> str:
@@ -50,11 +52,15 @@ class Derived:
 def ledger_of(original: Original) -> Ledger:
     from tieout.ledger.build import build_ledger
     from tieout.ledger.company_facts import company_facts_ledger, is_company_facts
+    from tieout.ledger.names import with_subsidiaries
+    from tieout.ledger.profile.feed import identified
     from tieout.read import read
 
     if is_company_facts(original.content):
-        return company_facts_ledger(original.content, original.name, original.digest)
-    return build_ledger(read(original.content, original.filename), original.name, original.digest)
+        feed = company_facts_ledger(original.content, original.name, original.digest)
+        return identified(feed, original.content, original.correction)
+    document = replace(read(original.content, original.filename), correction=original.correction)
+    return with_subsidiaries(build_ledger(document, original.name, original.digest))
 
 
 def entry_of(ledger: Ledger) -> Entry:

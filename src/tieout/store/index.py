@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import select
 
 from tieout.core.ledger import Entry, Ledger
-from tieout.ledger.company_keys import identities
+from tieout.ledger.identity import identities
 from tieout.store import passage_terms
 from tieout.store.database import Database, among
 from tieout.store.derive import VERSION, unpack
@@ -70,7 +70,7 @@ class LibraryIndex:
     def shelf_by_company(self) -> Shelf:
         """For counting: a renamed company is one, and namesakes are two. Unlike `shelf`, it lists the library."""
         shelf, known = self.shelf(), self._identities(self.database.changes())
-        return replace(shelf, companies=_numbered([known.get(name, "") for name in shelf.names]))
+        return replace(shelf, companies=_numbered([known.get(name, -1) for name in shelf.names]))
 
     def matching(self, groups: passage_terms.Groups, shelf: Shelf, within: Sequence[Entry] | None) -> Integers:
         """The places of the passages that meet every group, in order."""
@@ -91,7 +91,7 @@ class LibraryIndex:
         query = select(indexes.c.lines).where(indexes.c.version == VERSION)
         return [unpack(row.lines) for row in self.database.rows(*map(query.where, among(indexes.c.digest, digests)))]
 
-    def _read_identities(self) -> dict[str, str]:
+    def _read_identities(self) -> dict[str, int]:
         entries = self.database.entries()
         return dict(zip((entry.name for entry in entries), identities([e.profile for e in entries]), strict=True))
 
@@ -107,7 +107,7 @@ class LibraryIndex:
         return _shelf_of([document for document in documents if document[0] in codes], codes)
 
 
-def _numbered(keys: Sequence[str]) -> Integers:
+def _numbered(keys: Sequence[str] | Sequence[int]) -> Integers:
     return np.unique(keys, return_inverse=True)[1]
 
 

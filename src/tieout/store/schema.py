@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Column, ForeignKey, Integer, LargeBinary, MetaData, String, Table
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData()
 
@@ -66,6 +66,13 @@ passages = Table(
 changes = Table("changes", metadata, Column("total", Integer, nullable=False))
 
 # The user's own work. Unlike a ledger, none of it can be rebuilt.
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("digest", String(64), ForeignKey("originals.digest"), primary_key=True),
+    Column("record", String, nullable=False),  # JSON: what was set for the document, and the CIK that it was fetched by
+)
+
 definitions = Table(
     "definitions",
     metadata,

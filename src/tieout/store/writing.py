@@ -5,10 +5,11 @@ import zlib
 import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
 
+from tieout.core.correction import Correction
 from tieout.ledger.company_keys import all_keys, own_keys
 from tieout.store import passage_terms
 from tieout.store.derive import Derived, Original
-from tieout.store.schema import aliases, changes, company_keys, indexes, ledgers, originals, passages
+from tieout.store.schema import aliases, changes, company_keys, corrections, indexes, ledgers, originals, passages
 
 POSITION_BITS = 32  # of a passage's id, below its document's number
 
@@ -18,15 +19,23 @@ def original_row(original: Original) -> dict[str, object]:
     return {"digest": original.digest, "name": original.name, "filename": original.filename, "content": content}
 
 
+def write_correction(connection: Connection, digest: str, correction: Correction) -> None:
+    connection.execute(delete(corrections).where(corrections.c.digest == digest))
+    if correction != Correction():
+        connection.execute(insert(corrections), {"digest": digest, "record": msgspec.json.encode(correction).decode()})
+
+
 def insert_derived(connection: Connection, derived: Derived) -> None:
     entry, digest, number = derived.entry, derived.entry.digest, _count_change(connection)
     ledger = {"version": derived.version, "entry": msgspec.msgpack.encode(entry), "ledger": derived.packed}
     connection.execute(insert(ledgers), {"digest": digest, **ledger})
-    connection.execute(insert(company_keys), [{"key": key, "digest": digest} for key in all_keys(entry.profile)])
+    if keys := all_keys(entry.profile):
+        connection.execute(insert(company_keys), [{"key": key, "digest": digest} for key in keys])
     if (indexed := derived.indexed) is None:
         connection.execute(insert(indexes), {"digest": digest, "version": 0})
         return
-    index = {"number": number, "company": own_keys(entry.profile)[0], "codes": indexed.codes, "lines": indexed.lines}
+    company = next(iter(own_keys(entry.profile)), digest)
+    index = {"number": number, "company": company, "codes": indexed.codes, "lines": indexed.lines}
     connection.execute(insert(indexes), {"digest": digest, "version": derived.version, **index})
     if indexed.passages:
         first, last = _ids(number)
@@ -48,7 +57,7 @@ def delete_derived(connection: Connection, digest: str) -> None:
 
 def delete_document(connection: Connection, digest: str) -> None:
     delete_derived(connection, digest)
-    for table in (aliases, originals):
+    for table in (aliases, corrections, originals):
         connection.execute(delete(table).where(table.c.digest == digest))
 
 

@@ -26,7 +26,7 @@ def check(
     # Two passages may be the same, while the ids of their facts must differ.
     distinct = {text: name for name, text in reversed(list(named))}
     originals = (Original(name, f"{name}.txt", text.encode(errors="replace")) for text, name in distinct.items())
-    corpus = Memory(_as_one_company(list(map(ledger_of, originals))))
+    corpus = Memory(_as_one_company(list(map(ledger_of, originals))), as_excerpts=True)
     return Checker(Planner(corpus)).check(answer, question, history, corpus.entries())
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 import loky
 
 from tieout.core.errors import InputError
-from tieout.core.ledger import Added
+from tieout.core.ledger import Added, Entry
 from tieout.library import Library
 
 IDLE_SECONDS = 60  # after which it exits, and gives its memory back
@@ -52,6 +52,11 @@ def _give_way() -> None:
 def add(location: str | None, paths: Sequence[Path]) -> Sequence[Added]:
     with Library(location) as library:
         return [outcome for path in paths for outcome in library.add(path)]
+
+
+def correct(location: str | None, name: str, said: Mapping[str, Any]) -> Entry:
+    with Library(location) as library:
+        return library.set(name, **said)
 
 
 def fetch(location: str | None, company: str, form: str, last: int) -> Sequence[Added]:

@@ -9,7 +9,7 @@ from tieout.core.ledger import ANNUAL_FORMS, TRANSITION_FORMS
 from tieout.core.period import Calendar, Period, nearest_month_end
 from tieout.ledger.clues import Clue, find_pieces
 from tieout.ledger.periods import find_periods
-from tieout.ledger.profile.source import Source
+from tieout.ledger.profile.source import Source, transition_end
 
 _COVER_PERIOD = re.compile(r"for the (?:fiscal |quarterly )?(?:year|period|quarter) ended:?\s(.{6,30})", re.I | re.S)
 _DATED = re.compile(r"(?:ended|as of|as at|[ \n]at)\s(.{6,24})", re.IGNORECASE)
@@ -22,6 +22,7 @@ _FISCAL_YEAR = re.compile(r"(?:[Ff]iscal|FISCAL|FY) ?(?:[Yy]ear )?(20\d\d)\b")
 _BARE_YEAR = re.compile(r"\b(?:in|for|of|during|to|with) (20\d\d)\b")
 _ORDINALS = ("first", "second", "third", "fourth")
 HEADER_ROWS = 4
+A_QUARTER = range(84, 99)  # days
 
 
 def _dates(text: str) -> list[date]:
@@ -40,7 +41,8 @@ def period_end_of(source: Source, form: str | None) -> date | None:
     declared = _dates(source.document.cover.get("DocumentPeriodEndDate", ""))
     if declared and form != "8-K":
         return declared[0]
-    if form and (cover := _COVER_PERIOD.search("\n".join(source.front))) and (dates := _dates(cover[1])):
+    # A release has no cover, and its opening may speak of any period.
+    if form not in (None, "earnings release") and (dates := _dates(_cover_period(source))):
         return dates[0]
     counts = Counter(_column_dates(source))
     # A current report is about an event, and has a period only where it carries results.
@@ -48,11 +50,32 @@ def period_end_of(source: Source, form: str | None) -> date | None:
         phrases = (_ENDED if form == "earnings release" else _DATED).findall(source.text)[:600]
         counts.update(day for text in phrases for day in _dates(text)[:1])
     if form == "earnings release" and (issued := _dateline(source)):
-        recent = [day for day in counts if 5 < (issued - day).days < 120]
-        return max(recent, key=lambda day: counts[day], default=None) or _titled_period_end(source)
+        return _released_period_end(source, counts, issued)
+    if form == "earnings release" and (dates := _dates(_cover_period(source))) and _is_latest(dates[0], source):
+        return dates[0]
     # Later events and maturities are dated too, but far less often than the report's own period.
     usual = [day for day, count in counts.items() if count >= 0.4 * max(counts.values())]
     return max(usual, default=None)
+
+
+def _cover_period(source: Source) -> str:
+    stated = _COVER_PERIOD.search("\n".join(source.front))
+    return transition_end(source) or (stated[1] if stated else "")
+
+
+def _is_latest(day: date, source: Source) -> bool:
+    return day >= max(_column_dates(source), default=day)
+
+
+def _released_period_end(source: Source, counts: Counter[date], issued: date) -> date | None:
+    """The quarter before a release's own is recent too, and its balance sheet may be the more often dated."""
+    recent = [day for day in counts if 5 < (issued - day).days < 120]
+    titled = _titled_period_end(source)
+    if not recent:
+        return titled
+    usual = max(recent, key=counts.__getitem__)
+    later = (day for day in (*sorted(recent, key=counts.__getitem__, reverse=True), titled) if day and day < issued)
+    return next((day for day in later if (day - usual).days in A_QUARTER), usual)
 
 
 def _dateline(source: Source) -> date | None:
@@ -100,7 +123,7 @@ def filing_date(source: Source, form: str | None, period_end: date | None) -> da
 def calendar_of(source: Source, form: str | None, period_end: date | None) -> Calendar:
     shown = _last_month(source, form, period_end)
     month = shown or _likeliest_month(source, form, period_end)
-    return Calendar(month, _name_offset(source, month, period_end), assumed=not shown)
+    return Calendar(month, _name_offset(source, form, month, period_end), assumed=not shown)
 
 
 def _last_month(source: Source, form: str | None, period_end: date | None) -> int | None:
@@ -115,9 +138,11 @@ def _last_month(source: Source, form: str | None, period_end: date | None) -> in
     if period_end is None or _is_loose_page(source, form):
         return None
     # The balance sheet of a first quarter stands beside the one at the year's end.
-    if opening := [day for day in _column_dates(source) if 60 < (period_end - day).days < 300]:
+    opening = [day for day in _column_dates(source) if 60 < (period_end - day).days < 300]
+    named = _QUARTER_NAMED.search("\n".join(source.front))
+    if opening and not (named and form == "earnings release"):  # a release may print every recent quarter's
         return nearest_month_end(Counter(opening).most_common(1)[0][0]).month
-    if named := _QUARTER_NAMED.search("\n".join(source.front)):
+    if named:
         quarter = int(named[2]) if named[2] else _ORDINALS.index(named[1].lower()) + 1
         return (nearest_month_end(period_end).month - 3 * quarter - 1) % 12 + 1
     return None
@@ -129,7 +154,8 @@ def _likeliest_month(source: Source, form: str | None, period_end: date | None) 
         return _month_in(" ".join(_DATED.findall(source.text)[:3])) or 12
     month = nearest_month_end(period_end).month
     if _is_loose_page(source, form):
-        return month if len({day.month for day in _column_dates(source)}) == 1 else 12
+        is_the_only = source.document.correction.period_end or len({day.month for day in _column_dates(source)}) == 1
+        return month if is_the_only else 12
     return 12 if month % 3 == 0 else (month - 4) % 12 + 1
 
 
@@ -168,7 +194,7 @@ def _year_to_date(source: Source, period_end: date) -> Period | None:
     return period if count >= 0.2 * max(lengths.values(), default=0) else None
 
 
-def _name_offset(source: Source, last_month: int, period_end: date | None) -> int:
+def _name_offset(source: Source, form: str | None, last_month: int, period_end: date | None) -> int:
     """-1 where the company names a year for the calendar year that it starts in."""
     if period_end is None or last_month > 6:
         return 0
@@ -178,4 +204,6 @@ def _name_offset(source: Source, last_month: int, period_end: date | None) -> in
         if (focus := source.document.cover.get("DocumentFiscalYearFocus")) or last_month > 2:
             return -1 if focus == str(year - 1) else 0
         named = Counter(map(int, _BARE_YEAR.findall(source.text)))
-    return -1 if named[year] < 0.5 * named[year - 1] else 0
+    # Early in a year, a report speaks more of the last one, and few name a year for its start unless it ends early.
+    seldom = 0.5 if last_month <= 2 or _is_annual(form) else 0.15
+    return -1 if named[year] < seldom * named[year - 1] else 0

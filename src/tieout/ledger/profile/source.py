@@ -7,16 +7,20 @@ from tieout.core.document import Document
 
 FRONT_LINES = 60
 _SEC_FORM = re.compile(
-    r"^(?:(?:united states|securities and exchange commission|washington,? d\.? ?c\.?,? \d+|[_\W]+) ?)*+"
+    r"^(?:(?:united states|securities and exchange commission|washington,? d\.? ?c\.?,? \d+|[_\W]+|\d{1,3}\b) ?)*+"
     r"form:? ?(10-?[KQ]T?|8-?K|20-?F|40-?F|6-?K|11-?K|[SF]-[14])( ?/ ?A)?\b",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"(?:- )?[-_=]{8,}")
+_TRANSITION = re.compile(r"for the transition period from:?\s[^\n_]{6,24}\d{4},?\s(?:to|through)\s(.{6,24})", re.I)
+_DATED_YEAR = re.compile(r"for the (?:fiscal year|quarterly period) ended:?\s[^\n_]{6,20}\d{4}", re.I)
 _KINDS = {
     "DEF 14A": r"^schedule 14a|^(definitive |20\d\d )?proxy statement|^notice of (the )?(\d{4} )?annual meeting",
+    "20-F": r"registration statement pursuant to section 12 ?\(b\) or \(g\)",
     "10-K": r"annual report pursuant to section 13",
     "10-Q": r"quarterly report pursuant to section 13",
     "earnings release": r"\b(reports|announces|posts|delivers)\b.{0,80}\b(results|earnings|quarter|q[1-4]|net income)\b"
-    r"|\btoday (reported|announced)\b.{0,80}\b(results|earnings)|^earnings release",
+    r"|\btoday (reported|announced)\b.{0,80}\b(results|earnings|net (income|loss))|^earnings release",
     "interim report": r"^.{0,60}\b(interim|half[- ]year(ly)?|quarterly) (financial )?(report|results)\b.{0,60}$",
     "annual report": r"^.{0,60}\bannual (financial )?report\b(?! on form).{0,60}$",
 }
@@ -33,6 +37,8 @@ class Source:
         lines: list[str] = []
         for block in document.blocks:
             lines += block.text.splitlines() or [cell.text for row in block.rows for cell in row]
+        # A typewritten cover that lost its line breaks is one paragraph, with only its rules between the entries.
+        lines[:3] = [part.strip() for line in lines[:3] for part in _RULE.split(line) if part.strip()]
         return cls(document, tuple(lines), "\n".join(lines))
 
     @property
@@ -41,6 +47,18 @@ class Source:
 
 
 def form_of(source: Source) -> str | None:
+    form = _titled_form(source)
+    is_transition = form in ("10-K", "10-Q") and transition_end(source)
+    return f"{form}T" if is_transition else form
+
+
+def transition_end(source: Source) -> str | None:
+    """The words for its last day, where a cover fills in a transition period and no other."""
+    front = "\n".join(source.front)
+    return match[1] if (match := _TRANSITION.search(front)) and not _DATED_YEAR.search(front) else None
+
+
+def _titled_form(source: Source) -> str | None:
     if declared := source.document.cover.get("DocumentType"):
         return declared
     for line in source.front:

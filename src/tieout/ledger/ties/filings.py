@@ -5,6 +5,7 @@ from datetime import date
 
 from tieout.core.ledger import Fact, Ledger
 from tieout.core.tie import Tie
+from tieout.ledger.identity import identities
 from tieout.ledger.lines.labels import plain
 from tieout.ledger.ties.accounts import accounts_of, unique
 from tieout.ledger.ties.verdict import on_page, restated_tie
@@ -13,10 +14,8 @@ from tieout.ledger.ties.verdict import on_page, restated_tie
 def filing_ties(ledgers: Sequence[Ledger]) -> Iterator[Tie]:
     """A break here is a restatement or a reclassification, if it is not a mistake."""
     latest: dict[object, Fact] = {}
-    for ledger in sorted(ledgers, key=_order):
-        if not ledger.profile.company:
-            continue
-        company = plain(ledger.profile.company)
+    ledgers = sorted(ledgers, key=_order)
+    for ledger, company in zip(ledgers, identities([ledger.profile for ledger in ledgers]), strict=True):
         figures = _figures(ledger)
         for name, fact in figures.items():
             if earlier := latest.get((company, name)):

@@ -27,6 +27,16 @@ class FetchRequest(Closed):
     last: int = Field(1, ge=1, le=MOST_FILINGS, description="How many, besides their amendments.")
 
 
+class SetRequest(Closed):
+    """What to correct. A field that is left out stays, and an empty string withdraws what was set."""
+
+    company: Text | None = Field(None, description="The document joins the company of that name.")
+    ticker: Text | None = None
+    form: Text | None = Field(None, description="Such as 10-K, 20-F or earnings release.")
+    period_end: Text | None = Field(None, examples=["2024-12-31"])
+    aliases: list[Text] | None = Field(None, description="Other names for the company, added to the earlier ones.")
+
+
 @router.get("/documents", response_model=list[Entry])
 def list_documents(bench: Bench) -> Response:
     """The library's documents, in order of name."""
@@ -47,6 +57,12 @@ async def add_document(file: OneFile, bench: Bench) -> Response:
 async def fetch(wanted: FetchRequest, bench: Bench) -> Response:
     """Download a company's latest filings from EDGAR. Each one that fails has its `error`."""
     return reply(await bench.worker.run(worker.fetch, bench.location, wanted.company, wanted.form, wanted.last))
+
+
+@router.post("/documents/{name}/set", response_model=Entry)
+async def set_document(name: str, said: SetRequest, bench: Bench) -> Response:
+    """Correct a document's company, ticker, form or period. The reply comes when it has been read again."""
+    return reply(await bench.worker.run(worker.correct, bench.location, name, said.model_dump()))
 
 
 @router.delete("/documents/{name}", status_code=204)
