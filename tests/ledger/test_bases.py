@@ -109,6 +109,15 @@ def test_a_restated_figure_is_plain_and_the_old_one_is_marked(headers):
     assert kinds(page, "900", "20", "880") == [("previously_reported", "level"), ("change",), ("level",)]
 
 
+def test_a_banner_about_a_correction_does_not_make_every_column_a_change():
+    page = Reading("""
+     | Impact of correction | < | <
+    (in millions) | As previously reported | Adjustments | As restated
+    Revenue | 900 | (20) | 880
+    """)
+    assert kinds(page, "900", "20", "880") == [("previously_reported", "level"), ("change",), ("level",)]
+
+
 def test_growth_has_the_basis_of_its_column():
     page = Reading("""
     (in millions) | 2031 | 2030 | % Change | Organic growth | Change at constant currency | % of total

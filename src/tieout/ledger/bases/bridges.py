@@ -32,7 +32,7 @@ def mark_restatement(grid: Grid) -> None:
     for index, column in enumerate(columns):
         if column.senses & {"reported", "previously_reported"}:
             start = index
-        elif "restated" in column.senses and "adjustment" not in column.senses and start is not None:
+        elif "restated" in column.senses and start is not None:
             if columns[start].first.period == column.first.period:
                 columns[start].senses.add("previously_reported")
                 for between in columns[start + 1 : index]:
@@ -40,7 +40,7 @@ def mark_restatement(grid: Grid) -> None:
             start = None
     if any(column.senses & {"previously_reported", "pro_forma"} for column in columns):
         for column in columns:
-            if "adjustment" in column.senses:
+            if "adjustment" in column.senses and not column.senses & {"previously_reported", "restated"}:
                 column.form = "change"
 
 

@@ -103,7 +103,9 @@ class Dating:
         else:
             return None
         period = spacing.whole if name.lower() == "total" else spacing.periods.get(index)
-        if period is None or not (self.rows.is_movement(row) or self._flows.is_flow(row, column, NO_CLUE)):
+        # A report names the length of its flows, so a bare date suggests a balance. In a sheet it suggests nothing.
+        clue = own.over(header) if self._timeline.is_known else NO_CLUE
+        if period is None or not (self.rows.is_movement(row) or self._flows.is_flow(row, column, clue)):
             return None
         self.notice = spacing.notice(direction)
         return period
