@@ -48,6 +48,8 @@ PROGRAMS = [
     "ratio(rate) + cover",
     "days(365 * before / sales)",
     "sales * (1 - ratio(rate)) / shares - price",
+    "sales * (1 - rate) * (1 + growth(sales, before))",
+    '{"point": rate - 1, "whole": rate - percent(1), "fraction": rate - percent(0.21), "rest": 100 - rate}',
     "rate / staff",
     "count(sales > before, rate >= 25, cover < 2, cost <= 0, price == price, sales != before)",
     "rate > 20 and not (cover > 2 or share < rate)",
@@ -143,7 +145,7 @@ def test_results_follow_a_changed_input(recalculated):
 
 def random_formula(chance, depth):
     if not depth:
-        return chance.choice([*FIGURES, "rate", "cover", "2", "100", "0.5"])
+        return chance.choice([*FIGURES, "rate", "cover", "1", "2", "100", "0.5"])
     forms = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "-{}", "(part := {})", "count({} > {})"]
     forms += ["sum({}, {})", "average({}, {})", "max({}, {})", "min({}, {})", "abs({})", "growth({}, {})"]
     forms += ["cagr({}, {}, 3)", "percent({})", "ratio({})", "days({})"]

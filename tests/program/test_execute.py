@@ -40,6 +40,14 @@ FACTS = facts(
         ("profit / shares * shares", "480", "USD"),
         ("profit * rate", "120", "USD"),
         ("profit * (1 - ratio(rate))", "360", "USD"),
+        ("profit * (1 - rate)", "360", "USD"),
+        ("sales / (1.0 + rate)", "960", "USD"),
+        ("profit * (1 + growth(sales, profit))", "1200", "USD"),
+        ("1 - profit / sales", "0.6", "ratio"),
+        ("100 - rate", "75", "percent"),
+        ("rate + 1", "26", "percent"),
+        ("rate - percent(1)", "-75", "percent"),
+        ("count(rate > 1, 1 < rate)", "2", "count"),
         ("percent(profit / sales) - rate", "15", "percent"),
         ("days(365 * profit / sales)", "146", "days"),
         ("growth(sales, profit)", "150", "percent"),
@@ -118,6 +126,18 @@ def test_steps_show_each_named_part_in_words_and_figures():
         "cost = sales - profit = 1,200 - 480 = $720",
         "cost / sales = 720 / 1,200 = 60%",
     ]
+
+
+@pytest.mark.parametrize(
+    ("program", "step"),
+    [
+        ("profit * (1 - rate)", "profit × (1 - rate) = 480 × (1 - 25%) = $360"),
+        ("rate + 1", "rate + 1% = 25% + 1% = 26%"),
+        ("rate - percent(0.5)", "rate - 50% = 25% - 50% = -25%"),
+    ],
+)
+def test_steps_tell_the_whole_from_points(program, step):
+    assert steps(run(program, FACTS), lambda fact: fact.label) == [step]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tieout.plan.companies import Directory
 from tieout.plan.market import is_market_measure
 from tieout.plan.question import read_question
 from tieout.program import definitions
-from tieout.program.definitions import find, house_metrics, symbol_of
+from tieout.program.definitions import house_metrics, key_of, symbol_of
 from tieout.program.metrics import METRICS, NAMES, Metrics, title_of
 from tieout.store.definitions import Definitions
 
@@ -43,6 +43,11 @@ class House:
             raise InputError(f"Questions use {name!r} to say what to do, or for when: choose another name.")
         with self._store.editing() as formulas:
             if earlier := _stored_name(name, formulas):
+                if earlier.casefold() != name.casefold():
+                    raise InputError(
+                        f'A question could not tell "{name}" from your definition "{earlier}": '
+                        f'define "{earlier}" to change it, remove it first, or choose another name.'
+                    )
                 del formulas[earlier]
             formulas[name] = formula
             metrics = house_metrics(formulas)
@@ -68,8 +73,8 @@ class House:
 
 def _stored_name(name: str, formulas: Mapping[str, str]) -> str | None:
     """The definition that goes by a name, however that is spelled."""
-    symbol = find(name, house_metrics(formulas))
-    return next((each for each in formulas if symbol_of(each) == symbol), None)
+    symbol = symbol_of(name)
+    return next((each for each in formulas if key_of(each) == key_of(name) or symbol_of(each) == symbol), None)
 
 
 def _check_others(metrics: Metrics) -> None:

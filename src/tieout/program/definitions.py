@@ -16,6 +16,7 @@ from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.models.words import stem, words
 from tieout.program.execute import run
+from tieout.program.fractions import with_explicit_fractions
 from tieout.program.functions import OF_QUANTITIES
 from tieout.program.metrics import BUILT_IN, METRICS, NAMES, SIGNS, Metric, Metrics, aliases_of, operands, title_of
 from tieout.program.syntax import parse
@@ -39,8 +40,8 @@ def key_of(name: str) -> Key:
 
 
 def symbol_of(name: str) -> str:
-    """How a formula writes a name. Each name of a built-in line or metric has that one's symbol."""
-    return _built_in().get(key_of(name)) or "_".join(_words(name)).replace(".", "_")
+    """How a formula writes a definition's name. One that replaces a built-in line or metric has that one's symbol."""
+    return _replaceable().get(key_of(name)) or "_".join(_words(name)).replace(".", "_")
 
 
 def term_of(symbol: str) -> str:
@@ -50,11 +51,11 @@ def term_of(symbol: str) -> str:
 
 def find(name: str, metrics: Metrics) -> str | None:
     """The symbol of the line, metric or house definition that has exactly this name."""
-    return _built_in().get(key_of(name)) or _coined(metrics).get(key_of(name))
+    return _coined(metrics).get(key_of(name)) or _built_in().get(key_of(name))
 
 
 def mentions(text: str, metrics: Metrics) -> Iterator[tuple[int, int, str]]:
-    """Where a text says a name that only a house definition has, and not as a part of some longer name."""
+    """Where a text says the name of a house definition that replaces nothing, and not inside some longer name."""
     coined = _coined(metrics)
     found = list(_WORD.finditer(text)) if coined else []
     ends = ((a.start(), b.end()) for n, a in enumerate(found) for b in found[n : n + _LONGEST_PHRASE])
@@ -69,8 +70,9 @@ def house_metrics(formulas: Mapping[str, str]) -> Metrics:
     """From each definition's formula, by its name."""
     if not formulas:
         return BUILT_IN
-    symbols = {**{key_of(name): symbol_of(name) for name in formulas}, **_built_in()}
-    return Metrics([_metric(name, formula, symbols) for name, formula in formulas.items()])
+    symbols = _built_in() | {key_of(name): symbol_of(name) for name in formulas}
+    as_written = Metrics([_metric(name, formula, symbols) for name, formula in formulas.items()])
+    return Metrics([_explicit(metric, as_written) for metric in as_written.house.values()])
 
 
 def check_name(name: str) -> None:
@@ -122,6 +124,23 @@ def _built_in() -> dict[Key, str]:
     return {key_of(alias): name for name in NAMES for alias in aliases_of(name)} | {key_of(n): n for n in NAMES}
 
 
+@cache
+def _replaceable() -> dict[Key, str]:
+    """The built-in names, short forms and initials. A looser alias may mean another figure to whoever defines it."""
+    return {
+        key: name
+        for key, name in _built_in().items()
+        if any(_is_short_for(key, key_of(full)) for full in (name, title_of(name)))
+        or key in (key_of("".join(word[0] for word in _words(alias))) for alias in aliases_of(name))
+    }
+
+
+def _is_short_for(short: Key, full: Key) -> bool:
+    """Whether the full name has all its letters, in order."""
+    letters = iter("".join(full))
+    return all(letter in letters for letter in "".join(short))
+
+
 def _coined(metrics: Metrics) -> dict[Key, str]:
     return {key_of(metric.title): symbol for symbol, metric in metrics.house.items() if symbol not in NAMES}
 
@@ -129,12 +148,23 @@ def _coined(metrics: Metrics) -> dict[Key, str]:
 def _metric(name: str, formula: str, symbols: Mapping[Key, str]) -> Metric:
     tree = _parsed(formula)
     for operand in operands(tree):
-        operand.id = symbols.get(key_of(operand.id), operand.id)
+        key = key_of(operand.id)
+        built_in = _built_in().get(key) if key == key_of(name) else None  # in its own formula, as for a replaced name
+        operand.id = built_in or symbols.get(key, operand.id)
     symbol, written = symbol_of(name), f"{name} = {formula}"
     if symbol in METRICS:
         return replace(METRICS[symbol], formula=tree, written=written)
     title = title_of(symbol) if symbol in LINES else name
     return Metric(symbol, title, (title,), tree, judgement=None, any_divisor=False, written=written)
+
+
+def _explicit(metric: Metric, metrics: Metrics) -> Metric:
+    sample = _Sample(metrics)
+    try:
+        sample.of_name(metric.name)
+        return replace(metric, formula=with_explicit_fractions(metric.formula, sample.units))
+    except ProgramError:
+        return metric  # it can give no figure, and `check` says why
 
 
 def _parsed(formula: str) -> ast.expr:
@@ -177,6 +207,7 @@ class _Sample:
     def __init__(self, metrics: Metrics) -> None:
         self.metrics = metrics
         self.figures = 0
+        self.units: dict[ast.expr, str | None] = {}  # of each part so far
 
     def of_name(self, name: str, within: tuple[str, ...] = ()) -> str | None:
         metric = self.metrics.meaning(name, within)
@@ -191,9 +222,10 @@ class _Sample:
 
     def _of(self, node: ast.expr, within: tuple[str, ...]) -> str | None:
         try:
-            return self._unit(node, within)
+            self.units[node] = self._unit(node, within)
         except UnitError as error:
             raise ProgramError(f"The units in {ast.unparse(node)} do not fit. {_in_words(str(error))}") from error
+        return self.units[node]
 
     def _unit(self, node: ast.expr, within: tuple[str, ...]) -> str | None:
         match node:

@@ -14,7 +14,7 @@ from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.program import functions, units
 from tieout.program.functions import Labels
-from tieout.program.syntax import number_of, parse
+from tieout.program.syntax import number_of, parse, starts_from_one
 
 Value = Quantity | bool | Labels | Mapping[str, Quantity]
 _Kind = TypeVar("_Kind")
@@ -99,7 +99,10 @@ class _Machine:
             case ast.UnaryOp(operand=operand):
                 return not self._as(bool, operand)
             case ast.BinOp(left=left, op=sign, right=right):
-                return _ARITHMETIC[type(sign)](self._as(Quantity, left), self._as(Quantity, right))
+                first, second = self._as(Quantity, left), self._as(Quantity, right)
+                if second.unit == "percent" and starts_from_one(node):
+                    first = self.values[left] = units.as_percent(first)
+                return _ARITHMETIC[type(sign)](first, second)
             case ast.Compare(left=left, ops=[sign], comparators=[right]):
                 order = functions.compare(self._as(Quantity, left), self._as(Quantity, right))
                 return bool(_COMPARISONS[type(sign)](order, 0))

@@ -8,10 +8,12 @@ from tieout.core.quantity import Quantity
 from tieout.program.execute import Result
 from tieout.program.figures import SCALE_WORDS, Style, spell
 from tieout.program.syntax import number_of
+from tieout.program.units import NUMBER
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "×", ast.Div: "/", ast.And: "and", ast.Or: "or"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: "≤", ast.Gt: ">", ast.GtE: "≥", ast.Eq: "equals", ast.NotEq: "differs from"}
 _UNIT_FUNCTIONS = ("percent", "ratio", "days")  # they only name the unit, which the value shows
+_POINTS = (NUMBER, "percent")  # the units of a term, and of its sum
 _LOOSE, _SUM, _PRODUCT, _TIGHT = range(4)
 
 
@@ -57,6 +59,10 @@ class _Writer:
     def _is_operand(self, node: ast.expr) -> bool:
         return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Name)
 
+    def _unit(self, node: ast.expr) -> str | None:
+        value = self.result.values[node]
+        return value.unit if isinstance(value, Quantity) else None
+
     def _spelled(self, quantity: Quantity) -> str:
         return spell(quantity, Style(self.scale if abs(quantity.value) >= 10**self.scale / 100 else 0))
 
@@ -85,18 +91,25 @@ class _Writer:
             text, binds = self._write(child, leaf)
             return text if binds >= needs else f"({text})"
 
+        def term(child: ast.expr, needs: int) -> str:
+            is_in_points = isinstance(child, ast.Constant) and (self._unit(child), self._unit(node)) == _POINTS
+            return part(child, needs) + "%" * is_in_points
+
         match node:
             case ast.Constant():
                 return f"{number_of(node):,f}", _TIGHT
+            case ast.BinOp(left=left, op=ast.Add() | ast.Sub() as sign, right=right):
+                return f"{term(left, _SUM)} {_SIGNS[type(sign)]} {term(right, _PRODUCT)}", _SUM
             case ast.BinOp(left=left, op=sign, right=right):
-                binds = _SUM if isinstance(sign, ast.Add | ast.Sub) else _PRODUCT
-                return f"{part(left, binds)} {_SIGNS[type(sign)]} {part(right, binds + 1)}", binds
+                return f"{part(left, _PRODUCT)} {_SIGNS[type(sign)]} {part(right, _TIGHT)}", _PRODUCT
             case ast.UnaryOp(op=sign, operand=operand) if not isinstance(operand, ast.Name):
                 return f"{'-' if isinstance(sign, ast.USub) else 'not '}{part(operand, _TIGHT)}", _TIGHT
             case ast.Compare(left=left, ops=[sign], comparators=[right]):
                 return f"{part(left, _SUM)} {_RELATIONS[type(sign)]} {part(right, _SUM)}", _LOOSE
             case ast.BoolOp(op=sign, values=values):
                 return f" {_SIGNS[type(sign)]} ".join(part(value, _SUM) for value in values), _LOOSE
+            case ast.Call(func=ast.Name(id="percent"), args=[ast.Constant() as fraction]):
+                return f"{number_of(fraction).scaleb(2):,f}%", _TIGHT
             case ast.Call(func=ast.Name(id=name), args=[only]) if name in _UNIT_FUNCTIONS:
                 return self._write(only, leaf)
             case ast.Call(func=ast.Name(id="growth"), args=[new, old]):

@@ -35,6 +35,14 @@ def numbers_in(formula: str) -> set[Decimal]:
     return {number_of(node) for node in constants if not isinstance(node.value, str)}
 
 
+def starts_from_one(node: ast.expr) -> bool:
+    """Whether it is `1 + x` or `1 - x`. Before a percentage that 1 is the whole; any other number is in points."""
+    match node:
+        case ast.BinOp(left=ast.Constant() as first, op=ast.Add() | ast.Sub()):
+            return number_of(first) == 1
+    return False
+
+
 def _check(node: ast.AST, source: bytes, depth: int) -> None:
     if depth > DEEPEST:
         raise ProgramError(f"The formula nests over {DEEPEST} levels deep: simplify it.")
