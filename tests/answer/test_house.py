@@ -1,9 +1,13 @@
 import pytest
 
 from tieout import InputError, Library, ProgramError
+from tieout.store.database import Database
+from tieout.store.definitions import Definitions
 
 M = 10**6
 OWNER = "net_income + depreciation_amortization - capex"
+RATE = 37.3 / 169.6  # the effective tax rate
+GROWTH = 1284.6 / 1172.3 - 1
 
 
 @pytest.fixture
@@ -60,6 +64,81 @@ def test_the_forms_of_a_formula(house, name, formula, value):
     assert house.export(answer).startswith(b"PK")
 
 
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("operating_income * (1 - effective_tax_rate)", 186.6 * M * (1 - RATE)),
+        ("operating_income * (-effective_tax_rate + 1)", 186.6 * M * (1 - RATE)),
+        ("operating_income * (1 - ratio(effective_tax_rate))", 186.6 * M * (1 - RATE)),
+        ("revenue * (1 + growth(revenue, prior(revenue)))", 1284.6 * M * (1 + GROWTH)),
+        ("revenue / (growth(revenue, prior(revenue)) + 1)", 1172.3 * M),
+        ("(1 + revenue_growth) * (1 + revenue_growth) - 1", 100 * ((1 + GROWTH) ** 2 - 1)),
+        ("effective_tax_rate - 1", 100 * (RATE - 1)),
+        ("effective_tax_rate - 0.21", 100 * RATE - 21),
+        ("effective_tax_rate - 21 / 100", 100 * RATE - 21),
+        ("1 + 0.05 - effective_tax_rate", 105 - 100 * RATE),
+        ("max(effective_tax_rate, 0.25)", 25),
+        ("revenue * (1 - either(percent(deposits / revenue), 0.25))", 0.75 * 1284.6 * M),
+        ("revenue * (1 - either(percent(deposits / revenue), 25))", 0.75 * 1284.6 * M),
+        ("100 - effective_tax_rate", 100 - 100 * RATE),
+        ("effective_tax_rate - 5", 100 * RATE - 5),
+        ("eps - 0.21", 2.5),
+    ],
+)
+def test_a_number_beside_a_percentage_means_what_an_analyst_means(house, formula, value):
+    house.define("house figure", formula)
+    answer = house.ask("What was the house figure in 2024?")
+    assert float(answer.value or "nan") == pytest.approx(value), answer.text
+    assert house.export(answer).startswith(b"PK")  # which runs the program again, from its text alone
+
+
+def test_a_question_keeps_its_points(house):
+    assert house.ask("Was the tax rate above 1% in 2024?").value == "yes"
+    assert float(house.ask("What was the tax rate plus 1 in 2024?").value) == pytest.approx(100 * RATE + 1)
+
+
+def test_definitions_that_were_stored_earlier_answer(tmp_path, demo_10k):
+    database = Database(tmp_path / "old")
+    with Definitions(database.connections).editing() as formulas:
+        formulas["taxed profit"] = "operating_income * (1 - effective_tax_rate)"
+        formulas["cash burn"] = "-cash_burn"
+        formulas["burn rate"] = "cash_burn / 4"
+    database.close()
+    with Library(tmp_path / "old") as library:
+        names = "taxed profit", "cash burn", "burn rate", "free cash flow"
+        values = [float(library.ask(f"What was {name} in 2024?", demo_10k).value) for name in names]
+    assert values == pytest.approx([186.6 * M * (1 - RATE), -130.4 * M, -32.6 * M, 130.4 * M])
+
+
+def test_a_loose_alias_is_a_metric_of_its_own(house):
+    assert house.define("cash burn", "capex - operating_cash_flow").replaces is None
+    assert house.ask("Cash burn in 2024?").value == -130_400_000
+    assert house.table("cash burn", "Tarnwick", "FY2024").blocks[0].rows[0].cells[0].value == -130_400_000
+    assert house.ask("Free cash flow in 2024?").value == 118 * M
+    house.undefine("cash burn")
+    with pytest.raises(InputError, match="no house definition named cash burn"):
+        house.undefine("cash burn")
+    assert [each.name for each in house.definitions()] == ["FCF", "owner earnings"]
+
+
+@pytest.mark.parametrize(("name", "replaced"), [("COGS", "cost of revenue"), ("debt", "total debt"), ("sales", None)])
+def test_only_a_short_form_replaces_a_built_in(library, name, replaced):
+    assert library.define(name, "revenue - capex").replaces == replaced
+
+
+@pytest.mark.parametrize("name", ["owner earnings", "economic profit", "cash earnings", "normalized net income"])
+def test_a_name_that_is_not_defined_is_not_the_line_in_it(house, name):
+    house.undefine("owner earnings")
+    for question in (f"{name.title()} in 2024?", f"What were {name} in 2024?", f"Tarnwick's {name} growth in 2024"):
+        assert house.ask(question).status == "abstained", question
+    assert house.table(name, "Tarnwick", "FY2024").blocks[0].rows[0].cells[0].value is None
+
+
+@pytest.mark.parametrize("name", ["net earnings", "owners' equity", "dilutd EPS", "consolidated revenue"])
+def test_a_word_that_belongs_to_a_name_does_not_hide_it(demo_library, name):
+    assert demo_library.ask(f"What was Tarnwick's {name} in 2024?").program
+
+
 def test_a_missing_line_is_not_taken_for_zero(house):
     house.define("war chest", "total_debt + deposits")
     assert house.ask("What was the war chest in 2024?").status == "abstained"
@@ -96,12 +175,16 @@ def test_a_change_reaches_a_library_that_is_already_open(house):
         ("FY2024", "revenue", "choose another name"),
         ("enterprise value", "equity + net_debt", "comes from the market"),
         ("=cmd", "revenue", "cannot be a name"),
+        ("owner earning", "revenue", 'could not tell .* "owner earnings"'),
+        ("owner_earnings", "revenue", 'could not tell .* "owner earnings"'),
+        ("free cash flow", "revenue", 'could not tell .* "FCF"'),
         ("owner earnings", "shares_diluted", "would break the definition owner yield"),
     ],
 )
 def test_a_refused_definition_names_its_cause_and_changes_nothing(library, name, formula, cause):
     library.define("owner earnings", OWNER)
     library.define("owner yield", "percent(owner_earnings / revenue)")
+    library.define("FCF", "operating_cash_flow - capex")
     before = library.definitions()
     with pytest.raises((InputError, ProgramError), match=cause):
         library.define(name, formula)

@@ -17,6 +17,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
 from tieout.core.settings import fraction
+from tieout.plan.index import terms_of
 from tieout.plan.planner import MOST_TURNS, Plan, Planner
 from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.verify.gate import vouch
@@ -47,7 +48,7 @@ class Asker:
             return declining.declined(reason)
         if _ASKS_IF_USEFUL.search(text) and (reason := declining.inapplicable(plan.companies[0])):
             return vouch(_not_useful(reason, plan), plan, False)
-        answers = [_by_program(plan, in_words), quoted(plan, entries, in_words)]
+        answers = [_by_program(plan, in_words), _by_quotation(plan, entries, in_words)]
         is_meaningless = plan.best is not None and bool(plan.best.problem) and min_confidence > 0
         on_a_page = None if is_meaningless or in_words > 0.9 else excerpted(plan, earlier)
         if on_a_page and on_a_page.confidence >= min_confidence:
@@ -71,6 +72,15 @@ def _not_useful(reason: str, plan: Plan) -> Answer:
     books = plan.companies[0].books
     fact = (books.lines.get("net_interest_income") or books.lines["deposits"]).facts[0]
     return Answer(status="answered", text=reason, confidence=BY_RULE, citations=(cite_fact(fact, books.sentences),))
+
+
+def _by_quotation(plan: Plan, entries: Sequence[Entry], in_words: float) -> Answer | None:
+    """Where a question only names a figure, a sentence on the plain line does not stand for a qualified one."""
+    answer, question, linker = quoted(plan, entries, in_words), plan.question, plan.companies[0].linker
+    if answer and question.content <= question.line_names | linker.qualifiers:
+        said = linker.explain(terms_of(answer.text))
+        return answer if linker.qualifiers - question.line_names <= said.keys() else None
+    return answer
 
 
 def _by_program(plan: Plan, in_words: float) -> Answer | None:

@@ -5,6 +5,7 @@ from calendar import month_name
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import count, filterfalse, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from tieout.ledger.clues import Clue
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
-from tieout.plan.index import Index, Target, Terms, terms_of
+from tieout.plan.index import NOTHING, Index, Target, Terms, terms_of
 from tieout.plan.lexicon import MEANINGS, phrases_in
 from tieout.plan.question import Question
 
@@ -90,6 +91,39 @@ class Linker:
     def explain(self, said: Terms) -> dict[int, float]:
         """The places that some printed terms account for."""
         return {place: b.strength for b in self._weakest_first if b.terms <= said for place in b.places}
+
+    @cached_property
+    def qualifiers(self) -> frozenset[int]:
+        """The places of the words that stand right before the name of a line or metric, and so may make it another."""
+        question = self.question
+        firm = [place for place in question.content - question.negated if not question.tokens[place].aside]
+        own = [place for place in firm if not question.tokens[place].inherited]
+        return frozenset(p for p in own or firm if question.tokens[p].kind == "word" and p + 1 in question.line_names)
+
+    @cached_property
+    def stray_qualifiers(self) -> frozenset[int]:
+        """Those that, with the name after them, name nothing."""
+
+        def is_known(place: int) -> bool:
+            matches = self.link([place, *takewhile(self.question.line_names.__contains__, count(place + 1))])
+            return any(m.explained.get(place + 1, 0) > 0.55 and self._is_in_name(place, m) for m in matches)
+
+        return frozenset(filterfalse(is_known, self.qualifiers))
+
+    def _is_in_name(self, place: int, match: Match) -> bool:
+        """Whether a word is a part of a target's name, most of which is said."""
+        target, own = match.target, self.question.tokens[place].stem
+        if target.name and own in target.heading | target.context:
+            return True  # the line is printed with that word, or the metric is worked out from it
+        if own in target.label | target.path | target.qualifier:
+            return match.precision > 0.7
+        # A mere likeness must complete the label, word for word.
+        bridges = [bridge for bridge in self.bridges if bridge.terms <= target.label]
+        return any(
+            target.label - LIGHT <= NOTHING.union(*(other.terms for other in bridges if not other.terms > alike.terms))
+            for alike in bridges
+            if place in alike.places
+        )
 
     def likeness(self, matches: Sequence[Match]) -> list[float]:
         """For each token, how close in meaning the closest word of some targets is."""

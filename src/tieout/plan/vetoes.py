@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
@@ -47,6 +48,11 @@ def check_meaning(candidate: Candidate, result: Result) -> None:
                 f"The question's amount is in {asked} and the filing's is not, with no rate to join them."
             )
     check_divisors(candidate.measure.metric, result)
+    for places in _qualified_names(candidate):
+        raise ProgramError(
+            f'No figure fits the words "{question.words(places)}": '
+            f'leave out "{question.words(places[:1])}", or save what you mean with `tieout define`.'
+        )
 
 
 def check_divisors(metric: Metric | None, result: Result) -> None:
@@ -65,6 +71,21 @@ def _ignores_an_adjustment(candidate: Candidate) -> bool:
     firm = (place for place in question.content - question.negated if not question.tokens[place].aside)
     unaccounted = {question.tokens[place].text.lower() for place in firm if measure.explained.get(place, 0) < 0.9}
     return measure.kind == "name" and not unaccounted.isdisjoint(_ADJUSTING)
+
+
+def _qualified_names(candidate: Candidate) -> Iterator[list[int]]:
+    """The places of each name of a line or metric, with a word before it that makes it another figure."""
+    measure, names = candidate.measure, candidate.question.line_names
+    if measure.kind in ("sentence", "sum", "difference"):
+        return  # the sentence, or the other term, may be what the word means: "net buybacks, less issuances"
+    for match in (m for m in measure.matches if m.target.name or (m.target.fact and m.target.fact.line)):
+        for place in candidate.linker.stray_qualifiers - candidate.used:
+            name = sorted(p for p in names - {place} if match.explained.get(p, 0) > 0.75)
+            # A question that says the name twice is spelling out what it means.
+            is_said_once = name[:1] == [place + 1] and names >= {*range(name[0], name[-1])}
+            is_of_a_part = measure.kind == "segment" or measure.explained.get(place, 0) > match.explained.get(place, 0)
+            if is_said_once and not (is_of_a_part and place in measure.explained):
+                yield [place, *name]
 
 
 def _is_no_part(candidate: Candidate, result: Result) -> bool:
