@@ -13,6 +13,7 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
 from tieout.core.answer import Answer, Citation, PlannerChoice, Turn
 from tieout.core.errors import InputError
+from tieout.export.files import writing
 from tieout.export.records import to_record
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def ask(
         raise InputError("A question and --batch were both given: choose one.")
     if output and question is None:
         raise InputError("-o saves one answer: give its question.")
-    with open_library(location) as library:
+    with open_library(location, output, scope) as library:
         with progress_bar() as bar:
             bar.add_task("Reading", total=None)
             names = [entry.name for entry in library.list(scope)] if scope else None
@@ -60,7 +61,8 @@ def ask(
         else:
             answer = show_answer(library.ask(question, names, planner=planner), as_json)
             if output:
-                library.export(answer, output, question=question)
+                with writing(output):
+                    library.export(answer, output, question=question)
                 notify(f"Wrote {output}.")
             if answer.status != "answered":
                 raise typer.Exit(NEGATIVE)

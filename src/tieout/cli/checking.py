@@ -48,13 +48,13 @@ def check(
         raise InputError("There must be one thing to check: give a text, --file or --batch.")
     if batch and (output or question):
         raise InputError("--output and --question are for one text: leave them out of a batch.")
-    if output and (output.suffix.lower() not in (".html", ".htm") or (file and output.resolve() == file.resolve())):
+    if output and output.suffix.lower() not in (".html", ".htm"):
         raise InputError("The report is a page of its own: give --output a new name that ends in .html.")
-    if file:
-        from tieout.verify.drafts import text_of_draft
+    with open_library(location, output, filter(None, (file, *(scope or ())))) as library:
+        if file:
+            from tieout.verify.drafts import text_of_draft
 
-        text = text_of_draft(file)
-    with open_library(location) as library:
+            text = text_of_draft(file)
         with progress_bar() as bar:
             bar.add_task("Checking", total=None)
             names = [entry.name for entry in library.list(scope)] if scope else None

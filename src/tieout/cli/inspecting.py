@@ -10,6 +10,7 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
 from tieout.core.errors import InputError
 from tieout.core.fact import Fact
+from tieout.export.inputs import keep_inputs
 from tieout.export.records import to_record
 
 
@@ -24,7 +25,7 @@ def facts(
     """Show every number that was read, with its meaning and its place."""
     if as_json and output:
         raise InputError("--json and --output were both given: choose one.")
-    with open_library(location) as library:
+    with open_library(location, output, scope) as library:
         found = library.facts(scope)
     if output:
         from tieout.export.facts import write_facts
@@ -93,6 +94,7 @@ def overlay(
     from tieout.export.files import replacing
     from tieout.read.pdf.overlay import draw_page
 
+    keep_inputs(output, [file])
     image = draw_page(file.read_bytes(), page)
     with replacing(output) as temporary:
         image.save(temporary, "PNG")

@@ -1,9 +1,13 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from tieout.export.inputs import keep_inputs
 
 if TYPE_CHECKING:
     from tieout.library import Library
@@ -24,7 +28,14 @@ TableFile = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 
 
-def open_library(location: str | None) -> "Library":
+@contextmanager
+def open_library(
+    location: str | None, output: Path | None = None, inputs: Iterable[str | Path] | None = None
+) -> Iterator["Library"]:
+    """A command with `-o` gives its output and all that it reads, so that no input is ever overwritten."""
     from tieout.library import Library
 
-    return Library(location)
+    with Library(location) as library:
+        if output:
+            keep_inputs(output, inputs or (), library.list)
+        yield library

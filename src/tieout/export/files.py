@@ -18,15 +18,26 @@ def replacing(path: Path) -> Iterator[Path]:
     """A file to write beside `path`, which takes its place only if the writing succeeds."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{token_hex(8)}{target.suffix}")
-    try:
+    with writing(path):
         draft.touch()
         try:
             yield draft
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path | str) -> Iterator[None]:
+    """Turn a failure of the disk into an InputError. Even a workbook in memory is made through temporary files."""
+    from lxml.etree import SerialisationError
+
+    try:
+        yield
     except OSError as error:
         raise InputError(f"Cannot write {path} ({error.strerror or error}): choose another place for it.") from error
+    except SerialisationError as error:
+        raise InputError(f"Cannot write {path} ({error}): make room in the temporary folder, or set TMPDIR.") from error
 
 
 def printable(text: str) -> str:
