@@ -36,14 +36,16 @@ export function App() {
 
 function Workbench() {
   const route = useRoute();
-  const page = PAGES.has(route.page) ? route.page : "ask";
+  // A workbook links to a figure as #/source/ID, which opens it beside the library.
+  const linked = route.page === "source" ? route.item : undefined;
+  const page = linked ? "library" : PAGES.has(route.page) ? route.page : "ask";
   const Page = PAGES.get(page) ?? Ask;
   const [trail, setTrail] = useState<Trail>();
   const viewing = useMemo(() => ({ shown: trail?.leads[trail.at]?.id, open: setTrail }), [trail]);
   const main = useRef<HTMLElement>(null);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a source belongs to the page that opened it
-  useEffect(() => setTrail(undefined), [page, route.item]);
+  useEffect(() => setTrail(linked ? { leads: [{ id: linked }], at: 0 } : undefined), [page, route.item]);
 
   return (
     <TrailContext value={viewing}>

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from tieout.books.books import Books
 from tieout.books.item import Item, agree, derived
-from tieout.books.joining import JoinedRow
+from tieout.books.joining import JoinedRow, Printing
 from tieout.books.printed import PrintedStatement
 from tieout.core.citations import cite_fact, qualifications
 from tieout.core.errors import InputError
@@ -64,7 +64,7 @@ def _rows(books: Books, kind: StatementKind, columns: Sequence[Column]) -> Itera
         if isinstance(each, Heading):
             yield StatementRow(label=each.label, level=each.level, total=False, cells=(TableCell(),) * len(columns))
         else:
-            cells = _Cells(books, each, rows)
+            cells = _Cells(books, each, rows, _turn(each.printing, sources[0], rows))
             yield StatementRow(
                 label=each.printing.row.first.label,
                 level=len(each.path),
@@ -77,6 +77,23 @@ def _precedence(statement: PrintedStatement, books: Books, kind: StatementKind) 
     return books.sources.ages[statement.ledger.name], books.statements[kind].index(statement)
 
 
+def _turn(printing: Printing, latest: PrintedStatement, rows: Sequence[JoinedRow]) -> int:
+    """-1 for a row that the latest statement lacks, where that turns the sign of the rows that it is summed with."""
+    own = printing.statement
+    turns = {
+        fact.id: row.signs[row.by_statement[own]] * row.signs[row.by_statement[latest]]
+        for row in rows
+        if own is not latest and own in row.by_statement and latest in row.by_statement
+        for fact in row.by_statement[own].row.figures.values()
+    }
+    if printing.row.first.id in turns or -1 not in turns.values():
+        return 1
+    for each in own.sums.values():
+        for sign in (sign for sign, fact in each.parts if fact in printing.row.figures.values()):
+            return -1 if {turns.get(fact.id) for other, fact in each.parts if other == sign} - {None} == {-1} else 1
+    return 1
+
+
 def _fact(row: JoinedRow, part: Part) -> Fact | None:
     printing = row.by_statement.get(part.statement)
     return printing.row.figures.get(part.when) if printing else None
@@ -85,8 +102,9 @@ def _fact(row: JoinedRow, part: Part) -> Fact | None:
 class _Cells:
     """Those of one row."""
 
-    def __init__(self, books: Books, placed: Placed, rows: Sequence[JoinedRow]) -> None:
+    def __init__(self, books: Books, placed: Placed, rows: Sequence[JoinedRow], turn: int) -> None:
         self.books, self.row, self.rows, self.latest = books, placed.row, rows, placed.printing
+        self.sign = turn * self.row.signs[self.latest]  # that of the printings whose figures are shown unturned
         self.item = Item(placed.row.facts, books.sources)
 
     def under(self, column: Column) -> TableCell:
@@ -112,7 +130,7 @@ class _Cells:
     def _printed(self, part: Part, fact: Fact) -> Bound:
         """With the sign of the latest printing, and a note where another document gives another figure."""
         printing = self.row.by_statement[part.statement]
-        bound = Bound(fact.id) if self.row.signs[printing] == self.row.signs[self.latest] else -Bound(fact.id)
+        bound = Bound(fact.id) if self.row.signs[printing] == self.sign else -Bound(fact.id)
         label = fact.label if printing.words != self.latest.words else None
         others = {other.text: other for other, _ in self.row.by_period[part.when] if not agree(other, fact)}
         notes = [f"{fact.document} calls it {label}."] if label else []

@@ -1,6 +1,5 @@
 """Turns every table of a document into facts."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,9 +13,9 @@ from tieout.ledger.tables.contents import is_a_list
 from tieout.ledger.tables.facts import FactReader
 from tieout.ledger.tables.lines import read_lines
 from tieout.ledger.tables.panels import Panel, continue_headers, read_panels
+from tieout.ledger.tables.primary import settle_statements, with_entities
 from tieout.ledger.tables.scales import infer_scales, standing_declarations
 from tieout.ledger.tables.setting import Setting, follows_directly, is_excerpt, setting_of
-from tieout.ledger.tables.statements import keep_primary
 from tieout.ledger.tables.timeline import Timeline
 
 _FAULTS = (ArithmeticError, LookupError, ValueError)
@@ -50,8 +49,9 @@ def interpret_tables(document: Document, profile: Profile, name: str, digest: st
             read.facts += reader.facts(table, layout.panels, layout.setting, standing[layout.block])
             read.tables.append(table)
     read.notices += reader.notices
-    rows = Counter(source for source, _ in {(fact.source, fact.position[0]) for fact in read.facts})
-    read.tables = keep_primary(read.tables, rows)
+    names = {node_id("t", digest, blocks[each.block].place): each.setting.company for each in layouts}
+    read.tables = with_entities(read.tables, names, profile.company)
+    read.tables = settle_statements(read.tables, _row_labels(read.facts), by_rows=timeline.is_known)
     read.facts = infer_scales(read.facts, reader.unscaled, read.tables, blocks)
     return read
 
@@ -95,6 +95,13 @@ def _table(block: Block, layout: Layout, digest: str) -> Table:
         statement=layout.setting.statement,
         entity="Parent company" if layout.setting.parent_only else "",
     )
+
+
+def _row_labels(facts: Iterable[Fact]) -> dict[str, list[str]]:
+    labels: dict[str, list[str]] = {}
+    for (source, _), label in {(fact.source, fact.position[0]): fact.label for fact in facts}.items():
+        labels.setdefault(source, []).append(label)
+    return labels
 
 
 def _header_dates(layouts: Iterable[Layout], profile: Profile) -> Iterator[date]:

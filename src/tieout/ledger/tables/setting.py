@@ -8,6 +8,7 @@ from itertools import takewhile
 from tieout.core.document import Block
 from tieout.core.ledger import Profile, Statement
 from tieout.ledger.periods import Mention, find_periods
+from tieout.ledger.profile.company import LEGAL_NAME, is_proper
 from tieout.ledger.sentences import split_sentences
 from tieout.ledger.tables.declarations import Declared, declarations_in, declared_by
 from tieout.ledger.tables.panels import Panel
@@ -36,6 +37,7 @@ class Setting:
     periods: Sequence[Mention]  # those that the captions and the introduction name
     statement: Statement | None
     parent_only: bool
+    company: str  # the one whose name stands over it, if any
 
 
 def follows_directly(blocks: Sequence[Block], earlier: int, index: int) -> bool:
@@ -74,7 +76,10 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
         periods=[mention for text in dated for mention in _periods_in(text, profile)],
         statement=statement_of(title, [line.label for line in panel.lines]) if is_whole else None,
         parent_only=is_parent_only((title, *captions), section, recent),
+        company=next(filter(None, map(_company_in, captions if named else ())), ""),
     )
+    if before and before.statement == "balance_sheet" and any("ended" in text.lower() for text in panel.captions):
+        before = replace(before, statement=None)
     return _continued(setting, before) if before and not introduction and not setting.statement else setting
 
 
@@ -89,6 +94,12 @@ def _continued(setting: Setting, before: Setting) -> Setting:
         declared=setting.declared.over(before.declared),
         periods=setting.periods or before.periods,
     )
+
+
+def _company_in(caption: str) -> str:
+    name = LEGAL_NAME.match(caption)
+    is_alone = name and re.fullmatch(r"(?i)(?:,? (?:and|&) .{0,30}subsidiar\w+.{0,12})?", caption[name.end() :])
+    return name[0] if name and is_alone and is_proper(name[0]) else ""
 
 
 def _words_on_page(

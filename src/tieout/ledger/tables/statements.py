@@ -1,11 +1,10 @@
-"""Recognising the primary statements, and whose they are."""
+"""What a table's title says: which statement it is, and whether it is the parent's alone."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
 
-from tieout.core.ledger import Statement, Table
+from tieout.core.ledger import Statement
 from tieout.ledger.tables.wording import without_period_and_unit
 
 _RESULT = r"(?:\((?:loss|income)\) ?/? ?)?(?:net )?(?:income|earnings|operations|loss|profit (?:or|and) loss)"
@@ -23,7 +22,9 @@ _NAMES: dict[Statement, str] = {
 _SCOPE = re.compile(
     r"\b(?:condensed|consolidated|combined|interim|group|parent|company|only|separate|standalone|continued)\b"
 )
-_OWNER = r"(?:.{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: —–-]+|[\d.]+ )?"
+_NUMBERED = r"(?:table |exhibit |schedule )?[\d.]+[ :–—-]+"
+_NAMED = r".{0,80}(?:inc|corporation|corp|plc|ltd|limited|subsidiaries|companies|co|statements)[.,: —–-]+"
+_OWNER = rf"(?:{_NAMED}|{_NUMBERED})?"
 _TITLES = {
     statement: re.compile(rf"{_OWNER}(?:and )?(?:{name})(?:\W+(?:assets|liabilities.*))?")
     for statement, name in _NAMES.items()
@@ -36,7 +37,6 @@ _PARENT = re.compile(
     re.IGNORECASE,
 )
 _BOTH = re.compile(r"\b(?:consolidated|group) (?:and|&) ", re.IGNORECASE)
-_NEARBY = 14  # blocks from one page of a statement to the next
 
 
 @lru_cache(maxsize=4096)
@@ -65,23 +65,3 @@ def is_parent_only(titles: Sequence[str], section: Sequence[str], recent: Sequen
     is_group = re.match(r"(?:condensed )?consolidated|group (?!inc)", titles[0], re.IGNORECASE)
     above = (*section, *recent) if statement_named(titles[0]) else section
     return not is_group and any(_PARENT.search(text) and not _BOTH.search(text) for text in above)
-
-
-def keep_primary(tables: Sequence[Table], sizes: Mapping[str, int]) -> list[Table]:
-    """Of the tables under a statement's title, the fullest run is the statement; the rest summarise it."""
-    runs: dict[tuple[Statement, bool], list[list[Table]]] = {}
-    for table in tables:
-        if table.statement:
-            kin = runs.setdefault((table.statement, table.parent_only), [])
-            if kin and table.block - kin[-1][-1].block <= _NEARBY:
-                kin[-1].append(table)
-            else:
-                kin.append([table])
-    primary = set()
-    for kin in runs.values():
-        weights = [
-            max(sizes[table.id] for table in run) * (1 + ("consolidated" in run[0].title.lower())) for run in kin
-        ]
-        best = next(run for run, weight in zip(kin, weights, strict=True) if weight >= 0.8 * max(weights))
-        primary |= {table.id for table in best}
-    return [table if table.id in primary else replace(table, statement=None) for table in tables]
