@@ -131,3 +131,9 @@ def test_years_before_a_change_of_year_end_are_as_the_filings_define_them(librar
         ("FY2024", "2024-12-31"),
     ]
     assert cells_of(income, "Revenues") == [802, 431, 905]
+
+
+def test_no_figure_enters_a_sum_twice(halvern):
+    debts = [fact.id for fact in halvern.facts() if fact.text == "2,217"]
+    with pytest.raises(tieout.ProgramError, match="counted twice"):
+        halvern.compute(f"{debts[0]} + {debts[1]}")

@@ -151,3 +151,32 @@ def test_a_calendar_of_weeks_is_shown_with_its_printed_dates(library, tmp_path):
     [block] = library.table("revenue", "Orvale", "FY2024").blocks
     assert block.calendar == "Fiscal year ends near the end of September (52 or 53 weeks)"
     assert block.columns[0].end == date(2024, 9, 28)
+
+
+def test_names_with_commas_between_them_are_a_row_each(demo_library):
+    asked = "cash, total debt, selling, general and administrative, and capex"
+    rows = demo_library.table(asked, "Tarnwick", "FY2024").blocks[0].rows
+    assert [row.metric for row in rows] == ["cash", "total debt", "selling, general and administrative", "capex"]
+    assert [row.cells[0].value for row in rows][:2] == [142_600_000, 375_000_000]
+
+
+@pytest.mark.parametrize(("printed", "notes"), [("171", 1), ("160", 0)])
+def test_a_formula_notes_the_filings_own_figure_where_that_differs(library, tmp_path, printed, notes):
+    body = f"""
+        CONSOLIDATED STATEMENTS OF CASH FLOWS
+        (In millions)
+        | Year ended December 31, 2024
+        Net cash provided by operating activities | $240
+        Purchases of property and equipment | (80)
+        Net cash used in investing activities | (80)
+        LIQUIDITY
+        (In millions)
+        | Year ended December 31, 2024
+        Proceeds from sales of equipment | $11
+        Free cash flow | {printed}
+    """
+    (tmp_path / "a.html").write_bytes(filing("Orvale Glass, Inc.", body))
+    library.add(tmp_path / "a.html")
+    [cell] = library.table("FCF", "Orvale", "FY2024").blocks[0].rows[0].cells
+    own = "The filing prints its own Free cash flow for fiscal 2024, $171 million (a). The formula gives $160 million."
+    assert (cell.value, cell.notes) == (160_000_000, (own,) * notes)

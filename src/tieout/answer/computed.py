@@ -9,6 +9,7 @@ from typing import Literal
 from tieout.answer.caveats import caveats
 from tieout.answer.wording import Wording
 from tieout.books.books import Books
+from tieout.books.namesakes import own_figure_notes
 from tieout.core.answer import Answer, Point
 from tieout.core.citations import cite_fact, qualifications
 from tieout.core.ledger import Fact
@@ -58,7 +59,10 @@ def points(candidate: Candidate, result: Result) -> Iterator[Point]:
 
 def from_candidate(candidate: Candidate, result: Result, confidence: float) -> Answer:
     books = [linker.index.books for linker in candidate.linkers]
-    answer = computed(result, books, Wording(candidate, result).text(), confidence, candidate.bound.notes)
+    notes, metric = list(candidate.bound.notes), candidate.measure.metric
+    if metric and (candidate.operation, candidate.measure.kind) == ("level", "name"):
+        notes += own_figure_notes(metric, candidate.spans[-1], result, books[0])
+    answer = computed(result, books, Wording(candidate, result).text(), confidence, notes)
     return replace(answer, series=tuple(points(candidate, result)))
 
 

@@ -13,6 +13,7 @@ from tieout.books.merging import merge_rows
 from tieout.books.printed import PrintedStatement, printed_statements
 from tieout.books.rows import follow_rows
 from tieout.books.sources import Sources, period_end
+from tieout.books.wording import Words, plain
 from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.core.statement import STATEMENTS, StatementKind
@@ -89,6 +90,15 @@ class Books:
     def items(self) -> list[Item]:
         """Every fact, with all the others that measure the same thing."""
         return merge_rows(self.rows, [row for rows in self.statement_rows.values() for row in rows], self.sources)
+
+    @cached_property
+    def named(self) -> dict[Words, list[Item]]:
+        """The items that tables print with nothing in their columns but a period, by the words of their labels."""
+        named = defaultdict(list)
+        for item in self.items:
+            for label in {fact.label for fact in item.facts if fact.origin == "table" and not fact.qualifier}:
+                named[plain(label)].append(item)
+        return named
 
     def item_of(self, fact: Fact) -> Item | None:
         """Its standard line, where it is one."""

@@ -90,5 +90,5 @@ def _show_block(block: TableBlock) -> None:
 
 def _is_telling(note: str) -> bool:
     """On how a figure was worked out. The filings' own footnotes would bury the table, so they are left to exports."""
-    starts = "House definition", "The closing balance", "Balances are", "A figure for"
-    return note.startswith(starts) or "figure is used" in note
+    starts = "House definition", "The closing balance", "Balances are", "A figure for", "The filing prints its own"
+    return note.startswith(starts) or "figure is used" in note or "on one basis" in note

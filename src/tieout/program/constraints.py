@@ -12,7 +12,7 @@ from tieout.program.execute import Result
 
 def check(result: Result) -> None:
     """Raise ProgramError, with the reason, where a result cannot be true to the accounts."""
-    for problem in (*_unequal_periods(result), *_impossible_quarters(result)):
+    for problem in (*_unequal_periods(result), *_impossible_quarters(result), *_counted_twice(result)):
         raise ProgramError(problem)
 
 
@@ -40,3 +40,27 @@ def _impossible_quarters(result: Result) -> Iterator[str]:
                 and (line.sign == "positive" or line.name == "revenue")
             ):
                 yield f"The derived {line.title} is negative, so the filings state it on different bases."
+
+
+def _counted_twice(result: Result) -> Iterator[str]:
+    """Two tables may print one figure, as a release and a report do."""
+    for node in ast.walk(result.tree) if len(result.facts) > 1 else ():
+        if isinstance(node, ast.BinOp | ast.Call):
+            sources: dict[object, str] = {}
+            for fact in (result.facts[name] for name in _added(node) if result.facts[name].value):
+                key = fact.label.lower(), fact.qualifier, fact.owner, fact.period, abs(fact.value)
+                if sources.setdefault(key, fact.source) != fact.source:
+                    yield f"{fact.label} would be counted twice, from two places that print it."
+
+
+def _added(node: ast.expr) -> list[str]:
+    match node:
+        case ast.Name(id=name):
+            return [name]
+        case ast.NamedExpr(value=inner):
+            return _added(inner)
+        case ast.BinOp(left=left, op=ast.Add(), right=right):
+            return _added(left) + _added(right)
+        case ast.Call(func=ast.Name(id="sum"), args=terms):
+            return [name for term in terms for name in _added(term)]
+    return []

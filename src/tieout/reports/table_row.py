@@ -12,6 +12,7 @@ from tieout.answer.wording import possessive
 from tieout.books.books import Books
 from tieout.books.companies import Company
 from tieout.books.comparing import on_one_basis
+from tieout.books.namesakes import own_figure_notes
 from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Span
@@ -164,7 +165,9 @@ class Row:
         is_loose = any(fact.origin != "table" or fact.end is None for fact in result.facts.values())
         if is_loose and measure.kind != "name" and not (self._asked(span) and self._is_chosen(result, span)):
             return _Outcome()
-        return self._dated(_Outcome(result, bound.notes), result, span)
+        is_metric = (reading.operation, measure.kind) == ("level", "name")
+        own = own_figure_notes(measure.metric, span, result, self.books) if measure.metric and is_metric else []
+        return self._dated(_Outcome(result, (*bound.notes, *own)), result, span)
 
     def _dated(self, outcome: _Outcome, result: Result, span: Span) -> _Outcome:
         """A count of shares or staff has a date of its own. One from well before the period's end is not its figure."""

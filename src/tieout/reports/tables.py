@@ -1,5 +1,6 @@
 """Metrics by periods by companies."""
 
+import re
 from collections.abc import Sequence
 
 from tieout.core.errors import InputError
@@ -26,7 +27,7 @@ def make_table(
     metrics, names = _listed(metrics, "metrics", MOST_METRICS), _listed(companies, "companies", MOST_COMPANIES)
     runs = read_periods(None if periods is None else _listed(periods, "periods", MOST_METRICS))
     directory = planner.directory_of(tuple(entries))
-    questions = {metric: _question(metric, directory) for metric in metrics}
+    questions = {metric: _question(metric, directory) for listed in metrics for metric in _each_of(listed, directory)}
     blocks = []
     for company in dict.fromkeys([company_named(name, directory) for name in names]):
         books = planner.index_of(company).books
@@ -49,6 +50,17 @@ def _listed(given: str | Sequence[str], what: str, most: int) -> list[str]:
     if len(items) > most or max(map(len, items)) > LONGEST_METRIC:
         raise InputError(f"A table takes {most} {what} at most, of up to {LONGEST_METRIC} characters: ask for less.")
     return list(dict.fromkeys(" ".join(each.encode(errors="replace").decode().split()) for each in items))
+
+
+def _each_of(text: str, directory: Directory) -> list[str]:
+    """Names with commas between them are so many rows. A name may have commas of its own."""
+    parts, names = [part.strip() for part in re.split("[,;]", text) if part.strip()], list[str]()
+    while parts:
+        size = next((n for n in range(len(parts), 1, -1) if find(", ".join(parts[:n]), directory.metrics)), 1)
+        names.append(", ".join(parts[:size]))
+        del parts[:size]
+    names = [name.removeprefix("and ") for name in names]
+    return names if sum(bool(find(name, directory.metrics)) for name in names) > 1 else [text]
 
 
 def _question(metric: str, directory: Directory) -> Question:
