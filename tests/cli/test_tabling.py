@@ -4,6 +4,7 @@ import re
 import openpyxl
 from typer.testing import CliRunner
 
+from tests.support.history import add_history
 from tieout.cli import app
 
 
@@ -37,3 +38,16 @@ def test_an_answer_is_saved_as_a_workbook(demo_10k, tmp_path):
     assert tieout("ask", "Gross margin in 2024?", "--in", demo_10k, "-o", tmp_path / "a.xlsx").exit_code == 0
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx")["Answer"]
     assert (sheet["A1"].value, sheet["B5"].value) == ("Gross margin in 2024?", "=Inputs!C2/Inputs!C3")
+
+
+def test_statements_are_shown_printed_as_json_and_saved(library, tmp_path):
+    add_history(library, tmp_path)
+    shown = tieout("statements", "Halvern", "--periods", "FY2022", "FY2023").stdout
+    assert re.search(r"FY2022 +\| FY2023 recast", shown) and re.search(r"Revenues +\$8,764 +\$7,215", shown)
+    assert "FY2023: The basis changes" in shown
+    lines = tieout("statements", "--in", "10-k-2023", "--as-reported", "--json").stdout.splitlines()
+    income, *others = map(json.loads, lines)
+    assert [each["statement"] for each in others] == ["balance_sheet", "cash_flow"]
+    assert [cell["value"] for cell in income["rows"][0]["cells"]] == ["8764000000", "9320000000"]
+    assert tieout("statements", "--quarterly", "-o", tmp_path / "q.xlsx").exit_code == 0
+    assert openpyxl.load_workbook(tmp_path / "q.xlsx")["Income statement"]["E2"].value == "Q4 FY2024"

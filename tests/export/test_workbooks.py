@@ -2,8 +2,6 @@ import ast
 import csv
 import io
 import random
-import shutil
-import subprocess
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,7 +9,6 @@ import openpyxl
 import pytest
 
 from tests.support.filings import filing
-from tests.support.programs import missing
 from tieout import Answer, Citation, InputError, ProgramError
 from tieout.core.quantity import Quantity
 from tieout.export.workbook import answer_workbook
@@ -60,25 +57,6 @@ PROGRAMS = [
     'which({"up": sales > before, "down": cost > 0, "high": share > 30})',
     '{"2023": before, "2024": sales, "growth": growth(sales, before)}',
 ]
-
-
-@pytest.fixture(scope="module")
-def recalculated(tmp_path_factory):
-    """Workbooks as LibreOffice works them out. They are saved without their stored results first."""
-    if not (office := shutil.which("soffice")):
-        missing("needs LibreOffice Calc (soffice)")
-    profile = f"-env:UserInstallation={tmp_path_factory.mktemp('office').as_uri()}"
-
-    def recalculate(books):
-        folder = tmp_path_factory.mktemp("books")
-        names = [f"{number}.xlsx" for number in range(len(books))]
-        for name, book in zip(names, books, strict=True):
-            book.save(folder / name)
-        command = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", *names]
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
-        return [openpyxl.load_workbook(folder / "done" / name, data_only=True) for name in names]
-
-    return recalculate
 
 
 def opened(content, **options):

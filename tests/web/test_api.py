@@ -149,6 +149,15 @@ def test_a_definition_serves_questions_and_tables_until_it_is_removed(server):
     assert server.get("/definitions").json() == []
 
 
+def test_statements_and_their_workbook(server):
+    wanted = {"company": "TRNW", "periods": "Q4FY2024"}
+    income = server.post("/statements", json=wanted).json()[0]
+    assert (income["columns"][0]["derived"], income["rows"][0]["cells"][0]["value"]) == (True, "336400000")
+    book = openpyxl.load_workbook(io.BytesIO(server.post("/statements.xlsx", json=wanted).content))
+    assert book.sheetnames[0] == "Income statement"
+    assert server.post("/statements", json={"documents": ["/etc/hostname"]}).status_code == 400
+
+
 def test_questions_are_answered_while_files_are_added(server, demo_10k):
     files = [
         ("again.html", demo_10k.read_bytes() + b"\n"),

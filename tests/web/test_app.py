@@ -174,6 +174,12 @@ def test_upload_a_pdf_ask_and_open_a_figure_at_its_cell(visit, empty_server, dem
     assert printed_under(page.locator(".highlight"), demo_10q, number) == words
 
 
+def test_a_workbooks_link_opens_its_figure(visit, server):
+    cited = server.post("/statements", json={"company": "TRNW"}).json()[0]["rows"][0]["cells"][-1]["citations"][0]
+    page = visit(server, f"#/source/{cited['id']}")
+    expect(marks(page, "figure")).to_contain_text("1,284,600")
+
+
 def test_upload_html_ask_and_open_a_figure_at_its_cell(visit, empty_server, demo_10k):
     page = visit(empty_server, "#/library")
     choose(button(page, "Choose files"), demo_10k)
