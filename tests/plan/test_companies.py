@@ -98,6 +98,16 @@ def test_a_subsidiary_finds_its_parent():
     assert BY_SHORT_NAMES.owners("Zorbane Tidemoor net income") == ()
 
 
-@pytest.mark.parametrize(("name", "expected"), [("delta", "1"), ("Orrel", "45"), ("Orrel Ltd", "5"), ("Delta X", "")])
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("delta", "1"),
+        ("Orrel", "45"),
+        ("Orrel Ltd", "5"),
+        ("Delta X", ""),
+        ("Hal Brixy", "0"),
+        ("Orrel (Selby Tool)", "4"),
+    ],
+)
 def test_what_is_known_to_be_a_name_needs_no_context(name, expected):
     assert "".join(company.entries[0].name for company in BY_SHORT_NAMES.called(name)) == expected

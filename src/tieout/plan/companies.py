@@ -83,8 +83,14 @@ class Directory:
             exact = (c for c in self.companies if any((spelling(e) or "").lower() == name.lower() for e in c.entries))
             if found := tuple(exact):
                 return found
-        owner = f"{(name.title() if name.islower() else name).rstrip('.')}'s"
-        return next((m.companies for m in self.mentions(owner) if (m.start, m.end) == (0, len(owner))), ())
+        written = name.title() if name.islower() else name
+        mentions = self.mentions(written) or self.mentions(f"{written}'s")
+        unknown = (
+            word[0] for word in WORD.finditer(written) if not any(m.start <= word.start() < m.end for m in mentions)
+        )
+        if not mentions or any(map(core, unknown)):
+            return ()
+        return tuple(c for c in mentions[0].companies if all(c in mention.companies for mention in mentions))
 
     def owners(self, text: str) -> tuple[Company, ...]:
         """The companies whose own segments, brands, products or subsidiaries a text names."""
