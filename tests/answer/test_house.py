@@ -1,6 +1,6 @@
 import pytest
 
-from tieout import InputError, Library, ProgramError
+from tieout import InputError, Library, ProgramError, Turn
 from tieout.store.database import Database
 from tieout.store.definitions import Definitions
 
@@ -132,6 +132,12 @@ def test_a_name_that_is_not_defined_is_not_the_line_in_it(house, name):
     for question in (f"{name.title()} in 2024?", f"What were {name} in 2024?", f"Tarnwick's {name} growth in 2024"):
         assert house.ask(question).status == "abstained", question
     assert house.table(name, "Tarnwick", "FY2024").blocks[0].rows[0].cells[0].value is None
+
+
+def test_a_follow_up_keeps_the_qualifier(demo_library):
+    history = [Turn("Tarnwick's owner earnings in 2024?")]
+    assert demo_library.ask("And in 2023?", history=history).status == "abstained"
+    assert demo_library.ask("And net income?", history=history).value == 132_300_000
 
 
 @pytest.mark.parametrize("name", ["net earnings", "owners' equity", "dilutd EPS", "consolidated revenue"])

@@ -95,10 +95,11 @@ class Linker:
     @cached_property
     def qualifiers(self) -> frozenset[int]:
         """The places of the words that stand right before the name of a line or metric, and so may make it another."""
-        question = self.question
-        firm = [place for place in question.content - question.negated if not question.tokens[place].aside]
-        own = [place for place in firm if not question.tokens[place].inherited]
-        return frozenset(p for p in own or firm if question.tokens[p].kind == "word" and p + 1 in question.line_names)
+        question, tokens = self.question, self.question.tokens
+        firm = [place for place in question.content - question.negated if not tokens[place].aside]
+        own = [place for place in firm if not tokens[place].inherited]
+        before = (place for place in own or firm if tokens[place].kind == "word" and place + 1 in question.line_names)
+        return frozenset(place for place in before if tokens[place].inherited == tokens[place + 1].inherited)
 
     @cached_property
     def stray_qualifiers(self) -> frozenset[int]:
