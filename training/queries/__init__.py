@@ -1,0 +1,1 @@
+"""What questions ask and statements claim, written as queries. README.md has the grammar."""
