@@ -105,7 +105,7 @@ def test_a_subsidiary_finds_its_parent():
         ("Orrel", "45"),
         ("Orrel Ltd", "5"),
         ("Delta X", ""),
-        ("Hal Brixy", "0"),
+        ("Orrell", "45"),
         ("Orrel (Selby Tool)", "4"),
     ],
 )
