@@ -4,20 +4,21 @@ import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
-Work = Callable[[bytes], object]
+Input = TypeVar("Input")
 LONGER = 10
 
 
-def cpu_seconds(work: Work, content: bytes) -> float:
+def cpu_seconds(work: Callable[[Input], object], content: Input) -> float:
     gc.collect()  # no run pays for another's litter
     started = time.process_time()
     work(content)
     return time.process_time() - started
 
 
-def growth(work: Work, short: bytes, long: bytes) -> float:
-    """How many times as long the long file takes. Both get equal work, in turns, so a busy moment favours neither."""
+def growth(work: Callable[[Input], object], short: Input, long: Input) -> float:
+    """How many times as long the long input takes. Both get equal work, in turns, so a busy moment favours neither."""
     work(short)
     short_seconds = long_seconds = 0.0
     for _ in range(2):

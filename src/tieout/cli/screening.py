@@ -21,7 +21,7 @@ def screen(
     location: Location = None,
 ) -> None:
     """Rank every company in the library by one metric."""
-    with open_library(location) as library:
+    with open_library(location, output) as library:
         result = library.screen(metric, period, above=above, below=below)
         if output:
             library.export(result, output)

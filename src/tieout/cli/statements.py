@@ -26,7 +26,7 @@ def statements(
     location: Location = None,
 ) -> None:
     """Set out a company's three statements, joined across its filings."""
-    with open_library(location) as library:
+    with open_library(location, output, documents) as library:
         found = library.statements(company, documents, periods=periods, quarterly=quarterly, as_reported=as_reported)
         if output:
             library.export(found, output)

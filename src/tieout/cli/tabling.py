@@ -41,7 +41,7 @@ def table(
     location: Location = None,
 ) -> None:
     """Set out metrics by periods by companies."""
-    with open_library(location) as library:
+    with open_library(location, output) as library:
         result = library.table(metrics, companies, periods)
         if output:
             library.export(result, output)

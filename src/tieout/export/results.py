@@ -12,7 +12,8 @@ from tieout.core.ledger import Corpus, Fact
 from tieout.core.market import is_market_data, market_fact
 from tieout.core.metric_table import MetricTable
 from tieout.core.statement import FinancialStatement
-from tieout.export.files import inert, printable, replacing
+from tieout.export.files import inert, printable, replacing, writing
+from tieout.export.inputs import keep_inputs
 from tieout.export.records import to_record
 from tieout.store.database import Database
 
@@ -26,9 +27,12 @@ def export(result: Exported, corpus: Database, path: Path | None, kind: str | No
     are_statements = isinstance(result, Sequence) and result and all(isinstance(e, FinancialStatement) for e in result)
     if not (are_statements or isinstance(result, Answer | MetricTable)):
         raise InputError(f"Only an answer, a table or statements can be exported, not {type(result).__name__}.")
+    if path:
+        keep_inputs(path, (), corpus.entries)
     match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
         case "xlsx":
-            content = _workbook(result, corpus, question)
+            with writing(path or "the workbook"):
+                content = _workbook(result, corpus, question)
         case "csv":
             content = _csv(_rows(result, question))
         case _:

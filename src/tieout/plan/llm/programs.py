@@ -15,7 +15,7 @@ from tieout.program.bound import Bound
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.influence import influential
-from tieout.program.syntax import number_of, parse
+from tieout.program.syntax import number_of, parse, starts_from_one
 
 MOST_OPERANDS = 40
 _CHOOSING = ("largest", "smallest", "which")
@@ -179,7 +179,8 @@ def _has_a_place(node: ast.Constant, parent: ast.AST, outline: Result, question:
         case ast.Call(func=ast.Name(id="cagr"), args=[_, _, years]):
             return node is years
         case ast.BinOp(op=ast.Add() | ast.Sub()):
-            return _units_beside(node, parent, outline) == {_WHOLES.get(number, "")}
+            beside = _units_beside(node, parent, outline)
+            return beside == {_WHOLES.get(number, "")} or (beside == {"percent"} and starts_from_one(parent))
         case ast.BinOp() if _units_beside(node, parent, outline) != {"number"}:
             return any(
                 number in factors and re.search(said, question.text, re.I) for said, factors in _PER_YEAR.items()
