@@ -6,6 +6,8 @@ The grading shares no code with the naming of owners. docs/models/owners.md stat
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
 
 from benchmarks.bench import Bench, Table, Target, at_least
 from tieout.core.document import member_words
@@ -18,8 +20,9 @@ from training.owners_teacher import Lesson, lesson_of
 NAMED_KINDS = ("segment", "product", "place")
 SHARED_WORDS = 0.6  # Dice's coefficient
 _SAYS_NOTHING = set(
-    "and the of in all total net segment reportable operating business group region revenue sale inc llc".split()
+    "and the of in all total net segment reportable operating group region revenue sale inc llc".split()
 )
+_OUTSIDE_THE_SEGMENTS = {"corporate", "elimination"}  # the taxonomy has a dozen members for these two
 _COUNTRIES = dict(
     pair.split("=")
     for pair in """US=United States, GB=United Kingdom, CA=Canada, MX=Mexico, BR=Brazil, DE=Germany, FR=France,
@@ -31,29 +34,38 @@ _COUNTRIES = dict(
 _SPELLINGS = (
     (r"\bu\.? ?s\b\.?(?:a\b\.?)?|\bunited states(?: of america)?|\bdomestic", "us"),
     (r"\bu\.?k\b\.?", "united kingdom"),
-    (r"\b(?:non|outside(?: of)?(?: the)?)[- ]us\b|\bforeign|\bint['’]?l\b|\brest of (?:the )?world", "international"),
+    (r"\b(?:non|outside(?: of)?(?: the)?)[- ]us\b|\bforeign|\bint['’]?l\b|\brest of (?:the )?world|^row$", "international"),
     (r"\bnon segment\b|\bintersegment (?=elim)|\bconsolidation (?=elim)", ""),
 )
 
 
 def _words(text: str) -> list[str]:
-    text = text.lower()
+    text = text.lower().replace("&", " and ")
     for pattern, spelling in _SPELLINGS:
         text = re.sub(pattern, spelling, text)
-    words = [word.removesuffix("s") if len(word) > 3 else word for word in re.findall(r"[a-z]+|\d+", text)]
-    return [word for word in words if word not in _SAYS_NOTHING] or words
+    return re.findall(r"[a-z]+|\d+", text)
 
 
+def _telling(words: list[str]) -> list[str]:
+    return [word for word in words if word.removesuffix("s") not in _SAYS_NOTHING and word != "business"] or words
+
+
+def _abbreviates(short: list[str], full: list[str]) -> bool:
+    """Whether it is made of a beginning of each word in turn, as "GNA" and "Glob. N. Am." are."""
+    beginnings = ("|".join(word[:length] for length in range(1, len(word) + 1)) for word in full)
+    return len(full) > 1 and bool(re.fullmatch("".join(f"(?:{each})" for each in beginnings), "".join(short)))
+
+
+@cache
 def is_name_of(member: str, name: str) -> bool:
-    """Whether they have the same letters, or one is the other's initials, or they share most of their words."""
+    """Whether they have the same letters, or one abbreviates the other, or they share most of their words."""
     prefix, _, code = member.partition(":")
     tagged, given = _words(_COUNTRIES.get(code, code) if prefix == "country" else member_words(member)), _words(name)
-    if not given:
-        return False
-    initials = [{"".join(word[0] for word in words)} if len(words) > 1 else set() for words in (tagged, given)]
-    if "".join(tagged) in {"".join(given), *initials[1]} or "".join(given) in initials[0]:
-        return True
-    return 2 * len({*tagged} & {*given}) >= SHARED_WORDS * (len({*tagged}) + len({*given}))
+    for one, other in product((tagged, _telling(tagged)), (given, _telling(given))):
+        if "".join(one) == "".join(other) or _abbreviates(one, other) or _abbreviates(other, one):
+            return True
+    one, other = ({word.removesuffix("s") for word in _telling(words)} for words in (tagged, given))
+    return bool(one & other & _OUTSIDE_THE_SEGMENTS) or 2 * len(one & other) >= SHARED_WORDS * (len(one) + len(other))
 
 
 def marks(members: Sequence[Member], owners: Sequence[Owner]) -> Counter[str]:

@@ -17,8 +17,9 @@ from torch.nn import functional
 from tieout.core.ledger import Ledger
 from tieout.ledger.owners.axes import Member
 from tieout.ledger.owners.evidence import SHAPES, Evidence, entry_of, evidence_of, words_of
+from tieout.ledger.owners.names import share_printed
 from tieout.ledger.owners.network import KINDS, ROUNDS, WEIGHTS_FILE, Model, logits
-from tieout.ledger.owners.outline import Outline
+from tieout.ledger.owners.outline import Outline, Role
 from tieout.ledger.owners.tagged import naming_captions
 from tieout.ledger.wordlists import word_set
 from tieout.models.vectors import static_vectors
@@ -26,10 +27,12 @@ from training.corpus import archived, company_of, is_kept_aside
 from training.owners_teacher import Lesson, lesson_of
 
 NETWORKS = 3
-EPOCHS = 16
-WORD_WIDTH, WIDTH = 24, 48
+EPOCHS = 12
+WORD_WIDTH, WIDTH = 16, 48
 FEWEST_COMPANIES = 5  # that must use a word in lower case, so that no company's name is learnt
 DROPOUT, WORD_DROPOUT = 0.2, 0.1
+RATE, DECAY = 0.004, 0.05
+RENAMING = 0.5
 NO_LABEL = -100
 
 
@@ -40,6 +43,7 @@ class Example(NamedTuple):
     kinds: torch.Tensor  # for each caption
     part: torch.Tensor  # for each series
     weights: torch.Tensor  # for each series; 0 where the tags say nothing
+    names: torch.Tensor  # for each word, whether it is in the name of a segment or product
 
 
 def vocabulary_of(ledgers: Iterable[Ledger]) -> list[str]:
@@ -89,10 +93,23 @@ def example_of(lesson: Lesson, vocabulary: Mapping[str, int]) -> Example:
         kinds[outline.within(series) + outline.around[series.table]] = len(KINDS)
         # A long table is not many times the evidence of a short one.
         part[number], weights[number] = bool(members), (len(series.facts) / sizes[series.table] ** 0.5) ** 0.5
-    for (_, member), caption in naming_captions(outline, tagged).items():
+    named = naming_captions(outline, tagged)
+    for (number, member), caption in named.items():
+        if caption in (around := outline.around[outline.series[number].table]):
+            kinds[[each for each in around if share_printed(member.name, outline.captions[each].text) >= 0.5]] = (
+                KINDS.index(member.kind)
+            )
+    for (_, member), caption in named.items():
         kinds[caption] = KINDS.index(member.kind)
-    given = Evidence(*map(torch.tensor, evidence_of(lesson.ledger, outline, vocabulary)))
-    return Example(given, *map(torch.tensor, (kinds, part, weights)))
+    given = evidence_of(lesson.ledger, outline, vocabulary)
+    # Filers leave off members that a table makes obvious, so words that name a part elsewhere are no counter-example.
+    naming = (kinds >= 0) & (kinds < len(KINDS))
+    is_long = np.bincount(given.text_of_word)[given.text] > 1
+    kinds[np.isin(given.namesakes, given.namesakes[naming]) & ~naming & is_long] = NO_LABEL
+    businesses = np.isin(kinds, [KINDS.index("segment"), KINDS.index("product")])
+    businesses &= np.array([each.role <= Role.COLUMN for each in outline.captions])
+    names = np.isin(given.text_of_word, given.text[businesses])
+    return Example(Evidence(*map(torch.tensor, given)), *map(torch.tensor, (kinds, part, weights, names)))
 
 
 def shapes_of(given: Evidence, meaning_width: int) -> Iterator[tuple[str, tuple[int, ...]]]:
@@ -123,18 +140,21 @@ def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: in
     }
     weights["corrections"] = torch.zeros(len(meanings), WORD_WIDTH)
     steps = [chance.choice(filings) for _ in range(EPOCHS) for filings in chance.sample(companies, len(companies))]
-    optimizer = torch.optim.AdamW([each.requires_grad_() for each in weights.values()], weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=len(steps), pct_start=0.15)
+    optimizer = torch.optim.AdamW([each.requires_grad_() for each in weights.values()], weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, total_steps=len(steps), pct_start=0.15)
     masks = (torch.rand(40_000, WIDTH) > DROPOUT) / (1 - DROPOUT)
 
     def activate(rows: torch.Tensor) -> torch.Tensor:
         start = chance.randrange(len(masks) - len(rows))
         return rows.relu() * masks[start : start + len(rows)]
 
-    for given, kinds, part, worth in steps:
+    for given, kinds, part, worth, names in steps:
         # A word is hidden throughout a filing, as an unknown word would be.
         hidden = (torch.rand(len(meanings)) < WORD_DROPOUT)[given.words]
-        used, words = torch.where(hidden, given.shapes, given.words).unique(return_inverse=True)
+        words = torch.where(hidden, given.shapes, given.words)
+        # A business can be called anything, so that it must be known by its place in the filing.
+        renamed = names & (torch.rand(len(given.first_word)) < RENAMING)[given.text_of_word]
+        used, words = torch.where(renamed, torch.randperm(len(meanings))[words], words).unique(return_inverse=True)
         vectors = meanings[used] @ weights["projection"] + weights["corrections"][used]
         named, owned = logits(weights | {"words": vectors}, given._replace(words=words), mean, activate)
         loss = functional.cross_entropy(named, kinds, ignore_index=NO_LABEL)

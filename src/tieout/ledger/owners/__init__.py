@@ -26,10 +26,11 @@ def with_owners(ledger: Ledger) -> Ledger:
     if untagged:
         cells = Cells(outline, trained_model().odds(ledger, outline))
         parts = Parts([*named, *(owner for number in untagged for owner in cells.printed(number))], prose)
+        of_series = cells.owners(parts)
         for number in untagged:
             facts = outline.series[number].facts
             inferred = next((owners[fact.id] for fact in facts if fact.concept), None)
-            inferred = cells.owners(number, parts) if inferred is None else inferred
+            inferred = of_series[number] if inferred is None else inferred
             owners.update((fact.id, inferred) for fact in facts if not fact.concept)
     else:
         parts = Parts(named, prose)

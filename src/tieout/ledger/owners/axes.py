@@ -27,7 +27,7 @@ _KINDS: dict[OwnerKind, re.Pattern[str]] = {
 }
 _OUTSIDE_THE_SEGMENTS = re.compile(r"Corporate|Elimination|Unallocated")
 _NO_PART = re.compile(
-    r":(?:(?:Total|Operating|Reportable)(?:Reportable)?Segments|Consolidated(?:Entities)?)(?:Member|Domain)$"
+    r":(?:(?:Total|Operating|Reportable)(?:Reportable)?Segments?(?:Excluding\w+)?|Consolidated(?:Entities)?)(?:Member|Domain)$"
 )
 
 

@@ -13,10 +13,13 @@ from tieout.ledger.owners.outline import Outline, Role
 from tieout.ledger.wordlists import word_set
 
 WORDS_READ = 32
-ADDENDS_TRIED = 24
 # What stands for a word outside the vocabulary.
 SHAPES = ("<none>", "<lower>", "<Title>", "<UPPER>", "<place>", "<year>", "<number>", "<rate>")
 _WORD = re.compile(r"\d[\d.,]*+ ?%?|(?:[A-Za-z]\.){2,}|[^\W\d_]++|%")
+_RUN = re.compile(r"[A-Z][\w&]*+(?: [A-Z][\w&]*+)*+")
+_RUN_IN_PROSE = re.compile(rf" ({_RUN.pattern})")
+_A_BUSINESS = re.compile(r" (?:segment|business|division)")
+_CUES = ("segment", "reportable", "acqui", "subsidiar", "sales")
 _STATEMENTS = get_args(Statement)
 
 Array = NDArray[Any]
@@ -71,6 +74,7 @@ def evidence_of(ledger: Ledger, outline: Outline, vocabulary: Mapping[str, int])
             np.minimum.reduceat(word_traits, starts),
             np.maximum.reduceat(word_traits, starts),
             np.log(lengths) / 2,
+            _phrase_traits(texts, ledger),
         )
     )
 
@@ -144,17 +148,47 @@ def _shape(word: str) -> str:
 
 
 def _word_traits(words: Sequence[str], ledger: Ledger) -> Array:
-    """How far the prose treats each word as a proper noun, and uses it where it speaks of segments."""
-    texts = [sentence.text.partition(" ")[2] for sentence in ledger.sentences]
-    anywhere = Counter(" ".join(texts).replace(",", "").replace(".", "").split())
-    of_segments = Counter(" ".join(text for text in texts if "segment" in text).replace(",", "").split())
-    counts = [
-        (anywhere[word.lower()], anywhere[proper], of_segments[proper])
-        for word in words
-        for proper in [word.capitalize() if word.islower() or word not in anywhere else word]
-    ]
-    lower, capital, segment = np.array(counts).T
-    return np.column_stack((capital / (capital + lower + 1), np.log1p(capital) / 4, segment / (capital + 2)))
+    """How far the prose treats each word as a proper noun, and how much of that use is in sentences with each cue."""
+    texts = [sentence.text for sentence in ledger.sentences]
+    anywhere = _counts(texts)
+    cued = [_counts(text for text in texts if cue in text) for cue in _CUES]
+    company = (ledger.profile.company or "").lower().split()[:1]
+    counts = np.array(
+        [
+            (word.lower() in company, anywhere[word.lower()], anywhere[proper], *(each[proper] for each in cued))
+            for word in words
+            for proper in [word.capitalize() if word.islower() or word not in anywhere else word]
+        ]
+    )
+    is_company, lower, capital = counts.T[:3]
+    shares = counts[:, 3:] / (capital + 2)[:, None]
+    return np.column_stack((is_company, capital / (capital + lower + 1), np.log1p(capital) / 4, shares))
+
+
+def _phrase_traits(texts: Iterable[str], ledger: Ledger) -> Array:
+    """How often the prose prints just the capitalised runs that make up a text, and whether a section has its name."""
+    prose = "\n".join([sentence.text for sentence in ledger.sentences])
+    runs = Counter(_RUN_IN_PROSE.findall(prose))
+    before = Counter(run for match in _A_BUSINESS.finditer(prose) for run in _RUN.findall(_lead_up(match)))
+    headings = {heading.lower() for section in {sentence.section for sentence in ledger.sentences} for heading in section}
+    traits = []
+    for text in texts:
+        name = text.removeprefix("Total ")
+        own = _RUN.findall(name) if len(name) < 60 else []
+        is_title = bool(own) and not _RUN.sub("", name).replace("and", "").strip(" ,&/-:")
+        counts = (min(runs[run] for run in own), min(before[run] for run in own)) if is_title else (0, 0)
+        traits.append((is_title, name.lower() in headings, *counts))
+    return np.log1p(traits) / (1, 1, 2, 1)
+
+
+def _lead_up(match: re.Match[str]) -> str:
+    return match.string[max(0, match.start() - 40) : match.start()]
+
+
+def _counts(sentences: Iterable[str]) -> Counter[str]:
+    """Of the words after the first, whose capital says nothing."""
+    text = " ".join([sentence.partition(" ")[2] for sentence in sentences])
+    return Counter(text.replace(",", "").replace(".", "").split())
 
 
 def _telling(facts: Iterable[Fact]) -> Hashable:
@@ -166,47 +200,22 @@ def _telling(facts: Iterable[Fact]) -> Hashable:
 
 def _series_traits(outline: Outline, twins: Array) -> Array:
     """Which statements print a series' figure, and how it foots down its column and along its row."""
-    series = outline.series
-    firsts = [each.facts[0] for each in series]
-    printed = np.zeros((len(series), len(_STATEMENTS) + 1), np.float32)
-    down: defaultdict[Hashable, list[int]] = defaultdict(list)
-    along: defaultdict[Hashable, list[int]] = defaultdict(list)
-    largest: dict[int, tuple[float, int]] = {}
-    values = [float(fact.value) / 10**fact.scale for fact in firsts]
-    for number, (each, fact) in enumerate(zip(series, firsts, strict=True)):
-        down[each.table, fact.position[1], fact.unit].append(number)
-        along[each.label, fact.end, fact.unit].append(number)
-        table = outline.tables[each.table]
+    firsts = [series.facts[0] for series in outline.series]
+    printed = np.zeros((len(firsts), len(_STATEMENTS) + 1), np.float32)
+    incomes = []
+    for number, series in enumerate(outline.series):
+        table = outline.tables[series.table]
         if table.statement and not table.entity:
             printed[twins[number], _STATEMENTS.index(table.statement)] = 1
-            if table.statement == "income" and fact.unit == firsts[number - 1].unit:
-                largest[each.table] = max(largest.get(each.table, (0, 0)), (values[number], number))
-    printed[[twins[number] for _, number in largest.values()], -1] = 1  # the revenue, as a rule
+            if table.statement == "income" and "share" not in (firsts[number].unit or ""):
+                incomes.append(number)
+    if incomes:
+        printed[twins[max(incomes, key=lambda number: firsts[number].value)], -1] = 1  # the revenue, as a rule
     in_statements = printed[twins]
-    totals = [_totals(lines.values(), values) for lines in (down, along)]
-    footing = [
-        trait
-        for total in totals
-        for trait in (np.isin(np.arange(len(series)), total), total >= 0, in_statements[total] * (total >= 0)[:, None])
-    ]
+    footing = []
+    for total in map(np.array, outline.sums):
+        grand = np.where(total[total] >= 0, total[total], total)
+        sums_to = np.maximum(in_statements[total], in_statements[grand]) * (total >= 0)[:, None]
+        footing += [np.isin(np.arange(len(firsts)), total), total >= 0, sums_to]
     units = [(f.unit == "percent", "share" in (f.unit or ""), f.start is None, f.value < 0) for f in firsts]
     return np.column_stack((in_statements, *footing, units, np.bincount(twins)[twins] > 1)).astype(np.float32)
-
-
-def _totals(lines: Iterable[Sequence[int]], values: Sequence[float]) -> Array:
-    """For each figure, the later one in its line that it adds up to with its neighbours, or -1."""
-    totals = [-1] * len(values)
-    for line in lines:
-        pending: list[int] = []
-        for number in line:
-            rest = values[number]
-            if abs(rest) > 9:
-                for count, addend in enumerate(pending[: -ADDENDS_TRIED - 1 : -1], 1):
-                    rest -= values[addend]
-                    if -1.01 < rest < 1.01 and count > 1:
-                        for each in pending[-count:]:
-                            totals[each] = number
-                        del pending[-count:]
-                        break
-            pending.append(number)
-    return np.array(totals)

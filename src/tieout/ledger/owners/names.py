@@ -14,10 +14,10 @@ _MEASURE = (
 )
 _LEADS = re.compile(rf"^(?:(?:sub-?)?total\b|less:|{_MEASURE} (?:from|of|in|to|[-–—]))\W*", re.IGNORECASE)
 _TRAILS = re.compile(
-    rf"(?:[\s,:–—-]+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|%))+$",
+    rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|%))+$",
     re.IGNORECASE,
 )
-_FILLERS = STOP_WORDS | {"segment", "reportable", "member", "total", "inc", "llc", "ltd"}
+_FILLERS = {"segment", "reportable", "member", "total", "inc", "llc", "ltd"}
 _ABROAD = re.compile(
     r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b"
 )
@@ -34,7 +34,8 @@ def name_in(text: str) -> str:
 def key_of(name: str) -> tuple[str, ...]:
     """What all spellings of a name share."""
     text = _ABROAD.sub("international", " ".join(words(name.replace("&", " ")))).replace("united states", "us")
-    return tuple(word[:-1] if word[-1] == "s" and word[3:] else word for word in text.split() if word not in _FILLERS)
+    singular = (word[:-1] if word[-1] == "s" and word[3:] else word for word in text.split() if word not in STOP_WORDS)
+    return tuple(word for word in singular if word not in _FILLERS)
 
 
 def name_of_member(member: str) -> str:
@@ -49,7 +50,7 @@ def likeness(member: str, text: str) -> float:
     if not tagged or not printed:
         return 0.0
     joined, other = "".join(tagged), "".join(printed)
-    if joined == other or joined == _initials(printed) or other == _initials(tagged):
+    if joined == other or joined == _initials(printed) or _initials(tagged) in (other, f"{other}s"):
         return 1.0
     found = sum(len(word) for word in set(printed) if word in tagged or (len(word) > 3 and word in joined))
     return min(0.99, 2 * found / (len(joined) + len(other)))
@@ -57,3 +58,10 @@ def likeness(member: str, text: str) -> float:
 
 def _initials(key: tuple[str, ...]) -> str:
     return "".join(word[0] for word in key) if len(key) > 1 else ""
+
+
+@lru_cache(maxsize=16384)
+def share_printed(member: str, text: str) -> float:
+    """From 0 to 1: how many of a member's words a text has, whatever else it has."""
+    tagged = set(key_of(name_of_member(member)))
+    return len(tagged.intersection(key_of(text))) / max(1, len(tagged))

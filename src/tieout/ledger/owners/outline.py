@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from tieout.core.ledger import Fact, Ledger, Table
+from tieout.ledger.owners.sums import Sums, sums_of
 
 HEADINGS_READ = 4
 INTRODUCTION_READ = 240  # characters
@@ -55,6 +57,11 @@ class Outline:
         for table in ledger.tables:
             if table.id in cells:
                 self._add_table(table, cells[table.id])
+
+    @cached_property
+    def sums(self) -> Sums:
+        """How the series add up, judged by the first figure of each."""
+        return sums_of([series.facts[0] for series in self.series])
 
     def within(self, series: Series) -> list[int]:
         """The captions over a series inside its table: the row's, then the column's, each outermost first."""

@@ -14,6 +14,7 @@ _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:&\w+)?")
 _MEASURED = re.compile(r"(?:['’]s?)? (?:(?:net|operating|gross) )?(?:segment|sales|revenue|margin|backlog)", re.I)
 _CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
 _NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z][a-z]")
+BUSINESSES = ("segment", "product")
 _REMAINDERS = {(), ("other",), ("all", "other")}
 
 
@@ -37,18 +38,31 @@ class Parts:
             if key not in _REMAINDERS and owner.kind != "instrument" and len(key) <= LONGEST_NAME
         }
         self._beginnings = {key[:length] for key in self._mentionable for length in range(1, len(key) + 1)}
-        self._is_proper = cache(lambda name: _is_proper(name, prose))
+        self.is_proper = cache(lambda name: _is_proper(name, prose))
 
     def usual(self, owner: Owner) -> Owner:
         return self._owners.get(key_of(owner.name), owner)
 
-    def heading_of(self, heading: str) -> Owner | None:
-        """The part that a heading names, and says no more of than what is measured."""
-        owner = self._mentionable.get(key_of(name_in(heading)))
-        return owner if owner and ("segment" in heading.lower() or self._is_proper(owner.name)) else None
+    def named_by(self, caption: str) -> Owner | None:
+        """The part that a caption names, and says no more of than what is measured.
+
+        A part other than a segment must have a proper name, as "Services" or "Other" can head anything.
+        """
+        owner = self._mentionable.get(key_of(name_in(caption)))
+        return owner if owner and (owner.kind == "segment" or self.is_proper(owner.name)) else None
+
+    def subject_of(self, heading: str) -> Owner | None:
+        """The one business that a heading is about."""
+        mentioned = (each.owner for each in self._occurrences(heading) if self.is_proper(each.owner.name))
+        owners = {self.named_by(heading)} - {None} or set(mentioned)
+        owner = owners.pop() if len(owners) == 1 else None
+        return owner if owner and owner.kind in BUSINESSES else None
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """Names that are written as proper nouns, or that stand before a word such as "sales"."""
+        return (mention for mention in self._occurrences(text) if self._is_meant(text, mention))
+
+    def _occurrences(self, text: str) -> Iterator[Mention]:
         tokens = [(key, token) for token in _TOKEN.finditer(text) if (key := key_of(token[0]))]
         at = 0
         while at < len(tokens):
@@ -58,14 +72,14 @@ class Parts:
                 if key in self._mentionable:
                     found, at = Mention(self._mentionable[key], start, tokens[onward - 1][1].end()), onward
                 key, onward = key + (tokens[onward][0] if onward < len(tokens) else ("",)), onward + 1
-            if found and self._is_meant(text, found):
+            if found:
                 yield found
 
     def _is_meant(self, text: str, mention: Mention) -> bool:
         if _MEASURED.match(text, mention.end):
             return True
         is_capital = bool(_CAPITAL.match(text, mention.start)) and not _NEXT_IS_CAPITAL.match(text, mention.end)
-        return is_capital and self._is_proper(mention.owner.name)
+        return is_capital and self.is_proper(mention.owner.name)
 
 
 def _commonest(counts: Counter[Owner]) -> Owner:

@@ -29,7 +29,7 @@ class Sentences:
 
     def __init__(self, parts: Parts, statements: Iterable[Fact]) -> None:
         """`statements` are the whole company's cells in the primary statements."""
-        self._parts, self._heading_of = parts, cache(parts.heading_of)
+        self._parts, self._heading_of = parts, cache(parts.subject_of)
         self._statements: defaultdict[tuple[Period | None, str | None], list[Fact]] = defaultdict(list)
         for fact in statements:
             self._statements[fact.period, fact.unit].append(fact)
