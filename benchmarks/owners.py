@@ -34,7 +34,10 @@ _COUNTRIES = dict(
 _SPELLINGS = (
     (r"\bu\.? ?s\b\.?(?:a\b\.?)?|\bunited states(?: of america)?|\bdomestic", "us"),
     (r"\bu\.?k\b\.?", "united kingdom"),
-    (r"\b(?:non|outside(?: of)?(?: the)?)[- ]us\b|\bforeign|\bint['’]?l\b|\brest of (?:the )?world|^row$", "international"),
+    (
+        r"\b(?:non|outside(?: of)?(?: the)?)[- ]us\b|\bforeign|\bint['’]?l\b|\brest of (?:the )?world|^row$",
+        "international",
+    ),
     (r"\bnon segment\b|\bintersegment (?=elim)|\bconsolidation (?=elim)", ""),
 )
 

@@ -6,7 +6,7 @@ The teacher is the inline XBRL of the training filings, which are read with thei
 import argparse
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,25 +15,27 @@ import torch
 from torch.nn import functional
 
 from tieout.core.ledger import Ledger
-from tieout.ledger.owners.axes import Member
 from tieout.ledger.owners.evidence import SHAPES, Evidence, entry_of, evidence_of, words_of
-from tieout.ledger.owners.names import share_printed
 from tieout.ledger.owners.network import KINDS, ROUNDS, WEIGHTS_FILE, Model, logits
 from tieout.ledger.owners.outline import Outline, Role
-from tieout.ledger.owners.tagged import naming_captions
+from tieout.ledger.owners.parts import BUSINESSES
 from tieout.ledger.wordlists import word_set
 from tieout.models.vectors import static_vectors
 from training.corpus import archived, company_of, is_kept_aside
-from training.owners_teacher import Lesson, lesson_of
+from training.owners_teacher import Key, Lesson, commonplace_captions, labels_of, lesson_of
 
+ARCHIVES = {"tagged": 1, "releases": 1, "reports": 1, "small": 2}  # every how many files one is read
 NETWORKS = 3
 EPOCHS = 12
 WORD_WIDTH, WIDTH = 16, 48
-FEWEST_COMPANIES = 5  # that must use a word in lower case, so that no company's name is learnt
+FEWEST_COMPANIES = 10  # that must use a word in lower case, so that no company's name is learnt
 DROPOUT, WORD_DROPOUT = 0.2, 0.1
 RATE, DECAY = 0.004, 0.05
-RENAMING = 0.5
+RENAMING = 0.3
+UNTAGGED_WORTH = 0.3
 NO_LABEL = -100
+
+Network = dict[str, np.ndarray]
 
 
 class Example(NamedTuple):
@@ -55,59 +57,30 @@ def vocabulary_of(ledgers: Iterable[Ledger]) -> list[str]:
             entry_of(word) for word in {*prose, *labels} if word.isalpha() and word.islower()
         }
     companies = Counter(word for words in used.values() for word in words)
-    general = {entry_of(word) for word in word_set("places") | word_set("capitalised_terms") if word.isalpha()}
+    abbreviations = {word for word in word_set("capitalised_terms") if len(word) < 5}
+    general = {entry_of(word) for word in word_set("places") | abbreviations if word.isalpha()}
     return [
         *SHAPES,
         *sorted({"%", *general, *(word for word, count in companies.items() if count >= FEWEST_COMPANIES)}),
     ]
 
 
-def tagged_series(outline: Outline, lesson: Lesson) -> dict[int, Sequence[Member]]:
-    """The members of each series. One with no tags, as in MD&A, has those of a tagged series with the same figures."""
-    tagged, by_figures = {}, defaultdict(set)
-    figures = [
-        [(abs(fact.value), fact.end) for fact in series.facts if sum(map(str.isdigit, fact.text.rstrip("0.,"))) > 2]
-        for series in outline.series
-    ]
-    for number, series in enumerate(outline.series):
-        if told := [lesson.members[fact.id] for fact in series.facts if fact.id in lesson.members]:
-            tagged[number] = Counter(told).most_common(1)[0][0]
-            for figure in figures[number]:
-                by_figures[figure].add(tagged[number])
-    tables = {outline.series[number].table for number in tagged}
-    for number, series in enumerate(outline.series):
-        twins = [by_figures[figure] for figure in figures[number] if figure in by_figures]
-        if series.table not in tables and 2 * len(twins) > len(figures[number]) and len(set().union(*twins)) == 1:
-            [tagged[number]] = twins[0]
-    return tagged
-
-
-def example_of(lesson: Lesson, vocabulary: Mapping[str, int]) -> Example:
+def example_of(lesson: Lesson, vocabulary: Mapping[str, int], commonplace: Set[Key]) -> Example:
     outline = Outline(lesson.ledger)
-    tagged = tagged_series(outline, lesson)
+    labels, given = labels_of(lesson, outline, commonplace), evidence_of(lesson.ledger, outline, vocabulary)
     kinds = np.full(len(outline.captions), NO_LABEL)
+    kinds[list(labels.kinds)] = [(*KINDS, None).index(kind) for kind in labels.kinds.values()]
     part, weights = np.zeros((2, len(outline.series)), np.float32)
-    sizes = Counter(outline.series[number].table for number in tagged)
-    for number, members in tagged.items():
+    sizes = Counter(outline.series[number].table for number in labels.parts)
+    for number, is_part in labels.parts.items():
         series = outline.series[number]
-        kinds[outline.within(series) + outline.around[series.table]] = len(KINDS)
         # A long table is not many times the evidence of a short one.
-        part[number], weights[number] = bool(members), (len(series.facts) / sizes[series.table] ** 0.5) ** 0.5
-    named = naming_captions(outline, tagged)
-    for (number, member), caption in named.items():
-        if caption in (around := outline.around[outline.series[number].table]):
-            kinds[[each for each in around if share_printed(member.name, outline.captions[each].text) >= 0.5]] = (
-                KINDS.index(member.kind)
-            )
-    for (_, member), caption in named.items():
-        kinds[caption] = KINDS.index(member.kind)
-    given = evidence_of(lesson.ledger, outline, vocabulary)
-    # Filers leave off members that a table makes obvious, so words that name a part elsewhere are no counter-example.
-    naming = (kinds >= 0) & (kinds < len(KINDS))
-    is_long = np.bincount(given.text_of_word)[given.text] > 1
-    kinds[np.isin(given.namesakes, given.namesakes[naming]) & ~naming & is_long] = NO_LABEL
-    businesses = np.isin(kinds, [KINDS.index("segment"), KINDS.index("product")])
-    businesses &= np.array([each.role <= Role.COLUMN for each in outline.captions])
+        part[number], weights[number] = is_part, (len(series.facts) / sizes[series.table] ** 0.5) ** 0.5
+    businesses = [
+        number
+        for number, kind in labels.kinds.items()
+        if kind in BUSINESSES and outline.captions[number].role <= Role.COLUMN
+    ]
     names = np.isin(given.text_of_word, given.text[businesses])
     return Example(Evidence(*map(torch.tensor, given)), *map(torch.tensor, (kinds, part, weights, names)))
 
@@ -130,8 +103,13 @@ def mean(rows: torch.Tensor, groups: torch.Tensor) -> torch.Tensor:
     return rows.new_zeros(len(sizes), rows.shape[1]).index_add(0, groups, rows) / sizes[:, None]
 
 
-def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: int) -> dict[str, np.ndarray]:
-    """A word's vector is a projection of its general meaning, with a correction. Each epoch has a filing a company."""
+def fit(
+    companies: Sequence[Sequence[Example]], untagged: Sequence[Example], meanings: torch.Tensor, seed: int
+) -> Network:
+    """An epoch has one filing of each tagged company, and each step has an untagged filing too.
+
+    A word's vector is a projection of its general meaning, with a correction.
+    """
     torch.manual_seed(seed)
     chance = random.Random(seed)
     weights = {
@@ -148,7 +126,8 @@ def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: in
         start = chance.randrange(len(masks) - len(rows))
         return rows.relu() * masks[start : start + len(rows)]
 
-    for given, kinds, part, worth, names in steps:
+    def loss_of(example: Example) -> torch.Tensor:
+        given, kinds, part, worth, names = example
         # A word is hidden throughout a filing, as an unknown word would be.
         hidden = (torch.rand(len(meanings)) < WORD_DROPOUT)[given.words]
         words = torch.where(hidden, given.shapes, given.words)
@@ -158,9 +137,11 @@ def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: in
         vectors = meanings[used] @ weights["projection"] + weights["corrections"][used]
         named, owned = logits(weights | {"words": vectors}, given._replace(words=words), mean, activate)
         loss = functional.cross_entropy(named, kinds, ignore_index=NO_LABEL)
-        loss += functional.binary_cross_entropy_with_logits(owned, part, worth, reduction="sum") / worth.sum()
+        return loss + functional.binary_cross_entropy_with_logits(owned, part, worth, reduction="sum") / worth.sum()
+
+    for example in steps:
         optimizer.zero_grad()
-        loss.backward()
+        (loss_of(example) + UNTAGGED_WORTH * loss_of(chance.choice(untagged))).backward()
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.step()
         schedule.step()
@@ -168,15 +149,18 @@ def fit(companies: Sequence[Sequence[Example]], meanings: torch.Tensor, seed: in
     return {name: each.detach().numpy() for name, each in weights.items()}
 
 
-def train(lessons: Sequence[Lesson], networks: int = NETWORKS) -> Model:
+def train(lessons: Sequence[Lesson]) -> Model:
     words = vocabulary_of(lesson.ledger for lesson in lessons)
     vocabulary = {word: row for row, word in enumerate(words)}
     meanings = torch.tensor(static_vectors().embed(words)) * 8
     meanings[: len(SHAPES)] = 0
-    companies = defaultdict(list)
+    commonplace = commonplace_captions(lessons)
+    companies, untagged = defaultdict(list), []
     for lesson in lessons:
-        companies[company_of(lesson.ledger.name)].append(example_of(lesson, vocabulary))
-    return Model(vocabulary, [fit(list(companies.values()), meanings, seed) for seed in range(networks)])
+        example = example_of(lesson, vocabulary, commonplace)
+        if example.weights.any():
+            (companies[company_of(lesson.ledger.name)] if lesson.members else untagged).append(example)
+    return Model(vocabulary, [fit(list(companies.values()), untagged, meanings, seed) for seed in range(NETWORKS)])
 
 
 def save(model: Model) -> None:
@@ -189,7 +173,9 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     options = parser.parse_args()
     torch.set_num_threads(1)
-    lessons = [lesson_of(file) for file in archived(options.data, "tagged") if not is_kept_aside(file.name)]
+    files = [file for archive, step in ARCHIVES.items() for file in archived(options.data, archive)[::step]]
+    lessons = [lesson_of(file) for file in files if not is_kept_aside(file.name)]
+    lessons = [lesson for lesson in lessons if any(fact.origin == "table" for fact in lesson.ledger.facts)]
     model = train(lessons)
     save(model)
     print(f"{len(model.vocabulary)} words and {len(model.networks)} networks, from {len(lessons)} filings")

@@ -7,11 +7,11 @@ from dataclasses import replace
 from tieout.core.fact import Owner
 from tieout.core.ledger import Fact, Ledger
 from tieout.ledger.owners.axes import members_of
-from tieout.ledger.owners.cells import Cells, Owners
+from tieout.ledger.owners.cells import Cells
 from tieout.ledger.owners.instruments import instrument_of
 from tieout.ledger.owners.network import trained_model
 from tieout.ledger.owners.outline import Outline
-from tieout.ledger.owners.parts import Parts
+from tieout.ledger.owners.parts import Owners, Parts
 from tieout.ledger.owners.sentences import Sentences
 from tieout.ledger.owners.tagged import owner_of, printed_owners
 
@@ -22,10 +22,9 @@ def with_owners(ledger: Ledger) -> Ledger:
     owners = dict(_tagged(ledger, outline))
     untagged = [number for number, each in enumerate(outline.series) if not all(f.concept for f in each.facts)]
     named = [owner for each in owners.values() for owner in each]
-    prose = " ".join(sentence.text for sentence in ledger.sentences)
     if untagged:
         cells = Cells(outline, trained_model().odds(ledger, outline))
-        parts = Parts([*named, *(owner for number in untagged for owner in cells.printed(number))], prose)
+        parts = Parts([*named, *cells.surely_named()], ledger)
         of_series = cells.owners(parts)
         for number in untagged:
             facts = outline.series[number].facts
@@ -33,7 +32,7 @@ def with_owners(ledger: Ledger) -> Ledger:
             inferred = of_series[number] if inferred is None else inferred
             owners.update((fact.id, inferred) for fact in facts if not fact.concept)
     else:
-        parts = Parts(named, prose)
+        parts = Parts(named, ledger)
     owners.update(_in_own_accounts(outline, owners))
     owners = dict(_in_sentences(ledger, parts, owners)) | owners
     return replace(ledger, facts=tuple(_settled(ledger.facts, owners)))

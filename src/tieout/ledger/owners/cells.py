@@ -1,27 +1,21 @@
 """Whose a table's cells are, where no tag says."""
 
-import re
-from collections.abc import Iterator, Sequence, Set
 from collections import defaultdict
+from collections.abc import Iterator, Set
 
 from tieout.core.fact import Owner
+from tieout.ledger.owners.entities import with_entities
+from tieout.ledger.owners.instruments import debt_of_row
 from tieout.ledger.owners.names import name_in
 from tieout.ledger.owners.network import KINDS, Odds
-from tieout.ledger.owners.outline import Outline, Role, Series
-from tieout.ledger.owners.parts import BUSINESSES, Parts
-from tieout.ledger.tables.wording import without_period_and_unit
+from tieout.ledger.owners.outline import Outline, Role
+from tieout.ledger.owners.parts import BUSINESSES, Owners, Parts
+from tieout.ledger.tables.wording import is_only_period
 
-PART = 0.5  # the probability from which a series is a part's
-PART_IN_A_STATEMENT = 0.8
-NAMES = 0.4  # the probability from which a caption names an owner
-MAY_NAME = 0.1  # and the best of a part's captions does
-SURELY_NAMES = 0.7
-OPT = dict(fill=1,sum=1,sec=1,known=lambda o,p: o.kind=="segment" and p.is_proper(o.name))
-PARENT = Owner("entity", "Parent company")
-_GROUP = re.compile(r"\b(?:group|consolidated)\b", re.IGNORECASE)
-_PARENT = re.compile(r"(?:the )?(?:company|parent(?: company| entity)?(?: only)?|stand-?alone|separate)", re.IGNORECASE)
-
-Owners = tuple[Owner, ...]
+# The probabilities from which a series is a part's, and from which a caption names an owner.
+PART, PART_IN_A_STATEMENT, PART_WITH_NO_NAME = 0.5, 0.8, 0.65
+MAY_NAME, NAMES, SURELY_NAMES = 0.12, 0.3, 0.6
+_SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
 
 
 class Cells:
@@ -29,73 +23,52 @@ class Cells:
 
     def __init__(self, outline: Outline, odds: Odds) -> None:
         self._outline = outline
-        self._names: list[float] = odds.kinds.sum(axis=1).tolist()
-        self._kinds: list[int] = odds.kinds.argmax(axis=1).tolist()
+        self._part: list[float] = odds.part.tolist()
+        self._kinds: list[int] = odds.kind.tolist()
+        self._names = [
+            0.0 if names >= MAY_NAME and is_only_period(caption.text) else names
+            for caption, names in zip(outline.captions, odds.names.tolist(), strict=True)
+        ]
         self._within = [outline.within(series) for series in outline.series]
+        self._in_statement = [bool(outline.tables[series.table].statement) for series in outline.series]
         self._is_part = [
             part >= PART_IN_A_STATEMENT
-            if outline.tables[series.table].statement
-            else part >= PART or max(self._names[each] for each in within) >= SURELY_NAMES
-            for series, within, part in zip(outline.series, self._within, odds.part.tolist(), strict=True)
+            if in_statement
+            else part >= PART or max(map(self._names.__getitem__, within)) >= SURELY_NAMES
+            for in_statement, within, part in zip(self._in_statement, self._within, self._part, strict=True)
         ]
-        self._own = {each: self._owner(each) for each, odds in enumerate(self._names) if odds >= NAMES}
 
-    def printed(self, number: int) -> Owners:
-        """The parts that a series' own row, blocks and column clearly name."""
-        return tuple(self._own[each] for each in self._within[number] if each in self._own and self._is_part[number])
+    def surely_named(self) -> Iterator[Owner]:
+        """The parts that rows, blocks and columns clearly name, once for each caption."""
+        over_parts = {
+            each for within, is_part in zip(self._within, self._is_part, strict=True) if is_part for each in within
+        }
+        return (self._owner(each) for each in sorted(over_parts) if self._names[each] >= SURELY_NAMES)
 
     def owners(self, parts: Parts) -> list[Owners]:
         """Those of each series, outermost first."""
-        outline = self._outline
-        known = [parts.named_by(each.text) if each.role <= Role.COLUMN else None for each in outline.captions]
-        found = [self._in_table(number, parts, known) for number in range(len(outline.series))]
-        if OPT['fill']: self._complete(found, parts)
-        if OPT['sum']: self._inherit(found)
-        named: defaultdict[int, set[Owner]] = defaultdict(set)
-        for series, owners in zip(outline.series, found, strict=True):
-            named[series.table].update(owners)
-        sections = [self._of_section(table, parts, named[table]) for table in range(len(outline.tables))]
-        arounds = [tuple(self._around(table, parts)) for table in range(len(outline.tables))]
-        has_group = {each.table for each in outline.series if _GROUP.search(" ".join(_headers(each)))}
-        for number, series in enumerate(outline.series):
-            owners = found[number]
-            if series.table in has_group and any(map(_PARENT.fullmatch, _headers(series))):
-                owners = (PARENT, *(owner for owner in owners if not _PARENT.fullmatch(owner.name)))
-            elif not outline.tables[series.table].statement:
-                around = sections[series.table] or (arounds[series.table] if self._is_part[number] else ())
-                owners = (*around, *owners) or ((self._likeliest(series, parts),) if self._is_part[number] else ())
-            found[number] = tuple(dict.fromkeys(owners))
+        found = self._in_tables(parts)
+        self._inherit(found)
+        self._add_surroundings(found, parts)
+        return with_entities(self._outline, [tuple(dict.fromkeys(owners)) for owners in found])
+
+    def _in_tables(self, parts: Parts) -> list[Owners]:
+        """What the network finds, and any segment that another table names for certain."""
+        named: list[Owner | None] = []
+        for number, caption in enumerate(self._outline.captions):
+            known = parts.named_by(caption.text) if caption.role <= Role.COLUMN else None
+            named.append(parts.usual(self._owner(number)) if self._names[number] >= NAMES else known)
+        found: list[Owners] = []
+        for number, within in enumerate(self._within):
+            owners = [owner for each in within if (owner := named[each])]
+            if not self._is_part[number]:
+                owners = [] if self._in_statement[number] else [each for each in owners if parts.is_segment(each)]
+            found.append(tuple(owners))
+        for row in self._outline.rows:
+            if debt := debt_of_row([fact for number in row for fact in self._outline.series[number].facts]):
+                for number in row:
+                    found[number] = (*(each for each in found[number] if each.kind in ("segment", "entity")), debt)
         return found
-
-    def _in_table(self, number: int, parts: Parts, known: Sequence[Owner | None]) -> Owners:
-        """A part that another table names for certain is the same part here."""
-        is_part = self._is_part[number]
-        is_statement = self._outline.tables[self._outline.series[number].table].statement
-        owners = []
-        for caption in self._within[number]:
-            if is_part and caption in self._own:
-                owners.append(parts.usual(self._own[caption]))
-            elif (owner := known[caption]) and (is_part or (not is_statement and OPT['known'](owner, parts))):
-                owners.append(owner)
-        return tuple(owners)
-
-    def _complete(self, found: list[Owners], parts: Parts) -> None:
-        """Where most of the rows or columns that make up a total name businesses or places, the others do too."""
-        series = self._outline.series
-        for totals, captions in zip(
-            self._outline.sums, ([each.label for each in series], [each.column for each in series]), strict=True
-        ):
-            addends: defaultdict[int, list[int]] = defaultdict(list)
-            for number, total in enumerate(totals):
-                if total >= 0 and captions[number] >= 0 and not self._outline.tables[series[number].table].statement:
-                    addends[total].append(number)
-            for numbers in addends.values():
-                names = {number: parts.usual(self._owner(captions[number])) for number in numbers}
-                kinds = [owner.kind for number, owner in names.items() if owner in found[number]]
-                if 2 * len(kinds) > len(numbers) and (kind := max(kinds, key=kinds.count)) in (*BUSINESSES, "place"):
-                    for number, owner in names.items():
-                        if owner not in found[number]:
-                            found[number] += (parts.usual(Owner(kind, owner.name)),)
 
     def _inherit(self, found: list[Owners]) -> None:
         """Parts that add up to a segment's total are parts of that segment."""
@@ -104,40 +77,55 @@ class Cells:
                 if total >= 0 and found[number]:
                     found[number] = (*(each for each in found[total] if each.kind == "segment"), *found[number])
 
+    def _add_surroundings(self, found: list[Owners], parts: Parts) -> None:
+        """The owners that titles and headings name. A figure that a statement prints for the whole has none of them."""
+        outline = self._outline
+        of_whole = {
+            outline.twins[number] for number, each in enumerate(self._in_statement) if each and not found[number]
+        }
+        numbers: defaultdict[int, list[int]] = defaultdict(list)
+        for number, series in enumerate(outline.series):
+            if not self._in_statement[number]:
+                numbers[series.table].append(number)
+        for table, own in numbers.items():
+            is_companys = sum(outline.twins[number] in of_whole for number in own) > max(1, len(own) / 4)
+            section = () if is_companys else self._of_section(table, parts, {o for each in own for o in found[each]})
+            around = self._around(table, parts)
+            for number in own:
+                inner = found[number]
+                if section:
+                    found[number] = (*section, *inner)
+                elif self._is_part[number] and (inner or outline.twins[number] not in of_whole):
+                    outer = (
+                        each for each in around if not inner or each.kind not in ("unknown", *(o.kind for o in inner))
+                    )
+                    found[number] = (*outer, *inner) or self._likeliest(number, parts)
+
     def _of_section(self, table: int, parts: Parts, named: Set[Owner]) -> Owners:
         """The business whose section a table is in, unless the table sets that business beside others."""
-        if not OPT['sec']: return ()
         about = self._outline.tables[table]
         owner = next(filter(None, map(parts.subject_of, (about.title, *reversed(about.section)))), None)
         return (owner,) if owner and owner not in named else ()
 
-    def _around(self, table: int, parts: Parts) -> Iterator[Owner]:
-        for caption in self._outline.around[table]:
-            if self._names[caption] >= NAMES and (owner := self._named_around(caption, parts)):
-                yield owner
-                return
+    def _around(self, table: int, parts: Parts) -> Owners:
+        """A heading that the prose never repeats is more likely to be about a part than to be its name."""
+        doubtful: Owners = ()
+        for number in self._outline.around[table]:
+            if self._names[number] >= NAMES:
+                _, role, text, _ = self._outline.captions[number]
+                if len(mentioned := {mention.owner for mention in parts.mentions(text)}) == 1:
+                    return tuple(mentioned)
+                if role != Role.INTRODUCTION and (owner := self._owner(number)).kind not in _SETS:
+                    if parts.is_in_prose(owner.name):
+                        return (parts.usual(owner),)
+                    doubtful = doubtful or (Owner("unknown", owner.name),)
+        return doubtful
 
-    def _named_around(self, caption: int, parts: Parts) -> Owner | None:
-        _, role, text, _ = self._outline.captions[caption]
-        mentioned = {mention.owner for mention in parts.mentions(text)}
-        if len(mentioned) == 1:
-            return mentioned.pop()
-        owner = self._owner(caption)
-        return None if role == Role.INTRODUCTION or owner.kind in (*BUSINESSES, "place") else parts.usual(owner)
-
-    def _likeliest(self, series: Series, parts: Parts) -> Owner:
-        within = self._outline.within(series)
-        for caption in sorted((*within, *self._outline.around[series.table]), key=lambda each: -self._names[each]):
-            if self._names[caption] < MAY_NAME:
-                break
-            if owner := parts.usual(self._owner(caption)) if caption in within else self._named_around(caption, parts):
-                return owner
-        return Owner("unknown", "")
+    def _likeliest(self, number: int, parts: Parts) -> Owners:
+        caption = max(self._within[number], key=self._names.__getitem__)
+        if self._names[caption] >= MAY_NAME:
+            return (parts.usual(self._owner(caption)),)
+        return (Owner("unknown", ""),) if self._part[number] >= PART_WITH_NO_NAME else ()
 
     def _owner(self, caption: int) -> Owner:
         return Owner(KINDS[self._kinds[caption]], name_in(self._outline.captions[caption].text))
-
-
-def _headers(series: Series) -> Sequence[str]:
-    fact = series.facts[0]
-    return (without_period_and_unit(fact.column), *fact.path[:1])

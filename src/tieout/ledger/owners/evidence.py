@@ -1,14 +1,14 @@
 """What the network is told of a document: the words of its captions, and what its figures and prose say of them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.core.ledger import Fact, Ledger, Statement
+from tieout.core.ledger import Ledger, Statement
 from tieout.ledger.owners.outline import Outline, Role
 from tieout.ledger.wordlists import word_set
 
@@ -84,7 +84,7 @@ def evidence_of(ledger: Ledger, outline: Outline, vocabulary: Mapping[str, int])
     namesakes = _numbered(names)[text]
     peers = _numbered((table * len(Role) + role).tolist())
     label, column = np.array([(each.label, each.column) for each in series]).T
-    twins = _numbered(_telling(each.facts) or number for number, each in enumerate(series))
+    twins = np.array(outline.twins)
     series_traits = _series_traits(outline, twins)
     statements = np.array([[each.statement == name for name in _STATEMENTS] for each in outline.tables])
     caption_traits = np.column_stack(
@@ -170,7 +170,9 @@ def _phrase_traits(texts: Iterable[str], ledger: Ledger) -> Array:
     prose = "\n".join([sentence.text for sentence in ledger.sentences])
     runs = Counter(_RUN_IN_PROSE.findall(prose))
     before = Counter(run for match in _A_BUSINESS.finditer(prose) for run in _RUN.findall(_lead_up(match)))
-    headings = {heading.lower() for section in {sentence.section for sentence in ledger.sentences} for heading in section}
+    headings = {
+        heading.lower() for section in {sentence.section for sentence in ledger.sentences} for heading in section
+    }
     traits = []
     for text in texts:
         name = text.removeprefix("Total ")
@@ -189,13 +191,6 @@ def _counts(sentences: Iterable[str]) -> Counter[str]:
     """Of the words after the first, whose capital says nothing."""
     text = " ".join([sentence.partition(" ")[2] for sentence in sentences])
     return Counter(text.replace(",", "").replace(".", "").split())
-
-
-def _telling(facts: Iterable[Fact]) -> Hashable:
-    """The first figure with digits enough that another cell is unlikely to print it by chance."""
-    return next(
-        ((abs(fact.value), fact.end) for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2), None
-    )
 
 
 def _series_traits(outline: Outline, twins: Array) -> Array:

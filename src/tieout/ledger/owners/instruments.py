@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from tieout.core.fact import Instrument
+from tieout.core.fact import Instrument, Owner
 from tieout.core.ledger import Fact
 
 _RATE = re.compile(r"(?<![\d.])(\d\d?(?:\.\d+)?)(?: ?-?(\d)/(\d)| ?([⅛¼⅜½⅝¾⅞]))? ?%")
+_BARE_RATE = re.compile(r"\d\d?\.\d+(?: ?%?[-–] ?\d\d?\.\d+)? ?%?")
 _EIGHTHS = "⅛¼⅜½⅝¾⅞"
 _FLOATS = re.compile(r"\b(?:plus|floating|variable|libor|sofr|euribor|prime)\b|\+|\d ?[-–—] ?\d+\.|\d to \d+\.", re.I)
 _YEAR = re.compile(r"(?<![\d,.$])(?:19[89]|2[01]\d)\d(?!\d|[,.]\d)")
@@ -18,7 +19,7 @@ _DEBT = r"(?:notes?|bonds?|debentures?|loans?)"
 _COUPON_COLUMN = re.compile(r"coupon|(?:stated|interest|contractual|fixed) rate|^rate$", re.IGNORECASE)
 _OTHER_RATE = re.compile(r"effective|average|low$|high$", re.IGNORECASE)
 # A debt as a sentence names it: by its coupon, by when it is due, or by both.
-_WHEN_DUE = r",? (?:due|maturing)(?: (?:in|on))?(?: [A-Z][a-z]+)?(?: \d\d?,)? \d{4}"
+_WHEN_DUE = r",? (?:due|maturing)(?: (?:in|on|to))?(?: [A-Z][a-z]+)?(?: \d\d?,)? \d{4}"
 NAMED_DEBT = re.compile(
     rf"(?<![\d.])\d\d?\.\d+ ?% (?:(?!(?:of|on|for|and|to|in|per)\b)[\w-]+ ){{0,4}}(?i:{_DEBT})\b(?:{_WHEN_DUE})?"
     rf"|\b(?i:(?:(?:senior|convertible|subordinated|secured|unsecured|term) )*{_DEBT}){_WHEN_DUE}"
@@ -30,8 +31,21 @@ def instrument_of(name: str, row: Sequence[Fact] = ()) -> Instrument:
     remarks = [note for fact in row[:1] for note in fact.notes if len(note) < 80]
     texts = (name, *(fact.label for fact in row[:1]), *remarks)
     coupons = (*map(_coupon_in, texts), *(fact.value for fact in row if _is_coupon(fact)))
-    years = (*map(_maturity_in, texts), *(_maturity_in(f"due {f.text}") for f in row if _DUE.search(f.column)))
+    years = (
+        *map(_maturity_in, texts),
+        *(_maturity_in(f"due {f.text}") for f in row if _DUE.search(f.column) and not f.unit),
+    )
     return Instrument(next((each for each in coupons if each is not None), None), next(filter(None, years), None))
+
+
+def debt_of_row(row: Sequence[Fact]) -> Owner | None:
+    """The debt of a row that is labelled with a bare rate, and says elsewhere when it is due."""
+    label = row[0].label
+    if not _BARE_RATE.fullmatch(label):
+        return None
+    rate = label.rstrip("% ")
+    maturity = instrument_of("", row).maturity
+    return Owner("instrument", f"{rate}% due {maturity}") if maturity else None
 
 
 def _is_coupon(fact: Fact) -> bool:

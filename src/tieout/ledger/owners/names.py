@@ -7,6 +7,7 @@ from tieout.core.document import member_words
 from tieout.models.words import STOP_WORDS, words
 
 _MARKS = re.compile(r"\((?:\d\d?|[a-z])\)|[®™*†‡]|\W*\b(?:continued|cont.d)\b\W*$", re.IGNORECASE)
+_INITIALS = re.compile(r" \(\W?[A-Z&]{2,6}\W?\)$")
 _NUMBERING = re.compile(r"^(?:note \d+\W+|\d\d?\.(?!\d)\W*)", re.IGNORECASE)
 _MEASURE = (
     r"(?:(?:net|gross|operating|external|total) )*"
@@ -27,7 +28,7 @@ _ABROAD = re.compile(
 def name_in(text: str) -> str:
     """The text without footnote marks, and without the words that say what is measured or that it is a total."""
     text = _NUMBERING.sub("", " ".join(_MARKS.sub(" ", text).split())).strip(" :,")
-    return _TRAILS.sub("", _LEADS.sub("", text)).strip(" :,-–—") or text
+    return _INITIALS.sub("", _TRAILS.sub("", _LEADS.sub("", text))).strip(" :,-–—") or text
 
 
 @lru_cache(maxsize=8192)
@@ -50,13 +51,14 @@ def likeness(member: str, text: str) -> float:
     if not tagged or not printed:
         return 0.0
     joined, other = "".join(tagged), "".join(printed)
-    if joined == other or joined == _initials(printed) or _initials(tagged) in (other, f"{other}s"):
+    if joined == other or joined == initials_of(printed) or initials_of(tagged) in (other, f"{other}s"):
         return 1.0
     found = sum(len(word) for word in set(printed) if word in tagged or (len(word) > 3 and word in joined))
     return min(0.99, 2 * found / (len(joined) + len(other)))
 
 
-def _initials(key: tuple[str, ...]) -> str:
+def initials_of(key: tuple[str, ...]) -> str:
+    """Empty for a single word."""
     return "".join(word[0] for word in key) if len(key) > 1 else ""
 
 

@@ -19,7 +19,8 @@ ROUNDS = 2
 
 
 class Odds(NamedTuple):
-    kinds: Array  # for each caption, the probability that it names an owner of each of KINDS
+    names: Array  # for each caption, the probability that it names an owner
+    kind: Array  # and that owner's likeliest kind, as a position in KINDS
     part: Array  # for each series, the probability that it is a part's
 
 
@@ -76,7 +77,10 @@ class Model:
         outputs = [logits(weights, given, _mean, lambda rows: np.maximum(rows, 0)) for weights in self.networks]
         kinds, part = (np.mean(each, axis=0) for each in zip(*outputs, strict=True))
         kinds = np.exp(kinds - kinds.max(axis=1, keepdims=True))
-        return Odds((kinds / kinds.sum(axis=1, keepdims=True))[:, :-1], (1 + np.tanh(part / 2)) / 2)
+        kinds = (kinds / kinds.sum(axis=1, keepdims=True))[:, :-1]
+        # The parts that stand side by side are of one kind, unless there is good reason to think not.
+        votes = kinds + 1.5 * _mean(kinds, given.siblings)[given.siblings]
+        return Odds(kinds.sum(axis=1), votes.argmax(axis=1), (1 + np.tanh(part / 2)) / 2)
 
 
 def _mean(rows: Array, groups: Array) -> Array:

@@ -1,10 +1,11 @@
 """The texts that stand over a document's cells, any of which may name their owner."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from tieout.core.ledger import Fact, Ledger, Table
@@ -63,6 +64,18 @@ class Outline:
         """How the series add up, judged by the first figure of each."""
         return sums_of([series.facts[0] for series in self.series])
 
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each series, a number that it shares with those that print the same figure."""
+        numbers: dict[Hashable, int] = {}
+        return [numbers.setdefault(_telling(each.facts) or at, len(numbers)) for at, each in enumerate(self.series)]
+
+    @property
+    def rows(self) -> list[list[int]]:
+        """The series of each printed row."""
+        numbers = range(len(self.series))
+        return [list(row) for _, row in groupby(numbers, lambda number: self.series[number].label)]
+
     def within(self, series: Series) -> list[int]:
         """The captions over a series inside its table: the row's, then the column's, each outermost first."""
         return [*self._chain(series.label), *self._chain(series.column)]
@@ -102,6 +115,12 @@ class Outline:
                 series[row, fact.qualifier] = Series(number, labels[row], columns[fact.qualifier])
             series[row, fact.qualifier].facts.append(fact)
         self.series += series.values()
+
+
+def _telling(facts: Iterable[Fact]) -> Hashable:
+    """The first figure with digits enough that another cell is unlikely to print it by chance."""
+    telling = (fact for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2)
+    return next(((abs(fact.value), fact.end) for fact in telling), None)
 
 
 def _headers(qualifiers: Iterable[str]) -> dict[str, tuple[str, ...]]:

@@ -7,15 +7,19 @@ from functools import cache
 from typing import NamedTuple
 
 from tieout.core.fact import Owner
+from tieout.core.ledger import Ledger
 from tieout.ledger.owners.names import key_of, name_in
 
 LONGEST_NAME = 6  # words
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:&\w+)?")
 _MEASURED = re.compile(r"(?:['’]s?)? (?:(?:net|operating|gross) )?(?:segment|sales|revenue|margin|backlog)", re.I)
 _CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
-_NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z][a-z]")
+_NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z]")
 BUSINESSES = ("segment", "product")
+_AS_A_NOUN = re.compile(r"[,.;)]|$| (?:and|or|in|for|to|w[ae]\w+|ha[sd]|is|are|grew|\w+ed)\b")
 _REMAINDERS = {(), ("other",), ("all", "other")}
+
+Owners = tuple[Owner, ...]
 
 
 class Mention(NamedTuple):
@@ -27,18 +31,33 @@ class Mention(NamedTuple):
 class Parts:
     """Each part goes by one name and kind: those that the tables give it most often."""
 
-    def __init__(self, named: Iterable[Owner], prose: str) -> None:
+    def __init__(self, named: Iterable[Owner], ledger: Ledger) -> None:
         spellings: defaultdict[tuple[str, ...], Counter[Owner]] = defaultdict(Counter)
         for owner, count in Counter(named).items():
             spellings[key_of(owner.name)][owner] += count
         self._owners = {key: _commonest(counts) for key, counts in spellings.items()}
+        company = key_of(ledger.profile.company or "")
         self._mentionable = {
             key: owner
             for key, owner in self._owners.items()
-            if key not in _REMAINDERS and owner.kind != "instrument" and len(key) <= LONGEST_NAME
+            if key not in _REMAINDERS
+            and owner.kind != "instrument"
+            and len(key) <= LONGEST_NAME
+            and key != company[: len(key)]
         }
         self._beginnings = {key[:length] for key in self._mentionable for length in range(1, len(key) + 1)}
-        self.is_proper = cache(lambda name: _is_proper(name, prose))
+        self._prose = " ".join([sentence.text for sentence in ledger.sentences])
+        self._is_proper = cache(lambda name: _is_proper(name, self._prose))
+        self.subject_of = cache(self._subject_of)
+
+    def is_segment(self, owner: Owner) -> bool:
+        """Whether it is one of the segments that the tables name for certain."""
+        return owner.kind == "segment" and key_of(owner.name) in self._mentionable and self._is_proper(owner.name)
+
+    def is_in_prose(self, name: str) -> bool:
+        return (
+            name.lower() in self._prose or name.title() in self._prose or (not name.isupper() and name in self._prose)
+        )
 
     def usual(self, owner: Owner) -> Owner:
         return self._owners.get(key_of(owner.name), owner)
@@ -49,11 +68,11 @@ class Parts:
         A part other than a segment must have a proper name, as "Services" or "Other" can head anything.
         """
         owner = self._mentionable.get(key_of(name_in(caption)))
-        return owner if owner and (owner.kind == "segment" or self.is_proper(owner.name)) else None
+        return owner if owner and (owner.kind == "segment" or self._is_proper(owner.name)) else None
 
-    def subject_of(self, heading: str) -> Owner | None:
+    def _subject_of(self, heading: str) -> Owner | None:
         """The one business that a heading is about."""
-        mentioned = (each.owner for each in self._occurrences(heading) if self.is_proper(each.owner.name))
+        mentioned = (each.owner for each in self._occurrences(heading) if self._is_proper(each.owner.name))
         owners = {self.named_by(heading)} - {None} or set(mentioned)
         owner = owners.pop() if len(owners) == 1 else None
         return owner if owner and owner.kind in BUSINESSES else None
@@ -79,7 +98,9 @@ class Parts:
         if _MEASURED.match(text, mention.end):
             return True
         is_capital = bool(_CAPITAL.match(text, mention.start)) and not _NEXT_IS_CAPITAL.match(text, mention.end)
-        return is_capital and self.is_proper(mention.owner.name)
+        # A place mostly qualifies the next word, as in "U.S. dollars".
+        is_adjective = mention.owner.kind == "place" and not _AS_A_NOUN.match(text, mention.end)
+        return is_capital and not is_adjective and self._is_proper(mention.owner.name)
 
 
 def _commonest(counts: Counter[Owner]) -> Owner:

@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 from tieout.core.fact import Owner
 from tieout.core.ledger import Fact
 from tieout.core.period import Period
 from tieout.ledger.owners.instruments import NAMED_DEBT
-from tieout.ledger.owners.parts import Mention, Parts
+from tieout.ledger.owners.parts import Mention, Owners, Parts
 
 # What follows these explains a figure or is set against it, and is not its subject.
 _ASIDE = re.compile(
@@ -21,15 +20,13 @@ _NEW_CLAUSE = re.compile(r";|, (?:and|while|whereas|but) ")
 _COMPLEMENT = re.compile(r"(?: [a-z-]+){0,3}? (?:in|for|from|at|of|by|within|to) (?:(?:the|our|its) )?|\s")
 _WHOLE = re.compile(r"\b(?:consolidated|company-?wide|total company)\b", re.IGNORECASE)
 
-Owners = tuple[Owner, ...]
-
 
 class Sentences:
     """A figure is of the part that its complement names, or else its subject, or else its section's heading."""
 
     def __init__(self, parts: Parts, statements: Iterable[Fact]) -> None:
         """`statements` are the whole company's cells in the primary statements."""
-        self._parts, self._heading_of = parts, cache(parts.subject_of)
+        self._parts = parts
         self._statements: defaultdict[tuple[Period | None, str | None], list[Fact]] = defaultdict(list)
         for fact in statements:
             self._statements[fact.period, fact.unit].append(fact)
@@ -39,7 +36,9 @@ class Sentences:
         mentions = list(self._parts.mentions(text))
         if "%" in text or " due " in text or " maturing " in text:
             mentions += [Mention(Owner("instrument", debt[0]), *debt.span()) for debt in NAMED_DEBT.finditer(text)]
-        section = [] if _WHOLE.search(text) else [o for each in facts[0].section if (o := self._heading_of(each))][-1:]
+        section = (
+            [] if _WHOLE.search(text) else [o for each in facts[0].section if (o := self._parts.subject_of(each))][-1:]
+        )
         subject: list[Owner] = []
         since = 0
         for fact in facts:
