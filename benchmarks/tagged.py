@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks.retrieval.schema import METRICS
 from tieout import Answer
+from tieout.ledger.lines import is_tagged
 from tieout.plan.companies import everyday_name
 from tieout.store.derive import Original, ledger_of
 
@@ -28,7 +29,8 @@ def tagged_rows(filing: Path) -> Iterator[Tagged]:
     """A metric that the statements tag in more than one way is left out."""
     ledger = ledger_of(Original(filing.stem, filing.name, filing.read_bytes()))
     profile, statements = ledger.profile, {table.id for table in ledger.tables if table.statement}
-    cells = [fact for fact in ledger.facts if fact.source in statements and not fact.members and fact.period]
+    cells = [fact for fact in ledger.facts if fact.source in statements and is_tagged(fact) and fact.period]
+    cells = [fact for fact in cells if not fact.members]
     year = profile.period_end.year
     for name, other_words, concepts in METRICS["statements"]:
         own = [fact for fact in cells if (fact.concept or "").rpartition(":")[2] in concepts and fact.unit == "USD"]

@@ -18,6 +18,7 @@ from tokenizers import Tokenizer
 from torch.nn import functional
 
 from tieout.core.ledger import Ledger
+from tieout.ledger.lines import is_tagged
 from tieout.models.encoder import DEFAULT_ENCODER, encoder
 from tieout.models.hub import find_file
 from tieout.models.vectors import VECTORS_FILE, StaticVectors, Vectors, unit_rows
@@ -64,7 +65,7 @@ def page_queries(ledger: Ledger, page: corpus.Record) -> Iterator[Query]:
 def concept_queries(ledger: Ledger) -> Iterator[Query]:
     """XBRL's name for a row, in words, is another way to ask for it."""
     for fact in ledger.facts:
-        if fact.origin == "table" and fact.concept and not fact.members and figureless(fact.label):
+        if fact.origin == "table" and is_tagged(fact) and not fact.members and figureless(fact.label):
             name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", fact.concept.partition(":")[2])
             yield Query(figureless(name), (figureless(fact.label),))
 

@@ -10,7 +10,7 @@ from tieout.core.period import Calendar, Period, Span
 from tieout.ledger.lines import LINES
 from tieout.program.constraints import check
 from tieout.program.execute import run
-from tieout.program.metrics import METRICS, Binder
+from tieout.program.metrics import METRICS, Binder, parts_of
 
 YEAR = """
     CONSOLIDATED STATEMENTS OF INCOME
@@ -93,7 +93,10 @@ def test_there_are_sixty_metrics_and_each_runs(tarnwick):
     assert len(names) >= 60
     bounds = {name: binder.bind(name, Span.of(2024)) for name in names}
     # The demo counts its shares only on its cover, weeks after the year's end.
-    assert {name for name, bound in bounds.items() if bound is None} <= {n for n in names if n.endswith("per_share")}
+    unbound = {name for name, bound in bounds.items() if bound is None and not name.endswith("per_share")}
+    # Nor is it a bank, an insurer or a property company: tests/ledger/test_lines_by_industry.py runs their metrics.
+    trades = {"net_interest_income", "gross_loans", "premiums_earned", "total_investments", "funds_from_operations"}
+    assert all(parts_of(name) & trades for name in unbound)
     assert all(run(bound.text, books.facts).value.unit for bound in filter(None, bounds.values()))
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from tests.support.filings import filing, ledger
-from tieout.ledger.lines import LINES, canonical_value
+from tieout.ledger.lines import LINES, canonical_value, is_tagged
 
 INCOME = "CONSOLIDATED STATEMENTS OF INCOME\n | Year ended December 31, 2024\n"
 BALANCES = "CONSOLIDATED BALANCE SHEETS\n | December 31, 2024\n"
@@ -23,7 +23,7 @@ def test_the_table_of_lines_is_sound():
     aliases = [alias for line in LINES.values() for alias in line.aliases]
     assert len(aliases) == len(set(aliases))
     for line in LINES.values():
-        for pattern in (*line.labels, line.never_under):
+        for pattern in (*line.labels, line.never_under, line.kind_of_debt):
             re.compile(pattern)
     assert LINES["capex"].additive
     assert not any(LINES[name].additive for name in ("eps_diluted", "shares_basic", "cash", "effective_tax_rate"))
@@ -70,6 +70,59 @@ def test_arithmetic_signs_the_tax_and_words_sign_a_loss(rows, tax, net):
 def test_net_income_is_the_parents(last):
     lines = lines_of(INCOME, f"Revenue | 500; Net income | 50; Less noncontrolling interests | 5; {last} | 45")
     assert (lines["net_income"], lines["net_income_total"]) == (45, 50)
+
+
+@pytest.mark.parametrize(
+    ("printed", "own", "share"), [("(14)", 86, 14), ("14", 86, 14), ("14", 114, -14), ("(14)", 114, -14)]
+)
+def test_arithmetic_signs_the_minorities_share(printed, own, share):
+    rows = f"""Revenue | 500; Net income | 100; Net income attributable to noncontrolling interests | {printed};
+        Net income attributable to Acme | {own}"""
+    assert lines_of(INCOME, rows)["net_income_noncontrolling"] == share
+
+
+def test_a_table_with_a_statements_totals_stands_for_it_whatever_its_title():
+    results = """RESULTS AND OTHER INFORMATION; | Year ended December 31, 2024; Revenue | 900;
+        Income before taxes | 120; Provision for taxes | 20; Net income | 100;
+        Less: Net income attributable to non-controlling interests | 3; Net income attributable to Acme | 97;"""
+    flows = "Net income | 100; Depreciation | 9; Net cash provided by operating activities | 109"
+    lines = lines_of(results, CASH_FLOWS, flows)
+    assert (lines["net_income"], lines["net_income_total"]) == (97, 100)
+
+
+def test_earnings_per_share_are_told_from_those_of_continuing_operations():
+    rows = """Revenue | 900; Net income | 61; Diluted earnings per share: |;
+        Income from continuing operations attributable to Acme Corp common stockholders | $0.58;
+        Income from discontinued operations attributable to Acme Corp common stockholders | 0.03;
+        Net income attributable to Acme Corp common stockholders | $0.61"""
+    lines = lines_of(INCOME, rows)
+    assert (lines["eps_diluted"], lines["eps_diluted_continuing"]) == (Decimal("0.61"), Decimal("0.58"))
+
+
+def test_a_partnerships_earnings_are_per_unit():
+    lines = lines_of(INCOME, "Revenue | 900; Net loss | (127); Net loss per limited partner unit | $(0.10)")
+    assert (lines["net_income"], lines["eps_basic"]) == (-127, Decimal("-0.10"))
+
+
+@pytest.mark.parametrize("label", ["Payments of dividends to stockholders", "Cash used to pay dividends"])
+def test_the_model_knows_labels_that_no_pattern_has(label):
+    rows = f"""Net cash provided by operating activities | 40; Net cash used in investing activities | (12);
+        {label} | (7); Net cash used in financing activities | (7)"""
+    assert lines_of(CASH_FLOWS, rows)["dividends_paid"] == 7
+
+
+def test_an_untagged_row_gets_a_concept_only_where_the_model_is_sure():
+    rows = "Goodwill | 40\nKiln linings in transit | 3\nTotal assets | 43"
+    facts = ledger("a", filing("Acme Corp", BALANCES + rows)).facts
+    assert [fact.concept for fact in facts] == ["Goodwill", None, "Assets"]
+    assert not any(map(is_tagged, facts))
+
+
+def test_a_segments_staff_are_not_the_companys():
+    text = """SEGMENT INFORMATION; Net sales by segment were as follows:; | 2024 | 2023; Acme Kilns | 60 | 50;
+        Acme Glazes | 40 | 30; Total | 100 | 80; OUR PEOPLE;
+        As of December 31, 2024, Acme Kilns employed approximately 2,450 employees."""
+    assert "employees" not in lines_of(text)
 
 
 def test_preferred_dividends_come_after_net_income():

@@ -101,6 +101,28 @@ def test_a_tag_that_is_not_what_the_filing_prints_fills_nothing(fetched):
     assert library.ask("Tarnwick revenue in 2019?").status == "abstained"
 
 
+def test_a_concept_that_means_something_else_fills_no_year(fetched):
+    other = [year(2018, 30_000_000), year(2019, 35_000_000)]
+    library = fetched(Revenues=SALES, InterestExpense=[year(2019, 12_000_000)], InterestAndDebtExpense=other)
+    assert [library.ask(f"Tarnwick interest expense in {n}?").value for n in (2018, 2019)] == [None, 12_000_000]
+
+
+@pytest.mark.parametrize(("part", "earlier"), [(40_000_000, 38_000_000), (10_000_000, None)])
+def test_depreciation_stands_for_a_missing_total_only_if_it_is_that_total_elsewhere(fetched, part, earlier):
+    parts = [year(2018, 38_000_000), year(2019, part)]
+    library = fetched(Revenues=SALES, DepreciationAndAmortization=[year(2019, 40_000_000)], Depreciation=parts)
+    assert library.ask("Tarnwick depreciation and amortization in 2018?").value == earlier
+
+
+def test_a_banks_fees_are_not_its_revenue(fetched):
+    library = fetched(
+        RevenueFromContractWithCustomerExcludingAssessedTax=[year(2019, 20_000_000)],
+        InterestIncomeExpenseNet=[year(2019, 150_000_000)],
+        NoninterestIncome=[year(2019, 30_000_000)],
+    )
+    assert library.ask("Tarnwick revenue in 2019?").value == 180_000_000
+
+
 def test_figures_per_share_from_before_a_split_are_left_out(fetched):
     earnings = [year(2018, 6.0), year(2019, 6.4), year(2019, 1.6, filed=2021), year(2024, 2.71)]
     library = fetched(Revenues=SALES, EarningsPerShareDiluted=earnings)

@@ -32,6 +32,7 @@ _MORE_CONCEPTS = {
     "current_long_term_debt": ("CurrentPortionOfLongtermBorrowings",),
 }
 _SHORTEST_YEAR = 350
+_ROUNDING = Decimal("0.02")  # of a total whose parts are quoted in round numbers
 _LEAST_SPLIT, _WRONG_SCALE = Decimal("1.2"), 900
 
 
@@ -80,7 +81,7 @@ def company_facts_ledger(content: bytes, name: str, digest: str) -> Ledger:
     }
     currency = _currency(reply)
     figures = [figure for line in LINES.values() for figure in _on_one_basis(_figures_of(line, concepts, currency))]
-    figures = _since_last_split(_without_double_debt(figures))
+    figures = _since_last_split(_without_double_debt(_without_false_depreciation(_without_fees_as_revenue(figures))))
     scales = _scales(figures)
     flows = [figure.copies[-1] for figure in figures if figure.copies[-1].start]
     company = re.sub(r"\s*[/\\]\w{2,3}[/\\]?$", "", reply.entity_name or "") or None
@@ -124,6 +125,8 @@ def _figures_of(
                 own.setdefault(value.period, _Figure(line, f"{taxonomy}:{concept}", unit, [])).copies.append(value)
         # Where two concepts differ on a period, a year of one less nine months of the other is no quarter.
         differing = [own[p].copies[-1] for p in own if p in found and own[p].copies[-1].val != found[p].copies[-1].val]
+        if 2 * len(differing) > len(own.keys() & found.keys()):
+            continue  # it does not mean what the better concept does, so the periods that only it has stay empty
         found = {p: f for p, f in own.items() if not any(_nested(f.copies[-1], d) for d in differing)} | found
     return sorted(found.values(), key=lambda figure: (figure.copies[0].end, figure.copies[0].period.days), reverse=True)
 
@@ -150,6 +153,26 @@ def _nested(first: _Value, second: _Value) -> bool:
 
 def _is_part(part: _Value, year: _Value) -> bool:
     return bool(part.start and year.start and year.start <= part.start and part.end <= year.end)
+
+
+def _values(figures: Sequence[_Figure], name: str) -> dict[Period, Decimal]:
+    return {f.copies[-1].period: f.copies[-1].val or Decimal(0) for f in figures if f.line.name == name}
+
+
+def _without_fees_as_revenue(figures: Sequence[_Figure]) -> list[_Figure]:
+    """A bank's revenue from contracts with customers is only its fees."""
+    revenue, interest, other = (_values(figures, n) for n in ("revenue", "net_interest_income", "noninterest_income"))
+    fees = {period for period in revenue.keys() & interest.keys() & other.keys() if revenue[period] <= other[period]}
+    return [f for f in figures if f.line.name != "revenue" or f.copies[-1].period not in fees]
+
+
+def _without_false_depreciation(figures: Sequence[_Figure]) -> list[_Figure]:
+    """Depreciation and amortization are added where their total is missing, so they must make it up where it is not."""
+    total, part, rest = (_values(figures, n) for n in ("depreciation_amortization", "depreciation", "amortization"))
+    fits = [abs(total[p] - part[p] - rest.get(p, 0)) <= _ROUNDING * total[p] for p in total.keys() & part.keys()]
+    if not total or (fits and all(fits)):
+        return list(figures)
+    return [f for f in figures if f.line.name != "depreciation" or f.copies[-1].period in total]
 
 
 def _without_double_debt(figures: Sequence[_Figure]) -> list[_Figure]:

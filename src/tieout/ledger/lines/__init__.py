@@ -2,6 +2,7 @@
 
 from tieout.ledger.lines.assign import assign_lines
 from tieout.ledger.lines.catalog import LINES, Line
+from tieout.ledger.lines.concepts import is_tagged
 from tieout.ledger.lines.signs import canonical_value
 
-__all__ = ["LINES", "Line", "assign_lines", "canonical_value"]
+__all__ = ["LINES", "Line", "assign_lines", "canonical_value", "is_tagged"]

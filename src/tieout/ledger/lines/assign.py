@@ -9,8 +9,10 @@ from itertools import pairwise
 
 from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
-from tieout.ledger.lines.choose import choose_rows
-from tieout.ledger.lines.rows import Row, rows_of
+from tieout.ledger.lines.choose import WITH_MINORITIES, Chosen, choose_rows
+from tieout.ledger.lines.concepts import NO_CONCEPT
+from tieout.ledger.lines.debt import DISPUTED, PARTS_OF_DEBT, Debt, debt_of
+from tieout.ledger.lines.rows import Row, kind_of, rows_of, with_concepts
 from tieout.ledger.lines.signs import canonical_value, is_negated, is_stated_negated
 from tieout.ledger.lines.stated import stated_facts
 
@@ -25,9 +27,15 @@ _ANOTHER_SUBJECT = re.compile(
 _CURRENT_PART = re.compile(r"\bcurrent (portion|maturity)")
 _MOVEMENT = re.compile(r"change|increase|decrease|operating|investing|financing")
 # The lines that one label may stand for outside the statements, where only the figures can tell them apart.
-_NAMESAKES = {"net_income": "net_income_total", "equity": "total_equity", "operating_expenses": "total_costs"}
+_NAMESAKES = WITH_MINORITIES | {"operating_expenses": "total_costs"}
 _DILUTED = {"eps_diluted": "eps_basic", "shares_diluted": "shares_basic"}
+_TOTALS: dict[Statement, set[str]] = {
+    "income": {"pretax_income", "income_tax", "net_income"},
+    "balance_sheet": {"cash", "total_assets", "liabilities_and_equity"},
+    "cash_flow": {"operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "net_change_in_cash"},
+}
 SAME_DATE_DAYS = 7
+SURE = 0.9  # the chance at which a row is given a concept
 
 Known = dict[str, list[Fact]]  # the facts of each line
 
@@ -38,19 +46,64 @@ def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
     for fact in facts:
         by_table[fact.source].append(fact)
     rows = {table: rows_of(by_table[table.id]) for table in tables if not table.parent_only}
+    statements = _statements(rows)
+    rows |= {table: with_concepts(rows[table], kind) for table, kind in statements.items() if rows[table]}
     known: Known = defaultdict(list)
-    for table in sorted(rows, key=lambda table: -sum(bool(row.ranks) for row in rows[table])):
-        for name, found in _read_table(rows[table], _lines_of(table.statement)).items():
+    debt = None
+    for table in sorted(statements, key=lambda table: -sum(bool(row.ranks) for row in rows[table])):
+        lines = [line for line in LINES.values() if line.statement == statements[table]]
+        chosen = choose_rows(rows[table], [line for line in lines if line.name not in PARTS_OF_DEBT])
+        if statements[table] == "balance_sheet" and not debt and (debt := debt_of(rows[table])):
+            chosen |= debt.placed()
+        for name, found in _facts_of(chosen, lines, rows[table]).items():
             if _compare(found, known[name]) is not False:
                 known[name] += found
+    is_totalled = bool(known["total_debt"])
     printed = {LINES[name].statement for name, found in known.items() if found}
-    _add_from_tables(known, _missing_lines(known, printed), rows)
-    _add_from_sentences(known, _missing_lines(known, printed), [f for f in facts if _is_prose_or_cover(f)])
+    _add_from_tables(known, _missing_lines(known, printed), rows, is_fragment=not printed)
+    stated = [fact for fact in facts if _is_prose_or_cover(fact) and not fact.owner]
+    _add_from_sentences(known, _missing_lines(known, printed), stated)
     if known["long_term_debt"] and not (known["short_term_debt"] or known["current_long_term_debt"]):
         known["current_long_term_debt"] = _current_debt(known["long_term_debt"], rows.values())
+    if debt and not is_totalled:
+        _settle_total_debt(known, debt)
     repeats = [fact for table_rows in rows.values() for fact in _repeats(table_rows, known)]
-    assigned = {fact.id: fact for found in (repeats, *known.values()) for fact in found}
-    return [assigned.get(fact.id, fact) for fact in facts]
+    assigned = {fact.id: _without_doubt(fact) for found in (repeats, *known.values()) for fact in found}
+    inferred = dict(_inferred_concepts(row for table in statements if table.statement for row in rows[table]))
+    marked = (assigned.get(fact.id, fact) for fact in facts)
+    return [replace(fact, concept=inferred[fact.id]) if fact.id in inferred else fact for fact in marked]
+
+
+def _without_doubt(fact: Fact) -> Fact:
+    owner = tuple(each for each in fact.owner if each.kind != "unknown")
+    return fact if owner == fact.owner else replace(fact, owner=owner)
+
+
+def _statements(rows: Mapping[Table, Sequence[Row]]) -> dict[Table, Statement]:
+    """The primary statements. For a missing one, the fullest table with its totals stands in."""
+    found = {table: kind for table in rows if (kind := kind_of(table))}
+    named = {table: {name for row in rows[table] for name in row.ranks} for table in rows if not table.statement}
+    for kind, totals in _TOTALS.items():
+        whole = [table for table in named if named[table] >= totals and not _has_another_subject(table)]
+        if whole and not any(table.statement == kind for table in found):
+            found[max(whole, key=lambda table: len(named[table]))] = kind
+    return found
+
+
+def _inferred_concepts(rows: Iterable[Row]) -> Iterator[tuple[str, str]]:
+    """For each fact of an untagged row, the concept that the model is sure of."""
+    for row in rows:
+        concept, chance = max(row.chances.items(), key=lambda each: each[1], default=(NO_CONCEPT, 0))
+        if concept != NO_CONCEPT and chance >= SURE and not any(fact.concept for fact in row.facts):
+            yield from ((fact.id, concept) for fact in row.facts if fact.form == "level" and not fact.owner)
+
+
+def _settle_total_debt(known: Known, debt: Debt) -> None:
+    """A total in a note must be that of the balance sheet's rows. One that leaves a disputed row out settles it."""
+    total, placed = known["total_debt"], debt.placed()
+    if total and not debt.adds_up_to(total):
+        left_out = (name for name in DISPUTED if name in placed and debt.adds_up_to(total, placed[name]))
+        del known[next(left_out, "total_debt")]
 
 
 def _current_debt(long_term: Sequence[Fact], tables: Iterable[Sequence[Row]]) -> list[Fact]:
@@ -70,18 +123,11 @@ def _is_prose_or_cover(fact: Fact) -> bool:
     return fact.origin == "text" or fact.unit == "shares"
 
 
-def _lines_of(statement: Statement | None) -> list[Line]:
-    """Some companies print their income statement under the title of comprehensive income."""
-    kind = "income" if statement == "comprehensive_income" else statement
-    return [line for line in LINES.values() if line.statement == kind]
-
-
-def _read_table(rows: Sequence[Row], lines: Sequence[Line]) -> Known:
+def _facts_of(chosen: Chosen, lines: Sequence[Line], rows: Sequence[Row]) -> Known:
     """A row that is two lines at once, as "basic and diluted" is, is given to the later one."""
-    chosen = choose_rows(rows, lines) if lines else {}
     return {
         line.name: [
-            replace(fact, line=line.name, negated=is_negated(line, fact, row, rows)) for fact in row.figures(line)
+            replace(fact, line=line.name, negated=is_negated(line, fact, chosen, rows)) for fact in row.figures(line)
         ]
         for line in lines
         if (row := chosen.get(line.name))
@@ -99,15 +145,17 @@ def _missing_lines(known: Known, printed: set[Statement]) -> list[Line]:
     ]
 
 
-def _add_from_tables(known: Known, missing: Sequence[Line], rows: Mapping[Table, Sequence[Row]]) -> None:
-    """Notes, summaries and statements with no title."""
+def _add_from_tables(
+    known: Known, missing: Sequence[Line], rows: Mapping[Table, Sequence[Row]], is_fragment: bool
+) -> None:
+    """Notes and summaries. In a fragment, which has no statement, a table that names no owner is the company's."""
     offers: dict[str, list[list[Fact]]] = defaultdict(list)
     for table, table_rows in rows.items():
         if not any(row.ranks for row in table_rows) or not _is_about_the_company(table, table_rows, known):
             continue
-        for name, found in _read_table(table_rows, missing).items():
-            plain = found and not found[0].members and not _repeats_a_period(found)
-            if plain and _is_level(LINES[name], table, table_rows, found[0]):
+        for name, found in _facts_of(choose_rows(table_rows, missing), missing, table_rows).items():
+            is_own = found and not found[0].axes and (is_fragment or not found[0].owner)
+            if is_own and not _repeats_a_period(found) and _is_level(LINES[name], table, table_rows, found[0]):
                 offers[name].append(found)
     for name, offered in offers.items():
         known[name] = _if_unanimous(offered)
@@ -134,10 +182,14 @@ def _if_unanimous(offers: Sequence[Sequence[Fact]]) -> list[Fact]:
     return accepted
 
 
+def _has_another_subject(table: Table) -> bool:
+    return bool(_ANOTHER_SUBJECT.search(" ".join((*table.section[-2:], table.title, table.introduction))))
+
+
 def _is_about_the_company(table: Table, rows: Sequence[Row], known: Known) -> bool:
     if table.statement:
         return True
-    if _ANOTHER_SUBJECT.search(" ".join((*table.section[-2:], table.title, table.introduction))):
+    if _has_another_subject(table):
         return False
     anchors = ("revenue", "total_assets", "cost_of_revenue")
     return all(

@@ -8,20 +8,29 @@ from tieout.ledger.lines.rows import Row
 
 Chosen = dict[str, Row]
 _OVERHEADS = ("selling_general_administrative", "general_administrative", "research_development")
+WITH_MINORITIES = {"net_income": "net_income_total", "equity": "total_equity"}
+_CONTINUING = {
+    "operating_cash_flow": "operating_cash_flow_continuing",
+    "eps_basic": "eps_basic_continuing",
+    "eps_diluted": "eps_diluted_continuing",
+}
 
 
 def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     named = [row for row in rows if row.ranks]
-    chosen = {line.name: row for line in lines if (row := _best(named, line.name))}
+    chosen = {line.name: row for line in lines if (row := best_row(named, line.name))}
     _settle_net_income(chosen, rows)
     _settle_gross_profit(chosen, rows)
+    _settle_bank_revenue(chosen)
     _settle_equity(chosen, rows)
     _settle_costs(chosen, rows)
     _settle_property(chosen, rows)
+    _settle_minorities(chosen)
+    _settle_continuing(chosen, rows)
     return chosen
 
 
-def _best(rows: Sequence[Row], name: str) -> Row | None:
+def best_row(rows: Sequence[Row], name: str) -> Row | None:
     """Rows that fit equally well but differ are parts of the line, so none of them is the line."""
     fitting = [row for row in rows if name in row.ranks]
     if not fitting:
@@ -64,6 +73,15 @@ def _settle_gross_profit(chosen: Chosen, rows: Sequence[Row]) -> None:
         chosen |= {"revenue": revenue, "cost_of_revenue": cost}
 
 
+def _settle_bank_revenue(chosen: Chosen) -> None:
+    """A lender's revenue has its net interest and its other income in it. A smaller row is only its fees."""
+    revenue, *parts = (chosen.get(name) for name in ("revenue", "net_interest_income", "noninterest_income"))
+    if revenue and parts[0]:
+        least = {key: sum(part.values.get(key, 0) for part in parts if part) for key in revenue.values}
+        if all(value + 2 * revenue.facts[0].last_digit < least[key] for key, value in revenue.values.items()):
+            del chosen["revenue"]
+
+
 def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:
     """The total just below the noncontrolling interests includes them, whatever it is called."""
     totals = [row for row in rows if "equity" in row.ranks]
@@ -79,7 +97,7 @@ def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:
     chosen["total_equity"] = total
     chosen.pop("equity", None)
     above = [row for row in rows[: minority.index] if "equity" in row.ranks and "net asset" not in row.label]
-    if parents := _best(above, "equity") or _row_of_difference(rows[: minority.index][-1:], total, minority):
+    if parents := best_row(above, "equity") or _row_of_difference(rows[: minority.index][-1:], total, minority):
         chosen["equity"] = parents
 
 
@@ -109,6 +127,23 @@ def _settle_property(chosen: Chosen, rows: Sequence[Row]) -> None:
         del chosen["ppe"]
         if net := _row_of_difference(below[1:], gross, below[0]):
             chosen["ppe"] = net
+
+
+def _settle_minorities(chosen: Chosen) -> None:
+    """A figure that is known to hold the minorities' share is not the owners' own."""
+    for own, whole in WITH_MINORITIES.items():
+        if own in chosen and all("with_minorities" in fact.basis for fact in chosen[own].facts):
+            chosen.setdefault(whole, chosen.pop(own))
+
+
+def _settle_continuing(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """One row is not both. It stands for a missing total of cash flow, or of earnings if none were discontinued."""
+    has_discontinued = any("discontinued" in row.label and any(row.values.values()) for row in rows)
+    for whole, continuing in _CONTINUING.items():
+        if continuing in chosen and chosen.get(whole, chosen[continuing]) is chosen[continuing]:
+            chosen.pop(whole, None)
+            if whole == "operating_cash_flow" or not has_discontinued:
+                chosen[whole] = chosen.pop(continuing)
 
 
 def _row_of_difference(rows: Sequence[Row], whole: Row, part: Row) -> Row | None:

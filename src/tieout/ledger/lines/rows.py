@@ -1,17 +1,19 @@
-"""A table's rows as candidates for standard lines: their whole-company figures, plain labels and headings."""
+"""A table's rows as candidates for standard lines: their figures, plain labels, headings and likely concepts."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from tieout.core.ledger import Fact
+from tieout.core.ledger import Fact, Statement, Table
 from tieout.core.period import Period
 from tieout.core.quantity import currency_of
-from tieout.ledger.lines.catalog import LINES, Line
-from tieout.ledger.lines.labels import plain, ranks_of
+from tieout.ledger.lines.catalog import LINES, LINES_OF_CONCEPT, Line
+from tieout.ledger.lines.concepts import Caption, Chances, chances_of, is_tagged
+from tieout.ledger.lines.labels import BY_CONCEPT, is_ruled_out, plain, ranks_of
 
+LIKELY, POSSIBLE = 0.8, 0.25  # the chances at which the model proposes a row for a line, and doubts that another is it
 # What a column may say and still be the whole company's figure.
 _WHOLE_COMPANY = re.compile(
     r"((total|consolidated|group|amount|actual|unaudited|audited|as|restated|revised|recast|adjusted note|reported|gaap"
@@ -35,9 +37,14 @@ _PART_HEADING = re.compile(r"\b(noncurrent|current|operating|investing|financing
 class Row:
     index: int  # among the table's rows of figures
     label: str  # in plain words
-    headings: tuple[str, ...]
+    headings: tuple[str, ...]  # the last is its part of the statement, which may be empty
     facts: tuple[Fact, ...]
     ranks: dict[str, int]  # the lines that it could be; 0 is the best fit
+    chances: Chances = field(default_factory=dict)  # in a statement, of each concept
+
+    @property
+    def part(self) -> str:
+        return self.headings[-1]
 
     @property
     def values(self) -> dict[Period | int, Decimal]:
@@ -45,16 +52,35 @@ class Row:
         return {fact.period or fact.position[1]: fact.value for fact in self.facts}
 
     def figures(self, line: Line) -> list[Fact]:
-        """Its facts in the line's kind of unit: a row may also hold percentages of sales."""
-        return [fact for fact in self.facts if fits_unit(line, fact.unit)]
+        """Its facts that may be the line: a row may also hold percentages of sales."""
+        return [fact for fact in self.facts if may_be(line, fact)]
 
 
-def fits_unit(line: Line, unit: str | None) -> bool:
-    if unit is None:
-        return line.unit != "percent"
+def may_be(line: Line, fact: Fact) -> bool:
+    """Whether it is a level in the line's kind of unit, for the whole company, on a basis that the line allows.
+
+    An owner that is unknown may yet be shown to be the company, by a statement that prints or bears out the figure.
+    """
+    owners = {owner.kind for owner in fact.owner} - {"unknown", "instrument" if line.kind_of_debt else ""}
+    is_level = fact.form == "level" or (fact.form == "share" and line.unit == "percent")  # as a rate of tax is
+    return is_level and not owners and line.bases.issuperset(fact.basis) and _fits(line, fact.unit)
+
+
+def _fits(line: Line, unit: str | None) -> bool:
+    return line.unit != "percent" if unit is None else line.unit == _kind_of_unit(unit)
+
+
+def _kind_of_unit(unit: str) -> str:
     if currency_of(unit):
-        return line.unit == ("per_share" if unit.endswith("/share") else "money")
-    return line.unit == unit
+        return "per_share" if unit.endswith("/share") else "money"
+    return unit
+
+
+def kind_of(table: Table) -> Statement | None:
+    """The statement whose lines it has. Some companies print their income under the title of comprehensive income."""
+    if table.parent_only or table.statement == "equity":
+        return None
+    return "income" if table.statement == "comprehensive_income" else table.statement
 
 
 def rows_of(facts: Sequence[Fact]) -> list[Row]:
@@ -67,10 +93,64 @@ def rows_of(facts: Sequence[Fact]) -> list[Row]:
     rows = []
     for index, (group, (label, headings), part) in enumerate(zip(groups, wordings, _parts(wordings), strict=True)):
         headings = (*(heading for heading in headings if not _PART_HEADING.search(heading)), part)
-        ranks = _concept_ranks(group[0]) | ranks_of(label, headings)
-        ranks = {name: rank for name, rank in ranks.items() if any(fits_unit(LINES[name], f.unit) for f in group)}
-        rows.append(Row(index, label, headings, tuple(group), ranks))
+        ranks = _best_of(ranks_of(label, headings), _tag_ranks(group[0], headings))
+        rows.append(Row(index, label, headings, tuple(group), _possible(ranks, group)))
     return rows
+
+
+def with_concepts(rows: Sequence[Row], statement: Statement) -> list[Row]:
+    """A statement's rows, with their likely concepts and the lines that those propose. A tag needs no guess."""
+    chances = chances_of([caption_of(row, statement) for row in rows])
+    rows = [replace(row, chances=own) for row, own in zip(rows, chances, strict=True)]
+    candidates: dict[Line, list[tuple[float, Row]]] = defaultdict(list)
+    for row in (row for row in rows if not is_tagged(row.facts[0])):
+        for line, chance in _chances_of_lines(row.chances).items():
+            if line.statement == statement and line.learnt and chance >= POSSIBLE and _is_open_to(line, row):
+                candidates[line].append((chance, row))
+    proposed: dict[Row, dict[str, int]] = defaultdict(dict)
+    for line, found in candidates.items():
+        # Beside its parts only a total is the line, and beside a row that may be another part, none is.
+        totals = [each for each in found if each[1].label.startswith("total ")] or found
+        if len(totals) == 1 and totals[0][0] >= LIKELY:
+            proposed[totals[0][1]][line.name] = BY_CONCEPT
+    return [replace(row, ranks=_best_of(row.ranks, proposed[row])) if row in proposed else row for row in rows]
+
+
+def _chances_of_lines(chances: Chances) -> dict[Line, float]:
+    sums: dict[Line, float] = defaultdict(float)
+    for concept, chance in chances.items():
+        for line in LINES_OF_CONCEPT.get(concept, ()):
+            sums[line] += chance
+    return sums
+
+
+def _is_open_to(line: Line, row: Row) -> bool:
+    """A row that the patterns give to another line stays with it, but they do not tell continuing operations apart."""
+    is_taken = line.name not in row.ranks and any(LINES[name].statement == line.statement for name in row.ranks)
+    is_free = not is_taken or line.name.endswith("_continuing")
+    return is_free and not is_ruled_out(line, row.headings) and bool(row.figures(line))
+
+
+def caption_of(row: Row, statement: Statement) -> Caption:
+    fact = row.facts[0]
+    label, headings = fact.label, tuple(each for each in fact.path if not _PART_HEADING.search(plain(each)))
+    if plain(label) in ("", "total") and fact.path:
+        label = f"Total {fact.path[-1]}"
+    return Caption(statement, label, headings, row.part, _kind_of_unit(fact.unit or ""))
+
+
+def _best_of(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:
+    return first | {name: min(rank, first.get(name, rank)) for name, rank in second.items()}
+
+
+def _possible(ranks: dict[str, int], facts: Sequence[Fact]) -> dict[str, int]:
+    return {name: rank for name, rank in ranks.items() if any(may_be(LINES[name], fact) for fact in facts)}
+
+
+def _tag_ranks(fact: Fact, headings: tuple[str, ...]) -> dict[str, int]:
+    concept = str(fact.concept).partition(":")[2]
+    lines = LINES_OF_CONCEPT.get(concept, ()) if is_tagged(fact) and not fact.axes else ()
+    return {line.name: BY_CONCEPT + line.concepts.index(concept) for line in lines if not is_ruled_out(line, headings)}
 
 
 def _whole_company(facts: Sequence[Fact]) -> list[Fact]:
@@ -97,21 +177,18 @@ def _parts(wordings: Sequence[tuple[str, tuple[str, ...]]]) -> list[str]:
     closings = [next((n for n in ranks_of(*wording) if n in _CLOSING_ROWS), None) for wording in wordings]
     classified = "current_assets" in closings or "current_liabilities" in closings
     parts, below = [], ""
-    for (_, headings), closing in zip(reversed(wordings), reversed(closings), strict=True):
+    for named, closing in reversed(list(zip(_named_parts(wordings, closings), closings, strict=True))):
         if closing and (classified or not LINES[closing].balance):
             below = _CLOSING_ROWS[closing]
-        named = _PART_HEADING.search(" ".join(h for h in reversed(headings) if not h.startswith(("net ", "total "))))
-        parts.append(named[1] if named else below)
+        parts.append(named or below)
     return parts[::-1]
 
 
-def _concept_ranks(fact: Fact) -> dict[str, int]:
-    """A tag names a row whose label is unknown, and ranks below every label."""
-    if not fact.concept or fact.members:
-        return {}
-    concept = fact.concept.rpartition(":")[2]
-    return {
-        name: len(line.labels) + line.concepts.index(concept)
-        for name, line in LINES.items()
-        if concept in line.concepts
-    }
+def _named_parts(wordings: Sequence[tuple[str, tuple[str, ...]]], closings: Sequence[str | None]) -> Iterator[str]:
+    """A heading of current items ends at their total, though the layout may leave later rows under it."""
+    ended = None
+    for (_, headings), closing in zip(wordings, closings, strict=True):
+        named = _PART_HEADING.search(" ".join(h for h in reversed(headings) if not h.startswith(("net ", "total "))))
+        yield "" if not named else "noncurrent" if named[0] == ended else named[1]
+        if closing in ("current_assets", "current_liabilities"):
+            ended = "current asset" if closing == "current_assets" else "current liability"

@@ -1,7 +1,7 @@
 """From the sign that is printed to the one that formulas expect."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from tieout.core.ledger import Fact
@@ -20,7 +20,8 @@ def canonical_value(fact: Fact) -> Decimal:
     return -fact.value if fact.negated else fact.value
 
 
-def is_negated(line: Line, fact: Fact, row: Row, rows: Sequence[Row]) -> bool:
+def is_negated(line: Line, fact: Fact, chosen: Mapping[str, Row], rows: Sequence[Row]) -> bool:
+    row = chosen[line.name]
     match line.sign:
         case "positive":
             return fact.value < 0
@@ -28,6 +29,9 @@ def is_negated(line: Line, fact: Fact, row: Row, rows: Sequence[Row]) -> bool:
             return fact.value > 0 and _says_only_loss(row)
         case "tax":
             return bool(fact.value) and _prints_charge_negative(row, rows)
+        case "minority":
+            whole, own = chosen.get("net_income_total"), chosen.get("net_income")
+            return bool(fact.value and whole and own and _is_added(whole, row, [own]))
     return False
 
 
@@ -60,12 +64,12 @@ def _prints_charge_negative(tax: Row, rows: Sequence[Row]) -> bool:
     return not _BENEFIT.search(label) and all(fact.value <= 0 for fact in tax.facts)
 
 
-def _is_added(pretax: Row, tax: Row, below: Sequence[Row]) -> bool | None:
-    """Whether a row below is the pretax figure plus the printed tax, or less it. None where it is neither."""
-    before, slack = pretax.values, 2 * tax.facts[0].last_digit
+def _is_added(above: Row, taken: Row, below: Sequence[Row]) -> bool | None:
+    """Whether a row below is the one above plus what is printed as taken, or less it. None where it is neither."""
+    before, slack = above.values, 2 * taken.facts[0].last_digit
     for row in below:
         after = row.values
-        for key, charge in tax.values.items():
+        for key, charge in taken.values.items():
             if key in before and key in after and abs(charge) > slack:
                 for sign in (1, -1):
                     if abs(before[key] + sign * charge - after[key]) <= slack:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.core.ledger import Fact
 from tieout.ledger.lines.catalog import Line
 from tieout.ledger.lines.labels import plain, ranks_of
-from tieout.ledger.lines.rows import fits_unit
+from tieout.ledger.lines.rows import may_be
 
 COVER_PAGES = 3
 _STAFF = r"(employee|people|person|associate|team member|teammate|colleague|individual|staff)"
@@ -29,6 +29,7 @@ _OTHER_SHARES = re.compile(r"held|affiliate|treasury|authori[sz]ed|preferred|mar
 
 def stated_facts(line: Line, facts: Sequence[Fact]) -> list[list[Fact]]:
     """The facts that say they are the line, a list for each sentence."""
+    facts = [fact for fact in facts if may_be(line, fact)]
     if line.name == "employees":
         return _headcount(facts)
     if line.name == "shares_outstanding":
@@ -38,7 +39,7 @@ def stated_facts(line: Line, facts: Sequence[Fact]) -> list[list[Fact]]:
         for fact in facts
         if fact.origin == "text" and fact.unit and fact.end and line.balance == (fact.start is None)
         if not (fact.qualifier or fact.column or fact.path or fact.members or fact.notes)
-        if fits_unit(line, fact.unit) and line.name in ranks_of(_label_of(fact), ())
+        if line.name in ranks_of(_label_of(fact), ())
     ]
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from tieout.core.ledger import Fact
 from tieout.core.period import Period
 from tieout.core.tie import Tie
+from tieout.ledger.lines import is_tagged
 from tieout.ledger.lines.labels import plain
 from tieout.ledger.ties.accounts import Account, grouped, unique
 from tieout.ledger.ties.verdict import agree, on_page, restated_tie
@@ -42,7 +43,7 @@ def note_ties(accounts: Sequence[Account]) -> Iterator[Tie]:
             for row in rows:
                 for fact in row.values():
                     earlier[fact.period, abs(fact.value)].append(row)
-                    if fact.concept:
+                    if is_tagged(fact):
                         tagged.setdefault(_tag(fact), fact)
 
 

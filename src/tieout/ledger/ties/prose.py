@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tieout.core.ledger import Fact, Ledger
 from tieout.core.tie import Tie
+from tieout.ledger.lines import is_tagged
 from tieout.ledger.lines.labels import plain, ranks_of
 from tieout.ledger.ties.accounts import Account, grouped
 from tieout.ledger.ties.verdict import on_page, weighed
@@ -52,7 +53,7 @@ def _row(fact: Fact) -> tuple[str, int]:
 
 
 def _is_tagged_alike(fact: Fact, other: Fact) -> bool:
-    return bool(fact.concept) and (fact.concept, fact.members) == (other.concept, other.members)
+    return is_tagged(fact) and (fact.concept, fact.members) == (other.concept, other.members)
 
 
 def _is_subject(fact: Fact, sentence: str) -> bool:

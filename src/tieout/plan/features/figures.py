@@ -8,6 +8,7 @@ from math import log1p
 from tieout.books.books import Books
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity, currency_of
+from tieout.ledger.lines import is_tagged
 from tieout.models.words import STOP_WORDS, words
 from tieout.plan.candidate import Candidate
 from tieout.plan.index import Index, terms_of
@@ -45,7 +46,7 @@ def of_facts(candidate: Candidate, facts: Sequence[Fact]) -> dict[str, float]:
         "rate_of_rate": candidate.operation == "growth" and all(fact.unit == "percent" for fact in facts),
         "is_stated_change": any("change" in fact.qualifier.lower() for fact in facts),
         "is_derived": any("derived" in note for note in candidate.bound.notes),
-        "is_tagged": all(fact.concept for fact in facts),
+        "is_tagged": all(map(is_tagged, facts)),
         "has_members": any(fact.members for fact in facts),
         "digits": min((len(fact.value.normalize().as_tuple().digits) for fact in facts), default=0),
         "age": age,
