@@ -47,6 +47,8 @@ class Books:
     def latest(self) -> Span | None:
         """The last quarter's end that the statements reach."""
         printed = [span.closing for line in self.lines.values() for span in line.by_span]
+        parts = (fact.period for line in self.lines.values() for fact in line.loose if fact.start)  # as a successor's
+        printed += filter(None, (self.calendar.span(Period(None, part.end)) for part in parts if part))
         last_report = max(self.reports.values(), default=None)
         return max((span for span in printed if not last_report or span <= last_report), default=last_report)
 
@@ -105,9 +107,12 @@ class Books:
         return self._items_by_fact.get(fact.id)
 
     def figure(self, row: Item, span: Span, *, original: bool = False) -> Bound | None:
-        """The figure that stands for a row's item, with the row's own sign. A sentence is for its own period alone."""
+        """The figure that stands for a row's item, with the row's own sign.
+
+        A sentence is for its own period alone, and so is a row for a part of a year, such as a successor's.
+        """
         first, own = row.facts[0], row.at(span, original=original)
-        item = self.item_of(first) if own or first.origin == "table" else None
+        item = self.item_of(first) if own or (first.origin == "table" and not row.loose) else None
         if item is None or row.line or len(item.facts) <= len(row.facts):
             return own
         bound = item.at(span, original=original)

@@ -205,7 +205,8 @@ def derived(span: Span, parts: Sequence[tuple[int, str, Bound]]) -> Bound:
 
 def agree(first: Fact, second: Fact) -> bool:
     """Whether two facts print the same size, as far as their digits go."""
-    return abs(abs(first.value) - abs(second.value)) <= max(first.last_digit, second.last_digit) / 2
+    gap = abs(abs(first.value) - abs(second.value))
+    return not gap or gap <= max(first.last_digit, second.last_digit) / 2
 
 
 def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:

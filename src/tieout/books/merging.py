@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tieout.books.item import Item, agree
 from tieout.books.joining import TELLING_DIGITS, JoinedRow
 from tieout.books.sources import Sources
-from tieout.books.wording import plain, timeless
+from tieout.books.wording import Words, plain, timeless
+from tieout.core.fact import Owner
 from tieout.core.ledger import Fact
 
 MOST_RIVALS = 8  # items of one name and period that a row is compared with
@@ -73,7 +75,11 @@ def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], source
 def _keyed(facts: Sequence[Fact], sources: Sources) -> Iterator[tuple[Fact, object]]:
     """Each figure with enough digits to be known again, and all that says what it is."""
     for fact in facts:
-        if (period := fact.period) and len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS:
-            owner = plain(" ".join(each.name for each in fact.owner))
-            if name := plain(f"{timeless(fact)} {fact.qualifier}") - _SAYS_NOTHING | owner:
-                yield fact, (name, fact.basis, fact.form, fact.unit, sources.calendar.span(period))
+        is_telling = len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+        if is_telling and (period := fact.period) and (name := _name(timeless(fact), fact.qualifier, fact.owner)):
+            yield fact, (name, fact.basis, fact.form, fact.unit, sources.calendar.span(period) or period)
+
+
+@lru_cache(maxsize=4096)
+def _name(label: str, qualifier: str, owners: tuple[Owner, ...]) -> Words:
+    return plain(" ".join((label, qualifier, *(owner.name for owner in owners)))) - _SAYS_NOTHING

@@ -42,6 +42,9 @@ class _Row:
     setting: _Setting
     by_period: dict[Dates, Fact] = field(default_factory=dict)
 
+    def stands_beside(self, other: "_Row") -> bool:
+        return self.setting is other.setting and not self.by_period.keys().isdisjoint(other.by_period)
+
     def likeness(self, other: "_Row", settings: "_Likenesses") -> float:
         """Above zero where the two print the same quantity."""
         shared = [(self.by_period[key], fact) for key, fact in other.by_period.items() if key in self.by_period]
@@ -78,7 +81,8 @@ def follow_rows(facts: Iterable[Fact], tables: Mapping[str, Table]) -> list[list
         own = first.source if first.origin != "table" else None
         key = own, plain("".join(first.path[-1:])), plain(timeless(first)), plain(first.qualifier), first.unit
         figures = [(key, dates, fact.value) for dates, fact in row.by_period.items() if fact.value]
-        rivals = dict.fromkeys([*named[key][-MOST_COMPARED:], *filter(None, map(printing.get, figures))])
+        apart = (each for each in named[key][-MOST_COMPARED:] if not each.stands_beside(row))
+        rivals = dict.fromkeys([*apart, *filter(None, map(printing.get, figures))])
         likenesses = {rival: rival.likeness(row, settings) for rival in rivals}
         twin = max(likenesses, key=likenesses.__getitem__, default=row)
         if likenesses.get(twin, 0) > 0:

@@ -192,7 +192,9 @@ class Index:
 
     def _target(self, series: Item) -> Target:
         fact = series.facts[0]
-        own = terms_of(series.title), terms_of(" ".join(fact.path)), terms_of(fact.qualifier)
+        table = self.books.tables.get(fact.source)
+        entity = [table.entity] if table else []
+        own = terms_of(series.title), terms_of(" ".join((*entity, *fact.path))), terms_of(fact.qualifier)
         tags = " ".join((_CAMEL.sub(" ", (fact.concept or "").partition(":")[2]), *fact.members))
         if fact.origin == "table":
             tables = [self.books.tables[source] for source in dict.fromkeys(f.source for f in series.facts)]

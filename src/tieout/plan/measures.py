@@ -161,9 +161,9 @@ class Measures:
             for part in fact.path
             if part.lower() not in label.lower() and label.lower() not in part.lower() and len(part) < 60
         ][-2:]
-        within = ", ".join(
-            part.rstrip(": ") for part in (*([] if above else [target.table]), *above, fact.qualifier) if part
-        )
+        table = self.books.tables.get(fact.source)
+        parts = [table.entity if table else "", *([] if above else [target.table]), *above, fact.qualifier]
+        within = ", ".join(part.rstrip(": ") for part in (*parts, "guidance" * ("guidance" in fact.basis)) if part)
         return f"{label} ({within})" if within else label
 
     def at(self, series: Item, span: Span) -> Bound | None:

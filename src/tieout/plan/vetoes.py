@@ -9,6 +9,7 @@ from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.candidate import Candidate
 from tieout.plan.groups import HOME, NOT_AT_HOME
+from tieout.plan.index import terms_of
 from tieout.plan.lexicon import HEADS
 from tieout.plan.limits import limit_of
 from tieout.program.execute import Result
@@ -16,6 +17,9 @@ from tieout.program.metrics import Metric
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma", "adj", "constant", "neutral")
+_LOOKING_AHEAD = terms_of(
+    "guidance guide outlook forecast expect expectation project anticipate estimate plan intend target budget next"
+) | {"will"}
 _ASKS_PROPORTION = re.compile(r"\bwhat (%|percent|percentage|share|fraction|proportion) of\b", re.I)
 _BOND = re.compile(r"%? (\w+ ){0,2}(notes|bonds|debentures)\b", re.I)
 _RUNNER_UP = re.compile(r"\b(?:second|third|2nd|3rd|next|not the)[- ](?:\w+est|most|least|worst)\b", re.I)
@@ -29,7 +33,7 @@ def is_vetoed(candidate: Candidate, result: Result) -> bool:
     of_kinds = _is_no_part, _is_no_proportion, _is_of_another_kind, _counts_no_days, _adds_a_balance_to_a_flow
     of_limits = _is_no_match_for_its_limit, _ignores_a_limit, _is_not_the_first
     of_words = _ignores_an_instruction, _only_echoes, _is_a_bonds_name, _is_not_alone, _is_at_home, _is_one_of_two
-    vetoes = (*of_periods, *of_kinds, *of_limits, *of_words)
+    vetoes = (*of_periods, *of_kinds, *of_limits, *of_words, _takes_a_forecast_for_a_fact)
     return _ignores_an_adjustment(candidate) or any(veto(candidate, result) for veto in vetoes)
 
 
@@ -86,6 +90,11 @@ def _qualified_names(candidate: Candidate) -> Iterator[list[int]]:
             is_of_a_part = measure.kind == "segment" or measure.explained.get(place, 0) > match.explained.get(place, 0)
             if is_said_once and not (is_of_a_part and place in measure.explained):
                 yield [place, *name]
+
+
+def _takes_a_forecast_for_a_fact(candidate: Candidate, result: Result) -> bool:
+    is_forecast = any("guidance" in fact.basis for fact in result.facts.values())
+    return is_forecast and _LOOKING_AHEAD.isdisjoint(token.stem for token in candidate.question.tokens)
 
 
 def _is_no_part(candidate: Candidate, result: Result) -> bool:

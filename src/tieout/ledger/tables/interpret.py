@@ -16,6 +16,7 @@ from tieout.ledger.tables.panels import Panel, continue_headers, read_panels
 from tieout.ledger.tables.primary import settle_statements, with_entities
 from tieout.ledger.tables.scales import infer_scales, standing_declarations
 from tieout.ledger.tables.setting import Setting, follows_directly, is_excerpt, setting_of
+from tieout.ledger.tables.statements import PARENT
 from tieout.ledger.tables.timeline import Timeline
 
 _FAULTS = (ArithmeticError, LookupError, ValueError)
@@ -93,7 +94,7 @@ def _table(block: Block, layout: Layout, digest: str) -> Table:
         title=layout.setting.title,
         introduction=layout.setting.introduction,
         statement=layout.setting.statement,
-        entity="Parent company" if layout.setting.parent_only else "",
+        entity=PARENT if layout.setting.parent_only else "",
     )
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from tieout.core.ledger import Statement
 from tieout.ledger.tables.wording import without_period_and_unit
 
+PARENT = "Parent company"  # as the entity of its own accounts
 _RESULT = r"(?:\((?:loss|income)\) ?/? ?)?(?:net )?(?:income|earnings|operations|loss|profit (?:or|and) loss)"
 _INCOME = rf"{_RESULT}(?: ?/? ?\((?:loss|income|deficit)\)|/loss| and expenses?)?"
 _COMPREHENSIVE = rf"(?:other |total )?comprehensive {_INCOME}"

@@ -9,6 +9,7 @@ from tieout.books.books import Books
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity, currency_of
 from tieout.ledger.lines import is_tagged
+from tieout.ledger.tables.statements import PARENT
 from tieout.models.words import STOP_WORDS, words
 from tieout.plan.candidate import Candidate
 from tieout.plan.index import Index, terms_of
@@ -33,7 +34,7 @@ def of_facts(candidate: Candidate, facts: Sequence[Fact]) -> dict[str, float]:
         "are_lines": sum(fact.line is not None for fact in facts) / max(1, len(facts)),
         "in_cash_flow": "cash_flow" in statements,
         "hint_fits": (1 if statements & hinted else -1) if hinted else 0,
-        "parent_clash": any(table and table.parent_only for table in tables) != bool(question.cued("parent")),
+        "parent_clash": any(table and table.entity == PARENT for table in tables) != bool(question.cued("parent")),
         "echo": log1p(min((linker.index.echoes[abs(fact.value)] for fact in facts if fact.value), default=0)),
         "undated": any(fact.end is None for fact in facts),
         "off_period": any(_is_off(books, fact, candidate) for fact in facts[:1]),

@@ -78,7 +78,9 @@ def _goes_on(table: list[Line], lines: list[Line], end: int, following: int) -> 
     stubs = [line for line in between if line.left < edge - 4 * line.size or (line.is_centred and not line.is_ruled)]
     if any(pitch and pitch > _WIDEST_GAP for pitch in pitches) or _is_prose(stubs, edge, row):
         return False
-    if any(_is_title(line) for line in stubs) or any(line.size > 1.4 * table[-1].size for line in between):
+    if any(_is_title(line) for line in stubs) or any(
+        line.size > 1.4 * max(table[-1].size, row.size) for line in between
+    ):
         return False
     upcoming = [line for line in lines[following : following + 10] if line.amounts][:3]
     if not data:
