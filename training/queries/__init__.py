@@ -1,1 +1,1 @@
-"""What questions ask and statements claim, written as queries. README.md has the grammar."""
+"""What questions ask and statements claim, written as queries. docs/queries.md has the grammar."""

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from training.queries.grammar import QueryError, check_query
+from tieout.language.grammar import QueryError, read_query
 
 
 def faults_of(file: Path) -> list[str]:
@@ -12,7 +12,7 @@ def faults_of(file: Path) -> list[str]:
     for number, line in enumerate(file.read_text("utf-8").splitlines(), 1):
         try:
             example = json.loads(line)
-            check_query(example["query"], example["text"])
+            read_query(example["query"], example["text"])
         except (json.JSONDecodeError, QueryError) as error:
             faults.append(f"{file.name}:{number}: {error}")
     return faults

@@ -1,8 +1,10 @@
-"""Check that a query is in the grammar, and copies its words from its text."""
+"""Read a written query, and check that it is in the grammar and copies its words from its text."""
 
 import ast
 import re
 from typing import NamedTuple
+
+from tieout.language.query import Query
 
 
 class QueryError(ValueError):
@@ -41,13 +43,26 @@ OPERATIONS = {
 _EACH = {"each": Signature("s+", "but")}
 
 
-def check_query(query: str, text: str) -> None:
-    """Raise QueryError, with the cause."""
+def read_query(query: str, text: str) -> Query:
+    """Raises QueryError, with the cause."""
     try:
         tree = ast.parse(query, mode="eval").body
     except SyntaxError as error:
         raise QueryError(f"it is no expression ({error.msg})") from error
     _check_call(tree, WHOLES, text)
+    query_tree = _tree(tree)
+    assert isinstance(query_tree, Query)
+    return query_tree
+
+
+def _tree(node: ast.expr) -> Query | str:
+    if not isinstance(node, ast.Call):
+        return str(ast.literal_eval(node))
+    listed = (
+        (each.arg, each.value.elts if isinstance(each.value, ast.List) else [each.value]) for each in node.keywords
+    )
+    settings = tuple((str(key), _tree(value)) for key, values in listed for value in values)
+    return Query(ast.unparse(node.func), tuple(map(_tree, node.args)), settings)
 
 
 def _check_call(node: ast.expr, allowed: dict[str, Signature], text: str) -> None:

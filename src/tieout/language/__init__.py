@@ -1,0 +1,1 @@
+"""Text to queries, with no filing in sight."""

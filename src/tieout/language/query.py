@@ -1,0 +1,56 @@
+"""What a question asks, as a tree whose leaves are the question's own words. docs/queries.md has the grammar."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """An operation, such as `growth(x("sales", of="Europe"), since="2022")`. A string is a span of the text."""
+
+    name: str
+    arguments: tuple["Query | str", ...] = ()
+    settings: tuple[tuple[str, "Query | str"], ...] = ()  # a setting with several values is repeated
+
+    @property
+    def operands(self) -> list["Query"]:
+        return [each for each in self.arguments if isinstance(each, Query)]
+
+    def spans(self, setting: str | None = None) -> tuple[str, ...]:
+        """Those of a setting, or else those among its arguments."""
+        values = self.arguments if setting is None else (value for key, value in self.settings if key == setting)
+        return tuple(value for value in values if isinstance(value, str))
+
+    def words(self, setting: str | None = None) -> str:
+        return " ".join(self.spans(setting))
+
+    def operation(self, setting: str) -> "Query | None":
+        """The `each` or the test that a setting holds."""
+        return next((value for key, value in self.settings if key == setting and isinstance(value, Query)), None)
+
+    def walk(self) -> Iterator["Query"]:
+        yield self
+        for part in (*self.arguments, *(value for _, value in self.settings)):
+            if isinstance(part, Query):
+                yield from part.walk()
+
+    def __str__(self) -> str:
+        parts = list(map(_written, self.arguments))
+        for key in dict.fromkeys(key for key, _ in self.settings):
+            values = [_written(value) for other, value in self.settings if other == key]
+            parts.append(f"{key}={values[0]}" if len(values) == 1 else f"{key}=[{', '.join(values)}]")
+        return f"{self.name}({', '.join(parts)})"
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """One reading of a text."""
+
+    query: Query
+    probability: float
+    dropped: tuple[str, ...] = ()  # the words of the last turn that say something of the figure, and are in no span
+
+
+def _written(part: Query | str) -> str:
+    return str(part) if isinstance(part, Query) else json.dumps(part, ensure_ascii=False)
