@@ -66,7 +66,7 @@ class Library:
 
         `ray` is the address of a running Ray cluster to read them on, in place of this machine's cores.
         """
-        return add_files(self._database, [_path(path) for path in paths], progress, ray)
+        return self._with_restatements(add_files(self._database, [_path(path) for path in paths], progress, ray))
 
     def rebuild(self, *, progress: Progress | None = None, ray: str | None = None) -> Sequence[Added]:
         """Read again, and index, the documents that an older release stored or that are not indexed yet."""
@@ -82,7 +82,7 @@ class Library:
         """
         from tieout.sources.fetching import fetch
 
-        return fetch(self._database, company, form, last, progress)
+        return self._with_restatements(fetch(self._database, company, form, last, progress))
 
     def list(self, documents: Documents = None) -> Sequence[Entry]:
         return self._given(documents) or self._database.entries()
@@ -261,7 +261,10 @@ class Library:
     def quiz(self, file: PathLike, documents: Documents = None, *, size: int = 100, seed: int = 0) -> Mapping[str, int]:
         """Write up to `size` machine-made questions and their answers, for `evaluate`, and count them by category."""
         from tieout.evaluate.quiz import write_quiz
+        from tieout.export.inputs import keep_inputs, keep_own_set
 
+        keep_inputs(_path(file), (), self.list)
+        keep_own_set(_path(file))
         ledgers = (self._database.ledger(entry.name) for entry in self.list(documents))
         return write_quiz(ledgers, _path(file), size, seed)
 
@@ -301,6 +304,11 @@ class Library:
         from tieout.store.index import LibraryIndex
 
         return LibraryIndex(self._database)
+
+    def _with_restatements(self, outcomes: Sequence[Added]) -> Sequence[Added]:
+        from tieout.books.restating import with_restatements
+
+        return with_restatements(outcomes, self._database)
 
     def _given(self, documents: Documents) -> Sequence[Entry] | None:
         if isinstance(documents, str | os.PathLike):

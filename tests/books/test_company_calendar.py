@@ -1,6 +1,6 @@
 from datetime import date
 
-from tieout.books.companies import YearEndChange, calendar_of, year_end_changes
+from tieout.books.companies import calendar_of
 from tieout.core.ledger import Profile
 from tieout.core.period import Calendar
 from tieout.ledger.profile import profile_of
@@ -25,11 +25,5 @@ def test_one_misread_release_is_outvoted():
 
 
 def test_a_changed_year_end_is_the_latest_report_s():
-    old, moved, new = report("10-K", 2030, 6, 30), report("10-KT", 2030, 12, 31), report("10-K", 2031, 12, 31)
+    old, moved = report("10-K", 2030, 6, 30), report("10-KT", 2030, 12, 31)
     assert calendar_of([moved, old, report("10-Q", 2030, 9, 30, 6)]) == Calendar(12)
-    assert year_end_changes([new, old, moved]) == [YearEndChange(date(2030, 6, 30), date(2030, 12, 31))]
-    assert year_end_changes([moved, new]) == [YearEndChange(None, date(2030, 12, 31))]
-
-
-def test_years_of_whole_weeks_are_no_change():
-    assert year_end_changes([report("10-K", 2030, 12, 28), report("10-K", 2032, 1, 3, 12)]) == []

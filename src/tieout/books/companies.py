@@ -9,8 +9,6 @@ from tieout.core.ledger import FEED_FORM, Entry, Excerpt, Profile
 from tieout.core.period import Calendar
 from tieout.ledger.identity import identities
 
-YEAR_END_DRIFT_DAYS = 20  # a year of 52 or 53 weeks ends less far than this from the anniversary of any other
-
 
 @dataclass(frozen=True, slots=True)
 class Company:
@@ -26,14 +24,6 @@ class Company:
         ticker = next(filter(None, tickers), None)
         name = self.name or f"the document {self.entries[0].name}"
         return f"{name} ({ticker})" if ticker else name
-
-
-@dataclass(frozen=True, slots=True)
-class YearEndChange:
-    """The year-end moved between two dates, so the quarters between them make no fiscal year of the company's."""
-
-    after: date | None  # the last year-end of the old calendar that a report has; None for a transition report alone
-    by: date  # the first of the new calendar
 
 
 def companies_of(entries: Sequence[Entry]) -> list[Company]:
@@ -57,21 +47,6 @@ def calendar_of(profiles: Iterable[Profile]) -> Calendar:
     best = max(map(_weight, latest_first), default=None)
     shown = Counter(profile.calendar for profile in latest_first if _weight(profile) == best)
     return shown.most_common(1)[0][0] if shown else Calendar(assumed=True)
-
-
-def year_end_changes(profiles: Iterable[Profile]) -> list[YearEndChange]:
-    """Those that a company's annual and transition reports show, the earliest first."""
-    changes, last = [], None
-    for profile in sorted(profiles, key=_dates):
-        if profile.closes_a_year and (end := profile.period_end):
-            if _is_off_anniversary(end, last) if last else profile.is_transition:
-                changes.append(YearEndChange(last, end))
-            last = end
-    return changes
-
-
-def _is_off_anniversary(day: date, earlier: date) -> bool:
-    return YEAR_END_DRIFT_DAYS < (day - earlier).days % 365.25 < 365.25 - YEAR_END_DRIFT_DAYS
 
 
 def _weight(profile: Profile) -> tuple[bool, bool, bool]:

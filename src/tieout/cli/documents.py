@@ -12,6 +12,7 @@ from tieout.cli.options import AsJson, Location, open_library
 from tieout.cli.terminal import ERROR, complain, notify, progress_bar, show, show_json, show_table
 from tieout.core.ledger import Added, Entry
 
+MOST_RESTATED = 3  # figures that are named for one file
 Ray = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Read on a running Ray cluster: its head's HOST:PORT, or auto.")
 ]
@@ -68,7 +69,10 @@ def _report(outcome: Added, as_json: bool) -> None:
         show(f"Added {outcome.entry.name}: {_summary(outcome.entry)}.")
     elif outcome.entry:
         show(f"{outcome.path.name} is already in the library, as {outcome.entry.name}.")
-    for notice in outcome.entry.notices if outcome.entry else ():
+    notices = [*(outcome.entry.notices if outcome.entry else ()), *outcome.restates[:MOST_RESTATED]]
+    if more := len(outcome.restates[MOST_RESTATED:]):
+        notices.append(f"It changes {more} more of the earlier figures: `tieout statements` marks the recast periods.")
+    for notice in notices:
         notify(f"{outcome.path.name}: {notice}", "yellow")
 
 

@@ -87,7 +87,7 @@ class Fact(public.Fact):
     @property
     def last_digit(self) -> Decimal:
         """What one unit of the last printed digit is worth."""
-        return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
+        return Decimal(1).scaleb((self.value * 0).adjusted())  # a zero keeps the exponent, and is quick to ask
 
     def published(self) -> public.Fact:
         return public.Fact(**{name: getattr(self, name) for name in _PUBLIC_FIELDS})
@@ -198,6 +198,7 @@ class Added:
     status: Literal["added", "unchanged", "failed"]
     entry: Entry | None = None
     error: str | None = None
+    restates: tuple[str, ...] = ()  # a sentence for each figure of the library's earlier filings that it changes
 
 
 class Corpus(Protocol):

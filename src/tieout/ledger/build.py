@@ -8,7 +8,7 @@ from tieout.ledger.bases import with_bases
 from tieout.ledger.entities import entities_of
 from tieout.ledger.graph import graph_of
 from tieout.ledger.lines import assign_lines
-from tieout.ledger.names import own_names
+from tieout.ledger.names import own_names, with_subsidiaries
 from tieout.ledger.owners import with_owners
 from tieout.ledger.profile import profile_of
 from tieout.ledger.prose import prose_facts
@@ -33,9 +33,9 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
         entities=tuple(entities_of(sentences, profile)),
         notices=(*document.notices, *read.notices),
     )
-    for settle in (with_bases, with_owners):
+    for settle in (with_bases, with_owners, with_subsidiaries):
         ledger = settle(ledger)
     facts = assign_lines(ledger.facts, ledger.tables)
     nodes, links = graph_of(document, ledger.tables, facts, digest)
-    profile = replace(profile, names=own_names(facts, sentences))
+    profile = replace(ledger.profile, names=own_names(facts, sentences))
     return replace(ledger, profile=profile, facts=tuple(facts), nodes=tuple(nodes), links=tuple(links))

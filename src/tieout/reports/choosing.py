@@ -8,7 +8,6 @@ from tieout.core.errors import InputError
 from tieout.core.inputs import checked_question
 from tieout.core.ledger import Entry
 from tieout.plan.companies import Directory
-from tieout.plan.question import read_question
 
 MOST_LISTED = 6
 
@@ -29,21 +28,18 @@ def company_named(name: str, directory: Directory) -> Company:
     """By its name or ticker, or the name of one of its documents."""
     if not directory.companies:
         raise InputError("The library is empty: add a filing with `tieout add FILE`.")
+    match directory.called(name):
+        case (company,):
+            return company
+        case (_, _, *_) as several:
+            names = "; ".join(f"{each.title} in {each.entries[0].name}" for each in several)
+            raise InputError(f"{name} fits more than one company ({names}): name one, or one of its documents.")
     known = {
         spelling.lower(): company
         for company in directory.companies
         for entry in company.entries
         for spelling in filter(None, (entry.name, entry.profile.ticker, entry.profile.company))
     }
-    if name.lower() in known:
-        return known[name.lower()]
-    question = read_question(name.title() if name.islower() else name, directory)
-    match question.companies:
-        case [(company,)] if not question.content:
-            return company
-        case [(_, _, *_) as several]:
-            names = "; ".join(each.title for each in several)
-            raise InputError(f"{name} fits more than one company ({names}): say which one you mean.")
     alike = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.7)
     remedy = f"did you mean {known[alike[0]].name or alike[0]}?" if alike else "`tieout list` shows those that it has."
     raise InputError(f"The library has no company named {name}: {remedy}")

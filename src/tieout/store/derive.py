@@ -52,7 +52,6 @@ class Derived:
 def ledger_of(original: Original) -> Ledger:
     from tieout.ledger.build import build_ledger
     from tieout.ledger.company_facts import company_facts_ledger, is_company_facts
-    from tieout.ledger.names import with_subsidiaries
     from tieout.ledger.profile.feed import identified
     from tieout.read import read
 
@@ -60,7 +59,7 @@ def ledger_of(original: Original) -> Ledger:
         feed = company_facts_ledger(original.content, original.name, original.digest)
         return identified(feed, original.content, original.correction)
     document = replace(read(original.content, original.filename), correction=original.correction)
-    return with_subsidiaries(build_ledger(document, original.name, original.digest))
+    return build_ledger(document, original.name, original.digest)
 
 
 def entry_of(ledger: Ledger) -> Entry:

@@ -22,7 +22,7 @@ from tieout.verify.wording import MOVE, NARRATIVE
 
 FEW_WORDS = 2
 MOST_BORROWED = 14  # words from one place
-_CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of )[A-Z][\w'’-]*+)*+")
+_CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of |(?<=\b[A-Z])\.)[A-Z][\w'’-]*+)*+")
 _PER_SHARE = re.compile(r"per (?:basic|diluted) share")
 _SUMMING_UP = re.compile(
     r"(?:taken )?together|overall|consolidated|in (?:all|total|sum)|for the (?:group|company)", re.I

@@ -1,7 +1,7 @@
 """Which of a document's tables are its primary statements, and whose they are."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tieout.core.ledger import Statement, Table
@@ -13,13 +13,10 @@ _BESIDE = 3  # tables from one statement to another
 FEWEST_ROWS = 8  # of a statement that has no title
 _RESULT = r"(?:consolidated )?(?:net )?\(?(?:income|earnings|loss|profit)\b(?!.*(?:before|tax|from (?:inv|eq)))"
 # A statement has a row for each of its patterns.
-_SHAPES: dict[Statement, Sequence[re.Pattern[str]]] = {
-    statement: [re.compile(pattern, re.IGNORECASE | re.MULTILINE) for pattern in patterns]
-    for statement, patterns in {
-        "balance_sheet": ("^total assets", r"^total (?:liabilities.{1,90}(?:equity|deficit)|equity and liabilities)"),
-        "cash_flow": ("operating activities", "financing activities", "depreciation|amortization|accrued|payable"),
-        "income": (rf"^{_RESULT}", r"\b(?:basic|diluted)\b", "expenses?\\b|costs?\\b"),
-    }.items()
+_SHAPES: dict[Statement, Sequence[str]] = {
+    "balance_sheet": ("^total assets", "^total (?:liabilities.{1,90}(?:equity|deficit)|equity and liabilities)"),
+    "cash_flow": ("operating activities", "financing activities", "depreciation|amortization|accrued|payable"),
+    "income": (f"^{_RESULT}", r"\b(?:basic|diluted)\b", r"(?:expense|cost)s?\b"),
 }
 _NO_STATEMENT = re.compile(r"adjusted|non-?gaap|pro forma|ebitda|\bratio\b|average (?:assets|equity|balance)", re.I)
 
@@ -80,9 +77,13 @@ def _shaped_as(statement: Statement, tables: Sequence[Table], labels: Labels) ->
         if table.statement == "comprehensive_income" and statement == "income":
             if not re.match(_RESULT, rows[0], re.IGNORECASE):  # it does not start from another statement's result
                 return table
-        elif not table.statement and all(each.search(text) for each in _SHAPES[statement]):
+        elif not table.statement and all(_rows_of(statement, text)):
             is_beside = statement != "income" or any(abs(place - other) <= _BESIDE for other in places)
-            is_mixed = statement == "income" and any(each.search(text) for each in _SHAPES["balance_sheet"])
+            is_mixed = statement == "income" and any(_rows_of("balance_sheet", text))
             fitting += [table] * (is_beside and not is_mixed and not _NO_STATEMENT.search(f"{table.title}\n{text}"))
     longest = max((len(labels[table.id]) for table in fitting), default=0)
     return next((table for table in fitting if len(labels[table.id]) >= 0.8 * longest), None)
+
+
+def _rows_of(statement: Statement, labels: str) -> Iterator[bool]:
+    return (bool(re.search(pattern, labels, re.IGNORECASE | re.MULTILINE)) for pattern in _SHAPES[statement])

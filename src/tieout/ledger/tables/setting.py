@@ -8,7 +8,7 @@ from itertools import takewhile
 from tieout.core.document import Block
 from tieout.core.ledger import Profile, Statement
 from tieout.ledger.periods import Mention, find_periods
-from tieout.ledger.profile.company import LEGAL_NAME, is_proper
+from tieout.ledger.profile.naming import LEGAL_NAME, is_proper
 from tieout.ledger.sentences import split_sentences
 from tieout.ledger.tables.declarations import Declared, declarations_in, declared_by
 from tieout.ledger.tables.panels import Panel
