@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
-from tieout.core.fact import Owner
+from tieout.core.fact import Instrument, Owner
 from tieout.core.ledger import Fact, Ledger
 from tieout.ledger.owners.axes import members_of
 from tieout.ledger.owners.cells import Cells
@@ -54,14 +55,14 @@ def _tagged(ledger: Ledger, outline: Outline) -> Iterator[tuple[str, Owners]]:
 def _in_own_accounts(outline: Outline, owners: Mapping[str, Owners]) -> list[tuple[str, Owners]]:
     """Every cell of a parent's or a subsidiary's own accounts is that entity's."""
     return [
-        (fact.id, (Owner("entity", entity), *(each for each in owners[fact.id] if each.kind not in _GENERAL)))
+        (
+            fact.id,
+            (Owner("entity", entity), *(each for each in owners[fact.id] if each.kind not in ("entity", "unknown"))),
+        )
         for series in outline.series
         if (entity := outline.tables[series.table].entity)
         for fact in series.facts
     ]
-
-
-_GENERAL = ("entity", "unknown")
 
 
 def _in_sentences(ledger: Ledger, parts: Parts, owners: Mapping[str, Owners]) -> Iterator[tuple[str, Owners]]:
@@ -77,13 +78,14 @@ def _in_sentences(ledger: Ledger, parts: Parts, owners: Mapping[str, Owners]) ->
 
 
 def _settled(facts: Sequence[Fact], owners: Mapping[str, Owners]) -> Iterator[Fact]:
-    rows: defaultdict[tuple[str, int], list[Fact]] = defaultdict(list)
-    for fact in facts:
-        if fact.origin == "table":
-            rows[fact.source, fact.position[0]].append(fact)
-    for fact in facts:
-        own = owners.get(fact.id, ())
-        debts = [owner.name for owner in own if owner.kind == "instrument"]
-        row = [each for each in rows[fact.source, fact.position[0]] if owners[each.id] == own] if debts else ()
-        terms = instrument_of(", ".join(debts), row) if debts else None
-        yield replace(fact, owner=own, instrument=terms) if own else fact
+    """A debt's terms may stand in the other cells that it owns in its row."""
+    for _, row in groupby(facts, lambda fact: (fact.source, fact.position[0])):
+        cells = list(row)
+        terms: dict[Owners, Instrument | None] = {}
+        for fact in cells:
+            own = owners.get(fact.id, ())
+            if own and own not in terms:
+                debts = ", ".join(owner.name for owner in own if owner.kind == "instrument")
+                its = [each for each in cells if each.origin == "table" and owners[each.id] == own] if debts else ()
+                terms[own] = instrument_of(debts, its) if debts else None
+            yield replace(fact, owner=own, instrument=terms[own]) if own else fact

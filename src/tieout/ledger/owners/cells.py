@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 from tieout.core.fact import Owner
 from tieout.ledger.owners.entities import with_entities
 from tieout.ledger.owners.instruments import debt_of_row
-from tieout.ledger.owners.names import name_in
+from tieout.ledger.owners.names import key_of, name_in
 from tieout.ledger.owners.network import KINDS, Odds
 from tieout.ledger.owners.outline import Outline, Role
 from tieout.ledger.owners.parts import BUSINESSES, Owners, Parts
@@ -16,6 +16,11 @@ from tieout.ledger.tables.wording import is_only_period
 PART, PART_IN_A_STATEMENT, PART_WITH_NO_NAME = 0.5, 0.8, 0.65
 MAY_NAME, NAMES, SURELY_NAMES = 0.12, 0.3, 0.6
 _SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
+_THE_WHOLE = {(), ("company",), ("consolidated",), ("group",), ("worldwide",), ("sub",), ("subtotal",)}
+
+
+def _is_no_name(text: str) -> bool:
+    return key_of(name_in(text)) in _THE_WHOLE or is_only_period(text)
 
 
 class Cells:
@@ -26,7 +31,7 @@ class Cells:
         self._part: list[float] = odds.part.tolist()
         self._kinds: list[int] = odds.kind.tolist()
         self._names = [
-            0.0 if names >= MAY_NAME and is_only_period(caption.text) else names
+            0.0 if names >= MAY_NAME and _is_no_name(caption.text) else names
             for caption, names in zip(outline.captions, odds.names.tolist(), strict=True)
         ]
         self._within = [outline.within(series) for series in outline.series]

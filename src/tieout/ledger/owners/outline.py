@@ -67,8 +67,17 @@ class Outline:
     @cached_property
     def twins(self) -> list[int]:
         """For each series, a number that it shares with those that print the same figure."""
-        numbers: dict[Hashable, int] = {}
-        return [numbers.setdefault(_telling(each.facts) or at, len(numbers)) for at, each in enumerate(self.series)]
+        twins: list[int] = []
+        first: dict[Hashable, int] = {}
+        count = 0
+        for series in self.series:
+            figures = [figure for fact in series.facts if (figure := telling_figure(fact))]
+            known = [first[figure] for figure in figures if figure in first]
+            twins.append(known[0] if known else count)
+            count += not known
+            for figure in figures:
+                first.setdefault(figure, twins[-1])
+        return twins
 
     @property
     def rows(self) -> list[list[int]]:
@@ -117,10 +126,12 @@ class Outline:
         self.series += series.values()
 
 
-def _telling(facts: Iterable[Fact]) -> Hashable:
-    """The first figure with digits enough that another cell is unlikely to print it by chance."""
-    telling = (fact for fact in facts if len(fact.text.strip("$()% ").rstrip("0.,")) > 2)
-    return next(((abs(fact.value), fact.end) for fact in telling), None)
+def telling_figure(fact: Fact) -> Hashable:
+    """What a cell shares with those that print the same figure, or None if that could well be chance."""
+    digits = fact.text.strip("$()% ").rstrip("0.,")
+    if len(digits) < 3 or fact.unit == "percent":
+        return None
+    return abs(fact.value), fact.end, fact.label[:4] if len(digits) < 4 else ""
 
 
 def _headers(qualifiers: Iterable[str]) -> dict[str, tuple[str, ...]]:

@@ -11,6 +11,7 @@ from tieout.core.ledger import Ledger
 from tieout.ledger.owners.names import key_of, name_in
 
 LONGEST_NAME = 6  # words
+LONGEST_CAPTION = 60  # characters
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:&\w+)?")
 _MEASURED = re.compile(r"(?:['’]s?)? (?:(?:net|operating|gross) )?(?:segment|sales|revenue|margin|backlog)", re.I)
 _CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
@@ -67,7 +68,7 @@ class Parts:
 
         A part other than a segment must have a proper name, as "Services" or "Other" can head anything.
         """
-        owner = self._mentionable.get(key_of(name_in(caption)))
+        owner = self._mentionable.get(key_of(name_in(caption))) if len(caption) <= LONGEST_CAPTION else None
         return owner if owner and (owner.kind == "segment" or self._is_proper(owner.name)) else None
 
     def _subject_of(self, heading: str) -> Owner | None:
@@ -82,6 +83,8 @@ class Parts:
         return (mention for mention in self._occurrences(text) if self._is_meant(text, mention))
 
     def _occurrences(self, text: str) -> Iterator[Mention]:
+        if self._beginnings.isdisjoint(map(key_of, _TOKEN.findall(text))):
+            return
         tokens = [(key, token) for token in _TOKEN.finditer(text) if (key := key_of(token[0]))]
         at = 0
         while at < len(tokens):
