@@ -1,5 +1,6 @@
 """Whose a table's cells are, where no tag says."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 
@@ -16,11 +17,15 @@ from tieout.ledger.tables.wording import is_only_period
 PART, PART_IN_A_STATEMENT, PART_WITH_NO_NAME = 0.5, 0.8, 0.65
 MAY_NAME, NAMES, SURELY_NAMES = 0.12, 0.3, 0.6
 _SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
-_THE_WHOLE = {(), ("company",), ("consolidated",), ("group",), ("worldwide",), ("sub",), ("subtotal",)}
+# A caption of only these words stands beside the names of parts, and is the whole company's.
+_OF_THE_WHOLE = frozenset(
+    "company consolidated group worldwide subtotal predecessor successor net sale revenue".split()
+)
+_ACQUISITION = re.compile(r"^.*\bacquisition of (?:the )?| acquisition$", re.IGNORECASE)
 
 
 def _is_no_name(text: str) -> bool:
-    return key_of(name_in(text)) in _THE_WHOLE or is_only_period(text)
+    return _OF_THE_WHOLE.issuperset(key_of(name_in(text))) or is_only_period(text)
 
 
 class Cells:
@@ -101,9 +106,8 @@ class Cells:
                 if section:
                     found[number] = (*section, *inner)
                 elif self._is_part[number] and (inner or outline.twins[number] not in of_whole):
-                    outer = (
-                        each for each in around if not inner or each.kind not in ("unknown", *(o.kind for o in inner))
-                    )
+                    told = {"unknown", *(each.kind for each in inner)} if inner else set()
+                    outer = (each for each in around if each.kind not in told)
                     found[number] = (*outer, *inner) or self._likeliest(number, parts)
 
     def _of_section(self, table: int, parts: Parts, named: Set[Owner]) -> Owners:
@@ -133,4 +137,6 @@ class Cells:
         return (Owner("unknown", ""),) if self._part[number] >= PART_WITH_NO_NAME else ()
 
     def _owner(self, caption: int) -> Owner:
-        return Owner(KINDS[self._kinds[caption]], name_in(self._outline.captions[caption].text))
+        name = name_in(self._outline.captions[caption].text)
+        acquired = _ACQUISITION.sub("", name)
+        return Owner("acquisition", acquired) if acquired != name else Owner(KINDS[self._kinds[caption]], name)

@@ -1,7 +1,7 @@
-"""The accounts of one legal entity, which few tagged filings have and so the network is not taught."""
+"""The accounts of one legal entity. Too few tagged filings have them for the network to learn them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tieout.core.fact import Owner
 from tieout.core.ledger import Table
@@ -34,6 +34,17 @@ def with_entities(outline: Outline, found: Sequence[Owners]) -> list[Owners]:
             entity = summarised[series.table]
         others = (each for each in owners if each.kind != "unknown" and each.name not in own)
         led.append((entity, *others) if entity else owners)
+    return led
+
+
+def in_own_accounts(outline: Outline, owners: Mapping[str, Owners]) -> dict[str, Owners]:
+    """By id, the owners of the cells in a parent's or a subsidiary's own accounts, which lead with that entity."""
+    led = {}
+    for series in outline.series:
+        if entity := outline.tables[series.table].entity:
+            for fact in series.facts:
+                others = (each for each in owners[fact.id] if each.kind not in ("entity", "unknown"))
+                led[fact.id] = (Owner("entity", entity), *others)
     return led
 
 

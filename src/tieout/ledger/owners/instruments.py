@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from tieout.core.fact import Instrument, Owner
 from tieout.core.ledger import Fact
+from tieout.ledger.owners.names import name_in
 
 _RATE = re.compile(r"(?<![\d.])(\d\d?(?:\.\d+)?)(?: ?-?(\d)/(\d)| ?([⅛¼⅜½⅝¾⅞]))? ?%")
 _BARE_RATE = re.compile(r"\d\d?\.\d+(?: ?%?[-–] ?\d\d?\.\d+)? ?%?")
@@ -39,13 +40,13 @@ def instrument_of(name: str, row: Sequence[Fact] = ()) -> Instrument:
 
 
 def debt_of_row(row: Sequence[Fact]) -> Owner | None:
-    """The debt of a row that is labelled with a bare rate, and says elsewhere when it is due."""
+    """The debt of a row that has a rate for its label or a coupon in a column, and says when it is due."""
     label = row[0].label
-    if not _BARE_RATE.fullmatch(label):
+    rates = [label] if _BARE_RATE.fullmatch(label) else [fact.text for fact in row if _is_coupon(fact)]
+    if not rates or not (maturity := instrument_of("", row).maturity):
         return None
-    rate = label.rstrip("% ")
-    maturity = instrument_of("", row).maturity
-    return Owner("instrument", f"{rate}% due {maturity}") if maturity else None
+    is_named = re.search(rf"(?i)\b{_DEBT}\b(?! \d\d?\b)", label)
+    return Owner("instrument", name_in(label) if is_named else f"{rates[0].rstrip('% ')}% due {maturity}")
 
 
 def _is_coupon(fact: Fact) -> bool:

@@ -10,14 +10,16 @@ from tieout.core.fact import Owner
 from tieout.core.ledger import Ledger
 from tieout.ledger.owners.names import key_of, name_in
 
+BUSINESSES = ("segment", "product")
+FEWEST_MENTIONS = 3  # in tables, before a heading with an everyday name is taken for a segment's
 LONGEST_NAME = 6  # words
 LONGEST_CAPTION = 60  # characters
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:&\w+)?")
 _MEASURED = re.compile(r"(?:['’]s?)? (?:(?:net|operating|gross) )?(?:segment|sales|revenue|margin|backlog)", re.I)
 _CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
 _NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z]")
-BUSINESSES = ("segment", "product")
 _AS_A_NOUN = re.compile(r"[,.;)]|$| (?:and|or|in|for|to|w[ae]\w+|ha[sd]|is|are|grew|\w+ed)\b")
+_EXCLUDES = re.compile(r"\b(?:exclud|other than|without|non-|ex-)", re.IGNORECASE)
 _REMAINDERS = {(), ("other",), ("all", "other")}
 
 Owners = tuple[Owner, ...]
@@ -37,6 +39,7 @@ class Parts:
         for owner, count in Counter(named).items():
             spellings[key_of(owner.name)][owner] += count
         self._owners = {key: _commonest(counts) for key, counts in spellings.items()}
+        self._mentions = {key: counts.total() for key, counts in spellings.items()}
         company = key_of(ledger.profile.company or "")
         self._mentionable = {
             key: owner
@@ -56,9 +59,9 @@ class Parts:
         return owner.kind == "segment" and key_of(owner.name) in self._mentionable and self._is_proper(owner.name)
 
     def is_in_prose(self, name: str) -> bool:
-        return (
-            name.lower() in self._prose or name.title() in self._prose or (not name.isupper() and name in self._prose)
-        )
+        """Whether the sentences use a name. One in capitals may be only a heading that was run into them."""
+        spellings = (name.lower(), name.title() if name.isupper() else name)
+        return any(spelling in self._prose for spelling in spellings)
 
     def usual(self, owner: Owner) -> Owner:
         return self._owners.get(key_of(owner.name), owner)
@@ -72,17 +75,22 @@ class Parts:
         return owner if owner and (owner.kind == "segment" or self._is_proper(owner.name)) else None
 
     def _subject_of(self, heading: str) -> Owner | None:
-        """The one business that a heading is about."""
+        """The one business or acquisition that a heading is about."""
         mentioned = (each.owner for each in self._occurrences(heading) if self._is_proper(each.owner.name))
-        owners = {self.named_by(heading)} - {None} or set(mentioned)
+        named = self.named_by(heading)
+        owners = {named} if named else set() if _EXCLUDES.search(heading) else set(mentioned)
         owner = owners.pop() if len(owners) == 1 else None
-        return owner if owner and owner.kind in BUSINESSES else None
+        if owner is None or owner.kind not in (*BUSINESSES, "acquisition"):
+            return None
+        is_established = self._mentions[key_of(owner.name)] >= FEWEST_MENTIONS
+        return owner if is_established or "segment" in heading.lower() or self._is_proper(owner.name) else None
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """Names that are written as proper nouns, or that stand before a word such as "sales"."""
         return (mention for mention in self._occurrences(text) if self._is_meant(text, mention))
 
     def _occurrences(self, text: str) -> Iterator[Mention]:
+        """The longest name at each point of a text, in any case."""
         if self._beginnings.isdisjoint(map(key_of, _TOKEN.findall(text))):
             return
         tokens = [(key, token) for token in _TOKEN.finditer(text) if (key := key_of(token[0]))]

@@ -17,7 +17,10 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _NEW_CLAUSE = re.compile(r";|, (?:and|while|whereas|but) ")
-_COMPLEMENT = re.compile(r"(?: [a-z-]+){0,3}? (?:in|for|from|at|of|by|within|to) (?:(?:the|our|its) )?|\s")
+_COMPLEMENT = re.compile(
+    r"(?: (?!and |or )[a-z-]+){0,6}? (?:in|for|from|at|of|by|with|within|to) (?:(?:the|our|its) )?|\s"
+)
+_BREAK = re.compile(r"[,;:]| (?:and|while|whereas|but) ")
 _WHOLE = re.compile(r"\b(?:consolidated|company-?wide|total company)\b", re.IGNORECASE)
 
 
@@ -36,21 +39,18 @@ class Sentences:
         mentions = list(self._parts.mentions(text))
         if "%" in text or " due " in text or " maturing " in text:
             mentions += [Mention(Owner("instrument", debt[0]), *debt.span()) for debt in NAMED_DEBT.finditer(text)]
-        section = (
-            [] if _WHOLE.search(text) else [o for each in facts[0].section if (o := self._parts.subject_of(each))][-1:]
-        )
+        headings = () if _WHOLE.search(text) else facts[0].section
+        section = list(filter(None, map(self._parts.subject_of, headings)))[-1:]
         subject: list[Owner] = []
         since = 0
         for fact in facts:
             start, end = fact.position[1], fact.position[1] + len(fact.text)
             complement = [each for each in mentions if each.start <= start < each.end] or [
-                each for each in mentions if each.start > end and _COMPLEMENT.fullmatch(text, end, each.start)
+                each for each in mentions if each.start > end and _is_complement(text, end, each)
             ]
             subject = _subject(text, [each for each in mentions if since <= each.start < start], since, fact) or subject
-            since = max(end, *(each.end for each in complement), 0)
-            own = [each.owner for each in complement[:1]]
-            own = [owner for owner in subject if all(owner.kind != each.kind for each in own)] + own
-            found = [owner for owner in section if all(owner.kind != each.kind for each in own)] + own
+            since = max([end, *(each.end for each in complement)])
+            found = _under(section, _under(subject, [each.owner for each in complement[:1]]))
             yield () if not found or self._is_in_a_statement(fact) else _told_apart(found)
 
     def _is_in_a_statement(self, fact: Fact) -> bool:
@@ -59,14 +59,28 @@ class Sentences:
         return any(abs(abs(cell.value) - value) <= slack for cell in cells)
 
 
+def _is_complement(text: str, end: int, mention: Mention) -> bool:
+    return bool(_COMPLEMENT.fullmatch(text, end, mention.start)) and not _ASIDE.search(text, end, mention.start)
+
+
 def _subject(text: str, before: Sequence[Mention], since: int, fact: Fact) -> list[Owner]:
-    """The parts among the words that lead up to a figure, but not in an aside that has closed before it."""
-    return [
-        each.owner
-        for each in before
-        if text[each.start : each.end] in fact.label
-        or not (_ASIDE.search(text, since, each.start) or _NEW_CLAUSE.search(text, each.end, fact.position[1]))
-    ]
+    """The parts among the words that lead up to a figure, since the figure before it.
+
+    Those in an aside, in an earlier clause, or in the rest of the earlier figure's phrase are not its subject.
+    """
+
+    def is_subject(mention: Mention) -> bool:
+        if since and not _BREAK.search(text, since, mention.start):
+            return False
+        is_apart = _ASIDE.search(text, since, mention.start) or _NEW_CLAUSE.search(text, mention.end, fact.position[1])
+        return not is_apart or text[mention.start : mention.end] in fact.label
+
+    return [mention.owner for mention in before if is_subject(mention)]
+
+
+def _under(outer: Sequence[Owner], inner: Sequence[Owner]) -> list[Owner]:
+    """The words nearer to a figure overrule those farther off that name a part of the same kind."""
+    return [*(owner for owner in outer if all(owner.kind != each.kind for each in inner)), *inner]
 
 
 def _told_apart(found: Sequence[Owner]) -> Owners:

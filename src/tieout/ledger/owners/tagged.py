@@ -1,17 +1,52 @@
-"""Where a tagged filing prints the names of its members."""
+"""The owners that a tagged filing states, under the names that it prints for them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache
 
+from tieout.core.document import Axes
 from tieout.core.fact import Owner
-from tieout.ledger.owners.axes import Member
-from tieout.ledger.owners.names import likeness, name_in, name_of_member
-from tieout.ledger.owners.outline import Outline, Role
+from tieout.core.ledger import Ledger
+from tieout.ledger.owners.axes import Member, members_of
+from tieout.ledger.owners.names import key_of, likeness, name_in, name_of_member
+from tieout.ledger.owners.outline import Outline, Role, telling_figure
+from tieout.ledger.owners.parts import Owners
 
 PURITY = 0.75  # of the tagged series under a caption, the share that must have the member which it names
 ALIKE = 0.5
 
 Tagged = Mapping[int, Sequence[Member]]  # the members of each series that has tags
+
+
+def tagged_owners(ledger: Ledger, outline: Outline) -> dict[str, Owners]:
+    """By id, the owners of the tagged facts, and of the untagged cells that go with them."""
+    members = {
+        at: members_of(fact.axes) for at, each in enumerate(outline.series) for fact in each.facts if fact.concept
+    }
+    printed, company = _printed_owners(outline, members), key_of(ledger.profile.company or "")
+
+    @cache
+    def owners_of(axes: Axes) -> Owners:
+        named = (printed.get(each) or Owner(each.kind, name_of_member(each.name)) for each in members_of(axes))
+        # In a combined report, the filer's own consolidated figures may carry its name.
+        return tuple(dict.fromkeys(each for each in named if each.kind != "entity" or key_of(each.name) != company))
+
+    owners = {fact.id: owners_of(fact.axes) for fact in ledger.facts if fact.concept}
+    return dict(_of_untagged(outline, owners)) | owners if owners else {}
+
+
+def _of_untagged(outline: Outline, owners: Mapping[str, Owners]) -> Iterator[tuple[str, Owners]]:
+    """A cell has the owners of a tagged one in its series, or of a tagged series whose figures its own repeats."""
+    by_figure: defaultdict[Hashable, set[Owners]] = defaultdict(set)
+    for fact in (fact for series in outline.series for fact in series.facts if fact.concept):
+        by_figure[telling_figure(fact)].add(owners[fact.id])
+    for series in outline.series:
+        told = [owners[fact.id] for fact in series.facts if fact.concept]
+        if not told:
+            twins = [by_figure[figure] for fact in series.facts if (figure := telling_figure(fact))]
+            agreed = set.intersection(*twins) if len(twins) > 1 else set()
+            told = list(agreed) if len(agreed) == 1 else []
+        yield from ((fact.id, told[0]) for fact in series.facts if told and not fact.concept)
 
 
 def naming_captions(outline: Outline, tagged: Tagged) -> dict[tuple[int, Member], int]:
@@ -48,7 +83,7 @@ def naming_captions(outline: Outline, tagged: Tagged) -> dict[tuple[int, Member]
     return found
 
 
-def printed_owners(outline: Outline, tagged: Tagged) -> dict[Member, Owner]:
+def _printed_owners(outline: Outline, tagged: Tagged) -> dict[Member, Owner]:
     """Each member under the name that the tables most often print for it."""
     names: defaultdict[Member, Counter[str]] = defaultdict(Counter)
     for (_, member), number in naming_captions(outline, tagged).items():
@@ -58,7 +93,3 @@ def printed_owners(outline: Outline, tagged: Tagged) -> dict[Member, Owner]:
         if role != Role.INTRODUCTION and (alike >= ALIKE or (member.kind == "instrument" and role == Role.LABEL)):
             names[member][name_in(text)] += 1 + int(1000 * alike**4)
     return {member: Owner(member.kind, counts.most_common(1)[0][0]) for member, counts in names.items()}
-
-
-def owner_of(member: Member, printed: Mapping[Member, Owner]) -> Owner:
-    return printed.get(member) or Owner(member.kind, name_of_member(member.name))
