@@ -31,9 +31,12 @@ from training.corpus import archived, company_of, is_kept_aside
 WRITTEN = Path(__file__).with_suffix(".tsv")
 NAME = "NAME"  # stands for a company's in the written examples
 STATEMENTS: dict[str, Statement] = {"IS": "income", "CI": "income", "BS": "balance_sheet", "CF": "cash_flow"}
+_ALL_CASH = "CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents"
 # What a filer would use today for a concept of 2010.
 SUCCESSORS = {
     "SalesRevenueNet": "RevenueFromContractWithCustomerExcludingAssessedTax",
+    "CashAndCashEquivalentsPeriodIncreaseDecrease": f"{_ALL_CASH}PeriodIncreaseDecreaseIncludingExchangeRateEffect",
+    "EffectOfExchangeRateOnCashAndCashEquivalents": f"EffectOfExchangeRateOn{_ALL_CASH}",
     "CostOfGoodsSold": "CostOfGoodsAndServicesSold",
     "DeferredRevenueCurrent": "ContractWithCustomerLiabilityCurrent",
     "DeferredRevenueNoncurrent": "ContractWithCustomerLiabilityNoncurrent",
@@ -214,7 +217,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    torch.set_num_threads(1)  # so that the sums come out the same on any machine
+    torch.set_num_threads(1)  # so that the sums do not depend on the number of cores
     filings = (filing for filing in archived(data, "tagged") if not is_kept_aside(filing.name))
     tagged = [example for filing in filings for example in tagged_rows(filing)]
     arrays = fit(list(labels_of_2010(data)), tagged, list(written_examples()))

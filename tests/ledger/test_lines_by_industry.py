@@ -9,7 +9,7 @@ BANK = f"""{INCOME} Total interest income | 430; Total interest expense | 130; N
     Noninterest income: |; Revenue from contracts with customers | 70; Mortgage banking | 30;
     Total noninterest income | 100; Total noninterest expense | 220; Income before income taxes | 162;
     Income tax expense | 42; Net income | 120;
-    {BALANCES} Cash and due from banks | 1,080; Loans, net of unearned income | 4,000;
+    {BALANCES} Cash and due from banks | 1,080; Loans | 4,000;
     Allowance for credit losses | (80); Net loans | 3,920; Total assets | 5,000; Total deposits | 4,000;
     Federal Home Loan Bank advances | 300; Subordinated debentures | 50; Total liabilities | 4,350"""
 INSURER = f"""{INCOME} Gross premiums written | 1,300; Net premiums written | 1,100; Net premiums earned | 1,000;

@@ -25,6 +25,7 @@ def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     _settle_equity(chosen, rows)
     _settle_costs(chosen, rows)
     _settle_property(chosen, rows)
+    _settle_loans(chosen, rows)
     _settle_minorities(chosen)
     _settle_continuing(chosen, rows)
     return chosen
@@ -127,6 +128,18 @@ def _settle_property(chosen: Chosen, rows: Sequence[Row]) -> None:
         del chosen["ppe"]
         if net := _row_of_difference(below[1:], gross, below[0]):
             chosen["ppe"] = net
+
+
+def _settle_loans(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """A lender's allowance stands between its loans and the same loans net of it, whatever the two are called."""
+    found = [
+        {"gross_loans": gross, "loan_allowance": allowance, "net_loans": net}
+        for gross, allowance, net in zip(rows, rows[1:], rows[2:], strict=False)
+        if allowance.label.startswith("allowance") and not allowance.part and "loan" in f"{gross.label} {net.label}"
+        if _row_of_difference([net], gross, allowance)
+    ]
+    if len(found) == 1 and "total_assets" in chosen:
+        chosen |= found[0]
 
 
 def _settle_minorities(chosen: Chosen) -> None:
