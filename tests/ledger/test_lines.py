@@ -5,6 +5,9 @@ import pytest
 
 from tests.support.filings import filing, ledger
 from tieout.ledger.lines import LINES, canonical_value, is_tagged
+from tieout.ledger.lines.concepts import Caption, chances_of
+from tieout.ledger.lines.debt import PARTS_OF_DEBT
+from tieout.program.metrics import parts_of
 
 INCOME = "CONSOLIDATED STATEMENTS OF INCOME\n | Year ended December 31, 2024\n"
 BALANCES = "CONSOLIDATED BALANCE SHEETS\n | December 31, 2024\n"
@@ -27,6 +30,15 @@ def test_the_table_of_lines_is_sound():
             re.compile(pattern)
     assert LINES["capex"].additive
     assert not any(LINES[name].additive for name in ("eps_diluted", "shares_basic", "cash", "effective_tax_rate"))
+
+
+def test_total_debt_adds_every_line_that_a_row_of_debt_may_take():
+    assert parts_of("total_debt") | parts_of("other_debt") == set(PARTS_OF_DEBT)
+
+
+def test_one_companys_name_is_as_good_as_anothers_to_the_model():
+    caption = Caption("income", "Net income attributable to Acme")
+    assert chances_of([caption]) == chances_of([caption._replace(label="Net income attributable to Orvale")])
 
 
 def test_the_total_wins_over_net_sales():
