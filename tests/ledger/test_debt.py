@@ -72,6 +72,12 @@ def test_a_notes_total_counts_only_if_it_is_that_of_the_rows(printed, total):
     assert value_of("total_debt", books_of(classified("Short-term debt | 20", rows) + note(printed))) == total
 
 
+def test_a_notes_current_portion_is_not_added_to_current_rows_that_hold_it():
+    sheet = classified("Convertible notes | 25; Term loan | 15", "Long-term debt | 700")
+    taken_off = "OUR DEBT; | December 31, 2024; Principal | 740; Less current portion | (40); Long-term debt | 700"
+    assert value_of("total_debt", books_of(sheet + taken_off)) == 740
+
+
 def test_future_principal_is_not_the_debt():
     due = """FUTURE PRINCIPAL PAYMENTS; | December 31, 2024; Fiscal 2025 | 100; Fiscal 2026 | 300; Thereafter | 520;
         Total borrowings | 920"""

@@ -41,29 +41,24 @@ Known = dict[str, list[Fact]]  # the facts of each line
 
 
 def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
-    """The same facts in the same order, with `line` and `negated` set on those that are a standard line."""
+    """The same facts in the same order, with `line` and `negated` set on those that are a standard line.
+
+    Untagged rows of the primary statements also get a `concept`, where the model is sure of it.
+    """
     by_table = defaultdict(list)
     for fact in facts:
         by_table[fact.source].append(fact)
     rows = {table: rows_of(by_table[table.id]) for table in tables if not table.parent_only}
     statements = _statements(rows)
     rows |= {table: with_concepts(rows[table], kind) for table, kind in statements.items() if rows[table]}
-    known: Known = defaultdict(list)
-    debt = None
-    for table in sorted(statements, key=lambda table: -sum(bool(row.ranks) for row in rows[table])):
-        lines = [line for line in LINES.values() if line.statement == statements[table]]
-        chosen = choose_rows(rows[table], [line for line in lines if line.name not in PARTS_OF_DEBT])
-        if statements[table] == "balance_sheet" and not debt and (debt := debt_of(rows[table])):
-            chosen |= debt.placed()
-        for name, found in _facts_of(chosen, lines, rows[table]).items():
-            if _compare(found, known[name]) is not False:
-                known[name] += found
+    known, debt = _read_statements(statements, rows)
     is_totalled = bool(known["total_debt"])
     printed = {LINES[name].statement for name, found in known.items() if found}
     _add_from_tables(known, _missing_lines(known, printed), rows, is_fragment=not printed)
     stated = [fact for fact in facts if _is_prose_or_cover(fact) and not fact.owner]
     _add_from_sentences(known, _missing_lines(known, printed), stated)
-    if known["long_term_debt"] and not (known["short_term_debt"] or known["current_long_term_debt"]):
+    has_current_debt = debt.has_current or known["short_term_debt"] or known["current_long_term_debt"]
+    if known["long_term_debt"] and not has_current_debt:
         known["current_long_term_debt"] = _current_debt(known["long_term_debt"], rows.values())
     if debt and not is_totalled:
         _settle_total_debt(known, debt)
@@ -75,6 +70,7 @@ def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
 
 
 def _without_doubt(fact: Fact) -> Fact:
+    """A line is the company's, so its owner is no longer unknown."""
     owner = tuple(each for each in fact.owner if each.kind != "unknown")
     return fact if owner == fact.owner else replace(fact, owner=owner)
 
@@ -88,6 +84,21 @@ def _statements(rows: Mapping[Table, Sequence[Row]]) -> dict[Table, Statement]:
         if whole and not any(table.statement == kind for table in found):
             found[max(whole, key=lambda table: len(named[table]))] = kind
     return found
+
+
+def _read_statements(statements: Mapping[Table, Statement], rows: Mapping[Table, Sequence[Row]]) -> tuple[Known, Debt]:
+    """The fullest table comes first, and another adds to a line only where it does not contradict it."""
+    known: Known = defaultdict(list)
+    debt = Debt()
+    for table in sorted(statements, key=lambda table: -sum(bool(row.ranks) for row in rows[table])):
+        lines = [line for line in LINES.values() if line.statement == statements[table]]
+        chosen = choose_rows(rows[table], [line for line in lines if line.name not in PARTS_OF_DEBT])
+        if statements[table] == "balance_sheet" and not debt and (debt := debt_of(rows[table])):
+            chosen |= debt.placed()
+        for name, found in _facts_of(chosen, lines, rows[table]).items():
+            if _compare(found, known[name]) is not False:
+                known[name] += found
+    return known, debt
 
 
 def _inferred_concepts(rows: Iterable[Row]) -> Iterator[tuple[str, str]]:

@@ -36,11 +36,17 @@ _LONGEST_SUM = 8  # rows
 
 @dataclass(frozen=True, slots=True)
 class Debt:
-    rows: tuple[Row, ...]  # those that are debt, without the ones that a subtotal stands for
-    doubtful: tuple[Row, ...]  # those that may be, in whole or in part
+    """What a balance sheet prints of debt. It is false where it prints none."""
+
+    rows: tuple[Row, ...] = ()  # those that are debt, without the ones that a subtotal stands for
+    doubtful: tuple[Row, ...] = ()  # those that may be, in whole or in part
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.doubtful)
+
+    @property
+    def has_current(self) -> bool:
+        return any(row.part == "current" for row in self.rows)
 
     def placed(self) -> Chosen:
         """A line for every row. There are none at all if a row is in doubt, or if no line is left for it."""
@@ -84,6 +90,7 @@ def _is_spelled_out(row: Row, name: str) -> bool:
 
 
 def debt_of(rows: Sequence[Row]) -> Debt:
+    """A subtotal replaces its rows. Rows of both signs mean that one is a deduction, which puts all in doubt."""
     sure: list[Row] = []
     doubtful: list[Row] = []
     for row in _liabilities(rows):
@@ -129,7 +136,9 @@ def _is_debt(row: Row) -> bool | None:
 
 
 def _runs_above(row: Row, rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
-    return (rows[row.index - size : row.index] for size in range(2, min(row.index, _LONGEST_SUM) + 1))
+    """What it may be the subtotal of. A row beside dashes is no sum."""
+    runs = (rows[row.index - size : row.index] for size in range(2, min(row.index, _LONGEST_SUM) + 1))
+    return (run for run in runs if sum(any(each.values.values()) for each in run) > 1)
 
 
 def _is_sum(total: Sequence[Fact], rows: Sequence[Row]) -> bool:
