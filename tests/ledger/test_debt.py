@@ -78,6 +78,12 @@ def test_a_notes_current_portion_is_not_added_to_current_rows_that_hold_it():
     assert value_of("total_debt", books_of(sheet + taken_off)) == 740
 
 
+@pytest.mark.parametrize("heading", ["Assets", "Liabilities and shareholders' investment"])
+def test_no_heading_hides_a_row_that_follows_the_assets(heading):
+    rows = f"{heading}: |; Short-term debt | 20; Total current liabilities | 20; Long-term debt | 700"
+    assert value_of("total_debt", books_of(ASSETS + rows)) == 720
+
+
 def test_future_principal_is_not_the_debt():
     due = """FUTURE PRINCIPAL PAYMENTS; | December 31, 2024; Fiscal 2025 | 100; Fiscal 2026 | 300; Thereafter | 520;
         Total borrowings | 920"""

@@ -30,7 +30,7 @@ _WORDS = re.compile(r"\b(debt|borrowing|bond|note|loan|mortgage|revolv\w+|overdr
 _COST_OF_DEBT = re.compile(r"(accrued |unamortized )?(interest(?! bearing)|discount|allowance)\b")
 _MIXED_IN = re.compile(r"\b(account payable|other (current )?liability|accrued (expense|liability))\b")
 _CURRENT_PART = re.compile(r"\bcurrent (portion|maturity|installment)|long term")
-_ASSETS = re.compile(r"(?!.*liability).*(asset|investment)")
+_ASSETS = re.compile(r"(?!total |.*liability).*(asset|investment)")
 _LONGEST_SUM = 8  # rows
 
 
@@ -116,7 +116,9 @@ def _liabilities(rows: Sequence[Row]) -> Iterator[Row]:
     for row in rows[start:end]:
         first, is_another_line = row.facts[0], bool(row.ranks.keys() - {*BY_TERM, "total_debt", "payables"})
         is_money = first.unit is None or first.unit == currency_of(first.unit)
-        if is_money and not is_another_line and not _ASSETS.fullmatch(plain("".join(first.path[-1:]))):
+        is_past_assets = start > 0 and "total_assets" in rows[start - 1].ranks
+        is_an_asset = not is_past_assets and _ASSETS.fullmatch(plain("".join(first.path[-1:])))
+        if is_money and not is_another_line and not is_an_asset:
             yield row
 
 
