@@ -195,6 +195,8 @@ def test_axes_give_the_owner_in_the_printed_words_or_else_the_members():
     filing = tagged(
         ("Sails & Awnings (1)", "410", {segment: "x:SailsAndAwningsSegmentMember"}),
         ("Looms", "520", {segment: "x:OrchardNettingMember", "srt:ProductOrServiceAxis": "x:LoomsMember"}),
+        ("eLoom", "35", {"srt:ProductOrServiceAxis": "x:ELoomMember"}),
+        ("Norway", "46", {"srt:StatementGeographicalAxis": "country:NO"}),
         ("All segments", "930", {items: "us-gaap:OperatingSegmentsMember"}),
         ("Corporate", "64", {items: "us-gaap:CorporateNonSegmentMember"}),
         ("Level 2", "77", {"us-gaap:FairValueByFairValueHierarchyLevelAxis": "us-gaap:FairValueInputsLevel2Member"}),
@@ -205,6 +207,7 @@ def test_axes_give_the_owner_in_the_printed_words_or_else_the_members():
         "Orchard Netting",
         "Looms",
     }
+    assert owners(filing, "35") | owners(filing, "46") == {"product: eLoom", "place: Norway"}
     assert owners(filing, "64") == {"segment: Corporate"}
     assert owners(filing, "88") == {"entity: Tidewater Dyes"}
     assert owners(filing, "930") == owners(filing, "77") == {""}

@@ -81,10 +81,10 @@ class Cells:
         return found
 
     def _inherit(self, found: list[Owners]) -> None:
-        """Parts that add up to a segment's total are parts of that segment."""
+        """Parts that add up to a segment's total are parts of that segment. Rates add up by chance."""
         for totals in self._outline.sums:
             for number, total in reversed(list(enumerate(totals))):
-                if total >= 0 and found[number]:
+                if total >= 0 and found[number] and self._outline.series[total].facts[0].unit != "percent":
                     found[number] = (*(each for each in found[total] if each.kind == "segment"), *found[number])
 
     def _add_surroundings(self, found: list[Owners], parts: Parts) -> None:

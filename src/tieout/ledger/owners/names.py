@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from tieout.core.document import member_words
-from tieout.models.words import STOP_WORDS, words
+from tieout.models.words import words
 
 _MARKS = re.compile(r"\((?:\d\d?|[a-z])\)|[®™*†‡]|\W*\b(?:continued|cont.d)\b\W*$", re.IGNORECASE)
 _INITIALS = re.compile(r" \(\W?[A-Z&]{2,6}\W?\)$")
@@ -18,7 +18,7 @@ _TRAILS = re.compile(
     rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|%))+$",
     re.IGNORECASE,
 )
-_FILLERS = {"segment", "reportable", "member", "total", "inc", "llc", "ltd"}
+_FILLERS = frozenset("and the of for in to our s segment reportable member total inc llc ltd".split())
 _ABROAD = re.compile(
     r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b"
 )
@@ -35,7 +35,7 @@ def name_in(text: str) -> str:
 def key_of(name: str) -> tuple[str, ...]:
     """What all spellings of a name share."""
     text = _ABROAD.sub("international", " ".join(words(name.replace("&", " ")))).replace("united states", "us")
-    singular = (word[:-1] if word[-1] == "s" and word[3:] else word for word in text.split() if word not in STOP_WORDS)
+    singular = (word[:-1] if word[-1] == "s" and word[3:] else word for word in text.split())
     return tuple(word for word in singular if word not in _FILLERS)
 
 

@@ -89,7 +89,8 @@ def _printed_owners(outline: Outline, tagged: Tagged) -> dict[Member, Owner]:
     for (_, member), number in naming_captions(outline, tagged).items():
         _, role, text, _ = outline.captions[number]
         alike = likeness(member.name, text)
-        # A debt's member is often a mere serial number.
-        if role != Role.INTRODUCTION and (alike >= ALIKE or (member.kind == "instrument" and role == Role.LABEL)):
+        # A country's member is a code, and a debt's is often a mere serial number.
+        is_code = member.name.startswith("country:") or (member.kind == "instrument" and role == Role.LABEL)
+        if role != Role.INTRODUCTION and (alike >= ALIKE or is_code):
             names[member][name_in(text)] += 1 + int(1000 * alike**4)
     return {member: Owner(member.kind, counts.most_common(1)[0][0]) for member, counts in names.items()}
