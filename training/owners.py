@@ -28,7 +28,7 @@ ARCHIVES = {"tagged": 1, "releases": 1, "reports": 1, "small": 2}  # every how m
 NETWORKS = 3
 EPOCHS = 12
 WORD_WIDTH, WIDTH = 16, 48
-FEWEST_COMPANIES = 10  # that must use a word in lower case, so that no company's name is learnt
+FEWEST_COMPANIES = 10  # that must use a word, so that no company's name is learnt
 DROPOUT, WORD_DROPOUT = 0.2, 0.1
 RATE, DECAY = 0.004, 0.05
 RENAMING = 0.3
@@ -49,13 +49,13 @@ class Example(NamedTuple):
 
 
 def vocabulary_of(ledgers: Iterable[Ledger]) -> list[str]:
+    """The words that many companies write in lower case, or in capitals in their tables."""
     used: defaultdict[str, set[str]] = defaultdict(set)
     for ledger in ledgers:
         prose = " ".join(sentence.text for sentence in ledger.sentences).split()
         labels = [word for label in {fact.label for fact in ledger.facts} for word in words_of(label)]
-        used[company_of(ledger.name)] |= {
-            entry_of(word) for word in {*prose, *labels} if word.isalpha() and word.islower()
-        }
+        ordinary = {word for word in {*prose, *labels} if word.islower()} | {word for word in labels if word.isupper()}
+        used[company_of(ledger.name)] |= {entry_of(word) for word in ordinary if word.isalpha()}
     companies = Counter(word for words in used.values() for word in words)
     abbreviations = {word for word in word_set("capitalised_terms") if len(word) < 5}
     general = {entry_of(word) for word in word_set("places") | abbreviations if word.isalpha()}

@@ -10,7 +10,7 @@ from tieout.core.ledger import Ledger, node_id
 from tieout.ledger.build import build_ledger
 from tieout.ledger.owners.axes import Member, members_of
 from tieout.ledger.owners.names import key_of, name_in, name_of_member, share_printed
-from tieout.ledger.owners.outline import Caption, Outline, Role, telling_figure
+from tieout.ledger.owners.outline import Caption, Outline, Role
 from tieout.ledger.owners.tagged import Tagged, naming_captions
 from tieout.ledger.tables.wording import is_only_period
 from tieout.ledger.wordlists import word_set
@@ -115,7 +115,7 @@ def _from_tags(lesson: Lesson, outline: Outline) -> Labels:
 def _tagged_series(lesson: Lesson, outline: Outline) -> Tagged:
     """The members of each series. One with no tags, as in MD&A, has those of a tagged series with the same figures."""
     tagged, by_figure = {}, defaultdict(set)
-    figures = [[each for fact in series.facts if (each := telling_figure(fact))] for series in outline.series]
+    figures = outline.figures
     for number, series in enumerate(outline.series):
         if told := [lesson.members[fact.id] for fact in series.facts if fact.id in lesson.members]:
             tagged[number] = Counter(told).most_common(1)[0][0]

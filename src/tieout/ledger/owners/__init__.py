@@ -52,21 +52,18 @@ def _in_sentences(ledger: Ledger, parts: Parts, owners: ByFact) -> Iterator[tupl
 def _settled(facts: Sequence[Fact], owners: ByFact) -> Iterator[Fact]:
     """A debt's terms may stand in the other cells of its row."""
     for _, row in groupby(facts, lambda fact: (fact.source, fact.position[0])):
-        shares: defaultdict[Owners, list[Fact]] = defaultdict(list)
         cells = list(row)
+        terms: dict[Owners, Instrument] = {}
         for fact in cells:
-            shares[owners.get(fact.id, ())].append(fact)
-        settled = {own: (_in_order(own), _terms(own, its)) for own, its in shares.items()}
-        for fact in cells:
-            own, terms = settled[owners.get(fact.id, ())]
-            yield replace(fact, owner=own, instrument=terms) if own else fact
+            if own := owners.get(fact.id):
+                debt = ", ".join([owner.name for owner in own if owner.kind == "instrument"])
+                if debt and own not in terms:
+                    terms[own] = instrument_of(debt, [c for c in cells if c.origin == "table" and owners[c.id] == own])
+                yield replace(fact, owner=_in_order(own), instrument=terms[own] if debt else None)
+            else:
+                yield fact
 
 
 def _in_order(owners: Owners) -> Owners:
     """By kind, so that it does not matter which of them a table has in its rows and which in its columns."""
     return tuple(sorted(owners, key=lambda owner: _ORDER.index(owner.kind)))
-
-
-def _terms(owners: Owners, facts: Sequence[Fact]) -> Instrument | None:
-    debts = ", ".join(owner.name for owner in owners if owner.kind == "instrument")
-    return instrument_of(debts, facts if facts[0].origin == "table" else ()) if debts else None

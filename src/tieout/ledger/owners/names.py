@@ -15,7 +15,7 @@ _MEASURE = (
 )
 _LEADS = re.compile(rf"^(?:(?:sub-?)?total\b|less:|{_MEASURE} (?:from|of|in|to|[-–—]))\W*", re.IGNORECASE)
 _TRAILS = re.compile(
-    rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|%))+$",
+    rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|(?:%|percent)(?: of)?))+$",
     re.IGNORECASE,
 )
 _FILLERS = frozenset("and the of for in to our s segment reportable member total inc llc ltd".split())

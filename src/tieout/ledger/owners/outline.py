@@ -65,13 +65,17 @@ class Outline:
         return sums_of([series.facts[0] for series in self.series])
 
     @cached_property
+    def figures(self) -> list[list[Hashable]]:
+        """For each series, what it shares with the cells that print the same figures, where that is hardly chance."""
+        return [[figure for fact in series.facts if (figure := _telling(fact))] for series in self.series]
+
+    @cached_property
     def twins(self) -> list[int]:
         """For each series, a number that it shares with those that print the same figure."""
         twins: list[int] = []
         first: dict[Hashable, int] = {}
         count = 0
-        for series in self.series:
-            figures = [figure for fact in series.facts if (figure := telling_figure(fact))]
+        for figures in self.figures:
             known = [first[figure] for figure in figures if figure in first]
             twins.append(known[0] if known else count)
             count += not known
@@ -126,12 +130,11 @@ class Outline:
         self.series += series.values()
 
 
-def telling_figure(fact: Fact) -> Hashable:
-    """What a cell shares with those that print the same figure, or None if that could well be chance."""
+def _telling(fact: Fact) -> Hashable:
     digits = fact.text.strip("$()% ").rstrip("0.,")
     if len(digits) < 3 or fact.unit == "percent":
         return None
-    return abs(fact.value), fact.end, fact.label[:4] if len(digits) < 4 else ""
+    return abs(float(fact.value)), fact.end, fact.label[:4] if len(digits) < 4 else ""
 
 
 def _headers(qualifiers: Iterable[str]) -> dict[str, tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from tieout.core.fact import Owner
 from tieout.core.ledger import Fact
@@ -34,13 +34,16 @@ class Sentences:
         for fact in statements:
             self._statements[fact.period, fact.unit].append(fact)
 
-    def owners(self, text: str, facts: Sequence[Fact]) -> Iterator[Owners]:
+    def owners(self, text: str, facts: Sequence[Fact]) -> list[Owners]:
         """Those of each of a sentence's figures, in order."""
         mentions = list(self._parts.mentions(text))
         if "%" in text or " due " in text or " maturing " in text:
             mentions += [Mention(Owner("instrument", debt[0]), *debt.span()) for debt in NAMED_DEBT.finditer(text)]
         headings = () if _WHOLE.search(text) else facts[0].section
         section = list(filter(None, map(self._parts.subject_of, headings)))[-1:]
+        if not mentions and not section:
+            return [()] * len(facts)
+        owners: list[Owners] = []
         subject: list[Owner] = []
         since = 0
         for fact in facts:
@@ -51,7 +54,8 @@ class Sentences:
             subject = _subject(text, [each for each in mentions if since <= each.start < start], since, fact) or subject
             since = max([end, *(each.end for each in complement)])
             found = _under(section, _under(subject, [each.owner for each in complement[:1]]))
-            yield () if not found or self._is_in_a_statement(fact) else _told_apart(found)
+            owners.append(() if not found or self._is_in_a_statement(fact) else _told_apart(found))
+        return owners
 
     def _is_in_a_statement(self, fact: Fact) -> bool:
         value, slack = abs(fact.value), fact.last_digit / 2

@@ -9,7 +9,7 @@ from tieout.core.fact import Owner
 from tieout.core.ledger import Ledger
 from tieout.ledger.owners.axes import Member, members_of
 from tieout.ledger.owners.names import key_of, likeness, name_in, name_of_member
-from tieout.ledger.owners.outline import Outline, Role, telling_figure
+from tieout.ledger.owners.outline import Outline, Role
 from tieout.ledger.owners.parts import Owners
 
 PURITY = 0.75  # of the tagged series under a caption, the share that must have the member which it names
@@ -37,16 +37,18 @@ def tagged_owners(ledger: Ledger, outline: Outline) -> dict[str, Owners]:
 
 def _of_untagged(outline: Outline, owners: Mapping[str, Owners]) -> Iterator[tuple[str, Owners]]:
     """A cell has the owners of a tagged one in its series, or of a tagged series whose figures its own repeats."""
+    told = [next((owners[fact.id] for fact in series.facts if fact.concept), None) for series in outline.series]
     by_figure: defaultdict[Hashable, set[Owners]] = defaultdict(set)
-    for fact in (fact for series in outline.series for fact in series.facts if fact.concept):
-        by_figure[telling_figure(fact)].add(owners[fact.id])
-    for series in outline.series:
-        told = [owners[fact.id] for fact in series.facts if fact.concept]
-        if not told:
-            twins = [by_figure[figure] for fact in series.facts if (figure := telling_figure(fact))]
-            agreed = set.intersection(*twins) if len(twins) > 1 else set()
-            told = list(agreed) if len(agreed) == 1 else []
-        yield from ((fact.id, told[0]) for fact in series.facts if told and not fact.concept)
+    for own, figures in zip(told, outline.figures, strict=True):
+        if own is not None:
+            for figure in figures:
+                by_figure[figure].add(own)
+    for series, own, figures in zip(outline.series, told, outline.figures, strict=True):
+        if own is None and len(figures) > 1:
+            agreed = set.intersection(*(by_figure[figure] for figure in figures))
+            own = agreed.pop() if len(agreed) == 1 else None
+        if own is not None:
+            yield from ((fact.id, own) for fact in series.facts if not fact.concept)
 
 
 def naming_captions(outline: Outline, tagged: Tagged) -> dict[tuple[int, Member], int]:
