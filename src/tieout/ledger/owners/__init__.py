@@ -28,7 +28,7 @@ def with_owners(ledger: Ledger) -> Ledger:
     is_told = all(fact.id in owners for series in outline.series for fact in series.facts)
     cells = None if is_told else Cells(outline, trained_model().odds(ledger, outline))
     named = [owner for each in owners.values() for owner in each]
-    parts = Parts([*named, *(cells.surely_named() if cells else ())], ledger)
+    parts = Parts([*named, *(cells.surely_named(ledger) if cells else ())], ledger)
     if cells:
         inferred = zip(outline.series, cells.owners(parts), strict=True)
         owners = {fact.id: own for series, own in inferred for fact in series.facts} | owners

@@ -3,8 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from functools import cache
+from itertools import compress
 
 from tieout.core.fact import Owner
+from tieout.core.ledger import Ledger
 from tieout.ledger.owners.entities import with_entities
 from tieout.ledger.owners.instruments import debt_of_row
 from tieout.ledger.owners.names import key_of, name_in
@@ -21,6 +24,7 @@ _SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
 _OF_THE_WHOLE = frozenset(
     "company consolidated group worldwide subtotal predecessor successor net sale revenue".split()
 )
+_ARTICLES = ("the", "The", "our", "Our")
 _ACQUISITION = re.compile(r"^.*\bacquisition of (?:the )?| acquisition$", re.IGNORECASE)
 
 
@@ -48,12 +52,20 @@ class Cells:
             for in_statement, within, part in zip(self._in_statement, self._within, self._part, strict=True)
         ]
 
-    def surely_named(self) -> Iterator[Owner]:
-        """The parts that rows, blocks and columns clearly name, once for each caption."""
-        over_parts = {
-            each for within, is_part in zip(self._within, self._is_part, strict=True) if is_part for each in within
-        }
-        return (self._owner(each) for each in sorted(over_parts) if self._names[each] >= SURELY_NAMES)
+    def surely_named(self, ledger: Ledger) -> Iterator[Owner]:
+        """The parts that rows, blocks and columns clearly name, or that the prose calls segments."""
+        talk = " ".join([sentence.text for sentence in ledger.sentences if " segment" in sentence.text])
+        is_segment = cache(
+            lambda name: name[:1].isupper() and any(f"{word} {name} segment" in talk for word in _ARTICLES)
+        )
+        over_parts = {each for within in compress(self._within, self._is_part) for each in within}
+        for number, caption in enumerate(self._outline.captions):
+            if caption.role <= Role.COLUMN and self._names[number] >= MAY_NAME:
+                owner = self._owner(number)
+                if is_segment(owner.name):
+                    yield Owner("segment", owner.name)
+                elif number in over_parts and self._names[number] >= SURELY_NAMES:
+                    yield owner
 
     def owners(self, parts: Parts) -> list[Owners]:
         """Those of each series, outermost first."""
@@ -88,11 +100,15 @@ class Cells:
                     found[number] = (*(each for each in found[total] if each.kind == "segment"), *found[number])
 
     def _add_surroundings(self, found: list[Owners], parts: Parts) -> None:
-        """The owners that titles and headings name. A figure that a statement prints for the whole has none of them."""
+        """The owners that titles and headings name.
+
+        A figure that a statement prints for the whole has none of them, and a nameless total of parts is the whole's.
+        """
         outline = self._outline
         of_whole = {
             outline.twins[number] for number, each in enumerate(self._in_statement) if each and not found[number]
         }
+        totals = {total for sums in outline.sums for number, total in enumerate(sums) if found[number]}
         numbers: defaultdict[int, list[int]] = defaultdict(list)
         for number, series in enumerate(outline.series):
             if not self._in_statement[number]:
@@ -108,7 +124,7 @@ class Cells:
                 elif self._is_part[number] and (inner or outline.twins[number] not in of_whole):
                     told = {"unknown", *(each.kind for each in inner)} if inner else set()
                     outer = (each for each in around if each.kind not in told)
-                    found[number] = (*outer, *inner) or self._likeliest(number, parts)
+                    found[number] = (*outer, *inner) or (() if number in totals else self._likeliest(number, parts))
 
     def _of_section(self, table: int, parts: Parts, named: Set[Owner]) -> Owners:
         """The business whose section a table is in, unless the table sets that business beside others."""

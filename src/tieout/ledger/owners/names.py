@@ -14,10 +14,8 @@ _MEASURE = (
     r"(?:sales|revenues?|income|profit|earnings|loss|margin|results(?: of operations)?)(?: \(\w+\))?"
 )
 _LEADS = re.compile(rf"^(?:(?:sub-?)?total\b|less:|{_MEASURE} (?:from|of|in|to|[-–—]))\W*", re.IGNORECASE)
-_TRAILS = re.compile(
-    rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|(?:reportable |operating |business )?segments?|total|(?:% )?change|(?:%|percent)(?: of)?))+$",
-    re.IGNORECASE,
-)
+_ASIDES = r"(?:reportable |operating |business )?segments?|total|(?:% )?change|(?:%|percent)(?: of)?"
+_TRAILS = re.compile(rf"(?:(?:[\s,:–—]|\s-)+(?:{_MEASURE}|{_ASIDES}))+$", re.IGNORECASE)
 _FILLERS = frozenset("and the of for in to our s segment reportable member total inc llc ltd".split())
 _ABROAD = re.compile(
     r"\b(?:non[- ]?(?:us|united states)|outside (?:of )?(?:the )?(?:us|united states)|foreign|int l)\b"
