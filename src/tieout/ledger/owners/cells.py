@@ -12,7 +12,7 @@ from tieout.ledger.owners.entities import with_entities
 from tieout.ledger.owners.instruments import debt_of_row
 from tieout.ledger.owners.names import key_of, name_in
 from tieout.ledger.owners.network import KINDS, Odds
-from tieout.ledger.owners.outline import Outline, Role
+from tieout.ledger.owners.outline import Caption, Outline, Role
 from tieout.ledger.owners.parts import BUSINESSES, Owners, Parts
 from tieout.ledger.tables.wording import is_only_period
 
@@ -24,12 +24,21 @@ _SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
 _OF_THE_WHOLE = frozenset(
     "company consolidated group worldwide subtotal predecessor successor net sale revenue".split()
 )
+BY_SEGMENT = 2.5  # how much likelier a caption is to be a name, in a table that says it is by segment
+_BY_SEGMENT = re.compile(r"\bsegment", re.IGNORECASE)
+_OUTSIDE_THE_SEGMENTS = re.compile(r"corporate\b|eliminations?\b", re.IGNORECASE)
 _ARTICLES = ("the", "The", "our", "Our")
 _ACQUISITION = re.compile(r"^.*\bacquisition of (?:the )?| acquisition$", re.IGNORECASE)
 
 
-def _is_no_name(text: str) -> bool:
-    return _OF_THE_WHOLE.issuperset(key_of(name_in(text))) or is_only_period(text)
+def _weighed(names: float, caption: Caption, is_by_segment: bool) -> float:
+    """The network's odds that a caption is a name, corrected by what is known of its words and its table."""
+    if is_by_segment:
+        is_outside = caption.role <= Role.COLUMN and _OUTSIDE_THE_SEGMENTS.match(caption.text)
+        names = 1.0 if is_outside else names * BY_SEGMENT
+    if names >= MAY_NAME and (_OF_THE_WHOLE.issuperset(key_of(name_in(caption.text))) or is_only_period(caption.text)):
+        return 0.0
+    return names
 
 
 class Cells:
@@ -39,8 +48,9 @@ class Cells:
         self._outline = outline
         self._part: list[float] = odds.part.tolist()
         self._kinds: list[int] = odds.kind.tolist()
+        by_segment = [bool(_BY_SEGMENT.search(f"{each.title} {each.introduction}")) for each in outline.tables]
         self._names = [
-            0.0 if names >= MAY_NAME and _is_no_name(caption.text) else names
+            _weighed(names, caption, by_segment[caption.table])
             for caption, names in zip(outline.captions, odds.names.tolist(), strict=True)
         ]
         self._within = [outline.within(series) for series in outline.series]
