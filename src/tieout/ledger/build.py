@@ -15,14 +15,16 @@ from tieout.ledger.prose import prose_facts
 from tieout.ledger.sentences import sentences_of
 from tieout.ledger.tables.interpret import interpret_tables
 from tieout.read.collector import collector_paused
+from tieout.read.ligatures import spelt_out, with_letters
 
 
 @collector_paused()
 def build_ledger(document: Document, name: str, digest: str) -> Ledger:
     profile = profile_of(document)
-    read = interpret_tables(document, profile, name, digest)
+    read = interpret_tables(with_letters(document), profile, name, digest)
     sentences = sentences_of(document, digest)
     stated = prose_facts(document, sentences, read.facts, profile, name, digest)
+    stated = [fact if fact.label.isascii() else replace(fact, label=spelt_out(fact.label)) for fact in stated]
     ledger = Ledger(
         name=name,
         digest=digest,

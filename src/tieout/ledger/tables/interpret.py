@@ -14,7 +14,7 @@ from tieout.ledger.tables.facts import FactReader
 from tieout.ledger.tables.lines import read_lines
 from tieout.ledger.tables.panels import Panel, continue_headers, read_panels
 from tieout.ledger.tables.primary import settle_statements, with_entities
-from tieout.ledger.tables.scales import infer_scales, standing_declarations
+from tieout.ledger.tables.scales import infer_scales, printed_in_full, standing_declarations
 from tieout.ledger.tables.setting import Setting, follows_directly, is_excerpt, setting_of
 from tieout.ledger.tables.statements import PARENT
 from tieout.ledger.tables.timeline import Timeline
@@ -44,14 +44,15 @@ def interpret_tables(document: Document, profile: Profile, name: str, digest: st
     timeline = Timeline(profile, _header_dates(layouts, profile), is_known=not is_excerpt(blocks, profile))
     reader = FactReader(blocks, profile, name, digest, timeline)
     standing = standing_declarations(blocks)
-    for layout in layouts:
+    for layout, in_full in zip(layouts, printed_in_full([layout.panels for layout in layouts]), strict=True):
+        declared = standing[layout.block]._replace(money=0) if in_full else standing[layout.block]
         with _noticing(blocks[layout.block], read.notices):
             table = _table(blocks[layout.block], layout, digest)
-            read.facts += reader.facts(table, layout.panels, layout.setting, standing[layout.block])
+            read.facts += reader.facts(table, layout.panels, layout.setting, declared)
             read.tables.append(table)
     read.notices += reader.notices
     names = {node_id("t", digest, blocks[each.block].place): each.setting.company for each in layouts}
-    read.tables = with_entities(read.tables, names, profile.company)
+    read.tables = with_entities(read.tables, names, profile.company, blocks)
     read.tables = settle_statements(read.tables, _row_labels(read.facts), by_rows=timeline.is_known)
     read.facts = infer_scales(read.facts, reader.unscaled, read.tables, blocks)
     return read

@@ -11,7 +11,8 @@ from tieout.ledger.tables.wording import without_period_and_unit
 
 _OPENER = re.compile(rf"\(? ?(?:{CURRENCY}) ?\(?|\(", re.IGNORECASE)
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|ppts?|x|p|¢|years?|days|[mb]illion)? ?\)?(?: ?\([a-z\d]\))*", re.I)
-_YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*")
+# Over a column, a year may have the column's unit after it, as in "2031 $".
+_YEAR = re.compile(rf"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*(?: (?:{CURRENCY}|%|cents|pence))?", re.IGNORECASE)
 _TRAILING_MARKS = re.compile(
     r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-o])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
 )

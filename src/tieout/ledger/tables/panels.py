@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tieout.ledger.tables.columns import Column, find_columns, overlap
 from tieout.ledger.tables.lines import Entry, Line
-from tieout.ledger.tables.wording import is_only_period, is_only_unit, period_pieces, without_period_and_unit
+from tieout.ledger.tables.wording import (
+    is_only_period,
+    is_only_unit,
+    period_pieces,
+    without_period_and_unit,
+    without_unit,
+)
 
 _HEADER_ROWS = 14  # in a longer run of rows without figures, the earlier ones are a table of words
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|for|from|in|on|by|the|with|before|per|under|as|at)|[,&;(-])$")
@@ -44,6 +50,8 @@ def read_panels(lines: list[Line]) -> list[Panel]:
         if panels and all(len(row) == 1 for row in header) and any(len(row) > 1 for row in panels[-1].header):
             header = _under_banners(panels[-1].header, header)
             corner = corner or panels[-1].corner
+        elif panels and header and all(map(_names_only_a_unit, header)):
+            header = _dates_of(panels[-1].header) + header
         body = _unwrapped(body)
         _name_quarters(header, body)
         columns = find_columns(header, body)
@@ -111,6 +119,16 @@ def _under_banners(header: list[list[Entry]], banners: list[list[Entry]]) -> lis
     """A banner across the body keeps the columns above it, and replaces the last banner of its kind."""
     kinds = {_banner_kind(row[0].text) for row in banners}
     return [row for row in header if len(row) > 1 or _banner_kind(row[0].text) not in kinds] + banners
+
+
+def _names_only_a_unit(row: list[Entry]) -> bool:
+    """The same words over each column, such as "Cents", cannot tell the columns apart: the dates above still do."""
+    return len(row) > 1 and len({entry.text for entry in row}) == 1 and not period_pieces(row[0].text)
+
+
+def _dates_of(header: list[list[Entry]]) -> list[list[Entry]]:
+    rows = ([replace(e, text=without_unit(e.text)) for e in row if is_only_period(e.text)] for row in header)
+    return [row for row in rows if row]
 
 
 def _banner_kind(text: str) -> str:

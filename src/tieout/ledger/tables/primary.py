@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from tieout.core.document import Block
 from tieout.core.ledger import Statement, Table
 from tieout.ledger.company_keys import core
+from tieout.ledger.profile.naming import as_written
 
 Labels = Mapping[str, Sequence[str]]  # those of each table's rows, by its id
 _NEARBY = 14  # blocks from one page of a statement to the next
@@ -30,16 +32,15 @@ def settle_statements(tables: Sequence[Table], labels: Labels, *, by_rows: bool)
     return settled
 
 
-def with_entities(tables: Sequence[Table], names: Mapping[str, str], company: str | None) -> list[Table]:
+def with_entities(
+    tables: Sequence[Table], names: Mapping[str, str], company: str | None, blocks: Sequence[Block]
+) -> list[Table]:
     """Where statements stand under several companies' `names`, all but the filer's are its subsidiaries'."""
     named = [core(names[table.id]) for table in tables if table.statement and names.get(table.id)]
     own = core(company or "") if core(company or "") in named else next(iter(named), [])
-    return [
-        replace(table, entity=name)
-        if table.statement and (name := names.get(table.id)) and core(name) != own
-        else table
-        for table in tables
-    ]
+    others = {t.id: name for t in tables if t.statement and (name := names.get(t.id)) and core(name) != own}
+    written = {name: as_written(name, "\n".join(block.text for block in blocks)) for name in set(others.values())}
+    return [replace(table, entity=written[others[table.id]]) if table.id in others else table for table in tables]
 
 
 def _primary(tables: Sequence[Table], labels: Labels) -> list[Table]:

@@ -10,8 +10,13 @@ from tieout.core.document import Block
 from tieout.core.ledger import Fact, Table
 from tieout.core.quantity import currency_of
 from tieout.ledger.amounts import find_amounts
+from tieout.ledger.numbers import SCALES
 from tieout.ledger.tables.declarations import NOTHING, Declared, declarations_in
+from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.wording import is_only_unit
+
+Known = defaultdict[Decimal, set[int]]  # the scales at which each run of digits is printed
+Quotes = dict[int, set[int]]  # the digits of amounts in sentences, by the power of ten of their last
 
 _FOR_ALL_TABLES = re.compile(
     r"\b(?:tabular|tables|all (?:\w+ ){0,2}(?:amounts|figures|values)"
@@ -23,7 +28,12 @@ _PART_TITLE = re.compile(r"notes to|.*discussion and analysis", re.IGNORECASE)
 _OUTSIDE_THE_ACCOUNTS = re.compile(
     r"item (?:9|1[0-4])|executive compensation|remuneration|directors|audit(?:or)?.{0,3} fees|accountant|exhibit", re.I
 )
+_BARE_SIGN = re.compile(r"[$£€]$")
+_SIGN_AND_SCALE = re.compile(r"[$£€] ?['’‘]?(?:000|m)$")
 _PLAUSIBLE = 3  # how many times the statements' largest figure an amount in the notes can be
+_HANDS = 3  # how many tables in turn can pass a scale on
+_QUOTE = re.compile(r"[$£€¥] ?([1-9][\d,]{0,6})(?:\.(\d{1,3}))? ?(million|billion|m\b|bn\b)")
+_DECOYS = [Decimal(percent) / 100 for percent in (89, 93, 97, 103, 107, 113)]
 
 
 def standing_declarations(blocks: Sequence[Block]) -> list[Declared]:
@@ -41,37 +51,60 @@ def standing_declarations(blocks: Sequence[Block]) -> list[Declared]:
     return standing
 
 
+def printed_in_full(tables: Sequence[Sequence[Panel]]) -> list[bool]:
+    """For each table, whether its columns all stand under a bare "$" in a document that heads others with "$'000"."""
+    headers = [[c.headers[-1].text if c.headers else "" for p in panels for c in p.columns] for panels in tables]
+    is_usual = sum(any(map(_SIGN_AND_SCALE.search, texts)) for texts in headers) > 2
+    return [is_usual and all(map(_BARE_SIGN.search, texts)) for texts in headers]
+
+
 def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table], blocks: Sequence[Block]) -> list[Fact]:
     """Give the `unscaled` facts of each table the scale that the rest of the document implies for them.
 
-    The same figures printed in another table or in a sentence are the best evidence. Failing that, the notes are in
-    the scale of the statements.
+    The same figures printed in another table or in a sentence are the best evidence, and a table that is settled so is
+    evidence in its turn. Failing that, the notes and the other statements are in the scale of the statements.
     """
-    open_facts: defaultdict[str, list[Fact]] = defaultdict(list)
-    known: defaultdict[Decimal, set[int]] = defaultdict(set)
+    waiting: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
         if fact.id in unscaled:
-            open_facts[fact.source].append(fact)
-        elif currency_of(fact.unit) and fact.scale > 0 and len(fact.value.as_tuple().digits) >= 3:
-            known[abs(fact.value.scaleb(-fact.scale))].add(fact.scale)
-    statements = {table.id: table.block for table in tables if table.statement and table.id not in open_facts}
-    stated = [fact for fact in facts if fact.source in statements and fact.unit and len(fact.unit) == 3]
-    largest = max(stated, key=lambda fact: abs(fact.value), default=None)
-    scales = {}
+            waiting[fact.source].append(fact)
+    known: Known = defaultdict(set)
+    _learn(known, (fact for fact in facts if fact.id not in unscaled))
+    quotes = _quotes_in(blocks) if waiting else {}
+    scaled: dict[str, Fact] = {}
     for table in tables:
-        if own := open_facts.get(table.id):
+        if own := waiting.get(table.id):
             nearby = blocks[max(0, table.block - 6) : table.block + 7]
-            is_a_note = largest and table.block > min(statements.values())
-            scale = _repeated(own, known) or _quoted(own, nearby)
-            scales[table.id] = scale or (_of_statements(own, table, largest) if largest and is_a_note else 0)
-    return [_rescaled(fact, scales[fact.source]) if fact.id in unscaled else fact for fact in facts]
+            scale = _repeated(own, known) or _quoted(own, nearby) or _quoted_anywhere(own, quotes)
+            scaled |= _rescaled(waiting.pop(table.id), scale) if scale else {}
+    for _ in range(_HANDS):
+        _learn(known, scaled.values())
+        for source in list(waiting):
+            if scale := _repeated(waiting[source], known):
+                scaled |= _rescaled(waiting.pop(source), scale)
+    statements = {table.id: table.block for table in tables if table.statement and table.id not in waiting}
+    stated = [scaled.get(f.id, f) for f in facts if f.source in statements and f.unit and len(f.unit) == 3]
+    if largest := max(stated, key=lambda fact: abs(fact.value), default=None):
+        for table in tables:
+            if (own := waiting.get(table.id)) and (table.statement or table.block > min(statements.values())):
+                scaled |= _rescaled(own, _of_statements(own, table, largest))
+    return [scaled.get(fact.id, fact) for fact in facts]
 
 
-def _repeated(facts: Sequence[Fact], known: dict[Decimal, set[int]]) -> int:
-    """Round numbers agree by chance, so they are no evidence."""
+def _learn(known: Known, facts: Iterable[Fact]) -> None:
+    for fact in facts:
+        if currency_of(fact.unit) and fact.scale > 0 and len(fact.value.as_tuple().digits) >= 3:
+            known[abs(fact.value.scaleb(-fact.scale))].add(fact.scale)
+
+
+def _repeated(facts: Sequence[Fact], known: Known) -> int:
+    """Round numbers agree by chance, so they are no evidence. Long ones seldom do, so they count for more."""
     sizes = {abs(fact.value) for fact in facts if fact.value % 100}
-    votes = Counter(scale for size in sizes for scale in known.get(size, ()))
-    return votes.most_common(1)[0][0] if votes.total() >= max(2, len(sizes) / 10) else 0
+    shared = [size for size in sizes if size in known]
+    votes: Counter[int] = Counter()
+    for size in shared:
+        votes.update(dict.fromkeys(known[size], max(1, len(size.normalize().as_tuple().digits) - 3)))
+    return votes.most_common(1)[0][0] if len(shared) > 1 and votes.total() >= len(sizes) / 10 else 0
 
 
 def _quoted(facts: Sequence[Fact], blocks: Iterable[Block]) -> int:
@@ -88,13 +121,45 @@ def _quoted(facts: Sequence[Fact], blocks: Iterable[Block]) -> int:
     return next((scale for scale, count in votes.most_common(1) if count >= 2), 0)
 
 
+def _quotes_in(blocks: Iterable[Block]) -> Quotes:
+    """Those with three digits or more."""
+    quotes: Quotes = {}
+    for whole, fraction, word in (found for block in blocks for found in _QUOTE.findall(block.text)):
+        if (digits := int(whole.replace(",", "") + fraction)) >= 100:
+            quotes.setdefault(SCALES[word] - len(fraction), set()).add(digits)
+    return quotes
+
+
+def _quoted_anywhere(facts: Sequence[Fact], quotes: Quotes) -> int:
+    """The scale at which the document's sentences quote far more of the table's figures than chance would have them.
+
+    Chance is measured on the same figures made a little smaller, and a little larger.
+    """
+    sizes = {abs(fact.value) for fact in facts if fact.unit and fact.value % 100}
+
+    def count(scale: int, factor: Decimal = Decimal(1)) -> int:
+        amounts = (size.scaleb(scale) * factor for size in sizes)
+        return sum(any(round(amount.scaleb(-power)) in quotes[power] for power in quotes) for amount in amounts)
+
+    scale = max((0, 3, 6), key=count)
+    chance = sum(count(scale, factor) for factor in _DECOYS) / len(_DECOYS)
+    return scale if count(scale) >= 3 + 3 * chance else 0
+
+
 def _of_statements(facts: Sequence[Fact], table: Table, largest: Fact) -> int:
     size = max(abs(fact.value) for fact in facts)
     is_outside = any(_OUTSIDE_THE_ACCOUNTS.search(text) for text in (*table.section, table.title))
-    has_cents = all(fact.last_digit < Decimal("0.1") for fact in facts)
+    has_cents = all(_has_cents(fact) for fact in facts if fact.value)
     is_plausible = size.scaleb(largest.scale) <= _PLAUSIBLE * abs(largest.value)
     return largest.scale if is_plausible and facts[0].unit and not is_outside and not has_cents else 0
 
 
-def _rescaled(fact: Fact, scale: int) -> Fact:
-    return replace(fact, value=fact.value.scaleb(scale), scale=scale) if scale else fact
+def _has_cents(fact: Fact) -> bool:
+    return fact.last_digit < Decimal("0.1")
+
+
+def _rescaled(facts: Sequence[Fact], scale: int) -> dict[str, Fact]:
+    """By id. Among coarser figures, a small one with cents is an amount per share or a rate, and is left as it is."""
+    is_coarse = 2 * sum(map(_has_cents, facts)) < sum(bool(fact.value) for fact in facts)
+    amounts = [fact for fact in facts if not (is_coarse and _has_cents(fact) and abs(fact.value) < 1000)]
+    return {fact.id: replace(fact, value=fact.value.scaleb(scale), scale=scale) for fact in amounts if scale}

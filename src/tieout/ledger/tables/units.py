@@ -17,8 +17,11 @@ from tieout.ledger.tables.wording import without_period_and_unit
 
 _MOST_SHARES = 6e10  # more than any company has, so a larger count was printed in full
 _FEWEST_SHARES = 1e6  # fewer than a listed company has, so a smaller total was printed to the table's scale
+_DEAREST = 1e5  # a whole figure as large is a total, though its label gives the amount per share
 _SHARES = ("share_count", "shares", "maybe_shares")
 _COUNTS = ("count", "maybe_count")
+# "Per" can also mean "according to", but not in these.
+_FOR_EACH = re.compile(r"\b(?:average|price)\b.* per |\bper unit\b", re.IGNORECASE)
 
 
 class Measure(NamedTuple):
@@ -44,6 +47,7 @@ class _Column:
         self.kind = None if is_belied or kind in ("amount", "basic_or_diluted") else kind
         self.is_plain = words.lower() in ("", "amount")  # it is a period's, so each row can be of another kind
         self.is_change = column.is_change
+        self.money_places = _places_if_all_signed(column)
         self.largest = max(abs(figure.number.digits) for figure in figures)
         is_dated = len(figures) > 2 or re.search(r"year|matur|expir|date", words, re.IGNORECASE)
         self.holds_years = bool(is_dated and words) and all(figure.entry.is_year for figure in figures)
@@ -66,6 +70,8 @@ class Units:
         self._declared_above = dict(_declared_above(panel))
         self._in_percent = set(_carried_percent(panel))
         self._kinds = [kind_of(text) for text in (*reversed(banners), *corner) if len(text) < 80]
+        if near.money is None and all(figure.places >= 2 or figure.number.is_dash for figure in figures):
+            self._kinds += [kind for kind in map(kind_of, (setting.title, setting.introduction)) if kind == "per_share"]
         self._subject = None if setting.statement else _subject(panel, setting, near)
         self._has_money = bool(self._sign) or any(column.is_money for column in self._columns)
         texts = (setting.title, setting.introduction, *panel.captions, *(line.label for line in panel.lines))
@@ -96,9 +102,19 @@ class Units:
         if declared.money and figure.places > max(1, self._usual_places) and abs(number.digits) < 1000:
             # Among whole thousands or millions, a small figure with cents is an amount per share or a rate.
             return Measure(f"{money}/share" if money and number.currency else None, 0)
+        if own is None and self._stands_apart(line, figure, column):
+            return Measure(None if figure.places else "count", 0)
         if not self._may_be_money and stated.money is None:
             return Measure(None, 0, is_known=False)
         return Measure(money, declared.money or 0, declared.money is not None)
+
+    def _stands_apart(self, line: Line, figure: Figure, column: _Column) -> bool:
+        """Whether its row has neither the sign nor the decimal places that all the money in its column has."""
+        if column.money_places is None or self._statement or declared_in(line.label).currency:
+            return False
+        plain = [each for each in line.figures if not each.number.unit and not each.number.is_dash]
+        alike = [each for each in plain if self._columns[each.column].kind == column.kind]
+        return figure in alike and all(not f.number.currency and f.places != column.money_places for f in alike)
 
     def _currency(self, sign: str | None) -> str | None:
         if sign != "$":
@@ -111,6 +127,8 @@ class Units:
         if column.holds_years:
             return None
         row, in_percent = kind_of(line.label), figure in self._in_percent
+        if column.kind == "ratio" and in_percent:
+            return "percent"
         if column.kind and self._fits_column(column.kind, figure, column):
             is_price = row == "per_share" and figure.places >= 2 and column.kind not in ("percent", "rate", "years")
             return "per_share" if is_price else column.kind
@@ -146,8 +164,11 @@ class Units:
         if kind in ("per_share", "price"):
             if figure.places >= 2 or figure.number.is_dash:
                 return True
+            is_coarser = column.money_places is not None and figure.places < column.money_places
+            if is_own and kind == "price" and (is_coarser or _FOR_EACH.search(line.label)):
+                return True
             is_finer = figure.places > self._usual_places or self._declared.in_minor_units or not self._declared.money
-            return (size < 1000 or not self._sign) if is_own else (size < 1000 and is_finer and not is_money)
+            return size < (1000 if self._sign else _DEAREST) if is_own else (size < 1000 and is_finer and not is_money)
         if kind in ("money", "amount", "basic_or_diluted") or figure.number.currency:
             return kind == "money"
         if kind == "rate":
@@ -180,6 +201,18 @@ class Units:
         is_excepted = set(re.findall(r"\b[a-z]{5}", declared.exceptions)) & set(re.findall(r"\b[a-z]{5}", label))
         is_scaled = (figure.places > 0 or not self._has_money) and not is_excepted
         return (declared.counts or 0) if is_scaled or re.search(r"subscri|memberships?\b|users", label) else 0
+
+
+def _places_if_all_signed(column: Column) -> int | None:
+    """The decimal places of a column's money, where they never vary and every such figure has its currency sign."""
+    figures = [
+        figure
+        for line, figure in column.cells
+        if not figure.number.unit and not figure.number.is_dash and kind_of(line.label) in (None, "money", "amount")
+    ]
+    signed = [figure.places for figure in figures if figure.number.currency]
+    is_even = len(signed) > 1 and len(set(signed)) == 1 and signed[0] < 2
+    return signed[0] if is_even and sum(figure.places == signed[0] for figure in figures) == len(signed) else None
 
 
 def _subject(panel: Panel, setting: Setting, near: Declared) -> str | None:

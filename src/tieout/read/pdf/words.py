@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
+from tieout.read.ligatures import SPELLINGS, ligature_between
 from tieout.read.pdf import native
 from tieout.read.pdf.native import Floats, Handle
 from tieout.read.pdf.sheet import Frame, Word
@@ -35,8 +36,12 @@ _DIGIT = _table(digits)
 _CONTROL = _table("".join(map(chr, (*range(9), 11, 12, *range(14, 32), *range(0x7F, 0xA0)))))
 _BULLETS = "\uf0b7\uf0a7\uf0d8\uf0fc\uf06c\uf06e\uf09f"  # Symbol and Wingdings
 _PRIVATE = _table("".join(map(chr, range(0xE000, 0xF900)))) & ~_table(_BULLETS)
+_NAMELESS = 0xFFFE  # PDFium's text has it for a glyph whose code is 0, and for a hyphen at the end of a line
+# Noncharacters stand in for the ligatures that were inferred, which are not spelt out with the others.
+_INFERRED = {glyph: 0xFDD0 + index for index, glyph in enumerate(SPELLINGS)}
 _SPELLINGS = (
-    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    SPELLINGS
+    | {chr(code): glyph for glyph, code in _INFERRED.items()}
     | dict.fromkeys("\x02\xad\ufffe\u2010\u2011", "-")
     | dict.fromkeys(_BULLETS, "•")
 )
@@ -72,6 +77,10 @@ def _codes(textpage: Any, text: Handle) -> NDArray[np.uint32]:
         codes = np.fromiter(map(native.char_code, repeat(text), range(count)), np.uint32, count)
         codes[((codes >= 0xD800) & (codes < 0xE000)) | (codes > 0x10FFFF)] = 0xFFFD
     codes[_unmapped(text, codes)] = 0xFFFD
+    for char in np.flatnonzero(codes == _NAMELESS).tolist():
+        before, after = ("".join(map(chr, side)) for side in (codes[:char][-12:], codes[char + 1 :][:12]))
+        if not native.char_code(text, char) and (glyph := ligature_between(before, after)):
+            codes[char] = _INFERRED[glyph]
     return codes
 
 
