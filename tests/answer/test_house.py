@@ -101,16 +101,22 @@ def test_definitions_that_were_stored_earlier_answer(tmp_path, demo_10k):
     database = Database(tmp_path / "old")
     with Definitions(database.connections).editing() as formulas:
         formulas["taxed profit"] = "operating_income * (1 - effective_tax_rate)"
-        formulas["cash burn"] = "-cash_burn"
-        formulas["burn rate"] = "cash_burn / 4"
+        formulas["operating profit"] = "operating_profit + stock_compensation"
+        formulas["run rate"] = "operating_profit / 4"
     database.close()
     with Library(tmp_path / "old") as library:
-        names = "taxed profit", "cash burn", "burn rate", "free cash flow"
+        names = "taxed profit", "operating profit", "run rate", "operating income"
         values = [float(library.ask(f"What was {name} in 2024?", demo_10k).value) for name in names]
-    assert values == pytest.approx([186.6 * M * (1 - RATE), -130.4 * M, -32.6 * M, 130.4 * M])
+    assert values == pytest.approx([186.6 * M * (1 - RATE), 199 * M, 49.75 * M, 186.6 * M])
 
 
-def test_a_loose_alias_is_a_metric_of_its_own(house):
+def test_cash_burn_is_not_free_cash_flow(demo_library):
+    assert demo_library.ask("What was Tarnwick's cash burn in 2024?").status == "abstained"
+
+
+def test_a_loose_name_is_a_metric_of_its_own(house):
+    assert house.define("operating profit", "revenue - capex").replaces is None
+    house.undefine("operating profit")
     assert house.define("cash burn", "capex - operating_cash_flow").replaces is None
     assert house.ask("Cash burn in 2024?").value == -130_400_000
     assert house.table("cash burn", "Tarnwick", "FY2024").blocks[0].rows[0].cells[0].value == -130_400_000

@@ -171,3 +171,36 @@ def test_a_subsidiary_that_files_with_its_parent_is_left_out(library, tmp_path):
     assert [fact.owner for fact in library.facts() if fact.text == "312"] == [
         (tieout.Owner("entity", "Ostry Gas Company"),)
     ]
+
+
+def test_a_row_of_an_older_filing_repeats_no_heading(library, tmp_path):
+    title = (
+        "CONSOLIDATED STATEMENTS OF INCOME\n(In millions)\n| Year ended December 31, {} | Year ended December 31, {}"
+    )
+    older = """
+        Revenues | 905 | 811
+        Wages | 402 | 377
+        Unusual items: | |
+        Restructuring | 13 | 17
+        Other costs: | |
+        Rent | 118 | 109
+        Total expenses | 533 | 503
+        Net income | 372 | 308
+    """
+    latest = """
+        Revenues | 987 | 905
+        Expenses: | |
+        Wages | 431 | 402
+        Rent | 125 | 131
+        Total expenses | 556 | 533
+        Net income | 431 | 372
+    """
+    for year, rows in ((2023, older), (2024, latest)):
+        library.add(report(tmp_path, f"10-k-{year}", title.format(year, year - 1) + rows, f"December 31, {year}"))
+    assert [(row.label, row.level) for row in library.statements()[0].rows][1:6] == [
+        ("Expenses", 0),
+        ("Wages", 1),
+        ("Unusual items", 1),
+        ("Restructuring", 2),
+        ("Rent", 1),
+    ]

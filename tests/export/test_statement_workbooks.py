@@ -43,6 +43,11 @@ def test_inputs_are_typed_and_link_to_their_page_and_subtotals_are_formulas(halv
     ]
 
 
+def test_a_subtotal_has_one_range_in_every_column(halvern):
+    income = opened(halvern.export(halvern.statements()))["Income statement"]
+    assert [cell.value for cell in row_of(income, "Operating income")] == [f"=SUM({c}8:{c}10)" for c in "CDEF"]
+
+
 def test_a_spreadsheet_works_out_the_stored_results_and_a_changed_input_breaks_its_checks(halvern, recalculated):
     yearly = halvern.export(halvern.statements())
     quarterly = halvern.export(halvern.statements(None, LAST_YEAR, periods="Q3FY2024..Q4FY2024"))

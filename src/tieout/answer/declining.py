@@ -9,6 +9,7 @@ from tieout.books.companies import Company
 from tieout.core.answer import Answer
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
+from tieout.ledger.lines import LINES
 from tieout.ledger.money import currency_named
 from tieout.plan.measures import Measures
 from tieout.plan.planner import Plan
@@ -145,8 +146,8 @@ def _missing_line(measures: Measures) -> str | None:
     if not (best and best.target.name and best.recall > 0.85 and span) or measures.named(best.target.name, span):
         return None
     name, metrics = best.target.name, measures.metrics
-    leaves = (part for part in metrics.parts_of(name) if not metrics.parts_of(part) - {name})
-    lacking = sorted(metrics.title_of(part) for part in leaves if not measures.named(part, span))
+    lines = () if name in LINES else metrics.parts_of(name) & LINES.keys()
+    lacking = sorted(metrics.title_of(part) for part in lines if not measures.named(part, span))
     needs = f", nor all that it is worked out from (not found: {', '.join(lacking)})" if lacking else ""
     return f"{metrics.title_of(name)} for {span}{needs}"
 

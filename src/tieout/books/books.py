@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
+from tieout.books.debt import strays_of_debt
 from tieout.books.feeds import filling
 from tieout.books.item import Item
 from tieout.books.joining import JoinedRow, join_rows
@@ -17,7 +18,7 @@ from tieout.books.wording import Words, plain
 from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.core.statement import STATEMENTS, StatementKind
-from tieout.ledger.lines import LINES
+from tieout.ledger.lines import LINES, PARTS_OF_DEBT
 from tieout.program.bound import Bound
 
 
@@ -132,11 +133,15 @@ class Books:
             is_home = table is not None and table.statement == LINES[fact.line or ""].statement
             return table is None or table.statement is None, self.sources.ages[fact.document], not is_home
 
+        debt = [fact for fact in self._printed if fact.line in PARTS_OF_DEBT]
+        strays = {fact.id for fact in strays_of_debt(debt, self.sources)}
         printed = defaultdict(list)
-        for fact in sorted((fact for fact in self._printed if fact.line), key=authority):
+        for fact in sorted((fact for fact in self._printed if fact.line and fact.id not in strays), key=authority):
             printed[fact.line or ""].append(fact)
         lines = {name: Item(facts, self.sources, LINES[name]) for name, facts in printed.items()}
-        echoes = {name: sorted(self._echoes(line), key=lambda fact: fact.id) for name, line in lines.items()}
+        # An echo of one row of debt would pass for all the debt of its date.
+        echoed = (name for name in lines if name not in PARTS_OF_DEBT)
+        echoes = {name: sorted(self._echoes(lines[name]), key=lambda fact: fact.id) for name in echoed}
         return lines | {
             name: Item([*printed[name], *facts], self.sources, LINES[name]) for name, facts in echoes.items() if facts
         }

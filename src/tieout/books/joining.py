@@ -44,6 +44,11 @@ class Printing:
         return plain(" ".join(self.row.first.path[-2:]))
 
     @cached_property
+    def concept(self) -> str:
+        """Without its prefix, as an inferred one has none."""
+        return (self.row.first.concept or "").rpartition(":")[2]
+
+    @cached_property
     def kind(self) -> tuple[bool, bool]:
         """Whether it is per share, and whether it is a balance among flows."""
         fact = self.row.first
@@ -110,10 +115,11 @@ class _Pair:
 
     @property
     def is_same_line(self) -> bool:
-        new = self.new.row.first
+        new, concept = self.new.row.first, self.new.concept
         return any(
-            (new.line and new.line == old.line) or (new.concept and (new.concept, new.axes) == (old.concept, old.axes))
-            for old in (each.row.first for each in self._recent)
+            (new.line and new.line == old.row.first.line)
+            or (concept and (concept, new.axes) == (old.concept, old.row.first.axes))
+            for old in self._recent
         )
 
     @property
@@ -188,8 +194,7 @@ def _candidates(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> I
 
 
 def _keys(printing: Printing) -> Iterator[object]:
-    first = printing.row.first
-    yield from filter(None, (*printing.words, first.line, first.concept))
+    yield from filter(None, (*printing.words, printing.row.first.line, printing.concept))
     yield printing.words
     yield from ((when, abs(fact.value)) for when, fact in printing.row.figures.items() if fact.value)
 

@@ -13,7 +13,6 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
 from tieout.core.answer import Answer, Citation, PlannerChoice, Turn
 from tieout.core.errors import InputError
-from tieout.export.files import writing
 from tieout.export.records import to_record
 
 if TYPE_CHECKING:
@@ -61,8 +60,7 @@ def ask(
         else:
             answer = show_answer(library.ask(question, names, planner=planner), as_json)
             if output:
-                with writing(output):
-                    library.export(answer, output, question=question)
+                library.export(answer, output, question=question)
                 notify(f"Wrote {output}.")
             if answer.status != "answered":
                 raise typer.Exit(NEGATIVE)

@@ -10,7 +10,6 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import notify, progress_bar, show, show_json, show_table
 from tieout.core.answer import PlannerChoice
 from tieout.core.evaluation import Evaluation, Graded
-from tieout.export.inputs import keep_own_set
 
 _OUTCOMES = ("right", "wrong", "declined")
 _FORMATS = {"ece": "{:.3f}", "citations_each": "{:.1f}", "tokens_each": "{:,.0f}", "ms_each": "{:,.0f}"}
@@ -55,7 +54,6 @@ def quiz(
 ) -> None:
     """Make questions with known answers from your own filings, for `eval`."""
     with open_library(location, output, scope) as library:
-        keep_own_set(output)
         counts = library.quiz(output, scope, size=size, seed=seed)
     show_table(("Category", "Questions"), counts.items(), numeric=["Questions"])
     if (made := sum(counts.values())) < size:

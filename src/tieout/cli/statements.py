@@ -30,7 +30,7 @@ def statements(
         found = library.statements(company, documents, periods=periods, quarterly=quarterly, as_reported=as_reported)
         if output:
             library.export(found, output)
-    for kind in STATEMENTS.keys() - {each.statement for each in found}:
+    for kind in (kind for kind in STATEMENTS if all(each.statement != kind for each in found)):
         notify(f"No {STATEMENTS[kind].lower()} was found in the filings of {found[0].company}.", "yellow")
     if output:
         figures = sum(cell.value is not None for each in found for row in each.rows for cell in row.cells)

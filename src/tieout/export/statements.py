@@ -193,12 +193,18 @@ class _Grid:
         return parts if is_whole and gap <= found.total.last_digit * len(cell.citations) * (len(parts) + 1) / 2 else {}
 
     def _sum(self, row: int, period: str) -> str:
-        """A range where it can be one, so that a row which is put inside it counts."""
-        parts, letter = self.live[row, period], get_column_letter(self._column(period))
+        """A range where it can be one, so that a row which is put inside it counts.
+
+        It takes in the blank rows that other periods add, so that it is the same in every column where it can be.
+        """
+        others = {part: sign for each in self.periods for part, sign in self.live.get((row, each), {}).items()}
+        blank = {part: sign for part, sign in others.items() if self._is_blank(part, period)}
+        parts, letter = self.live[row, period] | blank, get_column_letter(self._column(period))
         runs: list[list[int]] = []
         for part in sorted(parts):
             between = range(runs[-1][-1] + 1, part) if runs else ()
-            if runs and parts[runs[-1][0]] == parts[part] and not any((each, period) in self.cells for each in between):
+            is_next = not any((other, each) in self.cells for other in between for each in self.periods)
+            if runs and parts[runs[-1][0]] == parts[part] and is_next:
                 runs[-1].append(part)
             else:
                 runs.append([part])
@@ -207,6 +213,10 @@ class _Grid:
             for run in runs
         )
         return "".join(terms).removeprefix("+")
+
+    def _is_blank(self, row: int, period: str) -> bool:
+        cell = self.cells.get((row, period))
+        return not (cell and cell.value) and (row, period) not in self.live
 
     def _style(self, place: tuple[int, str], is_total: bool) -> str:
         cell = self.cells.get(place)

@@ -35,7 +35,6 @@ def screen(
     index.database.catch_up()
     blocks = []
     for company in Directory(index.database.entries()).companies:
-        # Documents that name no company stand together, but their figures are not one company's.
         if company.name and (ledgers := index.lines(entry.digest for entry in _bearing_on(run, company))):
             block = _block(company, Books(ledgers), metrics, metric, symbol, run)
             value = block.rows[0].cells[0].value if block.columns else None

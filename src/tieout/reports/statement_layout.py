@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import combinations, takewhile
 
 from tieout.books.joining import JoinedRow, Printing
 from tieout.books.printed import PrintedStatement
@@ -66,11 +66,21 @@ def _merge(placed: list[Placed], own: Sequence[Placed]) -> None:
             next((other for other in side if _is_guide(other, known)), None)
             for side in (reversed(own[:index]), own[index + 1 :])
         )
-        new = known[each.row] = Placed(each.row, each.printing, headings.get(each.path, each.path))
         if after and (not before or before.path != each.path == after.path):
-            placed.insert(placed.index(known[after.row]), new)
+            place = placed.index(known[after.row])
         else:
-            placed.insert(placed.index(known[before.row]) + 1 if before else len(placed), new)
+            place = placed.index(known[before.row]) + 1 if before else len(placed)
+        known[each.row] = Placed(each.row, each.printing, _fitted(headings.get(each.path, each.path), placed, place))
+        placed.insert(place, known[each.row])
+        headings.setdefault(each.path, known[each.row].path)
+
+
+def _fitted(path: Path, placed: Sequence[Placed], place: int) -> Path:
+    """A path for a new row at a place. It neither cuts a heading's rows in two nor opens a heading again."""
+    above, below = (placed[at].path if 0 <= at < len(placed) else () for at in (place - 1, place))
+    own = tuple(label for label in path if not any(label in each.path for each in placed))
+    shared = (pair[0][: _shared(pair)] for pair in combinations((above, below, path), 2))
+    return *max(shared, key=len), *own
 
 
 def _is_guide(row: Placed, known: dict[JoinedRow, Placed]) -> bool:

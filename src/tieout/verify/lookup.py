@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Diagnosis
@@ -35,7 +34,7 @@ _RESULTS = re.compile(
 def look_up(finding: Finding, subject: Subject) -> Finding:
     """The clause's own words are tried first, and then with each set of words that it may borrow."""
     rivals: list[Reading] = []
-    displaced: set[tuple[Fact, ...]] = set()
+    displaced: set[object] = set()
     # In "Sales were $5 million, up 4%", no other sentence says what rose.
     is_rate = finding.clause.is_change and finding.clause.direction and finding.figure.unit == "percent"
     is_of_its_sentence = is_rate and finding.mention.nearby and not subject.is_named
@@ -47,13 +46,19 @@ def look_up(finding: Finding, subject: Subject) -> Finding:
             others = (other for other in (*rivals, *readings) if not finding.figure.fits(other.truth))
             if is_another_periods(finding, reading.facts[0]) or any(displaces(o, reading, subject) for o in others):
                 finding = replace(finding, displaced=finding.displaced | {reading.facts[0].id})
-                displaced.add(reading.facts)
-        readings = [reading for reading in readings if reading.facts not in displaced]
+                displaced.add(_place(reading))
+        readings = [reading for reading in readings if _place(reading) not in displaced]
         if close := _close(finding.figure, readings):
             return _with_sign_tested(finding, close)
         rivals += readings
     rivals.sort(key=lambda reading: 0.05 * (reading.phrase > 0) - _standing(reading))
     return _diagnosed(replace(finding, readings=tuple(_foremost(rivals))), subject)
+
+
+def _place(reading: Reading) -> object:
+    """Where it is printed. The rows of one item cite the same figure, but the words may fit one and not another."""
+    row = reading.measure.series
+    return reading.facts if row is None or reading.facts[0] in row.facts else (row, reading.facts)
 
 
 def _readings(finding: Finding, subject: Subject, measures: Sequence[tuple[int, Measure]]) -> list[Reading]:
