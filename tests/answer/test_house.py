@@ -140,6 +140,19 @@ def test_a_name_that_is_not_defined_is_not_the_line_in_it(house, name):
     assert house.table(name, "Tarnwick", "FY2024").blocks[0].rows[0].cells[0].value is None
 
 
+@pytest.mark.parametrize("name", ["owner earnings", "economic profit", "normalized net income"])
+def test_a_claim_under_a_name_that_is_not_defined_is_not_borne_out_by_the_line_in_it(demo_library, name):
+    for subject in (f"Tarnwick's {name}", name.capitalize()):
+        [claim] = demo_library.check(f"{subject} came to $132.3 million in 2024.").claims
+        assert claim.status == "unsupported", subject
+
+
+@pytest.mark.parametrize("words", ["had earnings", "had record earnings", "achieved net income"])
+def test_a_word_of_the_story_makes_a_line_no_other(demo_library, words):
+    [claim] = demo_library.check(f"Tarnwick {words} of $132.3 million in 2024.").claims
+    assert claim.status == "supported"
+
+
 def test_a_follow_up_keeps_the_qualifier(demo_library):
     history = [Turn("Tarnwick's owner earnings in 2024?")]
     assert demo_library.ask("And in 2023?", history=history).status == "abstained"

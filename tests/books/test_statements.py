@@ -1,12 +1,14 @@
 """Statements joined across a fictional company's filings."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 import tieout
-from tests.support.filings import filing
+from tests.support.filings import filing, ledger
 from tests.support.history import COMPANY, LAST_YEAR, YEARS, add_history, cells_of, report
+from tieout.books.books import Books
 
 
 @pytest.fixture(scope="module")
@@ -204,3 +206,14 @@ def test_a_row_of_an_older_filing_repeats_no_heading(library, tmp_path):
         ("Restructuring", 2),
         ("Rent", 1),
     ]
+
+
+def test_an_inferred_concept_joins_a_tagged_one():
+    def printed(year, label, concept):
+        body = f"CONSOLIDATED STATEMENTS OF INCOME\n| {year}\nRevenues | $800\n{label} | {year % 99}\nNet income | 70"
+        read = ledger(f"10-k-{year}", filing(COMPANY, body, ended=f"December 31, {year}"))
+        facts = (replace(fact, concept=concept) if fact.label == label else fact for fact in read.facts)
+        return replace(read, facts=tuple(facts))
+
+    books = Books([printed(2024, "Licences", "us-gaap:RoyaltyExpense"), printed(2020, "Dues", "RoyaltyExpense")])
+    assert [fact.label for fact in books.statement_rows["income"][1].facts] == ["Licences", "Dues"]

@@ -137,3 +137,37 @@ def test_no_figure_enters_a_sum_twice(halvern):
     debts = [fact.id for fact in halvern.facts() if fact.text == "2,217"]
     with pytest.raises(tieout.ProgramError, match="counted twice"):
         halvern.compute(f"{debts[0]} + {debts[1]}")
+
+
+def test_a_decline_names_the_lines_that_are_lacking_and_no_parts_of_a_line(library, tmp_path):
+    body = "CONSOLIDATED STATEMENTS OF OPERATIONS\n| 2024 | 2023\nResearch | 412 | 377\nNet loss | (412) | (377)"
+    library.add(report(tmp_path, "10-k", body, "December 31, 2024"))
+    assert library.ask("What was revenue in 2024?").text.endswith("do not state revenue for fiscal 2024.")
+    assert library.ask("What was the net margin in 2024?").text.endswith("(not found: revenue).")
+
+
+def test_a_row_that_fits_a_claim_badly_does_not_discredit_the_same_figure_elsewhere(library, tmp_path):
+    body = """
+        CONSOLIDATED STATEMENTS OF INCOME
+        (In millions)
+        | Year ended December 31, 2024 | Year ended December 31, 2023
+        Net sales: | |
+        Products | $5,113 | $4,870
+        Services | 1,962 | 1,741
+        Total net sales | 7,075 | 6,611
+        Cost of sales: | |
+        Products | 3,207 | 3,104
+        Services | 512 | 498
+        Total cost of sales | 3,719 | 3,602
+        Net income | 3,356 | 3,009
+        CATEGORIES
+        The following table shows net sales by category (in millions):
+        | 2024 | 2023
+        Meters | $3,001 | $2,866
+        Probes | 2,112 | 2,004
+        Services | 1,962 | 1,741
+        Total net sales | 7,075 | 6,611
+    """
+    library.add(report(tmp_path, "10-k", body, "December 31, 2024"))
+    claims = library.check("Services revenue rose 13% to $1,962 million in 2024.").claims
+    assert [claim.status for claim in claims] == ["supported", "supported"]

@@ -64,6 +64,7 @@ def _place(reading: Reading) -> object:
 def _readings(finding: Finding, subject: Subject, measures: Sequence[tuple[int, Measure]]) -> list[Reading]:
     clause, dating, figure = finding.clause, finding.mention.dating, finding.figure
     measures = [(n, m) for n, m in measures if subject.keeps_own_words(m) and not subject.is_of_another_part(m)]
+    measures = [(n, m) for n, m in measures if not subject.qualifies(m, finding.mention.statement.text)]
     found = list(subject.levels(measures, dating.spans))
     if clause.is_change:
         found = [*filter(_prints_a_move, found), *subject.changes(measures, dating)]

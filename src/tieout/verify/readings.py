@@ -45,6 +45,7 @@ _PLAIN = LIGHT | terms_of("net change percent") | _WHOLE_TERMS
 _NO_NAMES = (FILLER | LIGHT | terms_of("sales margin earnings growth capital")).union(
     *(terms_of(alias) for name in LINES for alias in aliases_of(name)[:1])
 )
+_OPENS_A_NAME = re.compile(r"(?:^|(?<=['’]s )|(?<=s['’] )|(?<=\b(?:its|our|the) ))\w+", re.I)
 UNDATED = Span(0, 0)  # as `Measures` dates a passage that names no period
 _BREAK = Token("sign", ";", ";")
 
@@ -151,6 +152,19 @@ class Subject:
         named = self._linked_to(0) if places and self.is_named and self._phrases else []
         whole = [measure for measure in named if self._own_recall(measure) > WHOLLY_NAMED]
         return [place for place in places if any(measure.explained.get(place) for measure in whole)]
+
+    def qualifies(self, measure: Measure, sentence: str) -> bool:
+        """The measure is a line or metric, and a word before its name makes it another: "owner earnings".
+
+        Only a word that opens the name counts, as any other may be the sentence's verb.
+        """
+        fact, tokens = measure.matches[0].target.fact, self.question.tokens
+        is_a_line = measure.kind == "name" or (fact is not None and fact.line is not None)
+        strays = self._own & self.measures.linker.stray_qualifiers if is_a_line else ()
+        words = [tokens[place] for place in strays if measure.explained.get(place + 1, 0) > NAMED]
+        opening = _OPENS_A_NAME.findall(sentence) if words else ()
+        # Where the sources name no company, a word with a capital may be its name.
+        return any(word.text in opening and (self.books.company or not is_a_name(word)) for word in words)
 
     def is_of_another_part(self, measure: Measure) -> bool:
         """The text is about one segment, product or place, and the measure is another's."""
