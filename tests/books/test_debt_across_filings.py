@@ -50,7 +50,16 @@ def test_a_summary_of_long_term_debt_gives_no_total(library, tmp_path):
     add(library, tmp_path, 2023, *EARLIER, summary)
     assert yearly(library, "total debt", "FY2021..FY2023") == [None, 748, 790]
     assert library.ask("What was total debt at the end of 2021?").status == "abstained"
-    assert library.ask("What was long-term debt at the end of 2021?").value == 645
+    assert yearly(library, "long-term debt", "FY2021..FY2023") == [645, 688, 713]
+
+
+def test_a_term_that_a_summary_leaves_out_is_not_nil(library, tmp_path):
+    summary = """SELECTED FINANCIAL DATA; (In dollars); | December 31, 2023 | December 31, 2022 | December 31, 2021;
+        Total assets | 5,000 | 5,000 | 4,870; Total equity | 2,000 | 2,000 | 1,910"""
+    body = SHEET.replace("Equipment | 4,100 | 4,200", "Equipment | 3,800 | 3,900; Goodwill | 300 | 300") + summary
+    library.add(report(tmp_path, "10-k", body.format(2023, 2022, *EARLIER).replace(";", "\n"), "December 31, 2023"))
+    assert yearly(library, "equity", "FY2021..FY2022") == [1910, 2000]
+    assert yearly(library, "tangible equity", "FY2021..FY2022") == [None, 1700]
 
 
 def test_a_sheet_in_doubt_gets_no_total_from_the_rows_that_it_shares_with_another(library, tmp_path):

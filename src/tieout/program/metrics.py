@@ -17,6 +17,8 @@ Binding = Callable[[Span], Bound | None]
 SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _ABSENT = Bound("")  # an optional term that the filings do not print
 _HOUSE = "House definition: "
+_DETAILS = ("payables", "retained_earnings", "financing_cash_flow")  # a statement prints these, and its summary seldom
+YEARS_SUMMARISED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +175,7 @@ class Binder:
             case "either":
                 return next(filter(None, (self._figure(argument, span, within) for argument in arguments)), None)
             case "optional":
-                return first_at(span) or _ABSENT
+                return first_at(span) or (None if self._is_left_out(arguments[0], span, within) else _ABSENT)
             case "prior":
                 return first_at(span.earlier(4))
             case "yearly":
@@ -184,6 +186,14 @@ class Binder:
         expand = self._term if function == "sum" else self._figure
         parts = [part for argument in arguments if (part := expand(argument, span, within)) is not _ABSENT]
         return Bound.call(function, list(filter(None, parts))) if parts and all(parts) else None
+
+    def _is_left_out(self, term: ast.expr, span: Span, within: tuple[str, ...]) -> bool:
+        """Whether only a summary gives the period, while a full statement has the term. Then it is unknown, not nil."""
+        statements = {LINES[node.id].statement for node in operands(term) if node.id in LINES}
+        marks = [name for name in _DETAILS if LINES[name].statement in statements]
+        years = [Span.of(span.year + step) for step in range(-YEARS_SUMMARISED, YEARS_SUMMARISED + 1)]
+        full = (year for mark in marks if not self.printed(mark, span) for year in years if self.printed(mark, year))
+        return any(self._figure(term, year, within) for year in full)
 
 
 def _negated(bound: Bound | None) -> Bound | None:
