@@ -58,6 +58,16 @@ def test_a_row_of_units_keeps_the_years_above_it_but_not_their_scale():
     assert page.amount("377") == (377, "count")
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\nThe notes are a part of this statement.\n# Income statement\n"])
+def test_amounts_in_cents_under_a_statement_have_its_years_and_their_note_is_no_amount(gap):
+    page = Reading(
+        f"# Income statement\n| Note | 2031 $ | 2030 $\nProfit for the year | 4 | 7,295 | 6,241{gap}"
+        "| | Cents | Cents\nBasic earnings per share | 17 | 12.41 | 10.27"
+    )
+    assert (page.amount("10.27"), page.period("10.27")) == ((Decimal("0.1027"), "USD/share"), "2030-01-01..2030-12-31")
+    assert page["17"].unit is None
+
+
 @pytest.mark.parametrize(("header", "value"), [("$'000", 381_204), ("$", 381_204_000)])
 def test_a_bare_sign_means_whole_dollars_only_where_other_headers_have_a_scale(header, value):
     others = "".join(f"# Note {n}\n| 2031 {header} | 2030 {header}\nRevenue | {n},417 | {n},209\n\n" for n in (1, 2, 3))

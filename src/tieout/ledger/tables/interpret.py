@@ -72,6 +72,8 @@ def lay_out(blocks: Sequence[Block], profile: Profile, notices: list[str]) -> li
             if before:
                 continue_headers(panels[0], before.panels[-1])
             setting = setting_of(blocks, index, panels[0], profile, before.setting if before else None)
+            if layouts and not before and setting.statement and setting.title == layouts[-1].setting.title:
+                continue_headers(panels[0], layouts[-1].panels[-1])  # a statement's next page
             layouts.append(Layout(index, panels, setting))
     return layouts
 

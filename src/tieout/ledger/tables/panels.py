@@ -62,7 +62,14 @@ def read_panels(lines: list[Line]) -> list[Panel]:
 
 
 def continue_headers(panel: Panel, before: Panel) -> None:
-    """A table that goes on from the one before it, with no headers of its own, has the same ones."""
+    """A table that goes on from the one before it, with no headers of its own, has the same ones.
+
+    One that is headed only by a unit has the same dates.
+    """
+    headed = [column for column in panel.columns if column.headers]
+    if panel.header and all(map(_names_only_a_unit, panel.header)) and len(headed) == len(before.columns):
+        for column, above in zip(headed, before.columns, strict=True):
+            column.headers = [entry for row in _dates_of([above.headers]) for entry in row] + column.headers
     if not panel.header and len(panel.columns) == len(before.columns):
         panel.header, panel.is_continued = before.header, True
         for column, above in zip(panel.columns, before.columns, strict=True):
