@@ -65,7 +65,7 @@ def test_amounts_in_cents_under_a_statement_have_its_years_and_their_note_is_no_
         "| | Cents | Cents\nBasic earnings per share | 17 | 12.41 | 10.27"
     )
     assert (page.amount("10.27"), page.period("10.27")) == ((Decimal("0.1027"), "USD/share"), "2030-01-01..2030-12-31")
-    assert page["17"].unit is None
+    assert (page["17"].unit, page["17"].end) == (None, None)
 
 
 @pytest.mark.parametrize(("header", "value"), [("$'000", 381_204), ("$", 381_204_000)])

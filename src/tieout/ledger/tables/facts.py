@@ -59,11 +59,14 @@ class FactReader:
         corner = " ".join(line.label for line in panel.corner)
         header_marks = [[mark for header in column.headers for mark in header.marks] for column in panel.columns]
         corner_marks = [mark for line in panel.corner for mark in line.marks]
+        has_references = panel.has_references
         for row, line in enumerate(panel.lines):
             path = (*outer, *(without_unit(name) for name in line.path if without_period_and_unit(name)))
             for figure in line.figures:
                 cell, column = figure.entry.cell, figure.column
                 measure, period = units.measure(line, figure), dating.period(row, column)
+                if column == 0 and has_references:
+                    measure, period = Measure(None, 0), None
                 if tag := _tag_of(figure, period):
                     measure, period = _tagged_measure(tag, figure, measure), tag.period
                 fact_id = node_id("f", self.digest, cell.place, 1 if figure.bound == "high" else None)

@@ -35,6 +35,14 @@ class Panel:
         return [*(line.label for line in self.corner), *(entry.text for row in self.header for entry in row)]
 
     @property
+    def has_references(self) -> bool:
+        """Whether the first column is of note numbers: it is bare, and the others are all headed by the same unit."""
+        first, *others = self.columns
+        units = {column.headers[-1].text if column.headers else "" for column in others}
+        is_bare = not first.headers and all(re.fullmatch(r"\d\d?", figure.entry.text) for _, figure in first.cells)
+        return is_bare and len(others) > 1 and len(units) == 1 and is_only_unit(units.pop())
+
+    @property
     def banners(self) -> list[str]:
         """The headers that stand over every column, and so say nothing of any one."""
         first, *others = [column for column in self.columns if column.headers] or [Column(0, 0)]

@@ -13,7 +13,7 @@ from tieout.ledger.tables.kinds import kind_of, names_money, subject_of
 from tieout.ledger.tables.lines import Figure, Line
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.setting import Setting
-from tieout.ledger.tables.wording import is_only_unit, without_period_and_unit
+from tieout.ledger.tables.wording import without_period_and_unit
 
 _MOST_SHARES = 6e10  # more than any company has, so a larger count was printed in full
 _FEWEST_SHARES = 1e6  # fewer than a listed company has, so a smaller total was printed to the table's scale
@@ -61,7 +61,6 @@ class Units:
         banners, corner = panel.banners, [line.label for line in panel.corner]
         self._columns = [_Column(column, banners) for column in panel.columns]
         figures = [figure for line in panel.lines for figure in line.figures]
-        self._has_references = _has_references(panel)
         self._sign = next((figure.number.currency for figure in figures if figure.number.currency), None)
         self._signed_rows = [
             line.row for line in panel.lines if any(f.number.currency and f.places < 2 for f in line.figures)
@@ -81,8 +80,6 @@ class Units:
 
     def measure(self, line: Line, figure: Figure) -> Measure:
         number, column = figure.number, self._columns[figure.column]
-        if self._has_references and figure.column == 0:
-            return Measure(None, 0)
         row = declared_in(line.label)
         stated = row.over(column.declared).over(self._declared_above[line.row])
         declared = stated.over(self._declared)
@@ -216,14 +213,6 @@ def _places_if_all_signed(column: Column) -> int | None:
     signed = [figure.places for figure in figures if figure.number.currency]
     is_even = len(signed) > 1 and len(set(signed)) == 1 and signed[0] < 2
     return signed[0] if is_even and sum(figure.places == signed[0] for figure in figures) == len(signed) else None
-
-
-def _has_references(panel: Panel) -> bool:
-    """Whether the first column is of note numbers: it is bare, and the others are all headed by the same unit."""
-    first, *others = panel.columns
-    units = {column.headers[-1].text if column.headers else "" for column in others}
-    is_bare = not first.headers and all(re.fullmatch(r"\d\d?", figure.entry.text) for _, figure in first.cells)
-    return is_bare and len(others) > 1 and len(units) == 1 and is_only_unit(units.pop())
 
 
 def _subject(panel: Panel, setting: Setting, near: Declared) -> str | None:
