@@ -214,6 +214,12 @@ def test_the_headcount_is_the_whole_staff_on_a_day(text):
     assert lines_of(text, " In 2024, over 3,000 employees worldwide took part in training.") == {"employees": 45210}
 
 
+def test_staff_who_are_counted_in_two_kinds_have_a_headcount_only_if_it_is_of_both():
+    text = "At December 31, 2024, we employed about 3,200 permanent full-time and about 2,100 part-time employees."
+    assert lines_of(text, " At December 31, 2024, the mill had closed, with 150 employees.") == {}
+    assert lines_of(text, " At December 31, 2024, we had 5,300 employees.") == {"employees": 5300}
+
+
 def test_those_who_took_part_in_something_are_no_headcount():
     assert lines_of("In 2024, over 3,000 employees worldwide took part in training.") == {}
 

@@ -170,6 +170,76 @@ def test_summarised_accounts_of_others_are_not_the_companys():
     assert [owner.kind for owner in page["8,112"].owner] == ["entity"]
 
 
+def test_a_sentence_is_of_a_segment_or_subsidiary_that_only_its_heading_names():
+    page = Reading("""
+        # Business
+        Kestrel Dyeworks, Inc., our wholly owned subsidiary, dyes yarn.
+        # Freight Forwarding Operating Segment
+        With approximately 1,500 employees, it serves mills everywhere.
+        # Kestrel Dyeworks, Inc.
+        At year end there were 620 employees.
+        # Results by Segment
+        We closed 14 plants.
+    """).ledger
+    assert owners(page, "1,500", "text") == {"segment: Freight Forwarding"}
+    assert [owner.kind for fact in page.facts if fact.text == "620" for owner in fact.owner] == ["entity"]
+    assert owners(page, "14", "text") == {""}
+    assert not any(fact.line for fact in page.facts)
+
+
+def test_a_footnote_is_of_the_cells_that_bear_its_mark_and_a_list_of_its_lead_in():
+    notes = """
+    (1) Includes a charge of $29 million for closing a mill.
+    Orchard Netting includes:
+    • a legal settlement of $17 million
+    Interest paid was $61 million.
+    """
+    page = Reading(
+        REPORT.replace("Operating income | 356", "Operating income^1 | 356", 1).split("\n\n")[0] + notes
+    ).ledger
+    assert owners(page, "29 million", "text") == {"segment: Marine Canvas"}
+    assert owners(page, "17 million", "text") == {"segment: Orchard Netting"}
+    assert owners(page, "61 million", "text") == {""}
+
+
+def test_a_table_is_of_the_segment_that_its_introduction_speaks_of():
+    table = """
+    # Note 15. Derivatives
+    The following table presents Orchard Netting's interest rate swaps (in millions):
+    | 2031 | 2030
+    Notional amount | $ 845 | $ 812
+    """
+    assert owners(Reading(REPORT + table).ledger, "845") == {"segment: Orchard Netting"}
+
+
+@pytest.mark.parametrize(
+    ("introduction", "label", "kind"),
+    [
+        ("The purchase price allocation was as follows", "Inventories", "acquisition"),
+        ("The assets and liabilities of our consolidated VIEs were as follows", "Inventories", "entity"),
+        ("The fair values of pension plan assets were as follows", "Cash", "plan"),
+        ("Shares outstanding were as follows", "Class B common stock", "class"),
+    ],
+)
+def test_stock_phrases_tell_that_a_figure_is_not_the_whole_companys(introduction, label, kind):
+    page = Reading(f"{introduction} (in millions):\n| 2031 | 2030\n{label} | 412 | 398\nOther | 55 | 51")
+    assert [owner.kind for owner in page["412"].owner] == [kind]
+
+
+def test_an_income_statements_products_and_services_are_parts_but_a_lone_cost_is_not():
+    page = Reading("""
+        # Consolidated Statements of Operations
+        (In millions) | 2031 | 2030
+        Sales of equipment | $ 3,118 | $ 2,966
+        Sales of services | 2,200 | 2,000
+        Total revenue | 5,318 | 4,966
+        Cost of products sold | 3,871 | 3,702
+        Income taxes | 152 | 131
+        Net income | 1,295 | 1,133
+    """)
+    assert [len(page[digits].owner) for digits in ("3,118", "2,200", "5,318", "3,871")] == [1, 1, 0, 0]
+
+
 def tagged(*rows):
     """A table whose rows are a label, digits, and the axes of their tag. With None for axes there is no tag."""
     contexts, cells = "", ""

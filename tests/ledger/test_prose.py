@@ -58,6 +58,10 @@ def test_each_amount_has_its_year(text, expected):
         ("Losses were $9 million, including Mills ($6 million) and Kilns ($3 million).", ["Losses", "Mills", "Kilns"]),
         ("Cash paid for taxes, net of refunds, was $3 million.", ["Cash paid for taxes"]),
         ("We employ more than 900 people.", ["employ people"]),
+        (
+            "We had about 3,200 permanent full-time and about 2,100 permanent part-time employees.",
+            ["permanent full-time employees", "permanent part-time employees"],
+        ),
         ("Of it, $5, $4 and $3 went to Mills, Kilns and Ovens, respectively.", [f"went to {name}" for name in UNITS]),
         ("The sale resulted in a gain of $7 million.", ["gain"]),
         ("Fees of £2m (2023: £4m) were received.", ["Fees received", "Fees received"]),

@@ -62,7 +62,7 @@ class Fact:
     start: date | None
     end: date | None
     source: str  # the id of its table, sentence or figure
-    concept: str | None = None  # its XBRL name, such as `us-gaap:Revenues`
+    concept: str | None = None  # its XBRL name, such as `us-gaap:Revenues`; one that is inferred has no prefix
     owner: tuple[Owner, ...] = ()  # none for the whole company
     basis: tuple[Basis, ...] = ()  # how it departs from the figure as reported
     form: Form = "level"

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.filings import ledger
 from tests.support.tables import Reading
 from tieout.core.document import Block, Cell, Document, Place, Tag
 from tieout.core.ledger import Profile
@@ -219,3 +220,28 @@ def test_an_unlabelled_total_is_named_after_the_block_that_it_foots():
      | 850
     """)
     assert (page["850"].label, page["850"].path) == ("Total revenue", ("Revenue",))
+
+
+def test_a_heading_over_the_same_rows_as_the_last_stands_beside_it_whatever_its_case():
+    page = Reading("""
+        | 2031 | 2030
+        SAILCLOTH | |
+        Home | 410 | 400
+        Abroad | 120 | 110
+        AWNINGS / blinds | |
+        Home | 330 | 300
+        Abroad | 95 | 90
+    """)
+    assert page["95"].path == ("AWNINGS / blinds",)
+
+
+@pytest.mark.parametrize(("corner", "path"), [("Sales", ("Sales", "Marine")), ("Assets", ("Assets",))])
+def test_a_block_stays_open_over_a_page_break_if_the_table_goes_on(corner, path):
+    def table(corner, *rows):
+        cells = ("".join(f"<td>{text}</td>" for text in row.split("|")) for row in (f"{corner}|2031|2030", *rows))
+        return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+
+    first, second = table("Sales", "Marine:||", "Sails|410|400"), table(corner, "Ropes|95|90", "Nets|61|58")
+    html = f"<p>Our results follow:</p>{first}<hr style='page-break-after:always'>{second}"
+    [ropes] = [fact for fact in ledger("a", html.encode()).facts if fact.text == "95"]
+    assert ropes.path == path

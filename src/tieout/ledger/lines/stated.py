@@ -23,6 +23,7 @@ _HEADCOUNT = re.compile(
 _SOME_OF_THEM = re.compile(
     r"^part time|\b(union|hired|reduc|terminat|represent|cover|took|participat|attend|complet|volunteer|enrol|receiv)"
 )
+_HOURS = re.compile(r"\b(full|part)(?=(?: part)? time)")
 _COMMON_SHARES = re.compile(r"outstanding|common (stock|share)|ordinary share")
 _OTHER_SHARES = re.compile(r"held|affiliate|treasury|authori[sz]ed|preferred|market value|option|warrant")
 
@@ -50,16 +51,25 @@ def _label_of(fact: Fact) -> str:
 
 
 def _headcount(facts: Sequence[Fact]) -> list[list[Fact]]:
-    """The largest count of staff on a day is the whole company's; the others are of a region, a kind or an event."""
-    counts = [
-        fact
+    """The largest count of staff on a day is the whole company's; the others are of a region, a kind or an event.
+
+    Where the full-time and the part-time staff are counted apart, only a count above both is of them all.
+    """
+    labels = {
+        fact: plain(fact.label)
         for fact in facts
         if fact.origin == "text" and fact.unit in ("count", None) and fact.end and not fact.qualifier
-        if _HEADCOUNT.fullmatch(label := plain(fact.label)) and not _SOME_OF_THEM.search(label)
-    ]
+    }
+    counts = [fact for fact, label in labels.items() if _HEADCOUNT.fullmatch(label) and not _SOME_OF_THEM.search(label)]
     if not counts:
         return []
     largest = max(counts, key=lambda fact: (fact.start is None, fact.value))
+    hours = {fact: set(_HOURS.findall(label)) for fact, label in labels.items() if fact.end == largest.end}
+    divided = {fact.source for fact, kinds in hours.items() if kinds == {"part"}}
+    if any(
+        fact.source in divided and kinds == {"full"} and fact.value >= largest.value for fact, kinds in hours.items()
+    ):
+        return []
     by_date = {fact.end: fact for fact in sorted(counts, key=lambda fact: fact.value) if fact.source == largest.source}
     return [list(by_date.values())]
 

@@ -13,7 +13,7 @@ from tieout.ledger.owners.instruments import instrument_of
 from tieout.ledger.owners.network import trained_model
 from tieout.ledger.owners.outline import Outline
 from tieout.ledger.owners.parts import Owners, Parts
-from tieout.ledger.owners.sentences import Sentences
+from tieout.ledger.owners.sentences import Sentences, contexts
 from tieout.ledger.owners.tagged import tagged_owners
 
 _ORDER = ("entity", "segment", "acquisition", "product", "place", "plan", "class", "instrument", "unknown")
@@ -44,9 +44,10 @@ def _in_sentences(ledger: Ledger, parts: Parts, owners: ByFact) -> Iterator[tupl
     for fact in ledger.facts:
         if fact.origin != "table":
             figures[fact.source].append(fact)
-    for sentence in ledger.sentences:
+    marked = ((note, owners[fact.id]) for fact in ledger.facts if fact.origin == "table" for note in fact.notes)
+    for sentence, context in zip(ledger.sentences, contexts(ledger.sentences, parts, marked), strict=True):
         if facts := figures.get(sentence.id):
-            yield from zip((fact.id for fact in facts), reader.owners(sentence.text, facts), strict=True)
+            yield from zip((fact.id for fact in facts), reader.owners(sentence.text, facts, context), strict=True)
 
 
 def _settled(facts: Sequence[Fact], owners: ByFact) -> Iterator[Fact]:

@@ -2,23 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cache
 from itertools import compress
 
 from tieout.core.fact import Owner
 from tieout.core.ledger import Ledger
 from tieout.ledger.owners.entities import with_entities
+from tieout.ledger.owners.fellows import addends, alike_blocks
 from tieout.ledger.owners.instruments import debt_of_row
 from tieout.ledger.owners.names import key_of, name_in
 from tieout.ledger.owners.network import KINDS, Odds
 from tieout.ledger.owners.outline import Caption, Outline, Role
 from tieout.ledger.owners.parts import BUSINESSES, Owners, Parts
+from tieout.ledger.owners.topics import with_topics
 from tieout.ledger.tables.wording import is_only_period
 
 # The probabilities from which a series is a part's, and from which a caption names an owner.
-PART, PART_IN_A_STATEMENT, PART_WITH_NO_NAME = 0.5, 0.8, 0.65
+PART, PART_IN_A_STATEMENT = 0.5, 0.8
 MAY_NAME, NAMES, SURELY_NAMES = 0.12, 0.3, 0.6
+# Of a set of fellows, the share that must surely be names for the rest to be names too.
+NAMED_BLOCKS, NAMED_ADDENDS = 0.3, 0.5
 _SETS = (*BUSINESSES, "place")  # the kinds whose parts add up to the company
 # A caption of only these words stands beside the names of parts, and is the whole company's.
 _OF_THE_WHOLE = frozenset(
@@ -36,9 +40,11 @@ def _weighed(names: float, caption: Caption, is_by_segment: bool) -> float:
     if is_by_segment:
         is_outside = caption.role <= Role.COLUMN and _OUTSIDE_THE_SEGMENTS.match(caption.text)
         names = 1.0 if is_outside else names * BY_SEGMENT
-    if names >= MAY_NAME and (_OF_THE_WHOLE.issuperset(key_of(name_in(caption.text))) or is_only_period(caption.text)):
-        return 0.0
-    return names
+    return 0.0 if names >= MAY_NAME and _is_of_the_whole(caption.text) else names
+
+
+def _is_of_the_whole(caption: str) -> bool:
+    return _OF_THE_WHOLE.issuperset(key_of(name_in(caption))) or is_only_period(caption)
 
 
 class Cells:
@@ -53,6 +59,8 @@ class Cells:
             _weighed(names, caption, by_segment[caption.table])
             for caption, names in zip(outline.captions, odds.names.tolist(), strict=True)
         ]
+        self._join(alike_blocks(outline), NAMED_BLOCKS)
+        self._join(addends(outline), NAMED_ADDENDS)
         self._within = [outline.within(series) for series in outline.series]
         self._in_statement = [bool(outline.tables[series.table].statement) for series in outline.series]
         self._is_part = [
@@ -82,7 +90,16 @@ class Cells:
         found = self._in_tables(parts)
         self._inherit(found)
         self._add_surroundings(found, parts)
-        return with_entities(self._outline, [tuple(dict.fromkeys(owners)) for owners in found])
+        found = with_entities(self._outline, [tuple(dict.fromkeys(owners)) for owners in found])
+        return with_topics(self._outline, found)
+
+    def _join(self, sets: Iterable[Sequence[int]], share: float) -> None:
+        """A doubtful caption takes after its fellows, but is never so sure as to spread to other tables."""
+        for fellows in sets:
+            named = [each for each in fellows if self._names[each] >= SURELY_NAMES]
+            for each in fellows if len(named) >= share * len(fellows) else ():
+                if self._names[each] < NAMES and not _is_of_the_whole(self._outline.captions[each].text):
+                    self._names[each], self._kinds[each] = NAMES, self._kinds[named[0]]
 
     def _in_tables(self, parts: Parts) -> list[Owners]:
         """What the network finds, and any segment that another table names for certain."""
@@ -137,9 +154,11 @@ class Cells:
                     found[number] = (*outer, *inner) or (() if number in totals else self._likeliest(number, parts))
 
     def _of_section(self, table: int, parts: Parts, named: Set[Owner]) -> Owners:
-        """The business whose section a table is in, unless the table sets that business beside others."""
+        """The business that a table's section or introduction is about, unless the table sets it beside others."""
         about = self._outline.tables[table]
         owner = next(filter(None, map(parts.subject_of, (about.title, *reversed(about.section)))), None)
+        if owner is None and not any(map(parts.is_called_a_business, named)):
+            owner = parts.possessor_in(about.introduction)
         return (owner,) if owner and owner not in named else ()
 
     def _around(self, table: int, parts: Parts) -> Owners:
@@ -160,7 +179,7 @@ class Cells:
         caption = max(self._within[number], key=self._names.__getitem__)
         if self._names[caption] >= MAY_NAME:
             return (parts.usual(self._owner(caption)),)
-        return (Owner("unknown", ""),) if self._part[number] >= PART_WITH_NO_NAME else ()
+        return (Owner("unknown", ""),)
 
     def _owner(self, caption: int) -> Owner:
         name = name_in(self._outline.captions[caption].text)

@@ -20,6 +20,15 @@ _CAPITAL = re.compile(r"(?<![\w.-])[a-z]?[A-Z]")
 _NEXT_IS_CAPITAL = re.compile(r"[ -](?!Segment|Business|Division|Group|Net|Revenue|Sales|Operat)[A-Z]")
 _AS_A_NOUN = re.compile(r"[,.;)]|$| (?:and|or|in|for|to|w[ae]\w+|ha[sd]|is|are|grew|\w+ed)\b")
 _EXCLUDES = re.compile(r"\b(?:exclud|other than|without|non-|ex-)", re.IGNORECASE)
+_A_BUSINESS = re.compile(r" (?:[Ss]egment|[Bb]usiness|[Dd]ivision|reportable|operating segment)")
+_POSSESSES = re.compile(r" segment| business|['’]s ")
+_NAMED_SEGMENT = re.compile(
+    r"(?:the |our )?((?:[^\s\d:]+ ){0,4}?[^\s\d:]+?)(?: (?:operating|reportable|business))? (?:segment|division)", re.I
+)
+_NO_NAME = re.compile(
+    r"\b(?:by|per|each|one|single|our|the|to)\b|\b(?:business|operating|report\w+|industry|geographic\w*|portfolio)$",
+    re.I,
+)
 _REMAINDERS = {(), ("other",), ("all", "other")}
 
 Owners = tuple[Owner, ...]
@@ -49,14 +58,29 @@ class Parts:
             and len(key) <= LONGEST_NAME
             and key != company[: len(key)]
         }
+        subsidiaries = (*ledger.profile.subsidiaries, *(e.name for e in ledger.entities if e.relation == "subsidiary"))
+        self._subsidiaries = {key: name for name in subsidiaries if (key := key_of(name)) != company[: len(key)]}
         self._beginnings = {key[:length] for key in self._mentionable for length in range(1, len(key) + 1)}
         self._prose = " ".join([sentence.text for sentence in ledger.sentences])
         self._is_proper = cache(lambda name: _is_proper(name, self._prose))
+        ends = (match.start() for match in _A_BUSINESS.finditer(self._prose))
+        self._businesses = "".join(f"{self._prose[max(0, end - LONGEST_CAPTION) : end]}\n" for end in ends).lower()
         self.subject_of = cache(self._subject_of)
+        self.headed_by = cache(self._headed_by)
 
     def is_segment(self, owner: Owner) -> bool:
         """Whether it is one of the segments that the tables name for certain."""
         return owner.kind == "segment" and key_of(owner.name) in self._mentionable and self._is_proper(owner.name)
+
+    def is_called_a_business(self, owner: Owner) -> bool:
+        """Whether the prose has "segment", "business" or "division" after its name."""
+        return f"{owner.name.lower()}\n" in self._businesses
+
+    def possessor_in(self, text: str) -> Owner | None:
+        """The one segment that a text speaks of as "Marine's" or "the Marine segment"."""
+        mentions = self.mentions(text) if _POSSESSES.search(text) else ()
+        owners = {each.owner for each in mentions if each.owner.kind == "segment" and _POSSESSES.match(text, each.end)}
+        return owners.pop() if len(owners) == 1 else None
 
     def is_in_prose(self, name: str) -> bool:
         """Whether the sentences use a name. One in capitals may be only a heading that was run into them."""
@@ -82,8 +106,17 @@ class Parts:
         owner = owners.pop() if len(owners) == 1 else None
         if owner is None or owner.kind not in (*BUSINESSES, "acquisition"):
             return None
-        is_established = self._mentions[key_of(owner.name)] >= FEWEST_MENTIONS
+        is_established = self._mentions[key_of(owner.name)] >= FEWEST_MENTIONS and self.is_called_a_business(owner)
         return owner if is_established or "segment" in heading.lower() or self._is_proper(owner.name) else None
+
+    def _headed_by(self, heading: str) -> Owner | None:
+        """The part that a section of prose is about. No table need name a subsidiary, or what is called a segment."""
+        if owner := self.subject_of(heading):
+            return owner
+        if subsidiary := self._subsidiaries.get(key_of(heading)):
+            return Owner("entity", subsidiary)
+        called = _NAMED_SEGMENT.fullmatch(heading)
+        return self.usual(Owner("segment", called[1])) if called and not _NO_NAME.search(called[1]) else None
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """Names that are written as proper nouns, or that stand before a word such as "sales"."""
@@ -111,7 +144,10 @@ class Parts:
         is_capital = bool(_CAPITAL.match(text, mention.start)) and not _NEXT_IS_CAPITAL.match(text, mention.end)
         # A place mostly qualifies the next word, as in "U.S. dollars".
         is_adjective = mention.owner.kind == "place" and not _AS_A_NOUN.match(text, mention.end)
-        return is_capital and not is_adjective and self._is_proper(mention.owner.name)
+        is_known = self._is_proper(mention.owner.name) or (
+            mention.start > 0 and self.is_called_a_business(mention.owner)
+        )
+        return is_capital and not is_adjective and is_known
 
 
 def _commonest(counts: Counter[Owner]) -> Owner:

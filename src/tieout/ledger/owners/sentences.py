@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, repeat
 
 from tieout.core.fact import Owner
-from tieout.core.ledger import Fact
+from tieout.core.ledger import Fact, Sentence
 from tieout.core.period import Period
 from tieout.ledger.owners.instruments import NAMED_DEBT
-from tieout.ledger.owners.parts import Mention, Owners, Parts
+from tieout.ledger.owners.parts import BUSINESSES, Mention, Owners, Parts
 
 # What follows these explains a figure or is set against it, and is not its subject.
 _ASIDE = re.compile(
@@ -18,10 +19,34 @@ _ASIDE = re.compile(
 )
 _NEW_CLAUSE = re.compile(r";|, (?:and|while|whereas|but) ")
 _COMPLEMENT = re.compile(
-    r"(?: (?!and |or )[a-z-]+){0,6}? (?:in|for|from|at|of|by|with|within|to) (?:(?:the|our|its) )?|\s"
+    r"(?: and \$[\d.,]+(?: [mb]illion)?)?(?:, respectively,)?(?: (?!and |or )[\w&-]+){0,6}?"
+    r" (?:in|for|from|at|of|by|with|within|to) (?:(?:the|our|its) )?|\s"
 )
 _BREAK = re.compile(r"[,;:]| (?:and|while|whereas|but) ")
+_BULLETS = tuple("•●▪◦")
+_MARK = re.compile(r"^(?:\(\w{1,2}\)|\d\d?\.?|\*+) ?")
+_OPENING = 40  # characters, by which a footnote is known
 _WHOLE = re.compile(r"\b(?:consolidated|company-?wide|total company)\b", re.IGNORECASE)
+
+
+def contexts(sentences: Iterable[Sentence], parts: Parts, marked: Iterable[tuple[str, Owners]]) -> Iterator[Owners]:
+    """For each sentence, the owners of the cells that it is a footnote to, or the business whose list it is in.
+
+    `marked` has each footnote with the owners of a cell that bears its mark.
+    """
+    footnotes: dict[str, Owners] = {}
+    for note, owners in dict.fromkeys(marked):
+        footnotes[note[:_OPENING]] = tuple(each for each in footnotes.get(note[:_OPENING], owners) if each in owners)
+    lead_in = ""
+    for _, block in groupby(sentences, lambda sentence: sentence.block):
+        texts = [sentence.text for sentence in block]
+        context = footnotes.get(_MARK.sub("", texts[0][: 2 * _OPENING])[:_OPENING], ())
+        if texts[0].startswith(_BULLETS):
+            named = {each.owner for each in parts.mentions(lead_in) if each.owner.kind in BUSINESSES}
+            context = tuple(named) if len(named) == 1 else context
+        else:
+            lead_in = texts[-1] if texts[-1].endswith(":") and not _ASIDE.search(texts[-1][:-12]) else ""
+        yield from repeat(context, len(texts))
 
 
 class Sentences:
@@ -34,13 +59,13 @@ class Sentences:
         for fact in statements:
             self._statements[fact.period, fact.unit].append(fact)
 
-    def owners(self, text: str, facts: Sequence[Fact]) -> list[Owners]:
-        """Those of each of a sentence's figures, in order."""
+    def owners(self, text: str, facts: Sequence[Fact], context: Owners) -> list[Owners]:
+        """Those of each of a sentence's figures, in order. `context` stands in for the section's, if there is any."""
         mentions = list(self._parts.mentions(text))
         if "%" in text or " due " in text or " maturing " in text:
             mentions += [Mention(Owner("instrument", debt[0]), *debt.span()) for debt in NAMED_DEBT.finditer(text)]
-        headings = () if _WHOLE.search(text) else facts[0].section
-        section = list(filter(None, map(self._parts.subject_of, headings)))[-1:]
+        section = context or tuple(filter(None, map(self._parts.headed_by, facts[0].section)))[-1:]
+        section = () if section and _WHOLE.search(text) else section
         if not mentions and not section:
             return [()] * len(facts)
         owners: list[Owners] = []

@@ -4,13 +4,14 @@ import re
 
 from tieout.core.ledger import Sentence
 from tieout.ledger.amounts import Amount
+from tieout.ledger.prose.series import HEDGE
 from tieout.ledger.sentences import CELL_JOINT
 
 _WORD = re.compile(r"[^\W\d]{2,}")
 _BOUND = re.compile(r"\b(?:within|next|exceeds?|than|after|beyond|past|last|previous|preceding|following|every) $")
 _PLURAL = re.compile(
     r"(?:,? (?!of |in |to |was |is |has )[\w&’/-]++){0,5}?(?:(?<=s)\b|(?<=s,))"
-    r"|.{0,40}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and \d)"
+    rf"|.{{0,40}}?\b(?:people|staff|feet|aircraft|personnel|men|women|children|and (?:{HEDGE} )?\d)"
 )
 _DEBT = re.compile(r" (?:(?!of |in |on |for |and )[a-z-]++ ){0,4}(?:notes?|debentures|bonds|loan)\b", re.IGNORECASE)
 _JUST_ONE = re.compile(r"(?:^|\b(?:have|has|had|only|as|(?:operates?|organized) in(?:to)?)\s|\d, )$")

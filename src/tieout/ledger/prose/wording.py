@@ -54,6 +54,9 @@ _OF_SOMETHING = re.compile(" (?:of|in|for) ")
 _SAME_SUBJECT = re.compile(rf" and {_MOVE}(?: by)?(?: {HEDGE})? $")
 _AS_INCURRED = re.compile(r" (?:are|is) (?:\w+ ){1,3}as incurred and ")
 _LAST_HEDGE = re.compile(rf"{HEDGE} $", re.IGNORECASE)
+# In "900 full-time and 200 part-time employees" the first count borrows the second's noun.
+_KIND_ONLY = re.compile(rf"(?: [a-z]+)? [a-z]+[- ]time,? and (?:{HEDGE} )?")
+_AFTER_ITS_KIND = re.compile(r"(?: [a-z]+)? [a-z]+[- ]time(?: (?:and|or) [a-z]+)?((?: team)? [a-z]+)")
 _ENDS_NOUN = re.compile(r", |\(| (?:primarily|mainly|because) ")
 _ENDS_COMPLEMENT = re.compile(
     r"[,(]| (?:from|than|over|primarily|mainly|because|as well as|which|that|if|and (?:is|are|was|were|may|will)) "
@@ -77,6 +80,8 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     for index, series in enumerate(sentence[1:]):
         if series.is_bracketed_comparative and not _tidy(tails[index]):
             tails[index] = tails[index + 1]
+        elif _KIND_ONLY.fullmatch(series.before) and (noun := _AFTER_ITS_KIND.match(series.after)):
+            tails[index] = tails[index].rstrip() + noun[1]
     first_clause = _tidy(_CLAUSE.split(_LEAD_IN.sub("", sentence[0].before), 1)[0])
     subject, last, moved = first_clause, Wording(""), ""
     by_unit: dict[str | None, Wording] = {}

@@ -10,7 +10,7 @@ from tieout.core.period import Period
 from tieout.ledger.tables.dating import Dating
 from tieout.ledger.tables.declarations import Declared, declared_by
 from tieout.ledger.tables.lines import Figure
-from tieout.ledger.tables.nesting import nest
+from tieout.ledger.tables.nesting import OpenBlocks, nest
 from tieout.ledger.tables.notes import Notes
 from tieout.ledger.tables.panels import Panel
 from tieout.ledger.tables.qualifiers import qualifier_of, qualifiers_of
@@ -36,13 +36,15 @@ class FactReader:
     timeline: Timeline
     unscaled: set[str] = field(default_factory=set)  # the ids of amounts whose scale nothing has declared
     notices: list[str] = field(default_factory=list)
+    _open: OpenBlocks = field(default_factory=list)  # at the end of the last panel
 
     def facts(self, table: Table, panels: Sequence[Panel], setting: Setting, standing: Declared) -> list[Fact]:
         notes = Notes(self.blocks, table.block, setting)
         facts: list[Fact] = []
         dating, declared = None, setting.declared
         for panel in panels:
-            nest(panel.lines)
+            self._open = self._open if panel.resumes else []
+            nest(panel.lines, self._open)
             declared = _declared_for(panel).over(declared)
             dating = Dating(panel, setting, self.timeline, dating)
             units = Units(panel, setting, declared, standing, self.profile.currency)

@@ -12,7 +12,7 @@ from tieout.ledger.tables.axis import clue_of
 from tieout.ledger.tables.contents import is_a_list
 from tieout.ledger.tables.facts import FactReader
 from tieout.ledger.tables.lines import read_lines
-from tieout.ledger.tables.panels import Panel, continue_headers, read_panels
+from tieout.ledger.tables.panels import Panel, continue_headers, is_headed_alike, read_panels
 from tieout.ledger.tables.primary import settle_statements, with_entities
 from tieout.ledger.tables.scales import infer_scales, printed_in_full, standing_declarations
 from tieout.ledger.tables.setting import Setting, follows_directly, is_excerpt, setting_of
@@ -74,6 +74,9 @@ def lay_out(blocks: Sequence[Block], profile: Profile, notices: list[str]) -> li
             setting = setting_of(blocks, index, panels[0], profile, before.setting if before else None)
             if layouts and not before and setting.statement and setting.title == layouts[-1].setting.title:
                 continue_headers(panels[0], layouts[-1].panels[-1])  # a statement's next page
+            if before and blocks[before.block].place.page != block.place.page and not setting.statement:
+                is_same = (setting.title, setting.introduction) == (before.setting.title, before.setting.introduction)
+                panels[0].resumes = is_same and is_headed_alike(panels[0], before.panels[-1])
             layouts.append(Layout(index, panels, setting))
     return layouts
 

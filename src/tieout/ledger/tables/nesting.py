@@ -49,16 +49,21 @@ class _Block:
         return self.child_indent is not None and self.child_indent > self.line.indent + _INDENT_SLACK
 
 
-def nest(lines: list[Line]) -> None:
-    """Give each line its path and its headings' footnote marks, and each unlabelled subtotal a label."""
-    blocks: list[_Block] = []
+OpenBlocks = list[_Block]
+
+
+def nest(lines: list[Line], blocks: OpenBlocks) -> None:
+    """Give each line its path and its headings' footnote marks, and each unlabelled subtotal a label.
+
+    `blocks` are those that stand open above the first line. It is left with those that the last line leaves open.
+    """
     has_labels = any(line.label for line in lines if line.figures)
     for index, line in enumerate(lines):
         above, below = lines[max(0, index - 2) : index], lines[index + 1 : index + _LOOK_AHEAD]
         if not line.entries:
             line.is_heading = not _is_blank_item(line, blocks, below[:4])
             if line.is_heading:
-                _open(blocks, line, is_outer=bool(below) and not below[0].entries)
+                _open(blocks, line, below[:1])
             continue
         if blocks and _is_grand_total(line, blocks[-1]):
             blocks.pop()
@@ -90,14 +95,25 @@ def _is_blank_item(line: Line, blocks: list[_Block], below: list[Line]) -> bool:
         return True
     if not below or line.label.endswith(":") or _rank(line) or _is_deeper(below[0], line) or is_only_period(line.label):
         return False
+    if blocks and _begins_alike(blocks[-1], below):
+        return False
     is_among_items = bool(blocks) and blocks[-1].has_figures and blocks[-1].is_indented
     next_figures = next((row for row in below if row.entries), line)
     is_inset = _is_deeper(line, next_figures) and bool(blocks) and blocks[-1].has_figures
     return (is_among_items and _is_deeper(line, blocks[-1].line)) or is_inset
 
 
-def _open(blocks: list[_Block], heading: Line, is_outer: bool) -> None:
+def _begins_alike(block: _Block, below: list[Line]) -> bool:
+    """Whether the next row starts a block's own rows over again."""
+    has_own_rows = len(block.rows) > 1 and not block.is_outer
+    return has_own_rows and bool(below and below[0].entries) and below[0].label == block.rows[0].label
+
+
+def _open(blocks: list[_Block], heading: Line, below: list[Line]) -> None:
+    is_outer = bool(below) and not below[0].entries
     twins = [i for i, block in enumerate(blocks) if block.has_figures and _is_twin(block.line, heading)]
+    if blocks and _begins_alike(blocks[-1], below) and _is_set_alike(blocks[-1].line, heading):
+        twins.append(len(blocks) - 1)
     was_open = blocks.copy()
     del blocks[twins[0] if twins else len(blocks) :]
     while blocks and blocks[-1].has_figures and not _holds(blocks[-1], heading, is_outer):
@@ -113,6 +129,11 @@ def _is_twin(one: Line, other: Line) -> bool:
     if _ACTIVITIES.match(one.label) and _ACTIVITIES.match(other.label):
         return True
     return one.label == other.label or (is_only_period(one.label) and is_only_period(other.label))
+
+
+def _is_set_alike(one: Line, other: Line) -> bool:
+    """Capitals are no sign of rank between headings over the same rows, as brands may be printed in them."""
+    return one.bold == other.bold and not _is_deeper(one, other) and not _is_deeper(other, one)
 
 
 def _holds(block: _Block, heading: Line, is_outer: bool) -> bool:

@@ -28,6 +28,7 @@ class Panel:
     lines: list[Line]
     columns: list[Column]
     is_continued: bool = False  # from the table before it
+    resumes: bool = False  # its rows go on from those that a page break cut off
 
     @property
     def captions(self) -> list[str]:
@@ -82,6 +83,11 @@ def continue_headers(panel: Panel, before: Panel) -> None:
         panel.header, panel.is_continued = before.header, True
         for column, above in zip(panel.columns, before.columns, strict=True):
             column.headers = above.headers
+
+
+def is_headed_alike(panel: Panel, before: Panel) -> bool:
+    """Whether it has the other's headers and corner, or has taken them over."""
+    return panel.is_continued or (bool(panel.header) and panel.captions == before.captions)
 
 
 def _runs(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
