@@ -185,6 +185,7 @@ def test_a_sentence_is_of_a_segment_or_subsidiary_that_only_its_heading_names():
     assert [owner.kind for fact in page.facts if fact.text == "620" for owner in fact.owner] == ["entity"]
     assert owners(page, "14", "text") == {""}
     assert not any(fact.line for fact in page.facts)
+    assert [fact.path for fact in page.facts if fact.text == "1,500"] == [("Freight Forwarding",)]
 
 
 def test_a_footnote_is_of_the_cells_that_bear_its_mark_and_a_list_of_its_lead_in():

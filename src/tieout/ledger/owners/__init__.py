@@ -60,9 +60,18 @@ def _settled(facts: Sequence[Fact], owners: ByFact) -> Iterator[Fact]:
                 debt = ", ".join([owner.name for owner in own if owner.kind == "instrument"])
                 if debt and own not in terms:
                     terms[own] = instrument_of(debt, [c for c in cells if c.origin == "table" and owners[c.id] == own])
-                yield replace(fact, owner=_in_order(own), instrument=terms[own] if debt else None)
+                instrument = terms[own] if debt else None
+                yield replace(fact, owner=_in_order(own), instrument=instrument, path=_path_of(fact, own))
             else:
                 yield fact
+
+
+def _path_of(fact: Fact, owners: Owners) -> tuple[str, ...]:
+    """A sentence's figure with no subject stands under its segment or entity, lest its label read as the company's."""
+    if fact.origin == "table" or fact.path:
+        return fact.path
+    names = (owner.name for owner in owners if owner.kind in ("segment", "entity"))
+    return tuple(name for name in names if name.lower() not in fact.label.lower())
 
 
 def _in_order(owners: Owners) -> Owners:
