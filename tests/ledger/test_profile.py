@@ -163,3 +163,10 @@ def test_a_release_is_dated_by_its_own_quarter(body):
 def test_another_company_s_ticker_is_not_taken():
     profile = page("Annual Report 2024", "It holds Selby Gold plc (AIM: SLB).", "To the members of Orrel plc")
     assert (profile.company, profile.ticker) == ("Orrel plc", None)
+
+
+def test_a_paragraph_about_an_earlier_year_is_no_cover():
+    history = "We own kilns and lease them to potters. " * 11 + "One was sold for the year ended December 31, 2022."
+    rows = "<table><tr><td></td><td>December 31, 2023</td></tr><tr><td>Total assets</td><td>$1,200</td></tr></table>"
+    dated = [f"Kilns in use as of December 31, 2023 numbered {count}." for count in (3, 4, 5)]
+    assert page("FORM 10-K", "Item 1.", "Business", history, *dated, rows).period_end == date(2023, 12, 31)

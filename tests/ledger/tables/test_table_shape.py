@@ -38,6 +38,13 @@ def test_note_numbers_are_no_figures():
     assert len(page.facts) == 4
 
 
+def test_note_numbers_are_no_figures_under_a_wide_header_of_the_next_column():
+    page = Reading(
+        "| Note | |\n| 2031 $'000 | < | 2030 $'000\nRevenue | 3 | 120 | 110\nFinance costs | 7 | (12) | (11)"
+    )
+    assert [fact.text for fact in page.facts] == ["120", "110", "(12)", "(11)"]
+
+
 def test_products_with_numbers_for_names_are_headers():
     page = Reading("Deliveries were as follows:\n| 410 | 520 | Total\nDeliveries | 11 | 12 | 23")
     assert [(fact.qualifier, fact.unit) for fact in page.facts] == [

@@ -12,6 +12,7 @@ from tieout.ledger.periods import find_periods
 from tieout.ledger.profile.source import Source, transition_end
 
 _COVER_PERIOD = re.compile(r"for the (?:fiscal |quarterly )?(?:year|period|quarter) ended:?\s(.{6,30})", re.I | re.S)
+_LONGEST_COVER_LINE = 400  # a longer one is a paragraph, which may speak of any year
 _DATED = re.compile(r"(?:ended|as of|as at|[ \n]at)\s(.{6,24})", re.IGNORECASE)
 _ENDED = re.compile(r"ended\s(.{6,24})", re.IGNORECASE)
 _YEAR_END = re.compile(r"(?:years?|5[23][- ]weeks?(?: period)?) end(?:ed|s|ing)\s(?:on )?(.{5,50})", re.IGNORECASE)
@@ -59,7 +60,8 @@ def period_end_of(source: Source, form: str | None) -> date | None:
 
 
 def _cover_period(source: Source) -> str:
-    stated = _COVER_PERIOD.search("\n".join(source.front))
+    lines = (line for number, line in enumerate(source.front) if number < 3 or len(line) < _LONGEST_COVER_LINE)
+    stated = _COVER_PERIOD.search("\n".join(lines))
     return transition_end(source) or (stated[1] if stated else "")
 
 

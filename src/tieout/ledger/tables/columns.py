@@ -115,8 +115,9 @@ def _spread(row: list[Entry], columns: list[Column]) -> list[list[Column]] | Non
 
 
 def _holds_references(column: Column) -> bool:
-    """Whether it is a column of note or page numbers."""
-    is_named = bool(column.headers) and bool(_REFERENCES.fullmatch(column.headers[-1].text))
+    """Whether it is a column of note or page numbers. Its neighbour's header may reach over it, below its own."""
+    narrowest = min(reversed(column.headers), key=lambda header: header.right - header.left, default=None)
+    is_named = any(_REFERENCES.fullmatch(header.text) for header in (*column.headers[-1:], narrowest) if header)
     return is_named and all(
         re.fullmatch(r"\(?\d\d?\d?(?:[.,] ?\d\d?)*\)?[a-z]?", f.entry.text) for _, f in column.cells
     )
