@@ -7,8 +7,10 @@ import pytest
 from tests.support.filings import ledger
 from tests.support.tables import Reading
 from tieout.core.fact import Instrument
+from tieout.ledger.owners.fellows import addends, alike_blocks
 from tieout.ledger.owners.instruments import instrument_of
 from tieout.ledger.owners.names import name_in
+from tieout.ledger.owners.outline import Outline
 
 REPORT = """
     # Business
@@ -239,6 +241,16 @@ def test_an_income_statements_products_and_services_are_parts_but_a_lone_cost_is
         Net income | 1,295 | 1,133
     """)
     assert [len(page[digits].owner) for digits in ("3,118", "2,200", "5,318", "3,871")] == [1, 1, 0, 0]
+
+
+def test_blocks_over_the_same_rows_are_fellows_and_so_are_rows_with_one_total():
+    outline = Outline(Reading(REPORT).ledger)
+
+    def texts(sets):
+        return [[outline.captions[each].text for each in fellows] for fellows in sets]
+
+    assert texts(alike_blocks(outline)) == [["Marine Canvas", "Orchard Netting", "Velmora"]]
+    assert ["United States", "Europe", "Asia Pacific"] in texts(addends(outline))
 
 
 def tagged(*rows):

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 from tieout.core.fact import Instrument
 from tieout.core.ledger import Fact, Ledger
@@ -17,6 +19,8 @@ from tieout.ledger.owners.sentences import Sentences, contexts
 from tieout.ledger.owners.tagged import tagged_owners
 
 _ORDER = ("entity", "segment", "acquisition", "product", "place", "plan", "class", "instrument", "unknown")
+_FIELDS = [field.name for field in fields(Fact)]
+_values_of = attrgetter(*_FIELDS)
 
 ByFact = Mapping[str, Owners]
 
@@ -61,9 +65,14 @@ def _settled(facts: Sequence[Fact], owners: ByFact) -> Iterator[Fact]:
                 if debt and own not in terms:
                     terms[own] = instrument_of(debt, [c for c in cells if c.origin == "table" and owners[c.id] == own])
                 instrument = terms[own] if debt else None
-                yield replace(fact, owner=_in_order(own), instrument=instrument, path=_path_of(fact, own))
+                yield _replaced(fact, owner=_in_order(own), instrument=instrument, path=_path_of(fact, own))
             else:
                 yield fact
+
+
+def _replaced(fact: Fact, **changes: Any) -> Fact:
+    """`replace` without its checks, which cost as much as the copy."""
+    return Fact(**dict(zip(_FIELDS, _values_of(fact), strict=True), **changes))
 
 
 def _path_of(fact: Fact, owners: Owners) -> tuple[str, ...]:
@@ -76,4 +85,4 @@ def _path_of(fact: Fact, owners: Owners) -> tuple[str, ...]:
 
 def _in_order(owners: Owners) -> Owners:
     """By kind, so that it does not matter which of them a table has in its rows and which in its columns."""
-    return tuple(sorted(owners, key=lambda owner: _ORDER.index(owner.kind)))
+    return tuple(sorted(owners, key=lambda owner: _ORDER.index(owner.kind))) if len(owners) > 1 else owners

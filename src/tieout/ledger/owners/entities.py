@@ -25,15 +25,17 @@ _OTHERS = {
 def with_entities(outline: Outline, found: Sequence[Owners]) -> list[Owners]:
     """Each series' owners, led by the entity whose column it is in, or whose summarised accounts its table is."""
     headers = list(map(_headers, outline.series))
-    has_group = {each.table for each, own in zip(outline.series, headers, strict=True) if any(map(_GROUP.search, own))}
+    distinct = {(each.table, own) for each, own in zip(outline.series, headers, strict=True)}
+    has_group = {table for table, own in distinct if any(map(_GROUP.search, own))}
     summarised = list(map(_summarised, outline.tables))
     led = []
     for series, own, owners in zip(outline.series, headers, found, strict=True):
         entity = _of_headers(own) if series.table in has_group else None
         if entity is None and all(each.kind != "entity" for each in owners):
             entity = summarised[series.table]
-        others = (each for each in owners if each.kind != "unknown" and each.name not in own)
-        led.append((entity, *others) if entity else owners)
+        if entity:
+            owners = (entity, *(each for each in owners if each.kind != "unknown" and each.name not in own))
+        led.append(owners)
     return led
 
 

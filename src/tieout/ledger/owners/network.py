@@ -85,7 +85,9 @@ class Model:
 
 def _mean(rows: Array, groups: Array) -> Array:
     sizes = np.bincount(groups)
-    sums = np.add.reduceat(rows[np.argsort(groups, kind="stable")], sizes.cumsum() - sizes)
+    width = rows.shape[1]
+    cells = (groups[:, None] * width + np.arange(width)).ravel()
+    sums = np.bincount(cells, rows.ravel()).astype(np.float32).reshape(-1, width)
     return np.asarray(sums / sizes[:, None].astype(np.float32))
 
 

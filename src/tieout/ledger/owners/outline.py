@@ -91,10 +91,15 @@ class Outline:
 
     def within(self, series: Series) -> list[int]:
         """The captions over a series inside its table: the row's, then the column's, each outermost first."""
-        return [*self._chain(series.label), *self._chain(series.column)]
+        return self._chains[series.label] + self._chains[series.column]
 
-    def _chain(self, caption: int) -> list[int]:
-        return [*self._chain(self.captions[caption].parent), caption] if caption >= 0 else []
+    @cached_property
+    def _chains(self) -> dict[int, list[int]]:
+        """Each caption after those that it stands under."""
+        chains: dict[int, list[int]] = {-1: []}
+        for number, caption in enumerate(self.captions):
+            chains[number] = [*chains[caption.parent], number]
+        return chains
 
     def _add_table(self, table: Table, facts: Sequence[Fact]) -> None:
         number = len(self.tables)

@@ -61,10 +61,12 @@ class Parts:
         subsidiaries = (*ledger.profile.subsidiaries, *(e.name for e in ledger.entities if e.relation == "subsidiary"))
         self._subsidiaries = {key: name for name in subsidiaries if (key := key_of(name)) != company[: len(key)]}
         self._beginnings = {key[:length] for key in self._mentionable for length in range(1, len(key) + 1)}
+        self._begins_a_name = cache(lambda word: not self._beginnings.isdisjoint(map(key_of, _TOKEN.findall(word))))
         self._prose = " ".join([sentence.text for sentence in ledger.sentences])
         self._is_proper = cache(lambda name: _is_proper(name, self._prose))
         ends = (match.start() for match in _A_BUSINESS.finditer(self._prose))
         self._businesses = "".join(f"{self._prose[max(0, end - LONGEST_CAPTION) : end]}\n" for end in ends).lower()
+        self.named_by = cache(self._named_by)
         self.subject_of = cache(self._subject_of)
         self.headed_by = cache(self._headed_by)
 
@@ -90,7 +92,7 @@ class Parts:
     def usual(self, owner: Owner) -> Owner:
         return self._owners.get(key_of(owner.name), owner)
 
-    def named_by(self, caption: str) -> Owner | None:
+    def _named_by(self, caption: str) -> Owner | None:
         """The part that a caption names, and says no more of than what is measured.
 
         A part other than a segment must have a proper name, as "Services" or "Other" can head anything.
@@ -124,9 +126,11 @@ class Parts:
 
     def _occurrences(self, text: str) -> Iterator[Mention]:
         """The longest name at each point of a text, in any case."""
-        if self._beginnings.isdisjoint(map(key_of, _TOKEN.findall(text))):
+        first = next(filter(self._begins_a_name, text.split()), None)
+        if first is None:
             return
-        tokens = [(key, token) for token in _TOKEN.finditer(text) if (key := key_of(token[0]))]
+        onwards = _TOKEN.finditer(text, text.rfind(" ", 0, text.index(first)) + 1)
+        tokens = [(key, token) for token in onwards if (key := key_of(token[0]))]
         at = 0
         while at < len(tokens):
             key, found, start = tokens[at][0], None, tokens[at][1].start()
@@ -144,10 +148,9 @@ class Parts:
         is_capital = bool(_CAPITAL.match(text, mention.start)) and not _NEXT_IS_CAPITAL.match(text, mention.end)
         # A place mostly qualifies the next word, as in "U.S. dollars".
         is_adjective = mention.owner.kind == "place" and not _AS_A_NOUN.match(text, mention.end)
-        is_known = self._is_proper(mention.owner.name) or (
-            mention.start > 0 and self.is_called_a_business(mention.owner)
-        )
-        return is_capital and not is_adjective and is_known
+        if is_adjective or not is_capital:
+            return False
+        return (mention.start > 0 and self.is_called_a_business(mention.owner)) or self._is_proper(mention.owner.name)
 
 
 def _commonest(counts: Counter[Owner]) -> Owner:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from tieout.core.fact import Owner
 from tieout.core.ledger import Table
@@ -41,7 +40,7 @@ def with_topics(outline: Outline, found: Sequence[Owners]) -> list[Owners]:
             own = offerings.get(series.label) or topics[series.table]
             if statement in (None, "equity"):
                 own = _class_in(fact.qualifier, *fact.path, "" if statement else fact.label) or own
-            if fact.path and _DEBT.search(fact.path[-1]) and re.search(r"\d{4}", fact.label):
+            if fact.path and fact.label[-4:].isdigit() and _DEBT.search(fact.path[-1]):
                 own = Owner("instrument", f"{fact.path[-1]} {fact.label}")
             owners = (own,) if own else owners
         told.append(owners)
@@ -53,9 +52,9 @@ def _topic_of(table: Table) -> Owner | None:
     return next((owner for owner, pattern in _PATTERNS.items() if pattern.search(words)), None)
 
 
-@lru_cache(maxsize=4096)
 def _class_in(*texts: str) -> Owner | None:
-    named = _CLASS.search(" ".join(texts))
+    words = " ".join(texts)
+    named = _CLASS.search(words) if "Class" in words or "Series" in words else None
     return Owner("class", named[0]) if named else None
 
 
