@@ -106,7 +106,9 @@ def test_quarterly_has_every_quarter_that_can_be_had(halvern):
 def test_a_period_that_no_filing_has_is_an_empty_column_with_its_reason(halvern):
     income = halvern.statements(periods="FY2020..FY2021")[0]
     assert cells_of(income, "Net sales") == [None, 8_113]
-    assert income.rows[0].cells[0].reason == "No filing prints this statement for fiscal 2020."
+    assert income.rows[0].cells[0].reason == (
+        "No filing prints this statement for fiscal 2020: add the report for the period ending 2020-12-31."
+    )
 
 
 @pytest.mark.parametrize(

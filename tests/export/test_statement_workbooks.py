@@ -62,11 +62,14 @@ def test_a_spreadsheet_works_out_the_stored_results_and_a_changed_input_breaks_i
     assert [cell.value for cell in row_of(broken["Checks"], "All checks")] == ["OK", "BREAK", "OK", "OK"]
 
 
-def test_a_total_keeps_the_filings_rounding_and_a_label_stays_text(library, tmp_path):
+def test_a_total_that_the_filing_rounds_is_typed_and_checked_and_a_label_stays_text(library, tmp_path):
     body = YEARS[2024].replace("3,079", "3,080").replace("Technology and product", "=HYPERLINK(A1)")
     library.add(report(tmp_path, "10-k", body, "December 31, 2024"))
-    income = opened(library.export(library.statements()))["Income statement"]
-    assert row_of(income, "Gross profit")[1].value == "=SUM(D6:D7)+1000000"
+    book = opened(library.export(library.statements()))
+    income = book["Income statement"]
+    assert [cell.value for cell in row_of(income, "Gross profit")] == ["=SUM(C6:C7)", 3_080_000_000]
+    gap = row_of(book["Checks"], "Income statement: Gross profit is as printed")[1].value
+    assert gap.replace("'Income statement'!", "") == "=D6+D7-D8+1000000"
     assert income["A9"].data_type == "s" and income["A9"].value == "=HYPERLINK(A1)"
 
 

@@ -189,6 +189,8 @@ class Wording:
 
 def possessive(books: Books) -> str:
     name = short_name(books)
+    if name.lower().endswith(("'s", "’s")):
+        return name
     return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 

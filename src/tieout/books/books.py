@@ -18,6 +18,7 @@ from tieout.books.wording import Words, plain
 from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.core.statement import STATEMENTS, StatementKind
+from tieout.ledger.bases.forecasts import is_blank
 from tieout.ledger.lines import LINES, PARTS_OF_DEBT
 from tieout.program.bound import Bound
 
@@ -35,7 +36,8 @@ class Books:
         self.facts = {fact.id: fact for ledger in self.ledgers for fact in ledger.facts}
         self.tables = {table.id: table for ledger in self.ledgers for table in ledger.tables}
         self.sentences: dict[str, Sentence] = {s.id: s for ledger in self.ledgers for s in ledger.sentences}
-        self._printed = list(self.facts.values())
+        blanks = {fact.id for ledger in self.ledgers for fact in ledger.facts if is_blank(fact, ledger.profile)}
+        self._printed = [fact for fact in self.facts.values() if fact.id not in blanks]
         self.facts |= {fact.id: fact for facts in self._filling.values() for fact in facts}
 
     @cached_property

@@ -133,15 +133,15 @@ class Item:
 
     def on_one_basis(self, spans: Sequence[Span]) -> dict[Span, Fact] | None:
         """The periods' figures as they stood when they were last comparable."""
-        printings = {span: self.printings(span) for span in spans}
-        for age in sorted({self._age(fact) for facts in printings.values() for fact in facts}):
-            known = {span: [fact for fact in facts if self._age(fact) >= age] for span, facts in printings.items()}
-            if not all(known.values()):
-                break
-            figures = {span: facts[0] for span, facts in known.items()}
-            if not self.recast_among(figures):
+        for age in sorted({self._age(fact) for span in spans for fact in self.printings(span)}):
+            if (figures := self.as_of(age, spans)) and not self.recast_among(figures):
                 return figures
         return None
+
+    def as_of(self, age: int, spans: Sequence[Span]) -> dict[Span, Fact] | None:
+        """The periods' figures as they stood at the document of some age, if they had all been printed by then."""
+        known = {span: [fact for fact in self.printings(span) if self._age(fact) >= age] for span in spans}
+        return {span: facts[0] for span, facts in known.items()} if all(known.values()) else None
 
     @cached_property
     def recasts(self) -> list[Recast]:

@@ -40,6 +40,13 @@ class Printing:
         return frozenset(word for word in plain(_DETAILS.sub(" ", label) or label) if word.isalpha())
 
     @cached_property
+    def names(self) -> Words:
+        """Those in its label, such as an acquired business's. The company's own is none."""
+        words = re.findall(r"(?<= )[A-Z]\w{2,}", _DETAILS.sub(" ", self.row.first.label).strip())
+        own = plain(self.statement.ledger.profile.company or "")
+        return plain(" ".join(words)) - own if self.statement.capitalises_names else frozenset()
+
+    @cached_property
     def headings(self) -> Words:
         return plain(" ".join(self.row.first.path[-2:]))
 
@@ -114,6 +121,14 @@ class _Pair:
         return any(self.new.part == old.part or not (self.new.part and old.part) for old in self._recent)
 
     @property
+    def names_another(self) -> bool:
+        """Whether they are of different things by name, and share no figure that shows a renaming."""
+        names = self.new.names
+        return (
+            bool(names) and all(old.names and names.isdisjoint(old.names) for old in self._recent) and not self.digits
+        )
+
+    @property
     def is_same_line(self) -> bool:
         new, concept = self.new.row.first, self.new.concept
         return any(
@@ -170,7 +185,7 @@ def join_rows(statements: Sequence[PrintedStatement]) -> list[JoinedRow]:
 def _match(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> dict[Printing, JoinedRow]:
     matched: dict[Printing, JoinedRow] = {}
     taken: set[JoinedRow] = set()
-    pairs = list(_candidates(printings, joined))
+    pairs = [pair for pair in _candidates(printings, joined) if not pair.names_another]
     for test in _TESTS:
         pairs = [pair for pair in pairs if pair.new not in matched and pair.known not in taken]
         for pair in sorted(filter(test, pairs), key=lambda pair: pair.closeness, reverse=True):

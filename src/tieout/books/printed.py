@@ -1,18 +1,23 @@
 """The three statements as one filing prints them: rows in order, and a column for each period."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from tieout.books.totals import totals_of
 from tieout.core.ledger import Fact, Ledger
 from tieout.core.period import Calendar, Period, Span
 from tieout.core.statement import STATEMENTS, StatementKind
+from tieout.ledger.bases.forecasts import is_blank
 from tieout.ledger.ties.accounts import accounts_of, grouped
-from tieout.ledger.ties.footing import Sum, sums_of
+from tieout.ledger.ties.footing import Sum
 
 When = Span | Period  # a column's period: in fiscal quarters, or by its dates where it does not keep to them
 _SET_BESIDE = {"pro_forma", "previously_reported", "translated", "guidance", "adjusted"}
+_OF_AVERAGES = re.compile(r"\b(?:average|avg|yield)\b", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(?:\((?:\d|[a-z])\)|\[\d\]|\*+) ?(?:[A-Za-z]+ ){0,3}(?:[Ii]nclud|[Ee]xclud)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +40,13 @@ class PrintedStatement:
     @cached_property
     def sums(self) -> dict[str, Sum]:
         """Its subtotals and totals, by their facts' ids."""
-        return {each.total.id: each for facts in self.tables for each in sums_of(facts, across=False)}
+        return {each.total.id: each for facts in self.tables for each in totals_of(facts)}
+
+    @cached_property
+    def capitalises_names(self) -> bool:
+        """Whether its labels are in sentence case, so that a capital within one marks a name."""
+        words = [word for row in self.rows for word in row.first.label.split()[1:] if len(word) > 3 and word.isalpha()]
+        return _mostly([word.islower() for word in words])
 
 
 def printed_statements(ledger: Ledger, calendar: Calendar) -> list[PrintedStatement]:
@@ -44,6 +55,9 @@ def printed_statements(ledger: Ledger, calendar: Calendar) -> list[PrintedStatem
     for table, facts in accounts_of(ledger):
         if table.statement not in STATEMENTS or table.entity:
             continue
+        if table.statement == "balance_sheet" and any(_OF_AVERAGES.search(fact.column) for fact in facts):
+            continue  # a bank's table of yields has the same rows
+        facts = [f for f in facts if not is_blank(f, ledger.profile) and not any(map(_FOOTNOTE.match, f.path))]
         columns = _columns(facts, table.statement == "balance_sheet", calendar)
         rows = _rows(columns)
         same = [each for each in found if each.kind == table.statement and each.periods.keys() & columns.keys()]
@@ -70,13 +84,17 @@ def _columns(facts: Sequence[Fact], of_balances: bool, calendar: Calendar) -> di
     return {when: each for when, each in chosen.items() if 4 * len(each[1]) >= fullest}
 
 
-def _dated(column: Sequence[Fact], of_balances: bool) -> Iterator[tuple[Period, list[Fact]]]:
+def _dated(column: Sequence[Fact], of_balances: bool) -> list[tuple[Period, list[Fact]]]:
     """A column's facts under its period, the opening and closing cash included. Panels may change the period."""
-    runs = grouped(column, lambda fact: fact.column)
-    for own in runs.values():
+    runs: list[tuple[Period, list[Fact]]] = []
+    for own in grouped(column, lambda fact: fact.column).values():
         periods = Counter(fact.period for fact in own if fact.period and (fact.start is None) == of_balances)
-        if periods:
-            yield periods.most_common(1)[0][0], own
+        period = max(periods, key=periods.__getitem__, default=None)
+        if runs and period in (None, runs[-1][0]) and all("/" in (fact.unit or "") for fact in own):
+            runs[-1][1].extend(own)  # figures per share, under a header that only gives their unit
+        elif period:
+            runs.append((period, own))
+    return runs
 
 
 def _strangeness(column: Sequence[Fact]) -> tuple[bool, ...]:

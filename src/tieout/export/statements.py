@@ -21,9 +21,11 @@ APP = "http://127.0.0.1:8000/#/source/"  # where `tieout serve` listens unless i
 FIRST_COLUMN, HEADER_ROWS = 3, 5
 _SOURCES = {"Row": 60, "Column": 34, "Value": 20, "As printed": 14, "Document": 28, "Page": 7, "Id": 28}
 _VALUE, _PAGE, _ID = 3, 6, 7
+_UNAUDITED = ": unaudited."
 _KEY = (
     "Blue figures are as printed, and each links to its source. Black ones are formulas. Figures are held in full, "
-    "and shown in their unit. A number in a subtotal's formula is the filing's own rounding. An empty cell is not zero."
+    "and shown in their unit. A total that misses its rows by the filing's own rounding is as printed. "
+    "An empty cell is not zero."
 )
 
 
@@ -60,8 +62,10 @@ def statements_workbook(statements: Sequence[FinancialStatement], evidence: Evid
     grids = [_Grid(each, sheet, periods, sources) for each, sheet in zip(statements, sheets, strict=True)]
     for grid in grids:
         grid.write()
-        for note in _notes(grid.statement):
-            notes.add(grid.sheet.title, *note)
+    for notes_of in (_column_notes, _row_notes):  # recasts and breaks come first
+        for grid in grids:
+            for note in notes_of(grid.statement):
+                notes.add(grid.sheet.title, *note)
     _write_checks(checks, periods, [*_identities(grids), *(check for grid in grids for check in grid.checks)])
     return book.content()
 
@@ -103,7 +107,8 @@ class _Grid:
             if cell.value is not None
         }
         self.rows = {cited.id: number for (number, _), cell in self.cells.items() for cited in cell.citations}
-        self.live = {place: parts for place in self.cells if (parts := self._parts(*place))}
+        self.totals = {place: parts for place in self.cells if (parts := self._parts(*place))}
+        self.live = {place: parts for place, parts in self.totals.items() if not self._rounding(*place)}
 
     def write(self) -> None:
         self._write_header()
@@ -159,15 +164,26 @@ class _Grid:
     def _figure(self, place: tuple[int, str], label: str, scale: int) -> Figure:
         cell = self.cells[place]
         quantity = Quantity(_value(cell), cell.unit)
-        if place not in self.live:
-            return Figure(quantity, self._stated(cell, self.sheet) if cell.derived else None, scale)
-        terms = {row: sign * _value(self.cells[row, place[1]]) for row, sign in self.live[place].items()}
-        rounding = quantity.value - sum(terms.values())
+        if place in self.totals:
+            gap = Figure(Quantity(Decimal(0), cell.unit), self._gap(*place), scale)
+            self.checks.append(_Check(f"{self.sheet.title}: {label} is as printed", place[1], gap, Decimal(1)))
+        if place in self.live:
+            return Figure(quantity, self._sum(*place), scale)
+        return Figure(quantity, self._stated(cell, self.sheet) if cell.derived else None, scale)
+
+    def _gap(self, row: int, period: str) -> str:
+        """Between a total's rows and its printed figure, beyond the filing's own rounding."""
         checks = self.sources.sheet  # any other sheet will do, to give references in full
-        gap = f"{self.reference(*place, checks)}-({self._stated(cell, self.sheet)})"
-        name = f"{self.sheet.title}: {label} is as printed"
-        self.checks.append(_Check(name, place[1], Figure(Quantity(Decimal(0), cell.unit), gap, scale), Decimal(1)))
-        return Figure(quantity, self._sum(*place) + (f"{rounding:+f}" if rounding else ""), scale)
+        total = self.reference(row, period, checks)
+        if (row, period) in self.live:
+            return f"{total}-({self._stated(self.cells[row, period], self.sheet)})"
+        parts = self.totals[row, period].items()
+        terms = "".join("+-"[sign < 0] + self.reference(part, period, checks) for part, sign in parts)
+        return f"{terms.removeprefix('+')}-{total}{self._rounding(row, period):+f}"
+
+    def _rounding(self, row: int, period: str) -> Decimal:
+        terms = (sign * _value(self.cells[part, period]) for part, sign in self.totals[row, period].items())
+        return _value(self.cells[row, period]) - sum(terms)
 
     def _stated(self, cell: TableCell, seen_from: Sheet) -> str:
         """Its program, over the Sources sheet."""
@@ -288,16 +304,33 @@ def _write_checks(sheet: Sheet, periods: Sequence[str], checks: Sequence[_Check]
         )
 
 
-def _notes(statement: FinancialStatement) -> Iterator[tuple[str, str, str]]:
-    for column in statement.columns:
+def _column_notes(statement: FinancialStatement) -> Iterator[tuple[str, str, str]]:
+    unaudited = []
+    for place, column in enumerate(statement.columns):
         yield from (("All", column.period, note) for note in column.notes)
+        if any(note.endswith(_UNAUDITED) for row in statement.rows for note in row.cells[place].notes):
+            unaudited.append(column.period)
+    if unaudited:
+        yield "All", ", ".join(unaudited), "Unaudited."
+
+
+def _row_notes(statement: FinancialStatement) -> Iterator[tuple[str, str, str]]:
     for row in statement.rows:
         periods: dict[str, list[str]] = {}
         for column, cell in zip(statement.columns, row.cells, strict=True):
-            lacks = [f"Empty: {cell.reason}"] if cell.reason and column.derived else []
-            for note in (*lacks, *(note for note in cell.notes if not note.startswith("The figures for "))):
+            for note in dict.fromkeys(_cell_notes(cell, column)):
                 periods.setdefault(note, []).append(column.period)
         yield from ((row.label, ", ".join(named), note) for note, named in periods.items())
+
+
+def _cell_notes(cell: TableCell, column: StatementColumn) -> Iterator[str]:
+    """Without what its column's notes and header say."""
+    if cell.reason and column.derived:
+        yield f"Empty: {cell.reason}"
+    said = ("The figures for ", "It is ") if column.recast_in else ("The figures for ",)
+    for note in (note for note in cell.notes if not note.startswith(said) and not note.endswith(_UNAUDITED)):
+        document, _, label = note.partition(" calls it ")
+        yield f"Printed as {label}" if document in column.documents else note
 
 
 def _basis(column: StatementColumn) -> str:

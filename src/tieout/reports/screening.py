@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
 from tieout.books.books import Books
@@ -11,12 +12,14 @@ from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
 from tieout.core.period import Span
+from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.companies import Directory
 from tieout.plan.vetoes import check_divisors
 from tieout.program.bound import Bound, unwrapped
 from tieout.program.constraints import check
 from tieout.program.definitions import find
 from tieout.program.execute import run
+from tieout.program.figures import Style, spell
 from tieout.program.metrics import Binder, Metrics
 from tieout.program.steps import common_scale
 from tieout.reports.periods import Run, calendar_of, column_of, read_periods, spans_of
@@ -33,14 +36,15 @@ def screen(
     symbol, run = _symbol(metric, metrics), _one_period(period)
     least, most = _number(above, "-Infinity"), _number(below, "Infinity")
     index.database.catch_up()
-    blocks = []
+    blocks, scales = [], set[int]()
     for company in Directory(index.database.entries()).companies:
         if company.name and (ledgers := index.lines(entry.digest for entry in _bearing_on(run, company))):
-            block = _block(company, Books(ledgers), metrics, metric, symbol, run)
+            block, scale = _block(company, Books(ledgers), metrics, metric, symbol, run)
             value = block.rows[0].cells[0].value if block.columns else None
             if value is None or least < value < most:
                 blocks.append(block)
-    return MetricTable(tuple(sorted(blocks, key=_order)))
+                scales.add(scale)
+    return MetricTable(tuple(_in_scale(block, max(scales)) for block in sorted(blocks, key=_order)))
 
 
 def _symbol(metric: str, metrics: Metrics) -> str:
@@ -75,19 +79,38 @@ def _bearing_on(run: Run, company: Company) -> Sequence[Entry]:
     return list(near) or company.entries
 
 
-def _block(company: Company, books: Books, metrics: Metrics, metric: str, symbol: str, run: Run) -> TableBlock:
-    """A company whose calendar has no such period has no column."""
+def _block(
+    company: Company, books: Books, metrics: Metrics, metric: str, symbol: str, run: Run
+) -> tuple[TableBlock, int]:
+    """With the scale of its figure. A company whose calendar has no such period has no column."""
     try:
         spans = spans_of([run], books)
     except InputError:
         spans = []
     cells = tuple(_cell(books, metrics, symbol, span) for span in spans)
-    return TableBlock(
+    scale = max(
+        (books.facts[cited.id].scale for cell in cells for cited in cell.citations if cited.id in books.facts),
+        default=0,
+    )
+    block = TableBlock(
         company=company.name or "",
         calendar=calendar_of(books),
         columns=tuple(column_of(span, books) for span in spans),
         rows=(TableRow(metric=metric, measure=metrics.title_of(symbol), cells=cells),),
     )
+    return block, scale
+
+
+def _in_scale(block: TableBlock, scale: int) -> TableBlock:
+    """A column of amounts is read in one scale. Rates and figures per share have none."""
+    [row] = block.rows
+    cells = tuple(
+        replace(cell, text=spell(Quantity(cell.value, cell.unit), Style(scale)))
+        if cell.value is not None and cell.unit in (currency_of(cell.unit), "shares")
+        else cell
+        for cell in row.cells
+    )
+    return replace(block, rows=(replace(row, cells=cells),))
 
 
 def _cell(books: Books, metrics: Metrics, symbol: str, span: Span) -> TableCell:

@@ -64,13 +64,22 @@ def _rows(books: Books, kind: StatementKind, columns: Sequence[Column]) -> Itera
         if isinstance(each, Heading):
             yield StatementRow(label=each.label, level=each.level, total=False, cells=(TableCell(),) * len(columns))
         else:
-            cells = _Cells(books, each, rows, _turn(each.printing, sources[0], rows))
+            total = any(fact.id in each.printing.statement.sums for fact in each.printing.row.figures.values())
+            named = each.printing if total else _naming(each, sources)
+            cells = _Cells(books, each, named, rows, _turn(each.printing, sources[0], rows))
             yield StatementRow(
-                label=each.printing.row.first.label,
+                label=named.row.first.label,
                 level=len(each.path),
-                total=any(fact.id in each.printing.statement.sums for fact in each.printing.row.figures.values()),
+                total=total,
                 cells=tuple(map(cells.under, columns)),
             )
+
+
+def _naming(placed: Placed, sources: Sequence[PrintedStatement]) -> Printing:
+    """The latest printing whose label holds for all the periods: one that names a business may hold for one alone."""
+    printings = [placed.row.by_statement[each] for each in sources if each in placed.row.by_statement]
+    general = (each for each in printings if not each.names and not placed.printing.names <= each.words)
+    return next(general, placed.printing)
 
 
 def _precedence(statement: PrintedStatement, books: Books, kind: StatementKind) -> tuple[int, int]:
@@ -102,8 +111,9 @@ def _fact(row: JoinedRow, part: Part) -> Fact | None:
 class _Cells:
     """Those of one row."""
 
-    def __init__(self, books: Books, placed: Placed, rows: Sequence[JoinedRow], turn: int) -> None:
+    def __init__(self, books: Books, placed: Placed, named: Printing, rows: Sequence[JoinedRow], turn: int) -> None:
         self.books, self.row, self.rows, self.latest = books, placed.row, rows, placed.printing
+        self.named = named
         self.sign = turn * self.row.signs[self.latest]  # that of the printings whose figures are shown unturned
         self.item = Item(placed.row.facts, books.sources)
 
@@ -131,7 +141,7 @@ class _Cells:
         """With the sign of the latest printing, and a note where another document gives another figure."""
         printing = self.row.by_statement[part.statement]
         bound = Bound(fact.id) if self.row.signs[printing] == self.sign else -Bound(fact.id)
-        label = fact.label if printing.words != self.latest.words else None
+        label = fact.label if printing.words != self.named.words else None
         others = {other.text: other for other, _ in self.row.by_period[part.when] if not agree(other, fact)}
         notes = [f"{fact.document} calls it {label}."] if label else []
         notes += [f"It is {other.text} in {other.document}." for other in others.values()]

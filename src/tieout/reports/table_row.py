@@ -1,8 +1,9 @@
 """One metric of one company, across periods. What its words mean is settled once, for the whole row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from statistics import fmean
 
 from tieout.answer import declining
@@ -11,7 +12,7 @@ from tieout.answer.computed import computed
 from tieout.answer.wording import possessive
 from tieout.books.books import Books
 from tieout.books.companies import Company
-from tieout.books.comparing import on_one_basis
+from tieout.books.comparing import break_among, on_one_basis
 from tieout.books.namesakes import own_figure_notes
 from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
@@ -78,9 +79,19 @@ class Row:
             return TableRow(metric=metric, measure=None, cells=(TableCell(reason=reason),) * len(spans))
         reading = self._reading(spans)
         outcomes = {span: self._filled(reading, span) if reading else _Outcome() for span in spans}
+        if reading and reading.operation == "level":
+            outcomes |= dict(self._breaks(outcomes))
         scale = min((common_scale(each.result) for each in outcomes.values() if each.result), default=0)
         cells = tuple(self._cell(outcomes[span], span, reading, scale) for span in spans)
         return TableRow(metric=metric, measure=_title(reading) if reading else None, cells=cells)
+
+    def _breaks(self, outcomes: dict[Span, _Outcome]) -> Iterator[tuple[Span, _Outcome]]:
+        """Each figure that is on another basis than the one before it, with a note that says so."""
+        filled = [(span, each.result.facts) for span, each in sorted(outcomes.items()) if each.result]
+        for (before, earlier), (span, later) in pairwise(filled):
+            if recast := break_among((*earlier.values(), *later.values()), self.books):
+                note = f"Break in the series: {before} and {span} are not on one basis. For {recast.span}, {recast}."
+                yield span, replace(outcomes[span], notes=(note, *outcomes[span].notes))
 
     def _reading(self, spans: Sequence[Span]) -> Candidate | None:
         """The latest reports are always consulted, as a period that lacks the right row tempts with a wrong one."""

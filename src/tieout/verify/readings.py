@@ -371,7 +371,11 @@ def _part_terms(books: Books) -> frozenset[str]:
 
 
 def evaluate(books: Books, bound: Bound | None) -> Value | None:
-    return _run(books, bound.text) if bound else None
+    """None also where its figures are on no one basis."""
+    try:
+        return _run(books, on_one_basis(bound, books).text) if bound else None
+    except ProgramError:
+        return None
 
 
 @lru_cache(maxsize=20_000)

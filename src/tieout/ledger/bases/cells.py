@@ -9,7 +9,7 @@ from tieout.core.fact import Form
 from tieout.core.ledger import Fact, Profile
 from tieout.core.period import Period
 from tieout.core.quantity import currency_of
-from tieout.ledger.bases.forecasts import is_to_come, period_ahead, periods_ahead
+from tieout.ledger.bases.forecasts import is_blank, is_to_come, period_ahead, periods_ahead
 from tieout.ledger.bases.grid import Amount, Grid, Strip
 from tieout.ledger.bases.settled import dated, settled, tagged_ends
 from tieout.ledger.bases.words import BASES, name_of, says, senses_of
@@ -72,7 +72,8 @@ def settled_cells(grid: Grid, profile: Profile, with_minorities: set[str]) -> It
                 named = period_ahead((fact.column, fact.label, *reversed(fact.path), *around), profile)
                 fact = dated(fact, named or (fact.period if is_to_come(fact.period, profile) else None))
                 form = "level" if form == "due" else form
-        yield settled(fact, senses, form)
+        cell = settled(fact, senses, form)
+        yield settled(fact, senses | {"unknown"}, form) if is_blank(cell, profile) else cell
 
 
 def _general_senses(grid: Grid) -> set[str]:

@@ -1,16 +1,17 @@
-"""The period that guidance is for."""
+"""Periods that are still to come, and the one that guidance is for."""
 
 import re
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import lru_cache
 
-from tieout.core.ledger import Profile
+from tieout.core.ledger import Fact, Profile
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Period, Span
 from tieout.ledger.periods import Mention, find_periods
 
 _THE_YEAR = re.compile(r"\b(?:full|this|next|current|coming|for the)[- ](?:fiscal |financial )?year\b(?! end)", re.I)
 _NEXT_QUARTER = re.compile(r"\b(?:next|coming) (?:fiscal )?quarter\b", re.IGNORECASE)
+_OF_RESULTS = re.compile(r"\b(?:quarter|months|weeks) ended\b", re.IGNORECASE)  # a header that no schedule has
 _YEAR_AHEAD = timedelta(365)
 
 
@@ -18,6 +19,13 @@ def is_to_come(period: Period | None, profile: Profile) -> bool:
     """Whether a period ends after the one that the document reports."""
     end = profile.period_end
     return bool(period and end and (period.end - end).days > QUARTER_END_SLACK_DAYS)
+
+
+def is_blank(fact: Fact, profile: Profile) -> bool:
+    """Whether a cell only keeps the place of a period that has not ended. In a schedule or a forecast, it is nil."""
+    if fact.value or fact.origin != "table" or "guidance" in fact.basis:
+        return False
+    return bool(_OF_RESULTS.search(fact.column)) if fact.form == "due" else is_to_come(fact.period, profile)
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
-from tieout.ledger.lines.choose import WITH_MINORITIES, Chosen, choose_rows
+from tieout.ledger.lines.choose import WITH_MINORITIES, Chosen, choose_rows, sole_revenue
 from tieout.ledger.lines.concepts import NO_CONCEPT
 from tieout.ledger.lines.debt import DISPUTED, PARTS_OF_DEBT, Debt, debt_of
 from tieout.ledger.lines.rows import Row, kind_of, rows_of, with_concepts
@@ -93,6 +93,8 @@ def _read_statements(statements: Mapping[Table, Statement], rows: Mapping[Table,
     for table in sorted(statements, key=lambda table: -sum(bool(row.ranks) for row in rows[table])):
         lines = [line for line in LINES.values() if line.statement == statements[table]]
         chosen = choose_rows(rows[table], [line for line in lines if line.name not in PARTS_OF_DEBT])
+        if table.statement == "income" and "revenue" not in chosen and (revenue := sole_revenue(rows[table])):
+            chosen["revenue"] = revenue
         if statements[table] == "balance_sheet" and not debt and (debt := debt_of(rows[table])):
             chosen |= debt.placed()
         for name, found in _facts_of(chosen, lines, rows[table]).items():

@@ -8,6 +8,8 @@ from tieout.ledger.lines.rows import Row
 
 Chosen = dict[str, Row]
 _OVERHEADS = ("selling_general_administrative", "general_administrative", "research_development")
+_REVENUE = re.compile(r"\brevenue\b|\bsale$")
+_COST = re.compile(r"\b(cost|expense)\b")
 WITH_MINORITIES = {"net_income": "net_income_total", "equity": "total_equity"}
 _CONTINUING = {
     "operating_cash_flow": "operating_cash_flow_continuing",
@@ -29,6 +31,14 @@ def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     _settle_minorities(chosen)
     _settle_continuing(chosen, rows)
     return chosen
+
+
+def sole_revenue(rows: Sequence[Row]) -> Row | None:
+    """An income statement's first row, where it is some kind of revenue and only costs follow it."""
+    revenues = [row for row in rows if _REVENUE.search(row.label) and not _COST.search(row.label)]
+    if len(rows) < 2 or revenues != [rows[0]] or "interest" in rows[0].label:
+        return None
+    return rows[0] if _COST.search(" ".join((*rows[1].headings, rows[1].label))) else None
 
 
 def best_row(rows: Sequence[Row], name: str) -> Row | None:

@@ -24,7 +24,7 @@ _CONCEPT = re.compile(
 _SURE_WORDS = re.compile(
     r"\b(debt(?! security| issu| discount)|borrowing|indebtedness|debenture|(note|loan|bond|mortgage)( payable| from)"
     r"|(promissory|convertible|senior) (note|loan)|term loan|commercial paper|line credit|credit facility"
-    r"|secured financing)\b"
+    r"|secured financing|(subordinated|senior) debt|debt security (in issue|issued))\b"
 )
 _WORDS = re.compile(r"\b(debt|borrowing|bond|note|loan|mortgage|revolv\w+|overdraft)\b")
 _COST_OF_DEBT = re.compile(r"(accrued |unamortized )?(interest(?! bearing)|discount|allowance)\b")
