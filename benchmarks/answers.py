@@ -6,13 +6,16 @@ from benchmarks.bench import Bench, Target
 from benchmarks.scorer import score, target
 
 NEEDS = {
-    "us/analyst-blind": "right>=65 wrong<=7 cited ece<=0.1",
-    "us/analyst": "right>=85 wrong<=4 cited>=80 ece ms_each<=400",
+    "blind/questions-blind": "right>=70 wrong<=4 reached>=82 useful>=50 ece<=0.06",
+    "us/analyst-blind": "right>=75 wrong<=4 cited ece",
+    "desk/questions": "right>=80 wrong<=3",
+    "traps/questions": "right>=87 wrong<=0",
+    "us/analyst": "right>=82 wrong<=3 cited>=80 ece ms_each<=400",
     "us/everyday": "right>=97 wrong<=1 cited>=80 ece ms_each<=150",
     "hard/questions": "right>=98 wrong<=0",
-    "other/questions": "right>=82 wrong<=4",
-    "financebench/metrics": "right>=96 wrong<=8",
-    "financebench/questions": "right>=70 wrong<=12 cited ece",
+    "other/questions": "right>=85 wrong<=4",
+    "financebench/metrics": "right>=96 wrong<=0",
+    "financebench/questions": "right>=70 wrong<=5 cited ece",
 }
 # These sets have no unanswerable questions, and their published figures are of systems that never decline.
 NEEDS_NEVER_DECLINING = {

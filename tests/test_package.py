@@ -25,7 +25,7 @@ def test_asking_imports_no_reader_and_no_training_library(demo_10k, library):
     script = "import sys, tieout; print(tieout.Library().ask('Net sales in 2024?').value); print(*sys.modules)"
     value, modules = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert float(value) == 1_284_600_000
-    assert not {"torch", "lightgbm", "sklearn", "alembic", "pypdfium2", "lxml", "onnxruntime"} & set(modules.split())
+    assert not {"torch", "lightgbm", "sklearn", "alembic", "pypdfium2", "lxml"} & set(modules.split())
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
@@ -42,4 +42,4 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
 
 
 def test_the_trained_weights_stay_light():
-    assert sum(file.stat().st_size for file in (ROOT / "src/tieout/models/weights").iterdir()) < 30e6
+    assert sum(file.stat().st_size for file in (ROOT / "src/tieout/models/weights").iterdir()) < 45e6

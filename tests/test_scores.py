@@ -9,6 +9,7 @@ import pytest
 FLOORS = [
     ("ask", "us/everyday.jsonl", "right>=97 wrong<=1 cited>=80"),
     ("ask", "us/analyst.jsonl", "right>=82 wrong<=4"),
+    ("ask", "traps/questions.jsonl", "right>=82 wrong<=0"),
     ("ask", "hard/questions.jsonl", "right>=98 wrong<=0"),
     ("ask", "other/questions.jsonl", "right>=88 wrong<=4"),
     ("ask", "financebench/metrics.jsonl", "right>=96 wrong<=4"),

@@ -24,7 +24,9 @@ def unpacked(bench: Bench) -> Path:
         names = {name for question in asked for name in question["docs"]}
         for original in (each for archive in ARCHIVES for each in archived(bench.data, archive) if each.name in names):
             (folder / "filings" / original.filename).write_bytes(original.content)
-    (file := folder / "questions.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in asked), "utf-8")
+    # Each is asked of its own company's filings, since some of those have no cover to name it.
+    lines = (f"{json.dumps(each | {'documents': each['docs']})}\n" for each in asked)
+    (file := folder / "questions.jsonl").write_text("".join(lines), "utf-8")
     return file
 
 

@@ -7,7 +7,7 @@ with tieout.Library() as library:
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tieout.core.answer import Answer, Citation, Point, Turn
+from tieout.core.answer import Alternative, Answer, Citation, Point, Turn
 from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
@@ -23,6 +23,7 @@ from tieout.core.verdict import Claim, Verdict
 __version__ = "0.1.0"
 __all__ = [
     "Added",
+    "Alternative",
     "Answer",
     "Calendar",
     "Citation",

@@ -214,7 +214,6 @@ def test_a_limit_is_on_what_the_words_say(demo_library, question, value):
         "Cash at November 15, 2024?",
         "Interest coverage for 2024, on adjusted EBIT?",
         "Revenue in 2024 excluding Q4?",
-        "Revenue in 2024 times 10%?",
         "Revenue in 2024 in €?",
     ],
 )

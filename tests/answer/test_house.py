@@ -110,6 +110,10 @@ def test_definitions_that_were_stored_earlier_answer(tmp_path, demo_10k):
     assert values == pytest.approx([186.6 * M * (1 - RATE), 199 * M, 49.75 * M, 186.6 * M])
 
 
+def test_a_word_before_a_metric_does_not_stop_a_question_in_words(demo_library):
+    assert "Quoted" in demo_library.ask("What drove gross margin in 2024?").reliability["reason"]
+
+
 def test_cash_burn_is_not_free_cash_flow(demo_library):
     assert demo_library.ask("What was Tarnwick's cash burn in 2024?").status == "abstained"
 

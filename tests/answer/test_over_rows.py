@@ -90,4 +90,4 @@ def test_a_follow_up_keeps_a_share_or_makes_a_comparison(demo_library, earlier, 
 def test_a_companys_old_name_is_no_part_of_the_subject(demo_library):
     names = "Tarnwick", "Tarnwick (formerly Orvane)", "Orvane (formerly known as Tarnwick)"
     answers = [demo_library.ask(f"What was 2024 revenue for {name}?") for name in names]
-    assert {(answer.value, answer.confidence) for answer in answers} == {(1_284_600_000, answers[0].confidence)}
+    assert [(answer.value, answer.confidence > 0.95) for answer in answers] == [(1_284_600_000, True)] * 3

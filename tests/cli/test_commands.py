@@ -119,3 +119,11 @@ def test_a_filings_text_is_not_terminal_markup(tmp_path):
     shown = tieout("facts", "--in", tmp_path / "odd.csv").stdout
     assert "[red]Fees[/red]" in shown
     assert "\x1b" not in shown
+
+
+def test_a_number_picks_another_reading(demo_10k):
+    done = tieout("ask", "--in", demo_10k, "--json", typed="shares in 2024\n1\n")
+    declined, chosen = records(done)
+    assert (declined["status"], declined["value"]) == ("abstained", None)
+    assert chosen == declined["alternatives"][0]
+    assert chosen["reading"].startswith("Tarnwick Pumps'") and chosen["citations"]

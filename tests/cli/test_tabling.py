@@ -50,4 +50,4 @@ def test_statements_are_shown_printed_as_json_and_saved(library, tmp_path):
     assert [each["statement"] for each in others] == ["balance_sheet", "cash_flow"]
     assert [cell["value"] for cell in income["rows"][0]["cells"]] == ["8764000000", "9320000000"]
     assert tieout("statements", "--quarterly", "-o", tmp_path / "q.xlsx").exit_code == 0
-    assert openpyxl.load_workbook(tmp_path / "q.xlsx")["Income statement"]["E2"].value == "Q4 FY2024"
+    assert openpyxl.load_workbook(tmp_path / "q.xlsx")["Income statement"][2][-1].value == "Q4 FY2024"

@@ -6,23 +6,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.answer import declining
-from tieout.answer.computed import from_candidate
 from tieout.answer.excerpted import excerpted
+from tieout.answer.interpreting import Interpreter
 from tieout.answer.quoted import quoted
 from tieout.answer.routing import chance_of_words
+from tieout.answer.weighing import Evidence, Option, weighed
 from tieout.answer.wording import LONGEST_TEXT
-from tieout.core.answer import Answer, Turn
+from tieout.core.answer import Alternative, Answer, Turn
 from tieout.core.citations import cite_fact
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
-from tieout.core.quantity import Quantity
 from tieout.core.settings import fraction
+from tieout.language.describing import described
 from tieout.plan.index import terms_of
 from tieout.plan.planner import MOST_TURNS, Plan, Planner
 from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.verify.gate import vouch
 
 MIN_CONFIDENCE = 0.6
+MOST_ALTERNATIVES, LEAST_ALTERNATIVE, WORTH_OFFERING = 3, 0.08, 0.25
+QUOTATION = "What the filing says, in its own words"
 BY_RULE = 0.8  # the confidence of an answer that no trained model weighs: a judgement, not a measurement
 _ASKS_IF_USEFUL = re.compile(r"\b(useful|meaningful|relevant|applicable|appropriate)\b", re.I)
 
@@ -30,6 +33,7 @@ _ASKS_IF_USEFUL = re.compile(r"\b(useful|meaningful|relevant|applicable|appropri
 class Asker:
     def __init__(self, corpus: Corpus, metrics: Metrics = BUILT_IN) -> None:
         self.planner = Planner(corpus, metrics)
+        self.interpreter = Interpreter(lambda company: self.planner.index_of(company).books, metrics)
 
     def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
         min_confidence = least_confidence(min_confidence)
@@ -48,16 +52,51 @@ class Asker:
             return declining.declined(reason)
         if _ASKS_IF_USEFUL.search(text) and (reason := declining.inapplicable(plan.companies[0])):
             return vouch(_not_useful(reason, plan), plan, False)
-        answers = [_by_program(plan, in_words), _by_quotation(plan, entries, in_words)]
         is_meaningless = plan.best is not None and bool(plan.best.problem) and min_confidence > 0
         on_a_page = None if is_meaningless or in_words > 0.9 else excerpted(plan, earlier)
         if on_a_page and on_a_page.confidence >= min_confidence:
-            answers = [on_a_page]  # on its own ground it is the more often right, whatever the others claim
-        best = max(filter(None, answers), key=lambda answer: answer.confidence, default=None)
-        if best is None or best.confidence < min_confidence:
-            return declining.unanswered(plan, in_words > 0.5)
-        text = best.text if len(best.text) <= LONGEST_TEXT else f"{best.text[: LONGEST_TEXT - 1]}…"
-        return vouch(replace(best, text=text, confidence=round(best.confidence, 3)), plan, min_confidence > 0)
+            # On its own ground it is the more often right, whatever the others claim.
+            return vouch(_finished(on_a_page, on_a_page.confidence), plan, min_confidence > 0)
+        evidence = self.evidence(plan, [*earlier[-MOST_TURNS:], text], entries, in_words)
+        options, parse = weighed(evidence.options()), evidence.ranking.parse
+        asked = described(parse.query) if parse else None
+        if not options or options[0][1] < min_confidence:
+            offers = _offers(options, WORTH_OFFERING)
+            declined = declining.unanswered(plan, in_words > 0.5, parse.query if parse else None, offers)
+            return replace(declined, reading=asked, alternatives=offers)
+        (option, confidence), *others = options
+        answer = _finished(option.write(confidence), confidence)
+        answer = replace(answer, reading=answer.reading or asked, alternatives=_offers(others, 0))
+        return vouch(answer, plan, min_confidence > 0, is_grounded=option.is_by_query)
+
+    def evidence(self, plan: Plan, turns: Sequence[str], entries: Sequence[Entry], in_words: float) -> Evidence:
+        ranking = self.interpreter.readings(turns, self.planner.directory_of(tuple(entries)))
+        return Evidence(plan, ranking, _by_quotation(plan, entries, max(in_words, ranking.in_words)), in_words)
+
+
+def _finished(answer: Answer, confidence: float) -> Answer:
+    text = answer.text if len(answer.text) <= LONGEST_TEXT else f"{answer.text[: LONGEST_TEXT - 1]}…"
+    return replace(answer, text=text, confidence=round(confidence, 3))
+
+
+def _offers(options: Sequence[tuple[Option, float]], worth: float) -> tuple[Alternative, ...]:
+    """None, unless their chances come to `worth` together."""
+    likely = [pair for pair in options if pair[0].is_worth_offering and pair[1] >= LEAST_ALTERNATIVE][
+        :MOST_ALTERNATIVES
+    ]
+    if sum(chance for _, chance in likely) < worth:
+        return ()
+    return tuple(
+        Alternative(
+            reading=each.reading or QUOTATION,
+            text=each.text,
+            value=each.value,
+            unit=each.unit,
+            program=each.program,
+            citations=each.citations,
+        )
+        for each in (_finished(option.write(chance), chance) for option, chance in likely)
+    )
 
 
 def least_confidence(given: float | None) -> float:
@@ -77,15 +116,7 @@ def _not_useful(reason: str, plan: Plan) -> Answer:
 def _by_quotation(plan: Plan, entries: Sequence[Entry], in_words: float) -> Answer | None:
     """Where a question only names a figure, a sentence on the plain line does not stand for a qualified one."""
     answer, question, linker = quoted(plan, entries, in_words), plan.question, plan.companies[0].linker
-    if answer and question.content <= question.line_names | linker.qualifiers:
+    if answer and in_words < 0.5 and question.content <= question.line_names | linker.qualifiers:
         said = linker.explain(terms_of(answer.text))
         return answer if linker.qualifiers - question.line_names <= said.keys() else None
     return answer
-
-
-def _by_program(plan: Plan, in_words: float) -> Answer | None:
-    if plan.best is None or plan.best.result is None:
-        return None
-    is_figure = isinstance(plan.best.result.value, Quantity)
-    trust = min(1, 2 * (1 - in_words)) if is_figure else 1
-    return from_candidate(plan.best.candidate, plan.best.result, plan.confidence * trust)

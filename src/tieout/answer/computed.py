@@ -62,8 +62,9 @@ def from_candidate(candidate: Candidate, result: Result, confidence: float) -> A
     notes, metric = list(candidate.bound.notes), candidate.measure.metric
     if metric and (candidate.operation, candidate.measure.kind) == ("level", "name"):
         notes += own_figure_notes(metric, candidate.spans[-1], result, books[0])
-    answer = computed(result, books, Wording(candidate, result).text(), confidence, notes)
-    return replace(answer, series=tuple(points(candidate, result)))
+    wording = Wording(candidate, result)
+    answer = computed(result, books, wording.text(), confidence, notes)
+    return replace(answer, series=tuple(points(candidate, result)), reading=wording.reading())
 
 
 def _value(value: Value) -> tuple[Decimal | Literal["yes", "no"] | None, str | None]:

@@ -15,12 +15,12 @@ from tieout.answer.routing import Request, asks_how_much, chance_of_words, is_ge
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import ProgramError
 from tieout.core.verdict import Verdict
+from tieout.language.periods import find_whens
 from tieout.plan.llm.chat import Chat, Meter
 from tieout.plan.llm.doubts import doubts
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.planner import DeclinedError, Exchange, RefusedError, Reply
 from tieout.plan.llm.programs import Program, program_of
-from tieout.plan.periods import find_whens
 from tieout.plan.planner import MOST_TURNS, Planner
 from tieout.plan.question import Question
 from tieout.plan.scope import scoped

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from tieout.answer.wording import Wording, possessive, short_name
 from tieout.books.companies import Company
-from tieout.core.answer import Answer
+from tieout.core.answer import Alternative, Answer
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
+from tieout.language.query import Query
 from tieout.ledger.lines import LINES
 from tieout.ledger.money import currency_named
 from tieout.plan.measures import Measures
@@ -20,6 +21,7 @@ _CURRENCIES = {"pounds": "GBP", "sterling": "GBP", "euros": "EUR"}
 _OF_LENDERS = frozenset({"deposits", "net_interest_income"})
 _OF_TRADERS = frozenset({"cost_of_revenue", "operating_income", "inventory", "current_liabilities"})
 _CHOOSE = "choose one with --in, or give each its company with `tieout set DOCUMENT --company NAME`"
+_LOOKS_AHEAD = re.compile(r"\b(?:guid|outlook|due\b|matur)", re.IGNORECASE)
 MOST_NAMED = 8
 MOST_NEAREST = 3
 LEAST_RECALL = 0.4
@@ -90,21 +92,24 @@ def inapplicable(measures: Measures) -> str | None:
     )
 
 
-def unanswered(plan: Plan, wants_words: bool) -> Answer:
-    nearest = () if wants_words else tuple(_nearest(plan))
-    if plan.best and plan.best.problem:
+def unanswered(plan: Plan, wants_words: bool, query: Query | None = None, offers: Sequence[Alternative] = ()) -> Answer:
+    texts = [each.text for each in offers if each.program] or ([] if wants_words else _nearest(plan))
+    nearest = [f"Nearest figure, not the answer: {text}" for text in texts]
+    # Guidance, and what falls due, are stated before their period: no later filing is needed for them.
+    looks_ahead = query and any(_LOOKS_AHEAD.search(str(each)) for each in query.operands)
+    if plan.best and plan.best.problem and not wants_words:
         return declined(
             f"{plan.best.candidate.measure.title[:200].capitalize()} cannot be worked out as asked. {plan.best.problem}"
         )
     for measures in plan.companies:
-        if reason := _missing_filing(measures) or inapplicable(measures):
+        if reason := (not looks_ahead and _missing_filing(measures)) or inapplicable(measures):
             return declined(reason, nearest)
     measures = plan.companies[0]
     whose = f"{possessive(measures.books)} filings do" if measures.books.company else "The document does"
     missed = plan.question.words(plan.best.candidate.missed[:6]) if plan.best and not wants_words else ""
-    if not wants_words and (reason := _missing_line(measures)):
+    if not (wants_words or looks_ahead) and (reason := _missing_line(measures)):
         return declined(f"{whose} not state {reason}.", nearest)
-    detail = f' No figure fits the words "{missed}".' if missed else ""
+    detail = f' No figure fits the words "{missed}".' if missed and not offers else ""
     return declined(f"{whose} not clearly state this.{detail} `tieout search` shows what comes closest.", nearest)
 
 
@@ -152,14 +157,14 @@ def _missing_line(measures: Measures) -> str | None:
     return f"{metrics.title_of(name)} for {span}{needs}"
 
 
-def _nearest(plan: Plan) -> Iterator[str]:
+def _nearest(plan: Plan) -> list[str]:
     texts = (
         Wording(trial.candidate, trial.result).text()
         for trial in plan.trials[:20]
         if trial.result and trial.candidate.operation == "level" and trial.candidate.measure.kind in ("name", "row")
         if trial.candidate.measure.matches[0].recall > LEAST_RECALL
     )
-    yield from (f"Nearest figure, not the answer: {text}" for text in list(dict.fromkeys(texts))[:MOST_NEAREST])
+    return list(dict.fromkeys(texts))[:MOST_NEAREST]
 
 
 def _names(companies: Sequence[Company]) -> str:

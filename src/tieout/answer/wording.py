@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tieout.books.books import Books
 from tieout.core.period import Span
@@ -31,11 +31,11 @@ class Wording:
         self.candidate, self.result = candidate, result
         self.books = candidate.linker.index.books
         self.question = candidate.question
-        title = candidate.measure.title
-        self.title = title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE]}…"
-        # A row may be named for a place or a product alone, which is no subject for a sentence.
-        is_bare = candidate.measure.kind == "row" and not terms_of(self.title) & VOCABULARY - PLACES
-        self.subject = f"{possessive(self.books)} {f'figure for {self.title}' if is_bare else _in_sentence(self.title)}"
+        self.title = clipped_title(candidate.measure.title)
+        self.speller = Speller(result, self.question.style, self.question.text)
+        self.spelled, self._difference = self.speller.spelled, self.speller.difference
+        is_row = candidate.measure.kind == "row"
+        self.subject = f"{possessive(self.books)} {as_subject(self.title) if is_row else in_sentence(self.title)}"
 
     def text(self) -> str:
         match self.result.value:
@@ -50,14 +50,14 @@ class Wording:
                 when = self._when() if self.candidate.operation == "breakdown" else ""
                 return f"{subject}{when}: {self._listed(entries)}."
 
-    def spelled(self, quantity: Quantity) -> str:
-        style = self.question.style
-        scale = common_scale(self.result) if style.scale is None else style.scale
-        if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6:
-            scale = 6
-        elif style.scale is None and abs(quantity.value) * 10 < 10**scale:
-            scale = 0
-        return spell(quantity, replace(style, scale=scale))
+    def reading(self) -> str:
+        candidate, spans = self.candidate, self.candidate.spans
+        if len(candidate.linkers) > 1:
+            whose = " and ".join(short_name(linker.index.books) for linker in candidate.linkers)
+            return f"The {in_sentence(self.title)} of {whose}{self._when()}"
+        when = f" from {self._period(spans[0])} to {self._period(spans[-1])}" if spans[1:] else self._when()
+        operation = candidate.operation.replace("_", " ")
+        return f"{self.subject}{when}{'' if operation == 'level' else f' ({operation})'}"
 
     def _figure(self, quantity: Quantity) -> str:
         candidate, shown = self.candidate, self.spelled(quantity)
@@ -94,7 +94,7 @@ class Wording:
 
     def _between_companies(self, quantity: Quantity, size: str) -> str:
         owners = [
-            f"{possessive(linker.index.books)} {_in_sentence(side.title)} for {span}"
+            f"{possessive(linker.index.books)} {in_sentence(side.title)} for {span}"
             for linker, side, span in zip(
                 self.candidate.linkers, self.candidate.measure.sides, self.candidate.spans, strict=True
             )
@@ -115,14 +115,14 @@ class Wording:
         )
         basis = next((f"{kind} in " for kind in ("growth", "change") if f"by_{kind}" in candidate.traits), "")
         if candidate.operation == "which":
-            return f"{', '.join(labels) or 'None of them'}, going by the {basis}{_in_sentence(self.title)}{period}."
+            return f"{', '.join(labels) or 'None of them'}, going by the {basis}{in_sentence(self.title)}{period}."
         entries = self.result.labelled
         if candidate.operation.endswith("_side"):
             return f"{' and '.join(labels)}{period}: {self._listed(entries)}."
         shown = f", at {self.spelled(entries[labels[0]])}" if labels[0] in entries else ""
         extreme = "highest" if self.result.program.startswith("largest") else "lowest"
         winners = " and ".join(labels)
-        return f"{winners[:1].upper()}{winners[1:]} had the {extreme} {basis}{_in_sentence(self.title)}{period}{shown}."
+        return f"{winners[:1].upper()}{winners[1:]} had the {extreme} {basis}{in_sentence(self.title)}{period}{shown}."
 
     def _grounds(self) -> str:
         candidate = self.candidate
@@ -130,13 +130,13 @@ class Wording:
         periods = [self._period(span) for span in candidate.spans]
         match candidate.operation:
             case "direction" if len(periods) > 2:
-                return f"That is going by {_in_sentence(self.title)} in each period from {periods[0]} to {periods[-1]}."
+                return f"That is going by {in_sentence(self.title)} in each period from {periods[0]} to {periods[-1]}."
             case "direction":
                 later, earlier = sides[::-1] if "reversed" in candidate.traits else sides
                 return f"{self.subject} was {later} for {periods[-1]}, against {earlier} for {periods[0]}."
             case "exceeds" | "peer_exceeds":
                 owners = [possessive(linker.index.books) for linker in candidate.linkers]
-                first, second = (_in_sentence(side.title) for side in candidate.measure.sides)
+                first, second = (in_sentence(side.title) for side in candidate.measure.sides)
                 return (
                     f"{owners[0]} {first} for {periods[0]} was {sides[0]}, against {owners[-1]} {second} of {sides[1]}."
                 )
@@ -161,13 +161,6 @@ class Wording:
     def _listed(self, entries: Mapping[str, Quantity]) -> str:
         return "; ".join(f"{label}, {self.spelled(quantity)}" for label, quantity in entries.items())
 
-    def _difference(self, quantity: Quantity) -> str:
-        if quantity.unit != "percent":
-            return self.spelled(quantity)
-        if re.search(r"\bbps?\b|basis points", self.question.text, re.I):
-            return f"{spell(Quantity(quantity.value * 100), Style(decimals=0))} basis points"
-        return f"{self.spelled(quantity).removesuffix('%')} percentage points"
-
     def _when(self) -> str:
         facts = self.result.facts.values()
         if all(fact.end is None for fact in facts) or "fixed" in self.candidate.measure.traits:
@@ -177,14 +170,46 @@ class Wording:
         )
 
     def _period(self, span: Span) -> str:
+        return self.speller.period(span, self.books)
+
+
+@dataclass(frozen=True, slots=True)
+class Speller:
+    """The figures and periods of one result, as its question wants them written."""
+
+    result: Result
+    style: Style
+    question: str
+
+    def spelled(self, quantity: Quantity) -> str:
+        style = self.style
+        scale = common_scale(self.result) if style.scale is None else style.scale
+        if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6:
+            scale = 6
+        elif style.scale is None and abs(quantity.value) * 10 < 10**scale:
+            scale = 0
+        return spell(quantity, replace(style, scale=scale))
+
+    def difference(self, quantity: Quantity) -> str:
+        if quantity.unit != "percent":
+            return self.spelled(quantity)
+        if re.search(r"\bbps?\b|basis points", self.question, re.I):
+            return f"{spell(Quantity(quantity.value * 100), Style(decimals=0))} basis points"
+        return f"{self.spelled(quantity).removesuffix('%')} percentage points"
+
+    def period(self, span: Span, books: Books) -> str:
         """Balances go by their printed date, and flows by their fiscal name."""
         facts = [fact for fact in self.result.facts.values() if fact.end]
         if any(fact.start for fact in facts):
-            own = self.books.span_of(facts[0])
+            own = books.span_of(facts[0])
             return str(own if own and len(facts) == 1 else span)
-        nearest = self.books.calendar.nearest_quarter_end
+        nearest = books.calendar.nearest_quarter_end
         days = [fact.end for fact in facts if fact.end and (len(facts) == 1 or nearest(fact.end).last == span.last)]
         return f"{days[0]:%B} {days[0].day}, {days[0].year}" if days else str(span)
+
+
+def clipped_title(title: str) -> str:
+    return title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE]}…"
 
 
 def possessive(books: Books) -> str:
@@ -198,7 +223,12 @@ def short_name(books: Books) -> str:
     return everyday_name(books.company) if books.company else "The document"
 
 
-def _in_sentence(title: str) -> str:
+def as_subject(title: str) -> str:
+    """A row may be named for a place or a product alone, which is no subject for a sentence."""
+    return in_sentence(title) if terms_of(title) & VOCABULARY - PLACES else f"figure for {title}"
+
+
+def in_sentence(title: str) -> str:
     """A row's label without its capital, unless it is a name."""
     first, _, rest = title.partition(" ")
     if title.isupper() and " " in title and "." not in first:

@@ -11,7 +11,7 @@ import typer
 from tieout.cli.batch import run_batch
 from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, complain, notify, progress_bar, show, show_json, show_table
-from tieout.core.answer import Answer, Citation, PlannerChoice, Turn
+from tieout.core.answer import Alternative, Answer, Citation, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.export.records import to_record
 
@@ -81,45 +81,70 @@ def show_answer(answer: Answer, as_json: bool = False) -> Answer:
     show(answer.text if answer.status == "answered" else f"No answer. {answer.text}", "bold")
     for line in answer.steps:
         show(f"  {line}")
-    if cells := [citation for citation in answer.citations if citation.kind == "cell"]:
-        show()
-        rows = ((cell.text, cell.document, cell.page, cell.row, cell.column) for cell in cells)
-        show_table(("Figure", "Document", "Page", "Row", "Column"), rows, numeric=["Figure", "Page"], indent=2)
-    for place in dict.fromkeys(_quoted(citation, answer) for citation in answer.citations if citation.kind != "cell"):
-        show(f"  {place}", "dim")
-    for note in answer.notes:
+    _show_sources(answer.citations, bool(answer.program) or answer.planner == "llm")
+    for note in (note for note in answer.notes if not any(each.text in note for each in answer.alternatives)):
         show(f"  Note: {note}" if answer.status == "answered" else f"  {note}", "yellow")
+    if answer.reading:
+        show(f"  Read as: {answer.reading}", "dim")
     if answer.status == "answered":
         show(f"  Confidence {min(answer.confidence, 0.99):.0%}", "dim")
         badge, score, reason = (answer.reliability[key] for key in ("badge", "score", "reason"))
         show(f"  Reliability {badge} ({score:.2f}). {reason}", str(badge))
     if answer.planner == "llm" or answer.tokens:
         show(f"  Planner: {answer.planner}. LLM tokens: {answer.tokens:,}.", "dim")
+    if answer.alternatives:
+        show("  Other readings, which are not the answer:", "yellow")
+    for number, alternative in enumerate(answer.alternatives, 1):
+        show(f"    {number}. {alternative.text}")
     return answer
 
 
-def _quoted(citation: Citation, answer: Answer) -> str:
+def _show_sources(citations: Sequence[Citation], with_words: bool) -> None:
+    """`with_words` is for an answer that does not itself quote its sentences."""
+    if cells := [citation for citation in citations if citation.kind == "cell"]:
+        show()
+        rows = ((cell.text, cell.document, cell.page, cell.row, cell.column) for cell in cells)
+        show_table(("Figure", "Document", "Page", "Row", "Column"), rows, numeric=["Figure", "Page"], indent=2)
+    for place in dict.fromkeys(_quoted(citation, with_words) for citation in citations if citation.kind != "cell"):
+        show(f"  {place}", "dim")
+
+
+def _quoted(citation: Citation, with_words: bool) -> str:
     place = f"{citation.document}, page {citation.page}" if citation.page else citation.document
     if citation.kind == "feed":
         return f"{', '.join(filter(None, (place, citation.row, citation.column)))}: {citation.text}"
-    return f'{place}: "{citation.text}"' if answer.program or answer.planner == "llm" else f"Quoted from {place}"
+    return f'{place}: "{citation.text}"' if with_words else f"Quoted from {place}"
 
 
 def _converse(library: "Library", names: Sequence[str] | None, planner: PlannerChoice | None, as_json: bool) -> None:
     history: list[Turn] = []
+    offered: dict[str, Alternative] = {}
     for question in _typed():
         try:
-            answer = library.ask(question, names, history=history, planner=planner)
-            history.append(Turn(question, show_answer(answer, as_json).text))
+            if chosen := offered.get(question.rstrip(".")):
+                _show_chosen(chosen, as_json)
+                history[-1] = Turn(chosen.reading if chosen.program else history[-1].question, chosen.text)
+            else:
+                answer = show_answer(library.ask(question, names, history=history, planner=planner), as_json)
+                history.append(Turn(question, answer.text))
+                offered = {str(number): each for number, each in enumerate(answer.alternatives, 1)}
         except InputError as error:
             complain(str(error))
         if not as_json:
             show()
 
 
+def _show_chosen(alternative: Alternative, as_json: bool) -> None:
+    if as_json:
+        show_json([to_record(alternative)])
+    else:
+        show(alternative.text, "bold")
+        _show_sources(alternative.citations, bool(alternative.program))
+
+
 def _typed() -> Iterator[str]:
     if sys.stdin.isatty():
-        notify("Ask a question; follow-ups work. Type exit to leave.", "dim")
+        notify("Ask a question; follow-ups work, and a number picks another reading. Type exit to leave.", "dim")
     while True:
         if sys.stdin.isatty():
             print("> ", end="", file=sys.stderr, flush=True)

@@ -31,7 +31,9 @@ def statements(
         if output:
             library.export(found, output)
     for kind in (kind for kind in STATEMENTS if all(each.statement != kind for each in found)):
-        notify(f"No {STATEMENTS[kind].lower()} was found in the filings of {found[0].company}.", "yellow")
+        notify(
+            f"No {STATEMENTS[kind].lower()} was found in the filings of {str(found[0].company).rstrip('.')}.", "yellow"
+        )
     if output:
         figures = sum(cell.value is not None for each in found for row in each.rows for cell in row.cells)
         notify(f"Wrote {output}, with {figures:,} figures.")

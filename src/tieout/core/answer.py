@@ -41,6 +41,18 @@ class Point:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Alternative:
+    """Another reading of a question, with what it would give. It is never the answer."""
+
+    reading: str
+    text: str
+    value: Decimal | Literal["yes", "no"] | None
+    unit: str | None
+    program: str | None
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     """The reply to a question. `text` leads with the answer, or says why there is none and what would help."""
 
@@ -58,6 +70,8 @@ class Answer:
     planner: Literal["local", "llm"] = "local"  # which one made it
     tokens: int = 0  # sent to and received from LLMs for this question, whichever planner made the answer
     unverified: bool = False  # it is an LLM's general knowledge, which no source bears out
+    reading: str | None = None  # how the question was read: the figure, whose, on what basis, for when
+    alternatives: tuple[Alternative, ...] = ()  # at most three, the likeliest first
 
     def __str__(self) -> str:
         return self.text

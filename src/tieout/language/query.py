@@ -35,6 +35,15 @@ class Query:
             if isinstance(part, Query):
                 yield from part.walk()
 
+    def replacing(self, old: "Query", new: "Query | str | None") -> "Query":
+        """With one of its parts changed. With None, the part goes."""
+
+        def put(part: Query | str) -> Query | str | None:
+            return new if part == old else part.replacing(old, new) if isinstance(part, Query) else part
+
+        settings = tuple((key, changed) for key, value in self.settings if (changed := put(value)))
+        return Query(self.name, tuple(filter(None, map(put, self.arguments))), settings)
+
     def __str__(self) -> str:
         parts = list(map(_written, self.arguments))
         for key in dict.fromkeys(key for key, _ in self.settings):

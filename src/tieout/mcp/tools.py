@@ -114,7 +114,8 @@ class Tools:
         It knows figures in statements, notes and prose, standard ratios, growth, derived quarters, comparisons between
         companies, and what a filing says about why. `value` is in base units; `text` is ready to quote. Pass on the
         `notes`. A `status` of "abstained" is no error: `text` says what would help, and a figure in its notes is not
-        the answer. Where `unverified` is true, no source bears the answer out.
+        the answer. `reading` says how the question was read, and `alternatives` are other readings for the user to
+        choose from. Where `unverified` is true, no source bears the answer out.
         """
         return self._library.ask(question, self._known(documents), history=history or ())
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from tieout.language.periods import When
 from tieout.ledger.clues import Clue
 from tieout.models.words import STOP_WORDS
 from tieout.plan.lexicon import PLACES
 from tieout.plan.operations import CHANGE_CUES
-from tieout.plan.periods import When
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token
 

@@ -11,11 +11,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from tieout.language.periods import find_whens
 from tieout.models import WEIGHTS
 from tieout.models.vectors import Vectors
 from tieout.models.words import stem, words
 from tieout.plan.outline import outline_of
-from tieout.plan.periods import find_whens
 
 Intent = Literal["numerical", "comparison", "trend", "lookup", "summary"]
 INTENTS: tuple[Intent, ...] = get_args(Intent)

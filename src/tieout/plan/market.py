@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tieout.books.valuation import MEASURES, OF_THE_DAY, ON_FILINGS
+from tieout.language.periods import When, find_whens
 from tieout.plan.assets import WORDING, Assets, Named, blanked
-from tieout.plan.periods import When, find_whens
 
 MOST_ASSETS = 8
 _KINDS = ("day", "now", "news", "stock", "rise", "fall", "move")

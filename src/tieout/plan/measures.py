@@ -1,7 +1,6 @@
 """What a question may be measuring: a row, a number in a sentence, a line or a metric, for any period."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -9,20 +8,17 @@ from functools import cache, cached_property, partial
 from tieout.books.item import Item
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
+from tieout.language.periods import When, covers
 from tieout.ledger.lines import LINES
 from tieout.plan.index import Target, Terms, terms_of
 from tieout.plan.link import LIGHT, Linker, Match
-from tieout.plan.periods import When, covers
 from tieout.plan.segments import segment_line
 from tieout.program.bound import Bound
 from tieout.program.metrics import Binder, Binding, Metric
+from tieout.resolve.measure import MAY_BE_NEGATIVE
 
 MOST_SEGMENTS = 3
 _ON = ("use", "on", "with", "over", "(", ",")
-_MAY_BE_NEGATIVE = re.compile(
-    r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total(?! (?:operating )?(?:cost|expense))|change|gain|equity",
-    re.I,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +66,7 @@ class Measure:
     def unsigned(self) -> "Measure":
         """A cost that is printed in brackets, as the positive amount that people mean."""
         series = self.series
-        if not series or any(f.value > 0 for f in series.facts) or _MAY_BE_NEGATIVE.search(series.title):
+        if not series or any(f.value > 0 for f in series.facts) or MAY_BE_NEGATIVE.search(series.title):
             return self
         return self.through("abs({})")
 

@@ -1,6 +1,5 @@
 """What may be done with a measure over time: read it, compare it, sum it, or choose among its periods."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -20,11 +19,6 @@ _OF_WORTH = "improve improved improving better best worse worst worsen worsened 
 _BY_SIZE = ("direction", "threshold", "largest_period", "smallest_period", "largest_value", "smallest_value")
 _PERIOD_WORDS = ("year", "quarter", "period", "prior", "previous", "last")
 CHANGE_CUES = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus", "since")
-
-
-def labelled(entries: dict[str, Bound], function: str = "") -> Bound:
-    keys = (json.dumps(label, ensure_ascii=False).replace("{", "{{").replace("}", "}}") for label in entries)
-    return Bound.of(f"{function}({{{{{', '.join(f'{key}: {{}}' for key in keys)}}}}})", *entries.values())
 
 
 def growth_of(measure: Measure, span: Span) -> Bound | None:
@@ -73,7 +67,7 @@ class Operations:
         entries = {title: bound for title, bound in bounds.items() if bound}
         kind = "largest" if self.cued("largest") else "smallest"
         if len(entries) == 2:
-            yield self._candidate(f"{kind}_side", labelled(entries, kind), [last], [kind, *CHANGE_CUES], {})
+            yield self._candidate(f"{kind}_side", Bound.labelled(entries, kind), [last], [kind, *CHANGE_CUES], {})
 
     def _levels(self) -> Iterator[Candidate]:
         for span in self.timing.spans:
@@ -132,7 +126,7 @@ class Operations:
         bounds = {str(span): bound for span in spans if (bound := self.measure.bind(span))}
         if len(bounds) == len(spans):
             if "how many of" not in self.question.text.lower():
-                yield self._candidate("series", labelled(bounds), spans, ["trend"], {})
+                yield self._candidate("series", Bound.labelled(bounds), spans, ["trend"], {})
             yield from self._among_periods(bounds, spans)
 
     def _whole(self, spans: Sequence[Span]) -> Iterator[Candidate]:
@@ -155,7 +149,7 @@ class Operations:
             )
         for kind in (kind for kind in ("largest", "smallest") if self.cued(kind)):
             if self.question.says("which", "when", "year", "quarter"):
-                yield self._candidate(f"{kind}_period", labelled(sizes, kind), spans, [kind, "rise", "fall"], {})
+                yield self._candidate(f"{kind}_period", Bound.labelled(sizes, kind), spans, [kind, "rise", "fall"], {})
             extreme = Bound.call("max" if kind == "largest" else "min", list(sizes.values()))
             yield self._candidate(f"{kind}_value", extreme, spans, [kind], {})
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from tieout.core.period import Span
+from tieout.language.periods import When
 from tieout.plan.candidate import Candidate
 from tieout.plan.limits import is_negated
 from tieout.plan.measures import Measure, Measures, merged
-from tieout.plan.operations import CHANGE_CUES, growth_of, labelled
-from tieout.plan.periods import When
+from tieout.plan.operations import CHANGE_CUES, growth_of
 from tieout.plan.question import Question
 from tieout.plan.timing import timings
 from tieout.plan.tokens import ASKING
@@ -85,12 +85,14 @@ def _comparisons(question: Question, values: dict[str, Bound], basis: str) -> di
         is_choice = question.says("which", "who", "whose", "or") or not question.says("than", *ASKING, "less")
         if question.cued(kind) and is_choice:
             function = kind if not is_of_falls else "smallest" if kind == "largest" else "largest"
-            return {f"{kind}_peer": labelled(values, function)}
+            return {f"{kind}_peer": Bound.labelled(values, function)}
     asks_for_gap = not others and (
         question.says("than", "difference", "gap", "differ", "exceed", "exceeded", "spread")
         or question.cued("money", "points", "count", "minus")
     )
-    programs = {"peer_gap": Bound.of("{} - {}", first, second)} if asks_for_gap else {"peer_series": labelled(values)}
+    programs = (
+        {"peer_gap": Bound.of("{} - {}", first, second)} if asks_for_gap else {"peer_series": Bound.labelled(values)}
+    )
     if not others and (question.cued("multiple", "share") or question.says("multiple")):
         programs["peer_multiple"] = Bound.of("{} / {}", first, second)
     if not others and question.cued("percent") and question.cued("rise", "fall"):

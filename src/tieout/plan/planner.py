@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import exp
 
+import numpy as np
+
 from tieout.books.books import Books
 from tieout.books.companies import Company
 from tieout.core.ledger import Corpus, Entry
@@ -34,6 +36,7 @@ class Plan:
     best: Trial | None = None
     confidence: float = 0
     trials: Sequence[Trial] = ()  # best first
+    chances: Sequence[float] = ()  # of each trial
 
 
 class Planner:
@@ -76,8 +79,9 @@ class Planner:
         scores = shipped_ranker().scores(rows)
         best, margins = vote(outcomes_of(trials), scores)
         odds = exp(logit(margins["share"]) + load_trees(CALIBRATOR).scores([rows[best] | margins])[0])
-        ranked = [trials[number] for number in (-scores).argsort(kind="stable")]
-        return Plan(question, companies, trials[best], odds / (1 + odds), ranked)
+        order, weights = (-scores).argsort(kind="stable"), np.exp(scores.astype(float))
+        chances = (weights[order] / (1 + weights.sum())).tolist()
+        return Plan(question, companies, trials[best], odds / (1 + odds), [trials[each] for each in order], chances)
 
     def _meant(self, question: Question, entries: Sequence[Entry]) -> Collection[int]:
         """The places of the words that name what a turn was about."""

@@ -9,16 +9,15 @@ from itertools import chain, takewhile
 
 from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
+from tieout.language.numbers import style_of
+from tieout.language.periods import When, complete
 from tieout.models.words import STOP_WORDS
 from tieout.plan.companies import Directory
 from tieout.plan.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
-from tieout.plan.periods import When, complete
 from tieout.plan.tokens import ASKING, Token, parts, tokens_of
 from tieout.program.figures import Style
 
 _AUXILIARIES = frozenset("is are was were did do does has have had will would should".split())
-_SCALES = {"thousand": 3, "million": 6, "billion": 9}
-_PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
 # These cues are the words of a row's name as often as they are instructions.
 _ALSO_CONTENT = frozenset({"gain", "contract", "spread", "reduct", "mix", "margin", "ratio", "intens"})
 _NOT_CUES = frozenset(
@@ -173,11 +172,7 @@ class Question:
 
     @cached_property
     def style(self) -> Style:
-        scale = re.search(r"\bin (?:\S+ ){0,2}?(thousand|million|billion)s\b", self.text, re.I | re.ASCII)
-        places = re.search(r"\b(\w+)[ -](?:decimals?|dp)\b|nearest (tenth|hundredth|whole)", self.text, re.I)
-        word = (places[1] or places[2]).lower() if places else ""
-        decimals = int(word) if word.isdecimal() and len(word) == 1 else _PLACES.get(word)
-        return Style(_SCALES[scale[1].lower()] if scale else None, decimals)
+        return style_of(self.text)
 
     @property
     def lists_several(self) -> bool:

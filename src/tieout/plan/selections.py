@@ -13,7 +13,7 @@ from tieout.plan.groups import Group, groups_of
 from tieout.plan.limits import limit_of, move_of
 from tieout.plan.lists import lists_of
 from tieout.plan.measures import Measures
-from tieout.plan.operations import CHANGE_CUES, labelled, pairs
+from tieout.plan.operations import CHANGE_CUES, pairs
 from tieout.plan.question import Question
 from tieout.plan.timing import Timing, timings
 from tieout.program.bound import Bound
@@ -91,7 +91,7 @@ class _Selector:
         if is_rest or (question.cued("sum") and traits.get("size_fits", 0) > 0):
             yield self._make("total_of_rest", Bound.call("sum", list(now.values())), [last], "level")
         if question.cued("breakdown") and not question.cued("largest", "smallest", "count", *CHANGE_CUES):
-            yield self._make("breakdown", labelled(now), [last], "level")
+            yield self._make("breakdown", Bound.labelled(now), [last], "level")
         is_of_moves = question.cued("growth") or question.words(question.places_of("rise", "fall")).lower() in _MOVES
         if not is_of_moves or "change" in self.group.measure.title.lower():
             yield from self._extremes(now, [last], "level")
@@ -158,7 +158,7 @@ class _Selector:
             if self.question.cued(kind) and len(values) > 1 and not self.question.cued("count"):
                 # The largest fall is the smallest change.
                 function = "smallest" if basis != "level" and self.question.cued("fall") else kind
-                yield self._make(f"{kind}_row", labelled(values, function), spans, basis)
+                yield self._make(f"{kind}_row", Bound.labelled(values, function), spans, basis)
                 if basis == "level":
                     value = Bound.call("max" if kind == "largest" else "min", list(values.values()))
                     yield self._make(f"{kind}_value", value, spans, basis)
@@ -170,7 +170,7 @@ class _Selector:
     def _select(self, truths: dict[str, Bound], spans: Sequence[Span], basis: str, *also: int) -> Candidate:
         if self.question.cued("count"):
             return self._make("count", Bound.call("count", list(truths.values())), spans, basis, *also)
-        return self._make("which", labelled(truths, "which"), spans, basis, *also)
+        return self._make("which", Bound.labelled(truths, "which"), spans, basis, *also)
 
     def _make(self, operation: str, bound: Bound, spans: Sequence[Span], basis: str, *also: int) -> Candidate:
         cues = [kind for kind in _CUES if basis != "level" or kind != "growth"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tieout.core.period import Period, Span
+from tieout.language.periods import When
 from tieout.plan.measures import Measure, Measures
-from tieout.plan.periods import When
 
 _FISCAL = re.compile(r"(?:FYE?|YE) ?'?\d|[1-4]Q|Q[1-4]", re.I)
 

@@ -12,8 +12,8 @@ from tieout.plan.groups import HOME, NOT_AT_HOME
 from tieout.plan.index import terms_of
 from tieout.plan.lexicon import HEADS
 from tieout.plan.limits import limit_of
+from tieout.program.constraints import check_divisors
 from tieout.program.execute import Result
-from tieout.program.metrics import Metric
 
 _COMPARING = ("change", "growth", "multiple", "direction", "growth_threshold")
 _ADJUSTING = ("adjusted", "core", "organic", "underlying", "comparable", "forma", "adj", "constant", "neutral")
@@ -57,16 +57,6 @@ def check_meaning(candidate: Candidate, result: Result) -> None:
             f'No figure fits the words "{question.words(places)}": '
             f'leave out "{question.words(places[:1])}", or save what you mean with `tieout define`.'
         )
-
-
-def check_divisors(metric: Metric | None, result: Result) -> None:
-    if metric and not metric.any_divisor:
-        divisions = (
-            node for node in ast.walk(result.tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
-        )
-        divisors = (result.values.get(node.right) for node in divisions)
-        if any(isinstance(divisor, Quantity) and divisor.value < 0 for divisor in divisors):
-            raise ProgramError("Its divisor is negative, so the ratio has no meaning: ask for the two figures instead.")
 
 
 def _ignores_an_adjustment(candidate: Candidate) -> bool:

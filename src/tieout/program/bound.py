@@ -1,7 +1,8 @@
 """A formula that is bound to facts, with the notes that go with it."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -21,6 +22,11 @@ class Bound:
     @classmethod
     def call(cls, function: str, parts: Sequence["Bound"]) -> "Bound":
         return cls.of(f"{function}({', '.join(['{}'] * len(parts))})", *parts)
+
+    @classmethod
+    def labelled(cls, entries: Mapping[str, "Bound"], function: str = "") -> "Bound":
+        keys = (json.dumps(label, ensure_ascii=False).replace("{", "{{").replace("}", "}}") for label in entries)
+        return cls.of(f"{function}({{{{{', '.join(f'{key}: {{}}' for key in keys)}}}}})", *entries.values())
 
     def named(self, title: str) -> "Bound":
         """The name shows in the steps. A single fact needs none."""

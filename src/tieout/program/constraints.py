@@ -8,12 +8,23 @@ from tieout.core.period import DAYS_IN_QUARTER
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
 from tieout.program.execute import Result
+from tieout.program.metrics import Metric
 
 
 def check(result: Result) -> None:
     """Raise ProgramError, with the reason, where a result cannot be true to the accounts."""
     for problem in (*_unequal_periods(result), *_impossible_quarters(result), *_counted_twice(result)):
         raise ProgramError(problem)
+
+
+def check_divisors(metric: Metric | None, result: Result) -> None:
+    if metric and not metric.any_divisor:
+        divisions = (
+            node for node in ast.walk(result.tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+        )
+        divisors = (result.values.get(node.right) for node in divisions)
+        if any(isinstance(divisor, Quantity) and divisor.value < 0 for divisor in divisors):
+            raise ProgramError("Its divisor is negative, so the ratio has no meaning: ask for the two figures instead.")
 
 
 def _unequal_periods(result: Result) -> Iterator[str]:

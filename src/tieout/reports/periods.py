@@ -11,7 +11,7 @@ from tieout.books.item import Item
 from tieout.core.errors import InputError
 from tieout.core.metric_table import TableColumn
 from tieout.core.period import Period, Span, month_end
-from tieout.plan.periods import When, complete, find_whens
+from tieout.language.periods import When, complete, find_whens
 
 MOST_PERIODS = 40
 USUAL_YEARS = 3

@@ -14,9 +14,8 @@ from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRo
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
 from tieout.plan.companies import Directory
-from tieout.plan.vetoes import check_divisors
 from tieout.program.bound import Bound, unwrapped
-from tieout.program.constraints import check
+from tieout.program.constraints import check, check_divisors
 from tieout.program.definitions import find
 from tieout.program.execute import run
 from tieout.program.figures import Style, spell

@@ -1,13 +1,22 @@
 """What a query's leaf wants, and what in the books it may be."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tieout.books.item import Item
 from tieout.core.period import Span
+from tieout.program.bound import Bound
 from tieout.program.metrics import Binding
 
 Move = Literal["change", "growth"]
+MAY_BE_NEGATIVE = re.compile(
+    r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total(?! (?:operating )?(?:cost|expense))|change|gain|equity",
+    re.IGNORECASE,
+)
+_MAY_BE_A_DEFICIT = re.compile(
+    r"earnings|\bnet\b(?! of)|total|equity|comprehensive|status|capital|adjust", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +28,6 @@ class Wanted:
     bases: tuple[str, ...] = ()
     without: str = ""  # words that the figure must not be
     move: Move | None = None  # where the query takes the figure's move, which a filing may print
-    when: str = ""  # the period as it was asked, which may name a year in which something falls due
     text: str = ""  # the whole question, whose other words hint at the unit: "how many", "what percentage"
 
 
@@ -33,6 +41,15 @@ class Measure:
     name: str | None = None  # of the line, metric or house definition
     is_move: bool = False  # its figure is itself the change or growth that was wanted
     ends: tuple[Binding, Binding] | None = None  # the low and the high end of a range, whose midpoint `bind` gives
+
+    def unsigned(self) -> "Measure":
+        """A cost that is printed in brackets, as the positive amount that people mean."""
+        item = self.item
+        if not item or self.is_move or any(fact.value > 0 for fact in item.facts):
+            return self
+        if (MAY_BE_NEGATIVE if item.facts[0].start else _MAY_BE_A_DEFICIT).search(item.title):
+            return self
+        return replace(self, bind=lambda span: (bound := self.bind(span)) and Bound.of("abs({})", bound))
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,9 @@ from itertools import combinations, permutations
 
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
+from tieout.language.periods import find_whens
 from tieout.models.words import terms
 from tieout.plan.link import LIGHT
-from tieout.plan.periods import find_whens
 from tieout.program.execute import CONSTANTS
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding, spelled

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from tieout.language.periods import find_whens
 from tieout.models.words import stem, terms
-from tieout.plan.periods import find_whens
 from tieout.plan.question import Question
 from tieout.verify.entailment import CONTRADICTED, contradiction
 from tieout.verify.findings import Finding

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from tieout.core.period import Span
+from tieout.language.periods import find_whens
 from tieout.plan.index import Target, terms_of
 from tieout.plan.link import LIGHT
-from tieout.plan.periods import find_whens
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, coverage
 from tieout.verify.lookup import NEAR_MISS, is_clear

@@ -10,8 +10,8 @@ from math import log
 from tieout.core.answer import Answer
 from tieout.core.quantity import Quantity
 from tieout.core.settings import fraction
+from tieout.language.periods import find_whens
 from tieout.models.words import stem, terms
-from tieout.plan.periods import find_whens
 from tieout.plan.planner import Plan
 from tieout.program.metrics import METRICS
 from tieout.verify.fhri import UNDATED, Components, certainty, scenario_of
@@ -25,10 +25,13 @@ LEAST_CHANCE = 1e-6  # keeps a logarithm finite
 _SETTLED = re.compile(rf"{any_of('rise', 'fall', 'negation')}|\b\d\d? (?:of the \d+ )?(?:rows|periods|months)\b", re.I)
 
 
-def vouch(answer: Answer, plan: Plan, may_withhold: bool = True) -> Answer:
-    """The answer with its reliability, or a refusal in its place."""
+def vouch(answer: Answer, plan: Plan, may_withhold: bool = True, *, is_grounded: bool = False) -> Answer:
+    """The answer with its reliability, or a refusal in its place.
+
+    An answer `is_grounded` where its text is only its figures, under their printed labels.
+    """
     question = plan.question
-    grounding = _groundedness(answer, plan)
+    grounding = 1 if is_grounded else _groundedness(answer, plan)
     is_computed = answer.program is not None
     components = Components(
         grounding=grounding,

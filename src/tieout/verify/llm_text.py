@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from tieout.core.answer import Citation
 from tieout.core.verdict import Claim, Verdict
+from tieout.language.periods import find_whens
 from tieout.ledger.sentences import split_sentences
 from tieout.models.words import STOP_WORDS
 from tieout.plan.llm.evidence import Evidence, addresses_a_model
-from tieout.plan.periods import find_whens
 from tieout.verify import llm_amounts
 from tieout.verify.judge import Passage, coverage, telling_words, unmatched
 from tieout.verify.passages import check

@@ -12,9 +12,9 @@ from tieout.core.ledger import Entry
 from tieout.core.period import Calendar
 from tieout.core.quantity import currency_of
 from tieout.core.verdict import Claim, Diagnosis, Status
+from tieout.language.periods import When, find_whens
 from tieout.plan.assets import Assets, Named
 from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, is_live, may_be_market, request_of, talk_of
-from tieout.plan.periods import When, find_whens
 from tieout.plan.planner import Planner
 from tieout.sources.market import NO_KEY, Market
 from tieout.verify.figures import Figure

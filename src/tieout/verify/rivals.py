@@ -1,9 +1,9 @@
 """Tell apart two readings that both fit a clause's words fairly well."""
 
 from tieout.core.ledger import Fact
+from tieout.language.periods import find_whens
 from tieout.plan.index import terms_of
 from tieout.plan.link import LIGHT
-from tieout.plan.periods import find_whens
 from tieout.verify.findings import Finding
 from tieout.verify.readings import Reading, Subject
 from tieout.verify.statements import statements_of

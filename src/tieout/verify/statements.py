@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from tieout.language.periods import find_whens
 from tieout.ledger.sentences import split_sentences
-from tieout.plan.periods import find_whens
 from tieout.verify.figures import PRINTED_SCALES, Figure, find_figures
 from tieout.verify.markup import plain
 from tieout.verify.wording import MOVE, any_of, direction_of, pattern

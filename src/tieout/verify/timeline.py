@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from tieout.books.books import Books
 from tieout.core.period import Span
-from tieout.plan.periods import When, find_whens
+from tieout.language.periods import When, find_whens
 from tieout.verify.statements import Clause, Statement
 from tieout.verify.wording import any_of, pattern
 

@@ -86,6 +86,18 @@ export function AnswerCard({ exchange, number }: { exchange: Exchange; number: n
           <Sources citations={citations} />
         </section>
       )}
+      {answer.alternatives.length > 0 && (
+        <section>
+          <h3>Other readings, which are not the answer</h3>
+          {answer.alternatives.map((other) => (
+            <details key={other.text} className="closest">
+              <summary>{other.reading}</summary>
+              <p>{other.text}</p>
+              <Sources citations={other.citations} />
+            </details>
+          ))}
+        </section>
+      )}
       {!isAnswered && <Closest exchange={exchange} />}
       {isAnswered && (
         <footer>

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from tieout.core.period import Span
+from tieout.language.periods import find_whens
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import terms
 from tieout.plan.intent import without_periods
-from tieout.plan.periods import find_whens
 from tieout.plan.quotes.topics import Topic, topic_of
 from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in, says
 from tieout.search.synonyms import Concept, concepts

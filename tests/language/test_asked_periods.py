@@ -1,7 +1,7 @@
 import pytest
 
 from tieout.core.period import Calendar, Span
-from tieout.plan.periods import complete, find_whens
+from tieout.language.periods import complete, find_whens
 
 LATEST = Span.of(2025, 3, 0)  # June 2025, for a year that ends in September
 

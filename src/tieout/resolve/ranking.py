@@ -1,0 +1,142 @@
+"""Run the programs of every parse, and pool the chances of those that agree."""
+
+import ast
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from tieout.books.books import Books
+from tieout.books.comparing import on_one_basis
+from tieout.core.errors import ProgramError
+from tieout.core.period import QUARTER_END_SLACK_DAYS
+from tieout.language.periods import find_whens
+from tieout.language.query import Parse
+from tieout.program.bound import unwrapped
+from tieout.program.constraints import check, check_divisors
+from tieout.program.execute import Result, run
+from tieout.program.metrics import METRICS
+from tieout.program.syntax import numbers_in
+from tieout.program.units import NUMBER
+from tieout.resolve.programs import IN_WORDS, Program, programs_of
+from tieout.resolve.resolver import is_same_figure
+from tieout.resolve.scope import Scope, UnresolvedError
+
+MOST_PARSES, LEAST_PARSE = 4, 0.06  # the least is a share of the best one's chance
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A program that ran, with the chance of its result over all the parses."""
+
+    parse: Parse
+    program: Program
+    result: Result
+    probability: float
+
+    @property
+    def books(self) -> list[Books]:
+        return list(dict.fromkeys(each for figure in self.program.figures for each in figure.sources))
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    readings: Sequence[Reading]  # the likeliest first
+    parse: Parse | None  # the likeliest
+    parsed: float  # the chance of all the parses that were tried
+    in_words: float  # the chance that the question wants no figure
+    problem: str  # why the likeliest parse has no result, if it has none
+
+
+def rank(parses: Sequence[Parse], scope: Scope) -> Ranking:
+    in_words, problems, readings = 0.0, [], list[Reading]()
+    tried = [each for each in parses[:MOST_PARSES] if each.probability > LEAST_PARSE * parses[0].probability]
+    for number, parse in enumerate(tried):
+        query = (parse := _whole(parse)).query
+        if query.name != "ask" or any(node.name in IN_WORDS for node in query.walk()):
+            in_words += parse.probability
+            continue
+        try:
+            for reading in _readings(parse, scope):
+                _pool(reading, readings)
+        except (UnresolvedError, ProgramError) as error:
+            problems += [str(error)] * (not number)
+    return Ranking(
+        sorted(readings, key=lambda each: -each.probability),
+        next(iter(parses), None),
+        sum(each.probability for each in tried),
+        in_words,
+        "".join(problems),
+    )
+
+
+def _whole(parse: Parse) -> Parse:
+    """Words that it drops, though they say something of the figure, go back into its leaf if it has only one."""
+    leaves = [node for node in parse.query.walk() if node.name == "x"]
+    if len(leaves) != 1 or not parse.dropped or leaves[0].operands:
+        return parse
+    leaf = replace(leaves[0], arguments=(" ".join(parse.dropped), *leaves[0].arguments))
+    return replace(parse, query=parse.query.replacing(leaves[0], leaf))
+
+
+def _readings(parse: Parse, scope: Scope) -> Iterator[Reading]:
+    """Raises ProgramError where the program that was plainly asked for has no meaningful result."""
+    for program in programs_of(parse.query, scope):
+        try:
+            program, result = _run(program)
+        except ProgramError:
+            if program.probability > 0.5:
+                raise
+            continue
+        if result.facts and _is_on_the_day(result, scope.within(parse.query), program):
+            yield Reading(parse, program, result, parse.probability * program.probability)
+
+
+def _run(program: Program) -> tuple[Program, Result]:
+    everyone = [each for figure in program.figures for each in figure.sources]
+    bound = reduce(on_one_basis, dict.fromkeys(everyone), program.bound)
+    text = unwrapped(bound.text)
+    result = run(text, ChainMap(*(books.facts for books in everyone)), numbers_in(text))
+    check(result)
+    _check_shares(result)
+    check_divisors(METRICS.get(program.figures[0].measure.name or ""), result)
+    return replace(program, bound=bound), result
+
+
+def _check_shares(result: Result) -> None:
+    for node in ast.walk(result.tree):
+        match node:
+            case ast.Call(ast.Name("percent"), [ast.BinOp(part, ast.Div(), whole)]):
+                units = {getattr(result.values.get(each), "unit", None) for each in (part, whole)}
+                if len(units - {None, NUMBER}) > 1:
+                    raise ProgramError("A part and its whole must be in one unit.")
+
+
+def _is_on_the_day(result: Result, scope: Scope, program: Program) -> bool:
+    """A day between two quarters' ends is not the nearer of them."""
+    books = program.figures[0].books
+    days = [day for _, _, when in find_whens(scope.when) if books and (day := when.day(books.calendar))]
+    ends = [fact.end for fact in result.facts.values() if fact.end]
+    return not (days and ends) or any(abs((end - day).days) <= QUARTER_END_SLACK_DAYS for end in ends for day in days)
+
+
+def _pool(reading: Reading, readings: list[Reading]) -> None:
+    """Of two that agree, the one that is worked out from levels has more digits than a printed move."""
+    for place, known in enumerate(readings):
+        if is_same_result(known.result, reading.result):
+            best = max(
+                known,
+                reading,
+                key=lambda each: each.probability * (1 if each.program.figures[0].measure.is_move else 20),
+            )
+            readings[place] = replace(best, probability=min(1, known.probability + reading.probability))
+            return
+    readings.append(reading)
+
+
+def is_same_result(first: Result, second: Result) -> bool:
+    if not isinstance(first.value, Mapping) or not isinstance(second.value, Mapping):
+        return is_same_figure(first, second)
+    return sorted(abs(each.value) for each in first.value.values()) == sorted(
+        abs(e.value) for e in second.value.values()
+    )

@@ -1,0 +1,121 @@
+"""Labelled queries, with their names, periods and figures swapped so that the parser learns where they stand."""
+
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+from tieout.language.actions import Draft, Step, steps_of
+from tieout.language.grammar import read_query
+from tieout.language.query import Query
+from tieout.language.text import Word, last_turn, words_of
+
+# How often a span of each role gives way to another example's.
+SWAPPED = {"co": 0.7, "at": 0.4, "of": 0.4, "x": 0.3}
+MARKED, LOWER_CASE, MISTYPED = 0.75, 0.12, 0.08
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    words: list[Word]
+    query: Query
+    places: dict[str, range]  # of each span
+
+    @property
+    def steps(self) -> list[Step]:
+        return list(steps_of(self.query, self.places))
+
+    @property
+    def parents(self) -> list[int]:
+        """The operation that is open before each step."""
+        drafts = [Draft()]
+        for step in self.steps[:-1]:
+            drafts.append(drafts[-1].after(step, self.words))
+        return [draft.parent for draft in drafts]
+
+    @property
+    def telling(self) -> list[bool]:
+        copied = {place for span in self.places.values() for place in span}
+        return [place in copied for place in range(len(self.words))]
+
+
+def read_examples(files: Sequence[Path]) -> list[Example]:
+    records = (json.loads(line) for file in files for line in file.read_text("utf-8").splitlines())
+    return list(filter(None, (example_of(record["text"], record["query"]) for record in records)))
+
+
+def example_of(text: str, written: str) -> Example | None:
+    """None where a span begins or ends inside a number."""
+    words, query, places = words_of(text), read_query(written, text), {}
+    for span in sorted(dict(roles(query)), key=len, reverse=True):
+        wanted = [word.text for word in words_of(span)]
+        found = [
+            range(n, n + len(wanted)) for n in range(len(words)) if [w.text for w in words[n:][: len(wanted)]] == wanted
+        ]
+        if not found:
+            return None
+        taken = {place for each in places.values() for place in each}
+        places[span] = max(
+            found, key=lambda each: (taken.isdisjoint(each), last_turn(words[: each.start]), -each.start)
+        )
+    return Example(words, query, places)
+
+
+def roles(query: Query) -> Iterator[tuple[str, str]]:
+    """Each span, with the setting or the operation that holds it."""
+    for node in query.walk():
+        yield from ((span, node.name) for span in node.spans())
+        yield from ((value, key) for key, value in node.settings if isinstance(value, str))
+
+
+class Variety:
+    def __init__(self, examples: Sequence[Example], seed: int) -> None:
+        self.random = random.Random(seed)
+        self.pools: dict[object, list[list[Word]]] = defaultdict(list)
+        for example in examples:
+            for span, kind in _swappable(example):
+                self.pools[kind].append(example.words[example.places[span].start : example.places[span].stop])
+
+    def of(self, example: Example) -> Example:
+        chance, words, places = self.random.random, list(example.words), dict(example.places)
+        for span, kind in _swappable(example):
+            if chance() < SWAPPED[kind[0]]:
+                old, (first, *rest) = places[span], self.random.choice(self.pools[kind])
+                words[old.start : old.stop] = [replace(first, is_joined=words[old.start].is_joined), *rest]
+                more = 1 + len(rest) - len(old)
+                moved = {
+                    key: range(each.start + more, each.stop + more)
+                    for key, each in places.items()
+                    if each.start >= old.stop
+                }
+                places |= moved | {span: range(old.start, old.stop + more)}
+        for span, role in roles(example.query):
+            if role == "co" and chance() < MARKED:
+                for place in places[span]:
+                    words[place] = replace(words[place], is_company=True)
+        if chance() < LOWER_CASE:
+            words = [replace(word, text=word.text.lower()) for word in words]
+        if chance() < MISTYPED and len(text := words[place := self.random.randrange(len(words))].text) > 4:
+            cut = self.random.randrange(1, len(text) - 1)
+            words[place] = replace(words[place], text=text[:cut] + text[cut + 1] + text[cut] + text[cut + 2 :])
+        return Example(words, example.query, places)
+
+
+def _swappable(example: Example) -> Iterator[tuple[str, tuple[str, bool]]]:
+    """The spans that stand alone, each with its kind. A period with a year gives way only to another such."""
+    places = sorted(example.places.values(), key=lambda each: each.start)
+    if any(first.stop > second.start for first, second in pairwise(places)):
+        return
+    nodes = [node for node in example.query.walk() if node.name == "x"]
+    whole = {span for node in nodes if len(node.arguments) == 1 for span in node.spans()}
+    is_plain = all(node.name in ("ask", "x") for node in example.query.walk())
+    named = list(roles(example.query))
+    for span, role in dict(named).items():
+        is_alone = sum(other == role for _, other in named) == 1 and not last_turn(example.words)
+        # A verb, or an adjective before a noun, cannot stand where a noun phrase does.
+        is_noun = span in whole and len(example.places[span]) > 1
+        if role in ("co", "of") or (role == "at" and is_alone and is_plain) or (role == "x" and is_noun):
+            yield span, (role, role == "at" and any(map(str.isdigit, span)))

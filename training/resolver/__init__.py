@@ -1,0 +1,1 @@
+"""Trains the resolver of leaves."""

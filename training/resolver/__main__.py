@@ -1,0 +1,157 @@
+"""Trains the resolver, its glossary and its habits: `python -m training.resolver DATA`."""
+
+import argparse
+import json
+import random
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import lightgbm
+import numpy as np
+from scipy import sparse
+
+from tieout.books.books import Books
+from tieout.models.trees import Trees, as_matrix
+from tieout.program.metrics import BUILT_IN
+from tieout.resolve.catalog import Catalog, spellings
+from tieout.resolve.habits import HABITS, SIZE, cues_of
+from tieout.resolve.likeness import GLOSSARY, Glossary
+from tieout.resolve.resolver import COMPARED, MODEL, Resolver, compared
+from tieout.resolve.timing import timing_of
+from training import trees
+from training.resolver.examples import Leaf, Ledgers, companies, leaves_of
+from training.resolver.habits import fit_habits, softmax_gradient
+
+FOLDS = 4
+FEWEST_COMPANIES = 2  # on which a word must have meant a term, so that no company's own names are learnt
+WITHHELD = 0.12  # of the leaves are also shown without their right figures, as near misses whose answer is nothing
+BESIDE_HABITS = "trust", "is_name", "looseness", "reading", "label_most_unsaid", "column_unsaid", "owner_unsaid"
+Usage = list[tuple[set[str], set[str]]]  # of one company: the terms asked and those printed, less the shared ones
+
+
+class Group(NamedTuple):
+    """One leaf's candidates."""
+
+    names: list[str]  # of the matrix's columns
+    matrix: np.ndarray
+    cues: sparse.csr_matrix
+    right: np.ndarray
+    fold: int
+
+
+def usage_of(leaves: Sequence[Leaf]) -> Usage:
+    pairs = []
+    for leaf in (leaf for leaf in leaves if leaf.fact):
+        fact, wanted = leaf.fact, leaf.wanted
+        asked = set(spellings(" ".join((wanted.what, *wanted.owners, *wanted.bases))))
+        printed = set(spellings(" ".join((fact.label[:80], fact.qualifier, *fact.path[-1:]))))
+        pairs.append(({term for term in asked - printed if term.isalpha() or "&" in term}, printed - asked))
+    return pairs
+
+
+def glossary_of(usages: Sequence[Usage]) -> Glossary:
+    """A printed term glosses an asked one by how much more often it stands opposite that one than opposite others."""
+    meetings, asked, printed, owners = defaultdict(float), defaultdict(float), defaultdict(float), defaultdict(set)
+    for company, usage in enumerate(usages):
+        for own, theirs in usage:
+            for term in own:
+                asked[term] += 1
+                for other in theirs:
+                    meetings[term, other] += 1
+                    owners[term, other].add(company)
+            for other in theirs:
+                printed[other] += 1
+    total, glossary = sum(map(len, usages)), defaultdict(dict)
+    for (term, other), count in sorted(meetings.items()):
+        share = count / (asked[term] + 1.5) - 2 * printed[other] / total
+        if len(owners[term, other]) >= FEWEST_COMPANIES and share > 0.12 and other.isalpha():
+            glossary[term][other] = round(min(0.88, 0.45 + 0.7 * share), 2)
+    return glossary
+
+
+def groups_of(books: Books, leaves: Sequence[Leaf], glossary: Glossary, fold: int) -> Iterator[Group]:
+    resolver, chance = Resolver(Catalog(books, BUILT_IN), glossary), random.Random(0)
+    for leaf in leaves:
+        timing = timing_of(leaf.when, books)
+        asked, candidates = resolver.candidates(leaf.wanted, timing) if timing else (None, [])
+        if candidates:
+            rows = [asked.features(each) | {"habit": 0} for each in candidates]
+            names, cues = (
+                sorted({name for row in rows for name in row}),
+                _sparse([cues_of(asked, e) for e in candidates]),
+            )
+            matrix, right = as_matrix(rows, names), np.array([leaf.is_met_by(each.result) for each in candidates])
+            yield Group(names, matrix, cues, right, fold)
+            if right.any() and not right.all() and chance.random() < WITHHELD:
+                yield Group(names, _without_trace(matrix[~right], names), cues[~right], right[~right], fold)
+
+
+def _sparse(rows: Sequence[dict[int, float]]) -> sparse.csr_matrix:
+    sizes, places = [size for row in rows for size in row.values()], [place for row in rows for place in row]
+    return sparse.csr_matrix((sizes, places, np.cumsum([0, *map(len, rows)])), (len(rows), SIZE), np.float32)
+
+
+def _without_trace(matrix: np.ndarray, names: list[str]) -> np.ndarray:
+    """As if the books never had the rows that were taken out."""
+    best = matrix[:, names.index("promise")].max()
+    matrix[:, names.index("best_promise")] = best
+    matrix[:, names.index("promise_behind")] = best - matrix[:, names.index("promise")]
+    return matrix
+
+
+def fit(groups: Sequence[Group], rounds: int) -> tuple[Trees, np.ndarray]:
+    """The trees and the habits. The trees see each company's habit scores as fitted on the others."""
+    names, sizes = sorted({name for each in groups for name in each.names}), [len(each.right) for each in groups]
+    columns, starts = {name: place for place, name in enumerate(names)}, np.cumsum([0, *sizes])
+    matrix = np.zeros((starts[-1], len(names)), np.float32)
+    for each, start in zip(groups, starts, strict=False):
+        matrix[start : start + len(each.right), [columns[name] for name in each.names]] = each.matrix
+    cues, right = sparse.vstack([each.cues for each in groups]), np.concatenate([each.right for each in groups])
+    group, folds = np.repeat(np.arange(len(groups)), sizes), np.repeat([each.fold for each in groups], sizes)
+    plain, habits = matrix[:, [columns[name] for name in (*COMPARED, *BESIDE_HABITS)]], []
+    for own in (folds == fold for fold in range(FOLDS)):
+        habits.append(fit_habits(cues[~own], plain[~own], right[~own], group[~own]))
+        matrix[own, columns["habit"]] = cues[own] @ habits[-1]
+
+    def objective(scores: np.ndarray, _data: object) -> tuple[np.ndarray, np.ndarray]:
+        _, gradient, chances = softmax_gradient(scores, right, group)
+        return gradient, np.maximum(chances * (1 - chances), 1e-4)
+
+    settings = {"learning_rate": 0.09, "num_leaves": 48, "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 3}
+    settings |= {"feature_fraction": 0.35, "lambda_l2": 8, "max_bin": 63, "max_delta_step": 2, "seed": 0, "verbose": -1}
+    data = lightgbm.Dataset(np.vstack([compared(block, names) for block in np.split(matrix, starts[1:-1])]))
+    booster = lightgbm.train(settings | {"objective": objective}, data, rounds)
+    return trees.export(booster, [*names, *(f"{name}_behind_best" for name in COMPARED)]), np.mean(habits, axis=0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
+    parser.add_argument("--rounds", type=int, default=400)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        labelled = []
+        for ledgers, records in companies(Ledgers(options.data, options.cache or Path(scratch))):
+            books = Books(ledgers)
+            labelled.append((ledgers, [leaf for record in records for leaf in leaves_of(record, books)]))
+    usages = [usage_of(leaves) for _, leaves in labelled]
+    # A company's leaves are described with a glossary that it had no part in, as a new company's will be.
+    glossaries = [glossary_of([each for n, each in enumerate(usages) if n % FOLDS != fold]) for fold in range(FOLDS)]
+    groups = [
+        group
+        for number, (ledgers, leaves) in enumerate(labelled)
+        for group in groups_of(Books(ledgers), leaves, glossaries[number % FOLDS], number % FOLDS)
+    ]
+    print(f"{sum(len(each) for _, each in labelled):,} leaves of {len(labelled)} companies, in {len(groups):,} groups")
+    model, habits = fit(groups, options.rounds)
+    trees.save(model, MODEL)
+    np.savez_compressed(HABITS, weights=habits.astype(np.float16))
+    GLOSSARY.write_text(json.dumps(glossary_of(usages), separators=(",", ":")) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,129 @@
+"""Leaves of labelled questions, each with the figures that are right for it."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from tieout.books.books import Books
+from tieout.core.ledger import Fact, Ledger
+from tieout.core.quantity import Quantity
+from tieout.language.grammar import read_query
+from tieout.language.query import Query
+from tieout.language.text import TURN
+from tieout.ledger.build import build_ledger
+from tieout.program.execute import Result
+from tieout.read import read
+from tieout.resolve.leaves import MOVES, wanted_by
+from tieout.resolve.measure import Wanted
+from tieout.store.derive import Original, unpack
+from training.corpus import QUESTIONS, Record, archived, company_of, without_tags
+
+QUERIES = Path(__file__).parent.parent / "queries"
+RUN_TOGETHER = 10  # percent of leaves have their owner and basis among their own words, as a parse may leave them
+ARCHIVES = "tagged", "small", "reports", "releases"
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    wanted: Wanted
+    when: str
+    values: tuple[Decimal, ...]  # the sizes that are right; none where the filings lack it
+    slack: Decimal = Decimal(0)
+    fact: Fact | None = None  # that the writer chose
+
+    def is_met_by(self, result: Result) -> bool:
+        if self.fact and self.fact.id in result.facts and len(result.facts) <= 1 + (self.fact.form in ("low", "high")):
+            return True
+        if not isinstance(found := result.value, Quantity) or (self.fact and found.unit != self.fact.unit):
+            return False
+        size = abs(found.value)
+        own = [fact.last_digit / 2 for fact in result.facts.values() if len(result.facts) == 1]
+        # A small round number is another figure as often as it is this one.
+        is_telling = not self.fact or len(size.normalize().as_tuple().digits) > 1
+        return is_telling and any(abs(size - each) <= min(max([self.slack, *own]), each / 50) for each in self.values)
+
+
+def leaves_of(record: Record, books: Books) -> Iterator[Leaf]:
+    """Those whose figure the record gives: by its cells, or as the answer to a question that is only the leaf."""
+    query = read_query(record["query"], record["text"])
+    leaves = [node for node in query.walk() if node.name == "x"]
+    if query.name != "ask" or query.words("shift") or any(node.name == "each" for node in query.walk()):
+        return
+    top = query.operands[0]
+
+    def leaf(node: Query, values: Sequence[Decimal], slack: Decimal = Decimal(0), fact: Fact | None = None) -> Leaf:
+        wanted = wanted_by(
+            node, record["text"].rpartition(TURN)[2], MOVES.get(top.name) if node in top.operands else None
+        )
+        if zlib.crc32(record["text"].encode()) % 100 < RUN_TOGETHER:
+            wanted = replace(wanted, what=" ".join((*wanted.bases, *wanted.owners, wanted.what)), owners=(), bases=())
+        return Leaf(wanted, node.words("at") or query.words("at"), tuple(map(abs, values)), slack, fact)
+
+    if "cells" in record and len(record["cells"]) == len(leaves):
+        prefix = next(iter(books.facts)).partition("_")[0]
+        for node, cell in zip(leaves, record["cells"], strict=True):
+            if fact := books.facts.get(f"{prefix}_{cell}"):
+                yield leaf(node, [fact.value], fact.last_digit / 2, fact)
+    elif len(leaves) == 1 and (record.get("cells") == [] or record.get("kind") == "abstain"):
+        yield from [leaf(leaves[0], [])] * (top.name == "x" or "cells" in record)
+    elif top.name == "x" and record.get("kind") == "number":
+        values = [Decimal(each) for each in (record["value"], *record.get("also", ()))]
+        # A rate may be given as a percentage or as a ratio.
+        values += [value * scale for value in values for scale in _RESCALED.get(record.get("unit"), ())]
+        yield leaf(top, values, Decimal(record["tolerance"]))
+
+
+_RESCALED = {"ratio": [Decimal(100)], "percent": [Decimal("0.01")]}
+
+
+class Ledgers:
+    """Training filings, each read once and kept in a folder."""
+
+    def __init__(self, data: Path, cache: Path) -> None:
+        self.data, self._cache = data, cache
+        cache.mkdir(exist_ok=True)
+
+    def of(self, name: str, *, hide_tags: bool = False, file: Path | None = None) -> Ledger:
+        """From its `file`, or else from the archives."""
+        if not (kept := self._cache / name).exists():
+            original = Original(name, file.name, file.read_bytes()) if file else self._archived[name]
+            document = read(original.content, original.filename)
+            ledger = build_ledger(without_tags(document) if hide_tags else document, name, original.digest)
+            kept.write_bytes(zlib.compress(msgspec.msgpack.encode(ledger), 1))
+        return unpack(kept.read_bytes())
+
+    @cached_property
+    def _archived(self) -> dict[str, Original]:
+        return {each.name: each for archive in ARCHIVES for each in archived(self.data, archive)}
+
+
+def companies(ledgers: Ledgers) -> Iterator[tuple[list[Ledger], list[Record]]]:
+    """Each training company's ledgers, with the questions on them. Half of the tagged filings are read without tags."""
+    asked = defaultdict(list)
+    for record in _records(sorted(QUERIES.glob("on-*.jsonl"))):
+        asked[record["document"]].append(record)
+    for name, records in asked.items():
+        yield [ledgers.of(name, hide_tags=zlib.crc32(name.encode()) % 2 == 0)], records
+    queries = {record["id"]: record for record in _records([ledgers.data / "train" / "queries.jsonl"])}
+    filings = [file for part in ("us", "other") for file in sorted((ledgers.data / part / "filings").iterdir())]
+    for file in sorted(QUESTIONS.glob("*.jsonl")):
+        records = [record | queries[record["id"]] for record in _records([file]) if record["id"] in queries]
+        cited = {each["doc"] for record in records for each in record.get("evidence", ())}
+        own = {
+            each.stem: ledgers.of(each.stem, file=each)
+            for each in filings
+            if each.stem in cited and (company_of(each.stem) == file.stem or len(cited) == 1)
+        }
+        if own:
+            yield [*own.values()], [r for r in records if own.keys() >= {each["doc"] for each in r.get("evidence", ())}]
+
+
+def _records(files: Sequence[Path]) -> Iterator[Record]:
+    return (json.loads(line) for file in files for line in file.read_text("utf-8").splitlines())
