@@ -22,6 +22,7 @@ from tieout.resolve.ranking import Ranking, Reading, is_same_result
 CALIBRATOR = "answer_confidence"
 MOST_READINGS, MOST_TRIALS = 4, 30
 SURE, CERTAIN = 0.6, 0.85  # of the planner
+CAUTION = 1.0  # in log odds: other people's questions are harder than those that the calibrator was fitted on
 ONLY_OFFERED = 0.45  # the most for an option that may not be the answer by default
 BOUNDS = "floor", "ceiling"  # the features that bound an option's chance, whatever the calibrator says
 _OF_A_LOSS = re.compile(r"\b(?:los[est]|deficit|burn)", re.IGNORECASE)
@@ -122,13 +123,15 @@ class Evidence:
             return bool(trial and trial.result and is_same_result(trial.result, result))
 
         may_answer = agrees(plan.best) if self.planned >= SURE else not reading or self._may_stand_alone(reading)
+        rival = max((each.probability for each in others), default=0)
+        is_unopposed = self.planned > CERTAIN and rival < 0.5
         trials = zip(plan.trials[:MOST_TRIALS], plan.chances, strict=False)
         features = dict(self._shared()) | {
             "planned": self.planned * agrees(plan.best),
             "planned_rival": self.planned * (not agrees(plan.best)),
             "planned_share": sum(chance for trial, chance in trials if agrees(trial)),
-            "read_rival": max((each.probability for each in others), default=0),
-            "floor": self.planned * (agrees(plan.best) and self._planner_decides),
+            "read_rival": rival,
+            "floor": self.planned * (agrees(plan.best) and (is_unopposed or self._planner_decides)),
             "ceiling": 1 if may_answer else ONLY_OFFERED,
             "is_figure": isinstance(result.value, Quantity),
             "is_verdict": isinstance(result.value, bool),
@@ -183,7 +186,7 @@ def weighed(options: Sequence[Option]) -> list[tuple[Option, float]]:
 
 
 def chances(options: Sequence[Features], model: Trees) -> list[float]:
-    learnt = 1 / (1 + np.exp(-model.scores(options))) if options else ()
+    learnt = 1 / (1 + np.exp(CAUTION - model.scores(options))) if options else ()
     return [
         min(max(float(chance), each["floor"]), each["ceiling"]) for each, chance in zip(options, learnt, strict=True)
     ]
