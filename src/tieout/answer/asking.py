@@ -71,7 +71,7 @@ class Asker:
 
     def evidence(self, plan: Plan, turns: Sequence[str], entries: Sequence[Entry], in_words: float) -> Evidence:
         ranking = self.interpreter.readings(turns, self.planner.directory_of(tuple(entries)))
-        return Evidence(plan, ranking, _by_quotation(plan, entries, max(in_words, ranking.in_words)), in_words)
+        return Evidence(plan, ranking, _by_quotation(plan, entries, in_words, ranking.in_words), in_words)
 
 
 def _finished(answer: Answer, confidence: float) -> Answer:
@@ -113,10 +113,14 @@ def _not_useful(reason: str, plan: Plan) -> Answer:
     return Answer(status="answered", text=reason, confidence=BY_RULE, citations=(cite_fact(fact, books.sentences),))
 
 
-def _by_quotation(plan: Plan, entries: Sequence[Entry], in_words: float) -> Answer | None:
+def _by_quotation(plan: Plan, entries: Sequence[Entry], in_words: float, parsed_as_words: float) -> Answer | None:
     """Where a question only names a figure, a sentence on the plain line does not stand for a qualified one."""
-    answer, question, linker = quoted(plan, entries, in_words), plan.question, plan.companies[0].linker
-    if answer and in_words < 0.5 and question.content <= question.line_names | linker.qualifiers:
+    answer, question, linker = (
+        quoted(plan, entries, max(in_words, parsed_as_words)),
+        plan.question,
+        plan.companies[0].linker,
+    )
+    if answer and parsed_as_words < 0.5 and question.content <= question.line_names | linker.qualifiers:
         said = linker.explain(terms_of(answer.text))
         return answer if linker.qualifiers - question.line_names <= said.keys() else None
     return answer
