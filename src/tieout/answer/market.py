@@ -71,7 +71,7 @@ class MarketDesk:
 
     def vetted(self, answer: Answer, text: str, entries: Sequence[Entry]) -> Answer:
         """Asked for a past price or multiple, the planner takes the nearest row, which is most often something else."""
-        if answer.status != "answered" or not may_be_market(text):
+        if not (answer.status == "answered" or answer.alternatives) or not may_be_market(text):
             return answer
         assets = self._assets(entries)
         talk = talk_of(text, assets)
@@ -82,7 +82,8 @@ class MarketDesk:
         if is_other or states(" ".join([answer.text, *self._settings(answer)]), measure):
             return answer
         reason = f"The filings do not clearly state the stock's {MEASURES[measure]['title']} then"
-        return declined(f"{reason}, and tieout has no price history.", [f"Nearest, not the answer: {answer.text}"])
+        nearest = answer.text if answer.status == "answered" else answer.alternatives[0].text
+        return declined(f"{reason}, and tieout has no price history.", [f"Nearest, not the answer: {nearest}"])
 
     def news(self, text: str, entries: Sequence[Entry]) -> News:
         """On the stocks and coins that a text names, or else the general stories that share its words. Best first."""
