@@ -137,7 +137,7 @@ def test_a_full_disk(database, small_disk, request, tmp_path):
         postgres = request.getfixturevalue("postgres")
         location = postgres.new_database(on=small_disk)
         request.addfinalizer(lambda: postgres.drop(location))
-    files, ballast = reports(tmp_path / "filings", 12, paragraphs=100), small_disk / "ballast"
+    files, ballast = reports(tmp_path / "filings", 30, paragraphs=100), small_disk / "ballast"
     with tieout.Library(location) as library:
         library.add(files[0])
         library.define("spare cash", "operating_cash_flow - capex")
