@@ -18,6 +18,7 @@ from tieout.store.derive import Original, ledger_of
 
 Record = dict[str, Any]
 
+ARCHIVES = "tagged", "small", "reports", "releases"  # of the training filings
 QUESTIONS = Path(__file__).parent / "questions"
 # Kept out of all training, so that they stand for companies that the models have never seen.
 LEFT_OUT = ("nvda", "pg", "tsla", "unh", "v", "wmt")

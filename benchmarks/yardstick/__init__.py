@@ -6,9 +6,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench, Record, Target
 from benchmarks.scorer import score, target
-from training.corpus import archived
-
-ARCHIVES = "tagged", "small", "reports", "releases"
+from training.corpus import ARCHIVES, archived
 
 
 def questions() -> list[Record]:

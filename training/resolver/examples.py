@@ -23,11 +23,10 @@ from tieout.read import read
 from tieout.resolve.leaves import MOVES, wanted_by
 from tieout.resolve.measure import Wanted
 from tieout.store.derive import Original, unpack
-from training.corpus import QUESTIONS, Record, archived, company_of, without_tags
+from training.corpus import ARCHIVES, QUESTIONS, Record, archived, company_of, without_tags
 
 QUERIES = Path(__file__).parent.parent / "queries"
 RUN_TOGETHER = 10  # percent of leaves have their owner and basis among their own words, as a parse may leave them
-ARCHIVES = "tagged", "small", "reports", "releases"
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,8 @@ class Asker:
         directory = self.planner.directory_of(tuple(entries))
         if not plan.companies:
             return declining.no_company(plan.question, directory.companies)
-        in_words = chance_of_words([*earlier[-MOST_TURNS:], text], entries, directory)
+        turns = [*earlier[-MOST_TURNS:], text]
+        in_words = chance_of_words(turns, entries, directory)
         value = plan.best.result.value if plan.best and plan.best.result else None
         if min_confidence and (
             reason := declining.stranger(plan, in_words > 0.5) or declining.wrong_currency(plan.question, value)
@@ -57,7 +58,7 @@ class Asker:
         if on_a_page and on_a_page.confidence >= min_confidence:
             # On its own ground it is the more often right, whatever the others claim.
             return vouch(_finished(on_a_page, on_a_page.confidence), plan, min_confidence > 0)
-        evidence = self.evidence(plan, [*earlier[-MOST_TURNS:], text], entries, in_words)
+        evidence = self.evidence(plan, turns, entries, in_words)
         options, parse = weighed(evidence.options()), evidence.ranking.parse
         asked = described(parse.query) if parse else None
         if not options or options[0][1] < min_confidence:
@@ -81,9 +82,8 @@ def _finished(answer: Answer, confidence: float) -> Answer:
 
 def _offers(options: Sequence[tuple[Option, float]], worth: float) -> tuple[Alternative, ...]:
     """None, unless their chances come to `worth` together."""
-    likely = [pair for pair in options if pair[0].is_worth_offering and pair[1] >= LEAST_ALTERNATIVE][
-        :MOST_ALTERNATIVES
-    ]
+    offerable = [(each, chance) for each, chance in options if each.is_worth_offering and chance >= LEAST_ALTERNATIVE]
+    likely = offerable[:MOST_ALTERNATIVES]
     if sum(chance for _, chance in likely) < worth:
         return ()
     return tuple(
@@ -115,11 +115,8 @@ def _not_useful(reason: str, plan: Plan) -> Answer:
 
 def _by_quotation(plan: Plan, entries: Sequence[Entry], in_words: float, parsed_as_words: float) -> Answer | None:
     """Where a question only names a figure, a sentence on the plain line does not stand for a qualified one."""
-    answer, question, linker = (
-        quoted(plan, entries, max(in_words, parsed_as_words)),
-        plan.question,
-        plan.companies[0].linker,
-    )
+    answer = quoted(plan, entries, max(in_words, parsed_as_words))
+    question, linker = plan.question, plan.companies[0].linker
     if answer and parsed_as_words < 0.5 and question.content <= question.line_names | linker.qualifiers:
         said = linker.explain(terms_of(answer.text))
         return answer if linker.qualifiers - question.line_names <= said.keys() else None

@@ -70,7 +70,9 @@ def _called(name: str, directory: Directory) -> Sequence[Company]:
         for company in everyone
         if SequenceMatcher(None, "".join(said), "".join(core(company.name or "")[: len(said)])).ratio() > LIKE_A_SLIP
     ]
-    return alike if said[1:] and alike else () if any(company.name for company in everyone) else everyone
+    if len(said) > 1 and alike:
+        return alike
+    return () if any(company.name for company in everyone) else everyone
 
 
 def _implied(turns: Sequence[str], directory: Directory) -> Sequence[Company]:

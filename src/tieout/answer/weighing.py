@@ -51,12 +51,11 @@ class Evidence:
     def options(self) -> list[Option]:
         """A result that both routes reach is one option."""
         best, readings = self.plan.best, self.ranking.readings[:MOST_READINGS]
-        options = [
-            Option(self._writer(each), self._features(each.result, each), not self._is_planned(each))
-            for each in readings
-        ]
+        shared = dict(self._shared())
+        options = [self._option(each, shared | self._features(each.result, each)) for each in readings]
         if best and best.result and not any(is_same_result(best.result, each.result) for each in readings):
-            options.append(Option(partial(from_candidate, best.candidate, best.result), self._features(best.result)))
+            features = shared | self._features(best.result)
+            options.append(Option(partial(from_candidate, best.candidate, best.result), features))
         if quotation := self.quotation:
             bounds, may_be_wanted = dict.fromkeys(BOUNDS, quotation.confidence), self.ranking.in_words > 0.2
             options.append(Option(lambda _: quotation, bounds, is_worth_offering=may_be_wanted))
@@ -108,13 +107,13 @@ class Evidence:
             result is not None
             and self.planned > 0.5
             and is_same_result(result, reading.result)
-            and not is_rounded(result, reading.result)
+            and not _is_rounded(result, reading.result)
         )
 
-    def _writer(self, reading: Reading) -> Callable[[float], Answer]:
+    def _option(self, reading: Reading, features: Features) -> Option:
         if (best := self.plan.best) and best.result and self._is_planned(reading):
-            return partial(from_candidate, best.candidate, best.result)
-        return partial(from_reading, reading, self.plan.question.text)
+            return Option(partial(from_candidate, best.candidate, best.result), features)
+        return Option(partial(from_reading, reading, self.plan.question.text), features, is_by_query=True)
 
     def _features(self, result: Result, reading: Reading | None = None) -> Features:
         plan, others = self.plan, (each for each in self.ranking.readings if each is not reading)
@@ -126,7 +125,7 @@ class Evidence:
         rival = max((each.probability for each in others), default=0)
         is_unopposed = self.planned > CERTAIN and rival < 0.5
         trials = zip(plan.trials[:MOST_TRIALS], plan.chances, strict=False)
-        features = dict(self._shared()) | {
+        features: Features = {
             "planned": self.planned * agrees(plan.best),
             "planned_rival": self.planned * (not agrees(plan.best)),
             "planned_share": sum(chance for trial, chance in trials if agrees(trial)),
@@ -173,7 +172,7 @@ def _is_a_net_line(reading: Reading) -> bool:
     return line is not None and line.sign != "positive"
 
 
-def is_rounded(result: Result, other: Result) -> bool:
+def _is_rounded(result: Result, other: Result) -> bool:
     """Whether it only gives the other's figure with fewer digits."""
     coarse, fine = (max(fact.last_digit for fact in each.facts.values()) for each in (result, other))
     return result.value != other.value and len(result.facts) == 1 and coarse > fine

@@ -49,7 +49,7 @@ class Ranking:
 
 
 def rank(parses: Sequence[Parse], scope: Scope) -> Ranking:
-    in_words, problems, readings = 0.0, [], list[Reading]()
+    in_words, problem, readings = 0.0, "", list[Reading]()
     tried = [each for each in parses[:MOST_PARSES] if each.probability > LEAST_PARSE * parses[0].probability]
     for number, parse in enumerate(tried):
         query = (parse := _whole(parse)).query
@@ -60,13 +60,14 @@ def rank(parses: Sequence[Parse], scope: Scope) -> Ranking:
             for reading in _readings(parse, scope):
                 _pool(reading, readings)
         except (UnresolvedError, ProgramError) as error:
-            problems += [str(error)] * (not number)
+            if number == 0:
+                problem = str(error)
     return Ranking(
         sorted(readings, key=lambda each: -each.probability),
         next(iter(parses), None),
         sum(each.probability for each in tried),
         in_words,
-        "".join(problems),
+        problem,
     )
 
 

@@ -14,7 +14,7 @@ from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
-from tieout.models.trees import Trees, as_matrix, load_trees
+from tieout.models.trees import as_matrix, load_trees
 from tieout.program.bound import Bound, unwrapped
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
@@ -37,8 +37,8 @@ COMPARED = (
 
 
 class Resolver:
-    def __init__(self, catalog: Catalog, glossary: Glossary | None = None, model: Trees | None = None) -> None:
-        self.catalog, self.books, self._glossary, self._model = catalog, catalog.books, glossary, model
+    def __init__(self, catalog: Catalog, glossary: Glossary | None = None) -> None:
+        self.catalog, self.books, self._glossary = catalog, catalog.books, glossary
         self.resolve = lru_cache(64)(self._resolve)  # the parses of a question share most of their leaves
 
     def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
@@ -46,7 +46,7 @@ class Resolver:
         asked, candidates = self.candidates(wanted, timing)
         if not candidates:
             return []
-        model = self._model or load_trees(MODEL)
+        model = load_trees(MODEL)
         plain = model.names[: -len(COMPARED)]
         rows = [asked.features(each) | {"habit": habit_score(cues_of(asked, each))} for each in candidates]
         odds = np.exp(model.scores_of_matrix(compared(as_matrix(rows, plain), plain)))
