@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.retrieval.schema import METRICS
 from tieout import Answer
+from tieout.language.companies import everyday_name
 from tieout.ledger.lines import is_tagged
-from tieout.plan.companies import everyday_name
 from tieout.store.derive import Original, ledger_of
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from tieout.core.ledger import Entry, Ledger
 from tieout.core.period import Span
 from tieout.language.periods import complete, find_whens
+from tieout.language.scope import scoped
 from tieout.plan.quotes.prose import reporting_period
-from tieout.plan.scope import scoped
 from training import corpus
 
 

@@ -1,6 +1,6 @@
-"""Trains the calibrator of answers on the yardstick: `python -m training.confidence DATA`.
+"""Trains the calibrator of readings: `python -m training.confidence DATA`.
 
-The parser and the resolver never saw its companies, so their chances there are those of a new user's questions.
+The parser and the resolver never saw its questions, so their chances there are those of a new user's.
 """
 
 import argparse
@@ -16,67 +16,61 @@ import msgspec
 import numpy as np
 
 from benchmarks.yardstick import questions
-from tieout.answer.asking import MIN_CONFIDENCE, Asker
-from tieout.answer.routing import chance_of_words
-from tieout.answer.weighing import BOUNDS, CALIBRATOR, Features, chances
+from tieout.answer.asking import MIN_CONFIDENCE
+from tieout.answer.phrasing import from_reading
 from tieout.core.ledger import Ledger
 from tieout.evaluate.gold import Abstain, Number, Text, YesNo
 from tieout.language.grammar import read_query
 from tieout.language.query import Query
 from tieout.language.text import TURN
-from tieout.models.trees import Trees, as_matrix
+from tieout.models.trees import Features, Trees, as_matrix
+from tieout.resolve.confidence import CALIBRATOR, features_of
+from tieout.resolve.interpreter import Interpreter
 from tieout.store.memory import Memory
 from training import trees
 from training.corpus import Record, company_of
 from training.resolver.examples import Ledgers
 
 FOLDS, ROUNDS = 6, 260
-# More of these can only make an option likelier, and more of those only less likely.
-_FOR = "read", "read_as_parsed", "read_a_leaf", "read_share", "resolved", "planned", "planned_share"
-_AGAINST = "read_rival", "planned_rival", "dropped"
+# More of these can only make a reading likelier, and more of those only less likely.
+_FOR = "read", "read_as_parsed", "read_a_leaf", "read_share", "resolved"
+_AGAINST = "read_rival", "dropped", "parsed_as_words"
 
 
 class Case(NamedTuple):
     company: str
     is_answerable: bool
-    options: list[Features]
+    readings: list[Features]
     right: list[bool]
-    is_parsed: bool  # the likeliest parse is exactly the labelled query
 
 
 def cases_of(records: Sequence[Record], ledgers: Sequence[Ledger]) -> Iterator[Case]:
-    corpus = Memory(_named(ledger, records) for ledger in ledgers)
-    asker, entries = Asker(corpus), corpus.entries()
+    corpus = Memory(named(ledger, records) for ledger in ledgers)
+    interpreter, company = Interpreter(corpus), company_of(ledgers[0].name)
     for record in records:
-        turns, gold = [*record["history"], record["question"]], msgspec.convert(record, Number | Text | YesNo | Abstain)
-        plan = asker.planner.plan(asker.planner.read(turns[-1], turns[:-1], entries), entries)
-        in_words = chance_of_words(turns, entries, asker.planner.directory_of(tuple(entries)))
-        evidence = asker.evidence(plan, turns, entries, in_words) if plan.companies else None
-        options, parse = (evidence.options(), evidence.ranking.parse) if evidence else ([], None)
-        is_parsed = parse is not None and str(parse.query) == str(_query_of(record))
-        right = [gold.accepts(each.write(1)) for each in options]
-        yield Case(
-            company_of(ledgers[0].name), record["kind"] != "abstain", [e.features for e in options], right, is_parsed
-        )
+        gold = msgspec.convert(record, Number | Text | YesNo | Abstain)
+        understanding = interpreter.understand([*record["history"], record["question"]], corpus.entries())
+        features = [features_of(each, understanding) for each in understanding.readings]
+        right = [gold.accepts(from_reading(each, record["question"])) for each in understanding.readings]
+        yield Case(company, record["kind"] != "abstain", features, right)
 
 
 def _query_of(record: Record) -> Query:
     return read_query(record["query"], TURN.join([*record["history"], record["question"]]))
 
 
-def _named(ledger: Ledger, records: Sequence[Record]) -> Ledger:
+def named(ledger: Ledger, records: Sequence[Record]) -> Ledger:
     """A filing whose cover was cut off gets the name that its askers use, as its user would give it."""
     if ledger.profile.company:
         return ledger
     ticker, names = company_of(ledger.name).upper(), Counter(_query_of(each).words("co") for each in records)
-    name = max((each for each in names if names[each] > 2 and each.upper() != ticker), key=len)
+    name = max((each for each in names if names[each] > 1 and each.upper() != ticker), key=len)
     return replace(ledger, profile=replace(ledger.profile, company=name, ticker=ticker))
 
 
 def fit(cases: Sequence[Case]) -> Trees:
-    pairs = (pair for case in cases for pair in zip(case.options, case.right, strict=True))
-    rows, right = zip(*((option, right) for option, right in pairs if option.keys() > {*BOUNDS}), strict=True)
-    names = sorted({name for row in rows for name in row} - {*BOUNDS})
+    rows, right = zip(*(pair for case in cases for pair in zip(case.readings, case.right, strict=True)), strict=True)
+    names = sorted({name for row in rows for name in row})
     settings = {"objective": "binary", "learning_rate": 0.04, "num_leaves": 8, "min_data_in_leaf": 25, "lambda_l2": 5}
     settings |= {"feature_fraction": 0.5, "extra_trees": True, "seed": 0, "verbose": -1}
     settings |= {"monotone_constraints": [(name in _FOR) - (name in _AGAINST) for name in names]}
@@ -85,7 +79,7 @@ def fit(cases: Sequence[Case]) -> Trees:
 
 
 def outcome(case: Case, model: Trees, least: float) -> str:
-    found = np.array(chances(case.options, model) or [0])
+    found = 1 / (1 + np.exp(-model.scores(case.readings))) if case.readings else np.zeros(1)
     if found.max() < least:
         return "declined" if case.is_answerable else "right"
     return "right" if case.right[found.argmax()] else "wrong"
@@ -97,8 +91,7 @@ def report(cases: Sequence[Case]) -> None:
     for own in (companies[fold::FOLDS] for fold in range(FOLDS)):
         models |= dict.fromkeys(own, fit([case for case in cases if case.company not in own]))
     answerable = [case for case in cases if case.is_answerable]
-    print(f"{len(cases):,} questions; parsed exactly {np.mean([case.is_parsed for case in cases]):.1%}")
-    print(f"A right option for {np.mean([any(case.right) for case in answerable]):.1%} of the answerable ones")
+    print(f"A right reading for {np.mean([any(case.right) for case in answerable]):.1%} of the answerable ones")
     for least in (0.5, MIN_CONFIDENCE, 0.7, 0.8):
         outcomes = Counter(outcome(case, models[case.company], least) for case in cases)
         print(f"At {least}: right {outcomes['right'] / len(cases):.1%}, wrong {outcomes['wrong'] / len(cases):.1%}")

@@ -18,8 +18,8 @@ from torch_geometric.data import Batch, Data
 from torch_geometric.nn import GATv2Conv
 
 from tieout.core.ledger import Ledger
+from tieout.language.scope import scoped
 from tieout.models.vectors import static_vectors
-from tieout.plan.scope import scoped
 from tieout.search.graph import EDGE_KINDS, NODE_KINDS, REFERENCE, Graph, graph_of
 from tieout.search.query import query_of
 from tieout.search.ttgnn import LAYERS, TTGNN_FILE

@@ -14,7 +14,7 @@ from tieout import Library
 from tieout.answer.asking import Asker
 from tieout.core.answer import Turn
 from tieout.core.ledger import Entry
-from tieout.plan.scope import scoped
+from tieout.language.scope import scoped
 from tieout.search.retrieve import search
 from tieout.store.database import Database
 from tieout.store.derive import Original, ledger_of

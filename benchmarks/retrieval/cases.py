@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.bench import Bench
 from tieout.core.ledger import Ledger
 from tieout.evaluate.gold import Question, read_set
-from tieout.plan.scope import scoped
+from tieout.language.scope import scoped
 from tieout.store.database import Database
 
 SETS = ("us/analyst", "financebench/questions")

@@ -128,7 +128,7 @@ class Library:
         where one is set, takes what the local planner cannot.
         """
         from tieout.answer.surveying import survey
-        from tieout.plan.scope import concerned
+        from tieout.language.scope import concerned
 
         question, history = checked_question(question), checked_history(history)
         given = self._given(documents)
@@ -147,7 +147,7 @@ class Library:
         self, answer: str, documents: Documents = None, *, question: str | None = None, history: Sequence[Turn] = ()
     ) -> Verdict:
         """Check someone's answer or draft, claim by claim. `history` holds the answers that it must not contradict."""
-        from tieout.plan.scope import concerned
+        from tieout.language.scope import concerned
         from tieout.verify.checker import Checker
 
         answer, question, history = checked_answer(answer), checked_question(question or ""), checked_history(history)

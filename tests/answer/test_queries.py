@@ -5,11 +5,11 @@ from decimal import Decimal
 import pytest
 
 from tests.support.filings import filing, ledger
-from tieout.answer.asking import Asker
 from tieout.answer.phrasing import from_reading
 from tieout.language.describing import described
 from tieout.language.grammar import read_query
 from tieout.language.query import Parse
+from tieout.resolve.interpreter import Interpreter
 from tieout.store.memory import Memory
 
 REPORT = """
@@ -54,18 +54,13 @@ REPORT = """
 @pytest.fixture(scope="module")
 def rank():
     corpus = Memory([ledger("report", filing("Halvern Works Inc.", REPORT))])
-    asker = Asker(corpus)
-
-    def ranked(query):
-        parse = Parse(read_query(query, query), 1)
-        return asker.interpreter.ranked([parse], [query], asker.planner.directory_of(tuple(corpus.entries())))
-
-    return ranked
+    interpreter = Interpreter(corpus)
+    return lambda query: interpreter.ranked([Parse(read_query(query, query), 1)], [query], corpus.entries())
 
 
 @pytest.fixture(scope="module")
 def best(rank):
-    return lambda query: from_reading(rank(query).readings[0], "", 1)
+    return lambda query: from_reading(rank(query).best, "")
 
 
 @pytest.mark.parametrize(
@@ -131,7 +126,7 @@ def test_a_reading_says_whose_figure_it_is_and_for_when(best):
     ],
 )
 def test_a_part_that_means_nothing_is_named(rank, query, problem):
-    assert (list(rank(query).readings), rank(query).problem) == ([], problem)
+    assert (list(rank(query).readings), str(rank(query).problem)) == ([], problem)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 from tieout.plan.question import read_question
 
 

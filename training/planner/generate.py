@@ -14,11 +14,11 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.evaluate.quiz.filing import Filing
+from tieout.language.lexicon import FILLER, VOCABULARY
 from tieout.ledger.lines import LINES
 from tieout.models.words import stem, words
 from tieout.plan.groups import Rows, sets_of
 from tieout.plan.index import Index, Terms, terms_of
-from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.yes_no import STEADY_POINTS
 from tieout.program.bound import Bound
 from tieout.program.execute import run

@@ -22,7 +22,7 @@ from tieout.books.books import Books
 from tieout.core.ledger import Ledger
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
-from tieout.plan.companies import everyday_name
+from tieout.language.companies import everyday_name
 from tieout.program.figures import Style, spell
 from training.corpus import Record, filings
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.answer.computed import computed
-from tieout.answer.wording import LONGEST_TEXT
+from tieout.answer.wording import clipped
 from tieout.books.books import Books
 from tieout.core.answer import Answer, Point
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 from tieout.plan.question import read_question
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
@@ -60,8 +60,3 @@ def spelled(quantity: Quantity, result: Result, style: Style) -> str:
     scale = common_scale(result) if style.scale is None else style.scale
     is_small = style.scale is None and abs(quantity.value) * 10 < 10**scale
     return spell(quantity, Style(0 if is_small else scale, style.decimals))
-
-
-def clipped(text: str) -> str:
-    """Between words, so that no figure is cut short."""
-    return text if len(text) <= LONGEST_TEXT else f"{text[: LONGEST_TEXT - 1].rpartition(' ')[0]}…"

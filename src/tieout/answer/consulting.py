@@ -8,22 +8,24 @@ from functools import partial
 
 from tieout.answer.asking import MIN_CONFIDENCE
 from tieout.answer.computed import computed, from_candidate
-from tieout.answer.computing import clipped, outcome
+from tieout.answer.computing import outcome
 from tieout.answer.declining import stranger
 from tieout.answer.references import divided, passages_of
 from tieout.answer.routing import Request, asks_how_much, chance_of_words, is_general, wants_advice, wants_synthesis
+from tieout.answer.wording import clipped
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import ProgramError
 from tieout.core.verdict import Verdict
 from tieout.language.periods import find_whens
+from tieout.language.scope import scoped
 from tieout.plan.llm.chat import Chat, Meter
 from tieout.plan.llm.doubts import doubts
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.planner import DeclinedError, Exchange, RefusedError, Reply
 from tieout.plan.llm.programs import Program, program_of
-from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.plan.planner import Planner
 from tieout.plan.question import Question
-from tieout.plan.scope import scoped
+from tieout.resolve.interpreter import MOST_TURNS
 from tieout.verify import llm_text
 from tieout.verify.checker import Checker
 from tieout.verify.fhri import UNDATED, Components, scenario_of

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from tieout.core.errors import InputError, NotFoundError, ProgramError
 from tieout.core.metric_table import Definition
+from tieout.language.companies import Directory
 from tieout.ledger.lines import LINES
-from tieout.plan.companies import Directory
 from tieout.plan.market import is_market_measure
 from tieout.plan.question import read_question
 from tieout.program import definitions

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from tieout.answer.asking import BY_RULE
 from tieout.answer.computed import computed
-from tieout.answer.computing import clipped
 from tieout.answer.declining import declined
-from tieout.answer.wording import LONGEST_TEXT
+from tieout.answer.wording import LONGEST_TEXT, clipped
 from tieout.books.books import Books
 from tieout.books.valuation import MEASURES, OF_THE_DAY, ON_FILINGS, Valuation, Valued, spelled
 from tieout.core.answer import Answer, Point

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.answer.asking import BY_RULE
-from tieout.answer.computing import clipped
 from tieout.answer.declining import declined
 from tieout.answer.live import figures, headlines
 from tieout.answer.routing import wants_advice
+from tieout.answer.wording import clipped
 from tieout.books.valuation import MEASURES
 from tieout.core.answer import Answer, Turn
 from tieout.core.ledger import Entry
 from tieout.core.market import WHOLE_MARKET, Asset, News
+from tieout.language.lexicon import FILLER
 from tieout.models.words import terms
 from tieout.plan.assets import Assets, is_strange
 from tieout.plan.followup import leans
-from tieout.plan.lexicon import FILLER
 from tieout.plan.market import MOST_ASSETS, may_be_market, request_of, states, talk_of
-from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.plan.planner import Planner
 from tieout.plan.question import read_question
+from tieout.resolve.interpreter import MOST_TURNS
 from tieout.sources.market import NO_KEY, Market
 
 BEYOND_MEASURES = (

@@ -11,15 +11,15 @@ from tieout.core.quantity import Quantity
 from tieout.language.numbers import style_of
 from tieout.program.metrics import METRICS
 from tieout.resolve.figures import Figure
-from tieout.resolve.ranking import Reading
+from tieout.resolve.reading import Reading
 
 
-def from_reading(reading: Reading, question: str, confidence: float) -> Answer:
+def from_reading(reading: Reading, question: str) -> Answer:
     phrasing, figure = Phrasing(reading, question), reading.program.figures[0]
     notes, metric = list(reading.program.bound.notes), METRICS.get(figure.measure.name or "")
     if metric and figure.books and reading.program.operation == "x":
         notes += own_figure_notes(metric, figure.span, reading.result, figure.books)
-    answer = computed(reading.result, reading.books, phrasing.text(), confidence, notes)
+    answer = computed(reading.result, reading.books, phrasing.text(), reading.confidence, notes)
     return replace(answer, series=tuple(phrasing.points()), reading=phrasing.reading())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tieout.core.hit import Hit
 from tieout.core.ledger import Entry
-from tieout.plan.scope import named_in, scoped
+from tieout.language.scope import named_in, scoped
 from tieout.search.query import check_words, surveyed
 from tieout.search.retrieve import search
 from tieout.search.wide import search_widely

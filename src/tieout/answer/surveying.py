@@ -9,9 +9,9 @@ import numpy as np
 from tieout.answer.declining import declined
 from tieout.core.answer import Answer, Citation
 from tieout.core.ledger import Entry
+from tieout.language.companies import everyday_name
 from tieout.ledger.clues import find_pieces
 from tieout.models.words import STOP_WORDS, terms
-from tieout.plan.companies import everyday_name
 from tieout.search.query import query_of, surveyed
 from tieout.search.wide import firsts, nearest
 from tieout.store.index import Integers, LibraryIndex, Shelf

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from tieout.books.books import Books
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
+from tieout.language.companies import everyday_name
+from tieout.language.lexicon import PLACES, VOCABULARY
 from tieout.plan.candidate import Candidate
-from tieout.plan.companies import everyday_name
 from tieout.plan.index import terms_of
-from tieout.plan.lexicon import PLACES, VOCABULARY
 from tieout.program.execute import Result
 from tieout.program.figures import Style, spell
 from tieout.program.metrics import METRICS
@@ -206,6 +206,11 @@ class Speller:
         nearest = books.calendar.nearest_quarter_end
         days = [fact.end for fact in facts if fact.end and (len(facts) == 1 or nearest(fact.end).last == span.last)]
         return f"{days[0]:%B} {days[0].day}, {days[0].year}" if days else str(span)
+
+
+def clipped(text: str) -> str:
+    """Between words, so that no figure is cut short."""
+    return text if len(text) <= LONGEST_TEXT else f"{text[: LONGEST_TEXT - 1].rpartition(' ')[0]}…"
 
 
 def clipped_title(title: str) -> str:

@@ -1,10 +1,11 @@
-"""The numbers that a question gives, and the rounding that it asks for."""
+"""The numbers that a question gives, and the rounding and currency that it asks for."""
 
 import re
 from decimal import Decimal
 
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
+from tieout.ledger.money import NAME, SYMBOL
 from tieout.program.figures import Style
 
 _IN_WORDS = {
@@ -17,6 +18,7 @@ _IN_WORDS = {
     **dict.fromkeys(("half", "halved"), Decimal("0.5")),
     "twelve": Decimal(12),
 }
+_IN_A_CURRENCY = re.compile(rf"\b(?:in|into) ({NAME}|{SYMBOL})(?!\w)|({SYMBOL}) ?\d", re.IGNORECASE)
 _SCALES = {"thousand": 3, "million": 6, "billion": 9}
 _PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "tenth": 1, "hundredth": 2}
 
@@ -27,6 +29,12 @@ def number_in(span: str) -> Quantity | None:
     if digits := re.fullmatch(r"(\d[\d,]*(?:\.\d+)?) ?x?", span):
         return Quantity(Decimal(digits[1].replace(",", "")))
     return Quantity(_IN_WORDS[span.lower()]) if span.lower() in _IN_WORDS else None
+
+
+def currency_asked(text: str) -> str | None:
+    """The words for the currency that an answer is wanted in, or that an amount of the question is in."""
+    named = _IN_A_CURRENCY.search(text)
+    return named[1] or named[2] if named else None
 
 
 def style_of(text: str) -> Style:

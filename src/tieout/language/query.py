@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+_IN_WORDS = frozenset({"why", "words", "whether", "show"})
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -16,6 +18,21 @@ class Query:
     @property
     def operands(self) -> list["Query"]:
         return [each for each in self.arguments if isinstance(each, Query)]
+
+    @property
+    def leaves(self) -> list["Query"]:
+        return [node for node in self.walk() if node.name == "x"]
+
+    @property
+    def wants_words(self) -> bool:
+        return self.name != "ask" or any(node.name in _IN_WORDS for node in self.walk())
+
+    @property
+    def companies(self) -> list[str]:
+        """The names of those that it is about."""
+        listed = (each.spans() for node in self.walk() if (each := node.operation("co")) and each.spans()[1:])
+        named = (node.words("co") for node in self.walk())
+        return list(dict.fromkeys(filter(None, (*named, *(name for names in listed for name in names)))))
 
     def spans(self, setting: str | None = None) -> tuple[str, ...]:
         """Those of a setting, or else those among its arguments."""

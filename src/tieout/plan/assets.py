@@ -11,11 +11,11 @@ from itertools import accumulate
 from tieout.books.companies import Company
 from tieout.core.ledger import FEED_FORM
 from tieout.core.market import Asset
+from tieout.language.companies import Directory, everyday_name
+from tieout.language.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.language.periods import find_whens
 from tieout.models.words import stem
-from tieout.plan.companies import Directory, everyday_name
 from tieout.plan.index import Index
-from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.program.definitions import find
 from tieout.sources.listings import Listing, Listings, name_words
 

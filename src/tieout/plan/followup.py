@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
+from tieout.language.lexicon import PLACES
 from tieout.language.periods import When
 from tieout.ledger.clues import Clue
 from tieout.models.words import STOP_WORDS
-from tieout.plan.lexicon import PLACES
 from tieout.plan.operations import CHANGE_CUES
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token

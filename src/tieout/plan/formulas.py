@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import islice, pairwise, product
 
 from tieout.core.period import Span
+from tieout.language.lexicon import Stems
 from tieout.plan.combine import adjusted, combine, fixed, number, over_time
-from tieout.plan.lexicon import Stems
 from tieout.plan.limits import limit_of, shares_tested
 from tieout.plan.link import Match
 from tieout.plan.measures import Measure, Measures

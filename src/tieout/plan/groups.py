@@ -10,9 +10,9 @@ from itertools import accumulate, chain, islice
 
 from tieout.core.ledger import Fact, Table
 from tieout.core.period import Span
+from tieout.language.lexicon import PLACES
 from tieout.ledger.lines import LINES
 from tieout.plan.index import NOTHING, Index, Target, terms_of
-from tieout.plan.lexicon import PLACES
 from tieout.plan.link import LIGHT, Match
 from tieout.plan.measures import Measure, Measures, merged
 from tieout.program.bound import Bound

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.language.lexicon import MEANINGS, phrases_in
 from tieout.ledger.clues import Clue
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.plan.index import NOTHING, Index, Target, Terms, terms_of
-from tieout.plan.lexicon import MEANINGS, phrases_in
 from tieout.plan.question import Question
 
 SHORTLIST = 50

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from itertools import groupby, pairwise
 
+from tieout.language.companies import Directory
+from tieout.language.lexicon import LINE_NAMES, phrases_in
 from tieout.ledger.lines import LINES
 from tieout.models.words import STOP_WORDS
-from tieout.plan.companies import Directory
-from tieout.plan.lexicon import LINE_NAMES, phrases_in
 from tieout.plan.question import Question, read_question
 
 

@@ -3,16 +3,14 @@
 from collections import ChainMap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import exp
 
 import numpy as np
 
-from tieout.books.books import Books
 from tieout.books.companies import Company
-from tieout.core.ledger import Corpus, Entry
+from tieout.core.ledger import Entry
 from tieout.models.trees import load_trees
-from tieout.plan.companies import Directory
 from tieout.plan.features import features_of
 from tieout.plan.followup import follow_up
 from tieout.plan.gravity import shipped_gravity
@@ -22,11 +20,9 @@ from tieout.plan.measures import Measures
 from tieout.plan.propose import Trial, measures_of, propose
 from tieout.plan.question import Question, read_question
 from tieout.plan.rank import CALIBRATOR, logit, outcomes_of, shipped_ranker, vote
-from tieout.program.metrics import BUILT_IN, Metrics
+from tieout.resolve.interpreter import COMPANIES_IN_MEMORY, MOST_TURNS, Interpreter
 
-MOST_TURNS = 6
 CLEAR_LEAD = 0.1
-COMPANIES_IN_MEMORY = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +36,10 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, corpus: Corpus, metrics: Metrics = BUILT_IN) -> None:
-        self.corpus, self.metrics = corpus, metrics
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter, self.corpus, self.metrics = interpreter, interpreter.corpus, interpreter.metrics
         self.index_of = lru_cache(COMPANIES_IN_MEMORY)(self._index)
-        self.directory_of = lru_cache(COMPANIES_IN_MEMORY)(partial(Directory, metrics=metrics))
+        self.directory_of = interpreter.directory_of
 
     def read(self, text: str, history: Sequence[str], entries: Sequence[Entry]) -> Question:
         """The question, made whole from the turns before it."""
@@ -91,4 +87,4 @@ class Planner:
         return firm | set(best.explained if best else ())
 
     def _index(self, company: Company) -> Index:
-        return Index(Books([self.corpus.ledger(entry.name) for entry in company.entries]), self.metrics)
+        return Index(self.interpreter.books_of(company), self.metrics)

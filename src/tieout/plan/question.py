@@ -9,11 +9,11 @@ from itertools import chain, takewhile
 
 from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
+from tieout.language.companies import Directory
+from tieout.language.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
 from tieout.language.numbers import style_of
 from tieout.language.periods import When, complete
 from tieout.models.words import STOP_WORDS
-from tieout.plan.companies import Directory
-from tieout.plan.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
 from tieout.plan.tokens import ASKING, Token, parts, tokens_of
 from tieout.program.figures import Style
 

@@ -8,11 +8,11 @@ from typing import Literal
 
 from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
+from tieout.language.companies import Directory, Mention
+from tieout.language.lexicon import FILLER, INSTRUCTING, PURPOSES, PURPOSES_IN_PAIRS
 from tieout.language.periods import When, find_whens
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, words
-from tieout.plan.companies import Directory, Mention
-from tieout.plan.lexicon import FILLER, INSTRUCTING, PURPOSES, PURPOSES_IN_PAIRS
 from tieout.program.definitions import mentions, term_of
 
 ASKING = frozenset("what how which who why where when whats calculate compute give tell work".split())

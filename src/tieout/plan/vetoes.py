@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.core.quantity import Quantity, currency_of
+from tieout.language.lexicon import HEADS
 from tieout.plan.candidate import Candidate
 from tieout.plan.groups import HOME, NOT_AT_HOME
 from tieout.plan.index import terms_of
-from tieout.plan.lexicon import HEADS
 from tieout.plan.limits import limit_of
 from tieout.program.constraints import check_divisors
 from tieout.program.execute import Result

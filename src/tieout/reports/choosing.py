@@ -7,7 +7,7 @@ from tieout.books.companies import Company
 from tieout.core.errors import InputError
 from tieout.core.inputs import checked_question
 from tieout.core.ledger import Entry
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 
 MOST_LISTED = 6
 

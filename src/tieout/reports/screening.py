@@ -13,7 +13,7 @@ from tieout.core.ledger import FEED_FORM, Entry
 from tieout.core.metric_table import MetricTable, TableBlock, TableCell, TableRow
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 from tieout.program.bound import Bound, unwrapped
 from tieout.program.constraints import check, check_divisors
 from tieout.program.definitions import find

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.metric_table import MetricTable, TableBlock
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question, read_question
 from tieout.program.definitions import find

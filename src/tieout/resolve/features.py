@@ -13,7 +13,6 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import currency_of
 from tieout.language.periods import find_whens
-from tieout.ledger.bases.words import senses_of
 from tieout.ledger.lines import LINES
 from tieout.models.vectors import text_vector
 from tieout.models.words import stem, words
@@ -30,7 +29,6 @@ _BASES: tuple[Basis, ...] = (
     *("adjusted", "organic", "constant_currency", "pro_forma", "guidance", "continuing", "discontinued"),
     *("with_minorities", "previously_reported", "translated", "unknown"),
 )
-_LOOKS_AHEAD = re.compile(r"\b(?:guid|outlook|forecast|expect|project|anticipat|target|plan)", re.IGNORECASE)
 # What a question's wording says of the answer's unit and date. The model weighs each against the candidate's.
 _HINTS = {
     "count": r"\bhow many\b|\bnumber of\b|\bcount\b|#",
@@ -77,8 +75,7 @@ class Asked:
         self.what, self.owner, self.basis, self.without, self.due = (
             Phrase(t, catalog, glossary) for t in (*texts, due)
         )
-        self.senses = set().union(*map(senses_of, (*wanted.bases, wanted.what, f"{texts[2]} income")))
-        self.senses |= {"guidance"} if _LOOKS_AHEAD.search(texts[2]) else set()
+        self.senses = wanted.senses
 
     def accounts_for(self, text: str) -> list[float]:
         """How well any of its phrases accounts for each term of a text."""

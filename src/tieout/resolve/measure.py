@@ -6,6 +6,7 @@ from typing import Literal
 
 from tieout.books.item import Item
 from tieout.core.period import Span
+from tieout.ledger.bases.words import senses_of
 from tieout.program.bound import Bound
 from tieout.program.metrics import Binding
 
@@ -14,6 +15,7 @@ MAY_BE_NEGATIVE = re.compile(
     r"income(?! tax)|earnings|loss|profit|\bnet\b(?! of)|total(?! (?:operating )?(?:cost|expense))|change|gain|equity",
     re.IGNORECASE,
 )
+_LOOKS_AHEAD = re.compile(r"\b(?:guid|outlook|forecast|expect|project|anticipat|target|plan)", re.IGNORECASE)
 _MAY_BE_A_DEFICIT = re.compile(
     r"earnings|\bnet\b(?! of)|total|equity|comprehensive|status|capital|adjust", re.IGNORECASE
 )
@@ -29,6 +31,13 @@ class Wanted:
     without: str = ""  # words that the figure must not be
     move: Move | None = None  # where the query takes the figure's move, which a filing may print
     text: str = ""  # the whole question, whose other words hint at the unit: "how many", "what percentage"
+
+    @property
+    def senses(self) -> set[str]:
+        """What its words say of the figure's basis."""
+        said = " ".join(self.bases)
+        senses = set[str]().union(*map(senses_of, (*self.bases, self.what, f"{said} income")))
+        return senses | {"guidance"} if _LOOKS_AHEAD.search(said) else senses
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,6 @@ from tieout.resolve.figures import Figure, figures_of, moves_of, together
 from tieout.resolve.parts import ranges_of
 from tieout.resolve.scope import Scope, UnresolvedError
 
-IN_WORDS = frozenset({"why", "words", "whether", "show", "says", "nothing"})
 _RELATIONS = {"gt": ">", "lt": "<", "ge": ">=", "le": "<=", "up": ">", "down": "<", "positive": ">", "negative": "<"}
 _CHOICES = {"most": "largest", "least": "smallest"}
 

@@ -3,10 +3,10 @@
 import ast
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
-from tieout.books.books import Books
 from tieout.books.comparing import on_one_basis
 from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
@@ -18,62 +18,35 @@ from tieout.program.execute import Result, run
 from tieout.program.metrics import METRICS
 from tieout.program.syntax import numbers_in
 from tieout.program.units import NUMBER
-from tieout.resolve.programs import IN_WORDS, Program, programs_of
+from tieout.resolve.confidence import calibrated
+from tieout.resolve.programs import Program, programs_of
+from tieout.resolve.reading import Reading, Understanding
 from tieout.resolve.resolver import is_same_figure
 from tieout.resolve.scope import Scope, UnresolvedError
 
 MOST_PARSES, LEAST_PARSE = 4, 0.06  # the least is a share of the best one's chance
+MOST_READINGS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """A program that ran, with the chance of its result over all the parses."""
-
-    parse: Parse
-    program: Program
-    result: Result
-    probability: float
-
-    @property
-    def books(self) -> list[Books]:
-        return list(dict.fromkeys(each for figure in self.program.figures for each in figure.sources))
-
-
-@dataclass(frozen=True, slots=True)
-class Ranking:
-    readings: Sequence[Reading]  # the likeliest first
-    parse: Parse | None  # the likeliest
-    parsed: float  # the chance of all the parses that were tried
-    in_words: float  # the chance that the question wants no figure
-    problem: str  # why the likeliest parse has no result, if it has none
-
-
-def rank(parses: Sequence[Parse], scope: Scope) -> Ranking:
-    in_words, problem, readings = 0.0, "", list[Reading]()
-    tried = [each for each in parses[:MOST_PARSES] if each.probability > LEAST_PARSE * parses[0].probability]
+def rank(parses: Sequence[Parse], scope: Scope) -> Understanding:
+    problem, readings = None, list[Reading]()
+    tried = [_whole(each) for each in parses[:MOST_PARSES] if each.probability > LEAST_PARSE * parses[0].probability]
     for number, parse in enumerate(tried):
-        query = (parse := _whole(parse)).query
-        if query.name != "ask" or any(node.name in IN_WORDS for node in query.walk()):
-            in_words += parse.probability
-            continue
         try:
-            for reading in _readings(parse, scope):
+            for reading in () if parse.query.wants_words else _readings(parse, scope):
                 _pool(reading, readings)
         except (UnresolvedError, ProgramError) as error:
             if number == 0:
-                problem = str(error)
-    return Ranking(
-        sorted(readings, key=lambda each: -each.probability),
-        next(iter(parses), None),
-        sum(each.probability for each in tried),
-        in_words,
-        problem,
-    )
+                problem = error
+    with suppress(UnresolvedError):
+        scope = scope.within(tried[0].query) if tried else scope
+    readings.sort(key=lambda each: -each.probability)
+    return calibrated(Understanding(tried, scope, readings[:MOST_READINGS], problem))
 
 
 def _whole(parse: Parse) -> Parse:
     """Words that it drops, though they say something of the figure, go back into its leaf if it has only one."""
-    leaves = [node for node in parse.query.walk() if node.name == "x"]
+    leaves = parse.query.leaves
     if len(leaves) != 1 or not parse.dropped or leaves[0].operands:
         return parse
     leaf = replace(leaves[0], arguments=(" ".join(parse.dropped), *leaves[0].arguments))

@@ -71,6 +71,10 @@ class Resolver:
                 found += self._dated(number, asked)
         return asked, found
 
+    def named(self, name: str, span: Span) -> Bound | None:
+        """A line, a metric or a house definition."""
+        return Binder(self.line, metrics=self.catalog.metrics).bind(name, span)
+
     def line(self, name: str, span: Span, *, original: bool = False) -> Bound | None:
         """A count of shares or of staff may be dated by a day of its own."""
         item = self.books.lines.get(name)

@@ -1,10 +1,11 @@
 """Whose figures a part of a query is about, and for when."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.books.books import Books
+from tieout.books.companies import Company
 from tieout.core.period import Span
 from tieout.language.periods import When, find_whens
 from tieout.language.query import Query
@@ -24,9 +25,15 @@ class UnresolvedError(Exception):
     """A part of the query means nothing in these books. The message says which, for the asker."""
 
 
+class NoCompanyError(UnresolvedError):
+    def __init__(self, name: str, candidates: Sequence[Company]) -> None:
+        super().__init__(f'"{name}" is no one company in scope.' if name else "No one company is named.")
+        self.name, self.candidates = name, candidates
+
+
 @dataclass(frozen=True, slots=True)
 class Scope:
-    company_named: Callable[[str], Resolver]  # raises UnresolvedError
+    company_named: Callable[[str], Resolver]  # raises NoCompanyError
     text: str  # the last turn
     company: str = ""
     when: str = ""

@@ -10,7 +10,8 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.verdict import Label, Verdict
 from tieout.plan.assets import Assets
-from tieout.plan.planner import MOST_TURNS, Planner
+from tieout.plan.planner import Planner
+from tieout.resolve.interpreter import MOST_TURNS
 from tieout.sources.listings import Listings
 from tieout.sources.market import Market
 from tieout.verify.conclusion import Conclusion

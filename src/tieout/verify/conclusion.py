@@ -12,10 +12,10 @@ from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Entry
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Claim
+from tieout.language.scope import scoped
 from tieout.plan.intent import wants_words
 from tieout.plan.planner import Plan, Planner
 from tieout.plan.question import Question
-from tieout.plan.scope import scoped
 from tieout.program.execute import Result, run
 from tieout.verify.arithmetic import CARRIED_ROUNDING
 from tieout.verify.findings import Finding, spelled

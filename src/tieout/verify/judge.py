@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from tieout.language.lexicon import FILLER
 from tieout.models.trees import load_trees
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
-from tieout.plan.lexicon import FILLER
 from tieout.search.synonyms import concepts
 from tieout.verify.wording import FALL, MOVE, NARRATIVE_STEMS, NEGATION, RISE, pattern
 

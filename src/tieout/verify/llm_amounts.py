@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tieout.books.books import Books
 from tieout.core.answer import Citation
+from tieout.language.companies import everyday_name
 from tieout.language.periods import find_whens
 from tieout.models.words import stem, terms, words
-from tieout.plan.companies import everyday_name
 from tieout.verify.figures import find_figures
 from tieout.verify.wording import FALL, RISE, any_of, pattern
 

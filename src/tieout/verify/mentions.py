@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from tieout.books.companies import Company
+from tieout.language.lexicon import FILLER, VOCABULARY
 from tieout.language.periods import find_whens
 from tieout.models.words import words
 from tieout.plan.assets import Assets, is_strange
 from tieout.plan.index import Index
-from tieout.plan.lexicon import FILLER, VOCABULARY
 from tieout.plan.planner import Planner
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token, tokens_of

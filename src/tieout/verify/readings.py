@@ -15,9 +15,9 @@ from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
+from tieout.language.lexicon import FILLER, PLACES, VOCABULARY
 from tieout.ledger.lines import LINES
 from tieout.plan.index import Index, Target, terms_of
-from tieout.plan.lexicon import FILLER, PLACES, VOCABULARY
 from tieout.plan.link import LIGHT, Linker
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.question import Question

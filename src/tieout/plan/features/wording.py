@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tieout.language.lexicon import HEADS, MODIFIERS, OPPOSITES
 from tieout.ledger.lines import LINES
 from tieout.plan.candidate import Candidate
 from tieout.plan.index import terms_of
-from tieout.plan.lexicon import HEADS, MODIFIERS, OPPOSITES
 from tieout.plan.link import Linker, Match
 from tieout.plan.measures import merged
 from tieout.plan.question import Question

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity, currency_of
-from tieout.plan.lexicon import MODIFIERS
+from tieout.language.lexicon import MODIFIERS
 from tieout.plan.link import LIGHT
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.operands import Operand

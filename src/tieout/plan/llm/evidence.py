@@ -10,8 +10,8 @@ from tieout.core.answer import Citation
 from tieout.core.citations import cite_sentence
 from tieout.core.hit import Hit
 from tieout.core.ledger import Fact
+from tieout.language.companies import Directory
 from tieout.models.words import terms
-from tieout.plan.companies import Directory
 from tieout.plan.index import Target
 from tieout.plan.link import Linker
 from tieout.plan.llm.operands import Operand, operands_of

@@ -7,8 +7,8 @@ from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
+from tieout.language.companies import everyday_name
 from tieout.plan.candidate import Candidate
-from tieout.plan.companies import everyday_name
 from tieout.plan.measures import Measure, Measures
 from tieout.plan.timing import timings
 from tieout.plan.vetoes import check_meaning

@@ -15,7 +15,7 @@ Stems = tuple[str, ...]
 _Meaning = TypeVar("_Meaning")
 LONGEST_PHRASE = 7
 SYMBOLS = "%$€£+*×=/(),;:?.-"
-_DATA = tomllib.loads((files("tieout.plan") / "data/lexicon.toml").read_text("utf-8"))
+_DATA = tomllib.loads((files("tieout.language") / "data/lexicon.toml").read_text("utf-8"))
 
 
 def stems_of(phrase: str) -> Stems:

@@ -6,11 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.core.ledger import Entry
-from tieout.language.periods import find_whens
-from tieout.ledger.company_keys import LOOSE, SHORT, TICKER, WORD, bare, letters
-from tieout.ledger.wordlists import word_set
-from tieout.models.words import terms
-from tieout.plan.companies import (
+from tieout.language.companies import (
     Directory,
     is_everyday,
     is_listed,
@@ -20,6 +16,10 @@ from tieout.plan.companies import (
     rivals,
     spellings,
 )
+from tieout.language.periods import find_whens
+from tieout.ledger.company_keys import LOOSE, SHORT, TICKER, WORD, bare, letters
+from tieout.ledger.wordlists import word_set
+from tieout.models.words import terms
 from tieout.program.definitions import find
 from tieout.program.metrics import BUILT_IN
 

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from tieout.core.ledger import Entry, Ledger, Profile
-from tieout.plan.scope import named_in, scoped
+from tieout.language.scope import named_in, scoped
 from tieout.store.database import Database
 from tieout.store.derive import Original, derived_of
 

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from tieout.books.companies import Company, companies_of
 from tieout.core.ledger import Entry
+from tieout.language.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.ledger.company_keys import (
     LEGAL,
     LOOSE,
@@ -28,7 +29,6 @@ from tieout.ledger.company_keys import (
 )
 from tieout.ledger.wordlists import word_set
 from tieout.models.words import STOP_WORDS, stem, terms
-from tieout.plan.lexicon import FILLER, MODIFIERS, VOCABULARY
 from tieout.program.metrics import BUILT_IN, Metrics
 
 LONGEST_NAME = 8  # words

@@ -1,7 +1,7 @@
 import pytest
 
 from tieout.core.ledger import Entry, Profile
-from tieout.plan.companies import Directory
+from tieout.language.companies import Directory
 
 PROFILES = [
     Profile("The Orvale Glass Company", ticker="ORV", names=("LumiPane",)),

@@ -1,0 +1,49 @@
+"""The chance that a reading's result is right."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tieout.core.quantity import Quantity
+from tieout.models.trees import load_trees
+from tieout.resolve.reading import Reading, Understanding
+
+CALIBRATOR = "answer_confidence"
+
+
+def calibrated(understanding: Understanding) -> Understanding:
+    """With each reading's confidence, and the surest first."""
+    if not understanding.readings:
+        return understanding
+    scores = load_trees(CALIBRATOR).scores([features_of(each, understanding) for each in understanding.readings])
+    pairs = zip(understanding.readings, (1 / (1 + np.exp(-scores))).tolist(), strict=True)
+    readings = (replace(reading, confidence=chance) for reading, chance in pairs)
+    return replace(understanding, readings=sorted(readings, key=lambda each: -each.confidence))
+
+
+def features_of(reading: Reading, understanding: Understanding) -> dict[str, float]:
+    query, result = reading.parse.query, reading.result
+    nodes, parsed = list(query.walk()), sum(each.probability for each in understanding.parses)
+    others = [each.probability for each in understanding.readings if each is not reading]
+    return {
+        "read": reading.probability,
+        "read_as_parsed": reading.probability / parsed,
+        "read_a_leaf": reading.probability ** (1 / max(len(query.leaves), 1)),
+        "read_share": reading.probability / (reading.probability + sum(others)),
+        "read_rival": max(others, default=0),
+        "resolved": reading.program.probability,
+        "dropped": len(reading.parse.dropped),
+        "parsed": reading.parse.probability,
+        "parsed_in_all": parsed,
+        "parsed_as_words": understanding.in_words,
+        "is_unresolved": understanding.problem is not None,
+        "leaves": len(query.leaves),
+        "has_owner": any(node.spans("of") for node in nodes),
+        "has_basis": any(node.spans("basis") for node in nodes),
+        "is_selection": any(node.name == "each" for node in nodes),
+        "is_figure": isinstance(result.value, Quantity),
+        "is_verdict": isinstance(result.value, bool),
+        "is_named": all(each.measure.name for each in reading.program.figures),
+        "operands": len(result.facts),
+        "is_from_prose": any(fact.origin != "table" for fact in result.facts.values()),
+    }
