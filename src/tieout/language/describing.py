@@ -11,7 +11,7 @@ _FRAMES = {
     **{"change": "the change in {}", "growth": "the growth in {}", "cagr": "the compound growth in {}"},
     **{"times": "the multiple of {}", "fall": "{}, as a fall", "margin": "{} over revenue"},
     **{"per_share": "{} per share", "total": "the total of {}", "sum_of": "the total of {}"},
-    **{"mean": "the average of {}", "held": "the average of {}", "series": "{} over time", "each": "each {}"},
+    **{"mean": "the average of {}", "held": "the average of {}", "series": "{} over time", "yearly": "{} at a yearly rate", "each": "each {}"},
     **{"low": "the low end of {}", "high": "the high end of {}", "mid": "the midpoint of {}"},
     **{"up": "{} rose", "down": "{} fell", "positive": "{} was positive", "negative": "{} was negative"},
     **{"most": "the highest {}", "least": "the lowest {}", "rank": "{}, in order"},

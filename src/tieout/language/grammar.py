@@ -34,7 +34,7 @@ OPERATIONS = {
     **dict.fromkeys(
         "margin per_share fall total mean series held low high mid positive negative".split(), Signature("e")
     ),
-    **dict.fromkeys("breakdown rank which count every some why".split(), Signature("e")),
+    **dict.fromkeys("breakdown rank which count every some why yearly".split(), Signature("e")),
     "share": Signature("ee?"),
     "sum_of": Signature("e", "where"),
     "num": Signature("s"),
