@@ -63,7 +63,7 @@ def consultations(bench: Bench, name: str) -> Iterator[tuple[Record, Consultatio
             entries = database.entries(gold.get("documents"))
             request = Request(gold["question"], list(map(Turn, gold.get("history", ()))), entries, MIN_CONFIDENCE)
             local = asker.ask(request.text, request.history, entries, request.least)
-            yield gold, Consultation(asker.planner, request, local)
+            yield gold, Consultation(asker.linking, request, local)
 
 
 def run(bench: Bench) -> Iterator[Table]:

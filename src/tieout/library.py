@@ -154,7 +154,7 @@ class Library:
         turns = [*history, Turn(question, answer)]
         asked, said = [turn.question for turn in turns], [turn.answer or "" for turn in turns]
         entries = self._given(documents) or concerned(self._database, asked, said)
-        return Checker(self._asker.planner, self._market).check(answer, question, history, entries)
+        return Checker(self._asker.linking, self._market).check(answer, question, history, entries)
 
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
@@ -177,7 +177,7 @@ class Library:
         """
         from tieout.reports.tables import make_table
 
-        return make_table(self._asker.planner, self.list(), metrics, companies, periods)
+        return make_table(self._asker.interpreter, self.list(), metrics, companies, periods)
 
     def statements(
         self,
@@ -255,7 +255,7 @@ class Library:
         """Score a file of questions or claims whose answers are known. `progress` gets each line, and their number."""
         from tieout.evaluate.running import Evaluator
 
-        evaluator = Evaluator(self.ask, self.check, self.list, self._asker.planner, planner)
+        evaluator = Evaluator(self.ask, self.check, self.list, self._asker.interpreter, planner)
         return evaluator.evaluate(_path(file), documents, progress)
 
     def quiz(self, file: PathLike, documents: Documents = None, *, size: int = 100, seed: int = 0) -> Mapping[str, int]:

@@ -219,13 +219,13 @@ def test_news_is_quoted_and_cited(providers, loaded, question, headlines):
     ],
 )
 def test_an_llm_is_given_the_stories_that_bear_on_its_question_best_first(providers, loaded, question, headlines):
-    news = MarketDesk(loaded._asker.planner, loaded._market).news(question, loaded.list())
+    news = MarketDesk(loaded._asker.linking, loaded._market).news(question, loaded.list())
     assert [story.headline for story in news.stories] == headlines
     assert len(news.notes) == 1 and news.notes[0].startswith("FMP")
 
 
 def test_without_a_key_an_llm_is_given_no_news_and_no_note(loaded):
-    news = MarketDesk(loaded._asker.planner, loaded._market).news("Any news on Tarnwick?", loaded.list())
+    news = MarketDesk(loaded._asker.linking, loaded._market).news("Any news on Tarnwick?", loaded.list())
     assert (news.stories, news.notes) == ((), ())
 
 

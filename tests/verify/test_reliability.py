@@ -7,7 +7,7 @@ import pytest
 
 import tieout
 from tests.support.filings import ledger
-from tieout.plan.planner import Planner
+from tieout.resolve.interpreter import Interpreter
 from tieout.store.memory import Memory
 from tieout.verify.fhri import Components, certainty, citation_score, scenario_of
 from tieout.verify.gate import vouch
@@ -71,10 +71,9 @@ def test_the_gate_withholds_wording_that_its_evidence_does_not_bear_out(demo_lib
     answer = demo_library.ask(question)
     assert (answer.reliability["scenario"], answer.reliability["badge"]) == ("numeric_kpi", "green")
     shelf = Memory([ledger("report", demo_10k.read_bytes())])
-    planner = Planner(shelf)
-    plan = planner.plan(planner.read(question, [], shelf.entries()), shelf.entries())
+    understanding = Interpreter(shelf).understand([question], shelf.entries())
     for text in ("Net sales were $7,315 million.", "Litigation reserves for asbestos were $1,284.6 million."):
-        withheld = vouch(replace(answer, text=text), plan)
+        withheld = vouch(replace(answer, text=text), understanding, understanding.books, True)
         assert (withheld.status, withheld.value, withheld.reliability["badge"]) == ("abstained", None, "red")
 
 

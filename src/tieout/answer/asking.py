@@ -16,7 +16,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.settings import fraction
 from tieout.language.describing import described
-from tieout.plan.planner import Planner
+from tieout.plan.linking import Linking
 from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.resolve.interpreter import Interpreter
 from tieout.resolve.reading import Understanding
@@ -39,7 +39,7 @@ class Option(NamedTuple):
 class Asker:
     def __init__(self, corpus: Corpus, metrics: Metrics = BUILT_IN) -> None:
         self.interpreter = Interpreter(corpus, metrics)
-        self.planner = Planner(self.interpreter)
+        self.linking = Linking(self.interpreter)
 
     def ask(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], min_confidence: float | None) -> Answer:
         least = least_confidence(min_confidence)

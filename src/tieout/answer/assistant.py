@@ -14,8 +14,10 @@ from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.market import News
+from tieout.language.query import Query
 from tieout.plan.llm.chat import Chat, ChatError, Meter
 from tieout.plan.llm.endpoint import Endpoint, judge_endpoint, planner_endpoint
+from tieout.program.definitions import find
 from tieout.sources.market import Market
 from tieout.verify.second_judge import judged
 
@@ -30,8 +32,8 @@ NO_SOURCE = (
 
 class Assistant:
     def __init__(self, asker: Asker, market: Market) -> None:
-        self._asker, self._planner = asker, asker.planner
-        self._desk = MarketDesk(asker.planner, market)
+        self._asker, self._interpreter = asker, asker.interpreter
+        self._desk = MarketDesk(asker.linking, market)
         self._chat_at = lru_cache(2)(Chat)  # a chat remembers what its server refuses
 
     def ask(
@@ -72,10 +74,14 @@ class Assistant:
         answer = ask(request.entries)
         if answer.status == "answered" or len(request.entries) < 2 or not divided(request.entries)[1]:
             return answer
-        question = self._planner.read(request.text, request.earlier, request.entries)
-        if self._is_general(request):
+        parses = self._interpreter.understand([*request.earlier, request.text], request.entries).parses
+        query = parses[0].query if parses else Query("nothing")
+        if query.name == "nothing" or self._is_general(request):
             return from_either(request.entries, ask, False)
-        return answer if question.companies else from_either(request.entries, ask, bool(question.line_names))
+        directory = self._interpreter.directory_of(tuple(request.entries))
+        if any(map(directory.called, query.companies)):
+            return answer
+        return from_either(request.entries, ask, any(find(leaf.words(), directory.metrics) for leaf in query.leaves))
 
     def _with_llm(self, request: Request, local: Answer, endpoint: Endpoint, is_preferred: bool) -> Answer:
         """The local answer stands, with a note, wherever the LLM's does not."""
@@ -85,7 +91,7 @@ class Assistant:
         is_topical = self._is_general(request) or wants_news(request.text)
         news = self._desk.news(request.text, request.entries) if is_topical else News()
         stories = [story.citation for story in news.stories[:MOST_STORIES]]
-        consultation = Consultation(self._planner, request, local, stories)
+        consultation = Consultation(self._asker.linking, request, local, stories)
         meter, answer = Meter(endpoint.timeout), local
         try:
             other = consultation.answer(self._chat_at(endpoint), meter)
@@ -110,7 +116,7 @@ class Assistant:
         return _noted(answer, NO_SOURCE) if not has_llm and self._is_general(request) else answer
 
     def _is_general(self, request: Request) -> bool:
-        return is_general(request.text, self._planner.directory_of(tuple(request.entries)))
+        return is_general(request.text, self._interpreter.directory_of(tuple(request.entries)))
 
 
 def _noted(answer: Answer, note: str) -> Answer:

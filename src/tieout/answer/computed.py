@@ -1,21 +1,17 @@
 """An answer from an executed program."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Literal
 
 from tieout.answer.caveats import caveats
-from tieout.answer.wording import Wording
 from tieout.books.books import Books
-from tieout.books.namesakes import own_figure_notes
-from tieout.core.answer import Answer, Point
+from tieout.core.answer import Answer
 from tieout.core.citations import cite_fact, qualifications
 from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.ledger.lines import LINES
-from tieout.plan.candidate import Candidate
 from tieout.program.execute import Result, Value
 from tieout.program.steps import steps
 
@@ -41,30 +37,6 @@ def computed(result: Result, books: Sequence[Books], text: str, confidence: floa
         notes=(*notes, *cautions, *qualifications(result.facts.values())),
         citations=tuple(cite_fact(fact, sentences) for fact in result.facts.values()),
     )
-
-
-def points(candidate: Candidate, result: Result) -> Iterator[Point]:
-    entries = result.labelled
-    companies = [linker.index.books.company for linker in candidate.linkers]
-    for number, (label, quantity) in enumerate(entries.items()):
-        is_row = candidate.measure.kind in ("group", "list") or candidate.operation.endswith("_side")
-        yield Point(
-            label=label if is_row else candidate.measure.title,
-            company=companies[number if len(companies) > 1 else 0],
-            period=str(candidate.spans[-1 if is_row else number]),
-            value=quantity.value,
-            unit=quantity.unit,
-        )
-
-
-def from_candidate(candidate: Candidate, result: Result, confidence: float) -> Answer:
-    books = [linker.index.books for linker in candidate.linkers]
-    notes, metric = list(candidate.bound.notes), candidate.measure.metric
-    if metric and (candidate.operation, candidate.measure.kind) == ("level", "name"):
-        notes += own_figure_notes(metric, candidate.spans[-1], result, books[0])
-    wording = Wording(candidate, result)
-    answer = computed(result, books, wording.text(), confidence, notes)
-    return replace(answer, series=tuple(points(candidate, result)), reading=wording.reading())
 
 
 def _value(value: Value) -> tuple[Decimal | Literal["yes", "no"] | None, str | None]:

@@ -7,25 +7,25 @@ from decimal import Decimal
 from functools import partial
 
 from tieout.answer.asking import MIN_CONFIDENCE
-from tieout.answer.computed import computed, from_candidate
+from tieout.answer.computed import computed
 from tieout.answer.computing import outcome
-from tieout.answer.declining import stranger
+from tieout.answer.phrasing import from_reading
 from tieout.answer.references import divided, passages_of
-from tieout.answer.routing import Request, asks_how_much, chance_of_words, is_general, wants_advice, wants_synthesis
+from tieout.answer.routing import Request, asks_how_much, is_general, wants_advice, wants_synthesis
 from tieout.answer.wording import clipped
 from tieout.core.answer import Answer, Citation, Point, Turn
 from tieout.core.errors import ProgramError
 from tieout.core.verdict import Verdict
 from tieout.language.periods import find_whens
 from tieout.language.scope import scoped
+from tieout.plan.linking import Linking, made_whole
 from tieout.plan.llm.chat import Chat, Meter
 from tieout.plan.llm.doubts import doubts
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.planner import DeclinedError, Exchange, RefusedError, Reply
 from tieout.plan.llm.programs import Program, program_of
-from tieout.plan.planner import Planner
 from tieout.plan.question import Question
-from tieout.resolve.interpreter import MOST_TURNS
+from tieout.resolve.scope import NoCompanyError
 from tieout.verify import llm_text
 from tieout.verify.checker import Checker
 from tieout.verify.fhri import UNDATED, Components, scenario_of
@@ -43,20 +43,23 @@ UNVERIFIED = "No source bears this out: it is the LLM's general knowledge."
 class Consultation:
     """One question's. `local` is the local planner's answer, which serves as a second opinion."""
 
-    def __init__(self, planner: Planner, request: Request, local: Answer, news: Sequence[Citation] = ()) -> None:
+    def __init__(self, linking: Linking, request: Request, local: Answer, news: Sequence[Citation] = ()) -> None:
         text, (filings, references) = request.text, divided(request.entries)
         accounts, references = (filings, references) if filings else (references, [])
-        directory, subject = planner.directory_of(tuple(accounts)), scoped(text, accounts)[0]
-        plan = planner.plan(planner.read(text, request.earlier, accounts), accounts)
-        self.planner, self.request, self.local = planner, request, local
-        self.accounts, self.question = accounts, plan.question
+        interpreter, turns = linking.interpreter, [*request.earlier, text]
+        directory, subject = interpreter.directory_of(tuple(accounts)), scoped(text, accounts)[0]
+        understanding = interpreter.understand(turns, accounts)
+        self.linking, self.request, self.local, self.directory = linking, request, local, directory
+        self.accounts, self.question = accounts, made_whole(turns, understanding, directory)
         self.is_open = wants_synthesis(text) or wants_advice(text)
         is_specific = asks_how_much(text) or bool(find_whens(text))
         self.may_guess = local.status != "answered" and is_general(text, directory) and not is_specific
-        in_words = chance_of_words([*request.earlier[-MOST_TURNS:], text], accounts, directory)
-        wants_words = self.is_open or self.may_guess or in_words > 0.5
-        companies = plan.companies if plan.companies and not stranger(plan, wants_words) else ()
-        others = [*passages_of(references, subject, planner.corpus), *news]
+        wants_words = self.is_open or self.may_guess or understanding.in_words > 0.5
+        try:
+            companies = [linking.measures(self.question, books) for books in understanding.books]
+        except NoCompanyError:
+            companies = []
+        others = [*passages_of(references, subject, interpreter.corpus), *news]
         # A figure that only another document has can be quoted, but not computed.
         self.wants_figure = not (
             wants_words or self.question.is_yes_or_no or (references and is_general(text, directory))
@@ -115,7 +118,7 @@ class Consultation:
         asked, verdicts = self.question.text, list[Verdict]()
         if evidence.companies:
             earlier = list(map(Turn, self.request.earlier))
-            verdicts.append(Checker(self.planner).check(text, asked, earlier, self.accounts))
+            verdicts.append(Checker(self.linking).check(text, asked, earlier, self.accounts))
         if evidence.others:
             verdicts.append(llm_text.against_passages(text, asked, evidence.others))
         _refuse("the sources did not bear out its text", llm_text.sourced_faults(text, verdicts, evidence))
@@ -142,7 +145,7 @@ class Consultation:
         text = " ".join(reply.content.split()) if reply.action == "say" else ""
         _refuse("its text was not plain sentences", llm_text.form_faults(text))
         _refuse("it gave a figure with no source", llm_text.unsourced_faults(text, self.question.text))
-        if self.planner.directory_of(tuple(self.accounts)).mentions(text):
+        if self.directory.mentions(text):
             raise RefusedError("it spoke of a company with no source", "Name no company.")
         components = Components(grounding=0, citation=0)
         return Answer(
@@ -169,7 +172,7 @@ def _worded(program: Program, evidence: Evidence, question: Question) -> Answer:
     """In the filing's labels, and with no word of the model's."""
     first, *others = operands = list(program.operands.values())
     if not others and program.result.value == first.result.value:
-        return replace(from_candidate(first.candidate, first.result, CHECKED), planner="llm")
+        return replace(from_reading(first.reading(CHECKED), question.text), planner="llm")
     notes = list(dict.fromkeys(note for operand in operands for note in operand.bound.notes))
     answer = computed(program.result, [each.books for each in evidence.companies], "", CHECKED, notes)
     shared = [_shared(getattr(each, part) for each in operands) for part in ("owner", "period")]

@@ -13,11 +13,12 @@ from tieout.core.answer import Answer, Point
 from tieout.core.ledger import Ledger, Profile
 from tieout.core.market import Asset, Story, moment
 from tieout.core.quantity import Quantity
+from tieout.language.numbers import style_of
 from tieout.plan.market import Request
-from tieout.plan.planner import Planner
 from tieout.program.execute import run
 from tieout.program.figures import Style
 from tieout.program.syntax import numbers_in
+from tieout.resolve.interpreter import Interpreter
 from tieout.sources.market import Market
 from tieout.verify.fhri import Components
 from tieout.verify.gate import rated
@@ -38,14 +39,14 @@ class _Cell:
         return MEASURES[self.name]["title"]
 
 
-def figures(text: str, request: Request, style: Style, planner: Planner, market: Market) -> Answer:
+def figures(text: str, request: Request, interpreter: Interpreter, market: Market) -> Answer:
     companies = {each.asset: each.company for each in request.named if each.asset}
     needs_more = not OF_THE_DAY.issuperset(request.measures)
     snapshot = market.snapshot(list(companies), fundamentals=needs_more)
-    cells, gaps = [], []
+    cells, gaps, style = [], [], style_of(text)
     for asset, company in companies.items():
-        books = planner.index_of(company).books if company and needs_more else None
-        valuation = Valuation(asset, snapshot.data[asset], books, planner.metrics)
+        books = interpreter.books_of(company) if company and needs_more else None
+        valuation = Valuation(asset, snapshot.data[asset], books, interpreter.metrics)
         spans = request.when.spans(books.calendar, books.latest) if request.when and books else []
         for name in request.measures:
             is_dated = not request.when or (spans and spans[0].quarters == 4)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tieout.answer.asking import BY_RULE
 from tieout.answer.declining import declined
 from tieout.answer.live import figures, headlines
-from tieout.answer.routing import wants_advice
+from tieout.answer.routing import is_general, wants_advice
 from tieout.answer.wording import clipped
 from tieout.books.valuation import MEASURES
 from tieout.core.answer import Answer, Turn
@@ -16,9 +16,8 @@ from tieout.core.market import WHOLE_MARKET, Asset, News
 from tieout.language.lexicon import FILLER
 from tieout.models.words import terms
 from tieout.plan.assets import Assets, is_strange
-from tieout.plan.followup import leans
+from tieout.plan.linking import Linking
 from tieout.plan.market import MOST_ASSETS, may_be_market, request_of, states, talk_of
-from tieout.plan.planner import Planner
 from tieout.plan.question import read_question
 from tieout.resolve.interpreter import MOST_TURNS
 from tieout.sources.market import NO_KEY, Market
@@ -31,8 +30,8 @@ _NO_COMPANY = re.compile("names no company|has no filing of|library is empty")
 
 
 class MarketDesk:
-    def __init__(self, planner: Planner, market: Market) -> None:
-        self._planner, self._market = planner, market
+    def __init__(self, linking: Linking, market: Market) -> None:
+        self._linking, self._interpreter, self._market = linking, linking.interpreter, market
 
     def answer(self, text: str, history: Sequence[Turn], entries: Sequence[Entry], least: float) -> Answer | None:
         """None for a question that is the filings' to answer. Any other reply is final, even for an LLM."""
@@ -57,7 +56,7 @@ class MarketDesk:
                 return declined(f"The SEC lists {holder.ticker} as {holder.title}, not {each.asset.name}: {remedy}.")
         if not request.measures:
             return headlines(text, [each.asset for each in request.named if each.asset] or [WHOLE_MARKET], self._market)
-        return figures(text, request, read_question(text, assets.directory).style, self._planner, self._market)
+        return figures(text, request, self._interpreter, self._market)
 
     def for_filings(self, text: str, history: Sequence[Turn], entries: Sequence[Entry]) -> list[Turn]:
         """The history as a new subject needs it: a turn about the market hands on only its company."""
@@ -113,39 +112,44 @@ class MarketDesk:
     def _settings(self, answer: Answer) -> Iterator[str]:
         """The row of each cited cell, and what introduces its table."""
         for citation in (each for each in answer.citations if each.kind == "cell"):
-            ledger = self._planner.corpus.ledger(citation.document)
+            ledger = self._interpreter.corpus.ledger(citation.document)
             sources = {fact.source for fact in ledger.facts if fact.id == citation.id}
             yield citation.row or ""
             yield from (f"{table.title} {table.introduction}" for table in ledger.tables if table.id in sources)
 
     def _assets(self, entries: Sequence[Entry]) -> Assets:
-        return Assets(self._planner.directory_of(tuple(entries)), self._market.listings)
+        return Assets(self._interpreter.directory_of(tuple(entries)), self._market.listings)
 
     def _stranger(self, turns: Sequence[str], entries: Sequence[Entry]) -> Asset | None:
         """The company that a question is about, where the planner would take it for the only one in scope."""
         assets = self._assets(entries)
         if not all(company.name for company in assets.directory.companies):
             return None
-        for count in range(len(turns), 0, -1):  # back through the turns that a follow-up leans on
+        for count in range(len(turns), 0, -1):  # a question keeps the company of the turns before it
             text, is_last = turns[count - 1], count == len(turns)
             if assets.loaded(text):
                 break
             if not is_last and (request := request_of(turns[:count], assets)):
                 others = (each.asset for each in request.named if each.asset and not each.company)
                 return next((asset for asset in others if asset.kind == "stock"), None)
-            question = read_question(text, assets.directory)
-            is_assumed = not is_last or (len(assets.directory.companies) == 1 and question.line_names)
+            is_alone = len(assets.directory.companies) == 1
+            is_assumed = not is_last or (is_alone and read_question(text, assets.directory).line_names)
             if is_assumed and (asset := self._unloaded(text, entries)):
                 return asset
-            if not leans(question):
+            if is_general(text, assets.directory):
                 break
         return None
 
     def _unloaded(self, text: str, entries: Sequence[Entry]) -> Asset | None:
-        for named in self._assets(entries).unloaded(text):
+        """A listed company that it names, unless the filings that it is put to use that word themselves."""
+        assets = self._assets(entries)
+        for named in assets.unloaded(text):
             if named.asset and named.asset.kind == "stock":
-                companies = self._planner.companies(self._planner.read(text, (), entries), entries)
-                if all(is_strange(text[named.start : named.end], each.index) for each in companies):
+                known = {company for each in assets.directory.mentions(text) for company in each.companies}
+                implied = assets.directory.owners(text) or assets.directory.companies
+                asked = known or (implied if len(implied) == 1 else ())
+                indexes = (self._linking.index_of(self._interpreter.books_of(company)) for company in asked)
+                if all(is_strange(text[named.start : named.end], index) for index in indexes):
                     return named.asset
         return None
 

@@ -15,7 +15,7 @@ from tieout.core.verdict import Verdict
 from tieout.evaluate.figures import figures_of
 from tieout.evaluate.gold import Labelled, Question, read_set
 from tieout.evaluate.stages import fault_of_answer, fault_of_verdict
-from tieout.plan.planner import Planner
+from tieout.resolve.interpreter import Interpreter
 
 Names = Sequence[str] | None
 
@@ -27,7 +27,7 @@ class Evaluator:
     ask: Callable[..., Answer]
     check: Callable[..., Verdict]
     entries: Callable[..., Sequence[Entry]]
-    planner: Planner
+    interpreter: Interpreter
     choice: PlannerChoice | None
 
     def evaluate(self, file: Path, documents: object, progress: Callable[[Graded, int], None] | None) -> Evaluation:
@@ -74,7 +74,7 @@ class Evaluator:
         if gold.accepts(answer):
             return replace(item, outcome="right")
         unguarded = partial(ask, min_confidence=0, planner="local")
-        stage, why = fault_of_answer(gold, answer, unguarded, self.planner, self.entries(scope))
+        stage, why = fault_of_answer(gold, answer, unguarded, self.interpreter, self.entries(scope))
         return replace(item, outcome="declined" if answer.status == "abstained" else "wrong", stage=stage, why=why)
 
     def _checked(self, gold: Labelled, item: Graded, scope: Names) -> Graded:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
-from tieout.answer.computed import from_candidate
+from tieout.answer.phrasing import from_reading
 from tieout.core.answer import Answer, Citation
 from tieout.core.citations import cite_fact, cite_sentence
+from tieout.core.errors import ProgramError
 from tieout.core.evaluation import Stage
 from tieout.core.ledger import Entry, Ledger
-from tieout.core.quantity import Quantity
 from tieout.core.verdict import Verdict
 from tieout.evaluate.gold import Abstain, Evidence, Labelled, Number, Question, Text
-from tieout.plan.planner import Plan, Planner
-from tieout.plan.propose import Trial
+from tieout.resolve.interpreter import Interpreter
+from tieout.resolve.reading import Reading
+from tieout.resolve.scope import NoCompanyError
 from tieout.search.retrieve import search
 
 Fault = tuple[Stage, str]
@@ -21,7 +22,7 @@ SEARCHED = 20
 
 
 def fault_of_answer(
-    gold: Question, answer: Answer, unguarded: Callable[[], Answer], planner: Planner, entries: Sequence[Entry]
+    gold: Question, answer: Answer, unguarded: Callable[[], Answer], interpreter: Interpreter, entries: Sequence[Entry]
 ) -> Fault:
     """`unguarded` asks the local planner again, with nothing withheld."""
     if answer.planner == "llm":
@@ -31,18 +32,24 @@ def fault_of_answer(
     best = answer if answer.status == "answered" else unguarded()
     if gold.accepts(best):
         return "gate", f"The right answer was withheld, with confidence {best.confidence:g}."
-    plan = planner.plan(planner.read(gold.question, [turn.question for turn in gold.turns], entries), entries)
-    if plan.best and plan.best.problem:
-        return "execution", f"The chosen program was refused. {plan.best.problem}"
-    if rank := next((n for n, trial in enumerate(plan.trials, 1) if _gives(trial, gold)), None):
-        return "ranking", f"The program ranked {rank} of {len(plan.trials)} is right, and another answer was preferred."
+    understanding = interpreter.understand([*(turn.question for turn in gold.turns), gold.question], entries)
+    readings = understanding.readings
+    if isinstance(understanding.problem, ProgramError):
+        return "execution", f"The chosen program was refused. {understanding.problem}"
+    if rank := next((n for n, reading in enumerate(readings, 1) if _gives(reading, gold)), None):
+        return "ranking", f"The program ranked {rank} of {len(readings)} is right, and another answer was preferred."
     if isinstance(gold, Number) and msgspec.structs.replace(gold, signed=False, any_scale=True).accepts(best):
         return "execution" if len(best.citations) > 1 else "reading", "The digits are right, and the sign or scale not."
-    if not plan.companies:
+    try:
+        own = [ledger for books in understanding.books for ledger in books.ledgers]
+    except NoCompanyError:
         return "retrieval", "The question was tied to no one company in scope."
     if not gold.evidence:
         return "untraced", "No program gives the answer, and the line has no evidence to follow."
-    return _fault_in_evidence(gold, best, plan, {entry.name for entry in entries}, planner)
+    if absent := next((each.doc for each in gold.evidence if each.doc not in {e.name for e in entries}), None):
+        return "input", f"The evidence is in {absent}, which is not in scope."
+    cited = [interpreter.corpus.ledger(each.doc) for each in gold.evidence]
+    return _fault_in_evidence(gold, best, readings, list({each.name: each for each in (*cited, *own)}.values()))
 
 
 def fault_of_verdict(gold: Labelled, verdict: Verdict) -> Fault:
@@ -59,32 +66,22 @@ def fault_of_verdict(gold: Labelled, verdict: Verdict) -> Fault:
     return "figures" if claim.kind == "figure" else "words", f'"{claim.text}" was called {claim.status}. {claim.note}'
 
 
-def _gives(trial: Trial, gold: Question) -> bool:
-    """By its value, or for a choice among rows by its wording. Half of all tests give a yes or a no by chance."""
-    if trial.result is None:
-        return False
-    value = trial.result.value
-    if isinstance(value, Quantity):
-        return gold.accepts(Answer(status="answered", text="", value=value.value, unit=value.unit))
-    is_choice = isinstance(value, tuple) and isinstance(gold, Text)
-    return is_choice and gold.accepts(from_candidate(trial.candidate, trial.result, 0))
+def _gives(reading: Reading, gold: Question) -> bool:
+    """Half of all tests give a yes or a no by chance, so they do not count."""
+    return not isinstance(reading.result.value, bool) and gold.accepts(from_reading(reading, gold.question))
 
 
-def _fault_in_evidence(gold: Question, best: Answer, plan: Plan, in_scope: set[str], planner: Planner) -> Fault:
-    if absent := next((each.doc for each in gold.evidence if each.doc not in in_scope), None):
-        return "input", f"The evidence is in {absent}, which is not in scope."
-    ledgers = {each.doc: planner.corpus.ledger(each.doc) for each in gold.evidence}
-    ledgers |= {ledger.name: ledger for each in plan.companies for ledger in each.books.ledgers}
-    printed = [citation for ledger in ledgers.values() for citation in _everything_in(ledger)]
+def _fault_in_evidence(gold: Question, best: Answer, readings: Sequence[Reading], ledgers: Sequence[Ledger]) -> Fault:
+    printed = [citation for ledger in ledgers for citation in _everything_in(ledger)]
     if unread := next((each for each in gold.evidence if not each.is_in(printed)), None):
         return "reading", f"No cell or sentence that was read holds {_named(unread)}."
     if isinstance(gold, Text) and all(each.is_in(best.citations) for each in gold.evidence):
         return "wording", "The evidence is cited, and the text does not say what it must."
     if isinstance(gold, Text) and best.program is None:
-        found = {hit.id for hit in search(list(ledgers.values()), gold.question, SEARCHED)}
+        found = {hit.id for hit in search(ledgers, gold.question, SEARCHED)}
         chosen: Fault = "ranking", "Search finds the evidence, and other sentences were preferred."
     else:
-        found = {fact for trial in plan.trials if trial.result for fact in trial.result.facts}
+        found = {fact for reading in readings for fact in reading.result.facts}
         chosen = "planning", "Candidate programs use the evidence, and not as the question asks."
     reached = [*best.citations, *(each for each in printed if each.id in found)]
     missed = next((each for each in gold.evidence if not each.is_in(reached)), None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from statistics import fmean
 
@@ -18,24 +18,26 @@ from tieout.core.errors import ProgramError
 from tieout.core.metric_table import TableCell, TableRow
 from tieout.core.period import QUARTER_END_SLACK_DAYS, Span
 from tieout.core.quantity import Quantity
+from tieout.language.query import Parse
 from tieout.ledger.lines import LINES
-from tieout.plan.candidate import Candidate
-from tieout.plan.features import features_of
-from tieout.plan.gravity import shipped_gravity
 from tieout.plan.market import is_market_measure
-from tieout.plan.planner import Plan, Planner
-from tieout.plan.question import Question
-from tieout.plan.vetoes import check_meaning
-from tieout.program.bound import Bound, unwrapped
-from tieout.program.constraints import check
+from tieout.program.bound import unwrapped
+from tieout.program.constraints import check, check_divisors
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell
 from tieout.program.steps import common_scale
+from tieout.program.syntax import numbers_in
 from tieout.reports.periods import column_of, is_reported, label_of, latest_printed
+from tieout.resolve.figures import Figure
+from tieout.resolve.interpreter import Interpreter
+from tieout.resolve.measure import Measure
+from tieout.resolve.reading import Understanding
+from tieout.resolve.resolver import is_same_figure
+from tieout.resolve.scope import NoCompanyError
 
-MOST_PROBES = 4  # periods in which the planner is asked what the words mean
-_TEMPLATES = {"level": "{0}", "change": "{1} - {0}", "growth": "growth({1}, {0})"}
+MOST_PROBES = 4  # periods in which the interpreter is asked what the words mean
+NO_ONE_FIGURE = "The words do not name one figure in every period: name a row or a metric."
 _DECIMALS = {"percent": 1, "ratio": 2, "days": 1}
 
 
@@ -58,7 +60,7 @@ def filled_cell(result: Result, books: Books, notes: Sequence[str], scale: int) 
 
 @dataclass(frozen=True, slots=True)
 class _Outcome:
-    """A reading's result for one period, or why it has none, where that is known."""
+    """A figure's result for one period, or why it has none, where that is known."""
 
     result: Result | None = None
     notes: tuple[str, ...] = ()
@@ -66,24 +68,24 @@ class _Outcome:
 
 
 class Row:
-    def __init__(self, planner: Planner, company: Company, question: Question) -> None:
-        self.planner, self.company, self.question = planner, company, question
-        self.books = planner.index_of(company).books
+    def __init__(self, interpreter: Interpreter, company: Company, metric: str, parses: Sequence[Parse]) -> None:
+        self.interpreter, self.company, self.metric, self.parses = interpreter, company, metric, parses
+        self.resolver, self.books = interpreter.resolver_of(company), interpreter.books_of(company)
         self.least = least_confidence(None)
-        self.plan = cache(self._plan)
+        self.understood = cache(self._understood)
 
-    def across(self, metric: str, spans: Sequence[Span]) -> TableRow:
-        if is_market_measure(metric):
+    def across(self, spans: Sequence[Span]) -> TableRow:
+        if is_market_measure(self.metric):
             # A filing's nearest row is an option's price, or a yield assumed in valuing one.
-            reason = f"{metric} comes from the market, of which tieout has no history: `tieout ask` gives today's."
-            return TableRow(metric=metric, measure=None, cells=(TableCell(reason=reason),) * len(spans))
-        reading = self._reading(spans)
-        outcomes = {span: self._filled(reading, span) if reading else _Outcome() for span in spans}
-        if reading and reading.operation == "level":
+            reason = f"{self.metric} comes from the market, of which tieout has no history: `tieout ask` gives today's."
+            return TableRow(metric=self.metric, measure=None, cells=(TableCell(reason=reason),) * len(spans))
+        figure = self._meant(spans)
+        outcomes = {span: self._filled(figure, span) if figure else _Outcome() for span in spans}
+        if figure and not figure.since:
             outcomes |= dict(self._breaks(outcomes))
         scale = min((common_scale(each.result) for each in outcomes.values() if each.result), default=0)
-        cells = tuple(self._cell(outcomes[span], span, reading, scale) for span in spans)
-        return TableRow(metric=metric, measure=_title(reading) if reading else None, cells=cells)
+        cells = tuple(self._cell(outcomes[span], span, figure, scale) for span in spans)
+        return TableRow(metric=self.metric, measure=_title(figure) if figure else None, cells=cells)
 
     def _breaks(self, outcomes: dict[Span, _Outcome]) -> Iterator[tuple[Span, _Outcome]]:
         """Each figure that is on another basis than the one before it, with a note that says so."""
@@ -93,91 +95,71 @@ class Row:
                 note = f"Break in the series: {before} and {span} are not on one basis. For {recast.span}, {recast}."
                 yield span, replace(outcomes[span], notes=(note, *outcomes[span].notes))
 
-    def _reading(self, spans: Sequence[Span]) -> Candidate | None:
+    def _meant(self, spans: Sequence[Span]) -> Figure | None:
         """The latest reports are always consulted, as a period that lacks the right row tempts with a wrong one."""
         reported = [span for span in spans if is_reported(span, self.books)] or spans
         reported = sorted(reported, key=lambda span: (self.books.reaches(span), span), reverse=True)
         probes = list(dict.fromkeys([*latest_printed(self.books), *reported]))[:MOST_PROBES]
-        if named := next(self._named(probes, spans), None):
-            return named
-        readings = [each for each in map(self._asked, probes) if each and self._support(each, probes) >= self.least]
-        return max(readings, key=lambda each: sum(bool(self._outcome(each, s).result) for s in spans), default=None)
+        if name := find(self.metric, self.interpreter.metrics):
+            measure = Measure(self.interpreter.metrics.title_of(name), partial(self.resolver.named, name), name=name)
+            if span := next(filter(measure.bind, (*probes, *spans)), None):
+                return Figure(measure, span, 1, self.books)
+        figures = [each for each in map(self._asked, probes) if each and self._support(each, probes) >= self.least]
+        return max(figures, key=lambda each: sum(bool(self._outcome(each, s).result) for s in spans), default=None)
 
-    def _named(self, probes: Sequence[Span], spans: Sequence[Span]) -> Iterator[Candidate]:
-        """The exact name of a line or metric needs no ranker to vouch for it."""
-        symbol = find(self.question.text, self.planner.metrics)
-        line = self.books.lines.get(symbol or "")
-        having = [span for span in spans if line and line.at(span)]
-        for plan in map(self.plan, [*probes, *having[:1]] if symbol else ()):
-            for candidate in (trial.candidate for trial in (*plan.trials, plan.best) if trial):
-                if (candidate.operation, candidate.measure.kind, candidate.measure.name) == ("level", "name", symbol):
-                    yield candidate
+    def _understood(self, span: Span) -> Understanding:
+        """The words, as a question about one period."""
+        label = label_of(span)
+        queries = (replace(each.query, settings=(*each.query.settings, ("at", label))) for each in self.parses)
+        dated = [replace(parse, query=query) for parse, query in zip(self.parses, queries, strict=True)]
+        return self.interpreter.ranked(dated, [f"{self.metric} in {label}"], self.company.entries)
 
-    def _support(self, reading: Candidate, probes: Sequence[Span]) -> float:
-        """The planner's mean confidence in a reading, over the periods in which it could have chosen it."""
-        results = {span: result for span in probes if (result := self._outcome(reading, span).result)}
-        return fmean(
-            [self.plan(span).confidence * self._is_chosen(each, span) for span, each in results.items()] or [0]
-        )
-
-    def _plan(self, span: Span) -> Plan:
-        entries = self.company.entries
-        return self.planner.plan(self.planner.read(f"{self.question.text} in {label_of(span)}", (), entries), entries)
-
-    def _is_chosen(self, result: Result, span: Span) -> bool:
-        best = self.plan(span).best
-        return bool(best and best.result and best.result.value == result.value)
-
-    def _asked(self, span: Span) -> Candidate | None:
-        """The program that would answer the question, if it is one that carries over to other periods."""
-        plan = self.plan(span)
-        if not (plan.best and plan.best.result) or plan.confidence < self.least or self._objection(plan):
+    def _asked(self, span: Span) -> Figure | None:
+        """What `ask` would answer with, if that is one figure of that period."""
+        best = (understanding := self.understood(span)).best
+        if best is None or best.confidence < self.least or declining.wrong_currency(understanding):
             return None
-        if features_of([plan.best], shipped_gravity())[0]["open_cues"]:
-            return None  # it leaves a word such as "growth" or "excluding" unanswered
-        candidate = plan.best.candidate
-        is_for_span = candidate.spans[-1] == span and len({each.quarters for each in candidate.spans}) == 1
-        return candidate if candidate.operation in _TEMPLATES and is_for_span else None
+        figure = best.program.figures[0]
+        is_one_figure = isinstance(best.result.value, Quantity) and not best.program.labels
+        return figure if is_one_figure and figure.span.last == span.last else None
 
-    def _objection(self, plan: Plan) -> str | None:
-        if not (plan.best and plan.best.result):
-            return None
-        missed = plan.question.words(plan.best.candidate.missed)
-        for token in self.question.tokens:
-            if token.companies and self.company not in token.companies and token.text.split()[0] in missed:
-                return f"The metric names another company, {token.text}."
-        return declining.stranger(plan, False) or declining.wrong_currency(plan.question, plan.best.result.value)
+    def _support(self, figure: Figure, probes: Sequence[Span]) -> float:
+        """The mean confidence in a figure, over the periods in which it could have been the answer."""
+        results = {span: result for span in probes if (result := self._outcome(figure, span).result)}
+        return fmean([self._confidence(result, span) for span, result in results.items()] or [0])
 
-    def _filled(self, reading: Candidate, span: Span) -> _Outcome:
-        """A row of the same name in another table, such as last year's, may have a period that the reading lacks."""
-        outcome = self._outcome(reading, span)
+    def _confidence(self, result: Result, span: Span) -> float:
+        readings = self.understood(span).readings
+        return next((each.confidence for each in readings if is_same_figure(each.result, result)), 0)
+
+    def _filled(self, figure: Figure, span: Span) -> _Outcome:
+        """A row of the same name in another table, such as last year's, may have a period that the figure lacks."""
+        outcome = self._outcome(figure, span)
         twin = None if outcome.result else self._asked(span)
-        return self._outcome(twin, span) if twin and _title(twin) == _title(reading) else outcome
+        return self._outcome(twin, span) if twin and _title(twin) == _title(figure) else outcome
 
-    def _outcome(self, reading: Candidate, span: Span) -> _Outcome:
-        measure = reading.measure if reading.operation == "level" else reading.measure.unsigned()
-        spans = [span.earlier(reading.spans[-1].last - each.last) for each in reading.spans]
-        bounds = [bound for each in spans if (bound := measure.bind(each))]
-        if len({bound.text for bound in bounds}) < len(spans):
-            lacks_base = len(bounds) == 1 and measure.bind(span)
-            return _Outcome(problem=f"{self._lack(measure.title, spans[0])}, to compare with." if lacks_base else "")
-        if len(spans) > 1:
-            bounds = [bound.named(f"{measure.title} in {each}") for bound, each in zip(bounds, spans, strict=True)]
-        bound = Bound.of(_TEMPLATES[reading.operation], *bounds)
+    def _outcome(self, figure: Figure, span: Span) -> _Outcome:
+        measure = figure.measure
+        if not (measure.item or measure.name) and figure.span.quarters not in (0, span.quarters):
+            return _Outcome()  # the periods inside a calculation were settled for one length
+        if (bound := measure.bind(span)) is None:
+            if not (figure.level and figure.since and figure.level.measure.bind(span)):
+                return _Outcome()
+            base = span.earlier(figure.span.last - figure.since.last)
+            return _Outcome(problem=f"{self._lack(figure.level.measure.title, base)}, to compare with.")
+        metric = self.interpreter.metrics.get(measure.name or "")
         try:
             bound = on_one_basis(bound, self.books)
-            literals = reading.question.literals | self.planner.metrics.literals
-            result = run(unwrapped(bound.text), self.books.facts, literals)
+            result = run(program := unwrapped(bound.text), self.books.facts, numbers_in(program))
             check(result)
-            check_meaning(reading, result)
+            check_divisors(metric, result)
         except ProgramError as error:
             return _Outcome(problem=str(error))
         # An undated number, or one in a sentence, would fit any period that ends with its report.
         is_loose = any(fact.origin != "table" or fact.end is None for fact in result.facts.values())
-        if is_loose and measure.kind != "name" and not (self._asked(span) and self._is_chosen(result, span)):
+        if is_loose and not measure.name and self._confidence(result, span) < self.least:
             return _Outcome()
-        is_metric = (reading.operation, measure.kind) == ("level", "name")
-        own = own_figure_notes(measure.metric, span, result, self.books) if measure.metric and is_metric else []
+        own = own_figure_notes(metric, span, result, self.books) if metric else []
         return self._dated(_Outcome(result, (*bound.notes, *own)), result, span)
 
     def _dated(self, outcome: _Outcome, result: Result, span: Span) -> _Outcome:
@@ -191,23 +173,26 @@ class Row:
         notes = [f"A figure for {span} is as of {day}, after its end."] if day > end else []
         return _Outcome(result, (*outcome.notes, *notes))
 
-    def _cell(self, outcome: _Outcome, span: Span, reading: Candidate | None, scale: int) -> TableCell:
+    def _cell(self, outcome: _Outcome, span: Span, figure: Figure | None, scale: int) -> TableCell:
         filled = outcome.result and filled_cell(outcome.result, self.books, outcome.notes, scale)
-        return filled or TableCell(reason=outcome.problem or self._reason(span, reading))
+        return filled or TableCell(reason=outcome.problem or self._reason(span, figure))
 
-    def _reason(self, span: Span, reading: Candidate | None) -> str:
-        plan = self.plan(span)
-        is_answered = bool(plan.best and plan.best.result) and plan.confidence >= self.least
-        if reading is None and is_answered:
-            return self._objection(plan) or "The words do not name one figure in every period: name a row or a metric."
-        declined = "" if is_answered else declining.unanswered(plan, False).text
-        if reading is None or (declined and not is_reported(span, self.books)):
+    def _reason(self, span: Span, figure: Figure | None) -> str:
+        understanding = self.understood(span)
+        is_answered = understanding.best is not None and understanding.best.confidence >= self.least
+        try:
+            declined = "" if is_answered else declining.unanswered(understanding, ()).text
+        except NoCompanyError as error:
+            return f"The metric names another company, {error.name}."
+        if figure is None:
+            return declined or declining.wrong_currency(understanding) or NO_ONE_FIGURE
+        if declined and not is_reported(span, self.books):
             return declined
-        measure = reading.measure
+        measure = figure.measure
         lack = self._lack(measure.title, span)
         if (line := LINES.get(measure.name or "")) and not (line.balance or line.additive or line.unit == "count"):
             return f"{lack}, and it does not add up over periods, so it cannot be derived."
-        if measure.kind != "name" and (other := self._asked(span)):
+        if not measure.name and (other := self._asked(span)):
             return f"{lack}. The nearest, {_title(other)}, is not known to be the same."
         return declined if declined.startswith(lack) else f"{lack}."  # a refusal may go on to name the missing lines
 
@@ -216,9 +201,9 @@ class Row:
         return f"{whose} not state {title} for {span}"
 
 
-def _title(reading: Candidate) -> str:
-    if reading.operation == "level":
-        return reading.measure.title
-    lag = reading.spans[-1].last - reading.spans[0].last
+def _title(figure: Figure) -> str:
+    if not (figure.level and figure.since):
+        return figure.measure.title
+    lag = figure.span.last - figure.since.last
     since = {1: "on the quarter before", 4: "on the year before"}.get(lag, f"over {lag} quarters")
-    return f"{reading.operation} in {reading.measure.title}, {since}"
+    return f"{figure.measure.title}, {since}"

@@ -7,18 +7,19 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.metric_table import MetricTable, TableBlock
 from tieout.language.companies import Directory
-from tieout.plan.planner import Planner
-from tieout.plan.question import Question, read_question
+from tieout.language.periods import find_whens
+from tieout.language.query import Parse, Query
 from tieout.program.definitions import find
 from tieout.reports.choosing import company_named
 from tieout.reports.periods import calendar_of, column_of, read_periods, spans_of
 from tieout.reports.table_row import Row
+from tieout.resolve.interpreter import Interpreter, parses_of
 
 MOST_METRICS, MOST_COMPANIES, LONGEST_METRIC = 100, 50, 300
 
 
 def make_table(
-    planner: Planner,
+    interpreter: Interpreter,
     entries: Sequence[Entry],
     metrics: str | Sequence[str],
     companies: str | Sequence[str],
@@ -26,18 +27,18 @@ def make_table(
 ) -> MetricTable:
     metrics, names = _listed(metrics, "metrics", MOST_METRICS), _listed(companies, "companies", MOST_COMPANIES)
     runs = read_periods(None if periods is None else _listed(periods, "periods", MOST_METRICS))
-    directory = planner.directory_of(tuple(entries))
-    questions = {metric: _question(metric, directory) for listed in metrics for metric in _each_of(listed, directory)}
+    directory = interpreter.directory_of(tuple(entries))
+    parses = {metric: _parses(metric, directory) for listed in metrics for metric in _each_of(listed, directory)}
     blocks = []
     for company in dict.fromkeys([company_named(name, directory) for name in names]):
-        books = planner.index_of(company).books
+        books = interpreter.books_of(company)
         spans = spans_of(runs, books)
         blocks.append(
             TableBlock(
                 company=company.name or company.entries[0].name,
                 calendar=calendar_of(books),
                 columns=tuple(column_of(span, books) for span in spans),
-                rows=tuple(Row(planner, company, each).across(metric, spans) for metric, each in questions.items()),
+                rows=tuple(Row(interpreter, company, metric, parses[metric]).across(spans) for metric in parses),
             )
         )
     return MetricTable(tuple(blocks))
@@ -63,9 +64,12 @@ def _each_of(text: str, directory: Directory) -> list[str]:
     return names if sum(bool(find(name, directory.metrics)) for name in names) > 1 else [text]
 
 
-def _question(metric: str, directory: Directory) -> Question:
-    symbol = find(metric, directory.metrics)
-    question = read_question(directory.metrics.title_of(symbol) if symbol and "_" in metric else metric, directory)
-    if dated := next((t for t in question.tokens if t.when and (t.when.is_anchored or t.when.trailing)), None):
-        raise InputError(f"The metric {metric!r} names a period ({dated.text}): give that among the periods instead.")
-    return question
+def _parses(metric: str, directory: Directory) -> list[Parse]:
+    if symbol := find(metric, directory.metrics):
+        return [Parse(Query("ask", (Query("x", (directory.metrics.title_of(symbol),)),)), 1)]
+    parses = parses_of([metric], directory)
+    phrases = (node.words(key) for each in parses[:1] for node in each.query.walk() for key in ("at", "since"))
+    for phrase in phrases:
+        if any(when.is_anchored or when.trailing for _, _, when in find_whens(phrase)):
+            raise InputError(f"The metric {metric!r} names a period ({phrase}): give that among the periods instead.")
+    return parses

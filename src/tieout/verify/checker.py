@@ -10,7 +10,8 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.verdict import Label, Verdict
 from tieout.plan.assets import Assets
-from tieout.plan.planner import Planner
+from tieout.plan.linking import Linking, made_whole
+from tieout.plan.question import Question
 from tieout.resolve.interpreter import MOST_TURNS
 from tieout.sources.listings import Listings
 from tieout.sources.market import Market
@@ -33,8 +34,8 @@ _REFUSAL = pattern("refusal")
 
 
 class Checker:
-    def __init__(self, planner: Planner, market: Market | None = None) -> None:
-        self._planner, self._market = planner, market
+    def __init__(self, linking: Linking, market: Market | None = None) -> None:
+        self._linking, self._interpreter, self._market = linking, linking.interpreter, market
 
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
@@ -60,7 +61,9 @@ class Checker:
     def _examine(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> Examined:
         """The last turn's answer."""
         text, asked = turns[-1].answer or "", [turn.question for turn in turns if turn.question.strip()]
-        question = self._planner.read(asked[-1] if asked else "", asked[:-1], entries)
+        directory = self._interpreter.directory_of(tuple(entries))
+        understanding = self._interpreter.understand(asked, entries) if asked else None
+        question = made_whole(asked, understanding, directory) if understanding else Question("", ())
         currencies = {entry.profile.currency for entry in entries} - {None}
         scales = [question.style.scale] if question.style.scale else []
         statements = statements_of(text, currencies.pop() if len(currencies) == 1 else None, scales)
@@ -68,11 +71,13 @@ class Checker:
             raise InputError(f"A text has over {MOST_FIGURES:,} figures: check it in parts.")
         said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
         listings = self._market.listings if self._market else lambda: Listings(())
-        assets = Assets(self._planner.directory_of(tuple(entries)), listings)
-        mentions = list(Walk(self._planner, assets, question, text, said_before).mentions(statements))
-        live, filed = check_prices(mentions, asked, self._planner, entries, self._market)
-        conclusion = Conclusion(self._planner, entries, question)
-        figures = [with_house_notes(finding, conclusion) for finding in check_figures(text, filed, conclusion)]
+        assets = Assets(directory, listings)
+        mentions = list(Walk(self._linking, assets, question, text, said_before).mentions(statements))
+        live, filed = check_prices(mentions, asked, self._interpreter, entries, self._market)
+        conclusion = Conclusion(question, understanding, entries)
+        figures = check_figures(text, filed, conclusion)
+        if directory.metrics.house:
+            figures = [with_house_notes(finding, conclusion.readings) for finding in figures]
         findings = [*live, *figures, *check_words(filed, figures, question)]
         findings += [answer for first in filed[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)

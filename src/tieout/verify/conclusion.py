@@ -13,10 +13,10 @@ from tieout.core.ledger import Entry
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Claim
 from tieout.language.scope import scoped
-from tieout.plan.intent import wants_words
-from tieout.plan.planner import Plan, Planner
 from tieout.plan.question import Question
 from tieout.program.execute import Result, run
+from tieout.resolve.reading import Reading, Understanding
+from tieout.resolve.scope import NoCompanyError
 from tieout.verify.arithmetic import CARRIED_ROUNDING
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.judge import Passage, coverage, telling_words
@@ -35,33 +35,39 @@ _YES_OR_NO = re.compile(r"\W*(yes|no)\b(?=[,.:;!]| [-–—]|\W*$)", re.I)
 
 @dataclass(frozen=True)
 class Conclusion:
-    planner: Planner
-    entries: Sequence[Entry]
     question: Question
+    understanding: Understanding | None  # where there is a question
+    entries: Sequence[Entry]
 
-    @cached_property
-    def plan(self) -> Plan:
-        impersonal = scoped(self.question.text, self.entries)[0]
-        wants_figure = self.question.tokens and (self.question.is_yes_or_no or wants_words(impersonal) < 0.5)
-        return self.planner.plan(self.question, self.entries) if wants_figure else Plan(self.question, ())
+    @property
+    def readings(self) -> Sequence[Reading]:
+        return self.understanding.readings if self.understanding else ()
+
+    @property
+    def confidence(self) -> float:
+        return self.readings[0].confidence if self.readings else 0
 
     @cached_property
     def results(self) -> list[Result]:
-        """What the question may mean, one result for each value, best first. The surer the plan, the fewer."""
-        plan = self.plan
-        distinct: dict[str, Result] = {}
-        for result in filter(None, (trial.result for trial in (*filter(None, [plan.best]), *plan.trials))):
-            value = result.value
-            distinct.setdefault(f"{abs(value.value):.4g}" if isinstance(value, Quantity) else str(value), result)
-        found = list(distinct.values())[: 1 if plan.confidence > SURE else MOST_OUTCOMES]
-        books = plan.companies[0].books if len(plan.companies) == 1 else None
-        if books and not books.company and len(books.facts) <= MOST_EXCERPT_FACTS:
+        """What the question may mean, best first. The surer the best reading, the fewer."""
+        found = [each.result for each in self.readings[: 1 if self.confidence > SURE else MOST_OUTCOMES]]
+        if books := self._page():
             from tieout.plan.excerpt import plan_excerpt
 
             proposals = plan_excerpt(self.question.text, (), books.ledgers)[:MOST_OUTCOMES]
             likely = [run(each.program, books.facts, each.literals) for each in proposals if each.confidence > POSSIBLE]
-            found = [*found, *likely] if found and plan.confidence > LIKELY else [*likely, *found]
+            found = [*found, *likely] if self.confidence > LIKELY else [*likely, *found]
         return found
+
+    def _page(self) -> Books | None:
+        """The one page with no cover that a figure is asked of."""
+        if not self.understanding or (self.understanding.in_words > 0.5 and not self.question.is_yes_or_no):
+            return None
+        try:
+            books, *others = self.understanding.books
+        except NoCompanyError:
+            return None
+        return None if others or books.company or len(books.facts) > MOST_EXCERPT_FACTS else books
 
     def confirm(self, finding: Finding) -> Finding | None:
         """A figure that is the answer to the question, or one of the steps to it."""
@@ -91,7 +97,7 @@ class Conclusion:
 
     def refute(self, findings: Sequence[Finding]) -> list[Finding]:
         """Where no figure is the answer, the one that is put forward as the answer is wrong, however it was reached."""
-        result = self.results[0] if self.results and self.plan.best and self.plan.confidence > LIKELY else None
+        result = self.results[0] if self.confidence > LIKELY else None
         if result is None or not isinstance(result.value, Quantity):
             return list(findings)
         truth = result.value
@@ -100,7 +106,7 @@ class Conclusion:
         offered = [
             f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention) and not f.clause.is_base
         ]
-        is_move = self.plan.best is not None and self.plan.best.candidate.operation in ("change", "growth", "cagr")
+        is_move = self.readings[0].program.operation in ("change", "growth", "cagr")
         offered = [f for f in offered if is_move or not f.clause.is_change]
         is_worked = any(f.mention.statement.is_working for f in findings)
         final = (offered[-1] if is_worked or len(result.facts) > 1 else offered[0]) if offered else None
@@ -108,9 +114,9 @@ class Conclusion:
             return list(findings)
         # Prose that gives several figures may well answer on another fair definition.
         is_free = len(findings) > 2 and not (is_worked or self.question.definitions)
-        if is_free and (self.plan.confidence < SURE or (final.is_supported and len(final.facts) > 1)):
+        if is_free and (self.confidence < SURE or (final.is_supported and len(final.facts) > 1)):
             return list(findings)
-        if final.is_supported and (self.plan.confidence < SURE or not self._is_pinned(final)):
+        if final.is_supported and (self.confidence < SURE or not self._is_pinned(final)):
             return list(findings)
         note = f"the answer to the question is {spelled(truth, result.facts.values())}."
         settled = final.settled("wrong", truth, result.facts.values(), note, "value")
@@ -130,7 +136,7 @@ class Conclusion:
         """Whether the text, however true, is about something other than what was asked."""
         if self._is_among(figures):
             return False
-        if self.results and self.plan.confidence > SURE and isinstance(value := self.results[0].value, Quantity):
+        if self.confidence > SURE and isinstance(value := self.results[0].value, Quantity):
             is_asked_for = any(f.figure.suits(value.unit) and self._echoes(f.mention) for f in figures)
             if not is_asked_for and (not figures or len(text.split()) > LONG_ANSWER):
                 return True
@@ -162,9 +168,9 @@ class Conclusion:
         return Finding(wrong, mention, support=0)
 
     def _computed_truth(self) -> tuple[bool, tuple[Citation, ...]] | None:
-        if self.plan.confidence <= SURE or not isinstance(truth := self.results[0].value, bool):
+        if self.confidence <= SURE or not isinstance(truth := self.results[0].value, bool):
             return None
-        sentences = ChainMap(*(company.books.sentences for company in self.plan.companies))
+        sentences = ChainMap(*(books.sentences for books in self.readings[0].books))
         return truth, tuple(cite_fact(fact, sentences) for fact in self.results[0].facts.values())
 
     def _quoted_truth(self, books: Books) -> tuple[bool, tuple[Citation, ...]] | None:
@@ -192,6 +198,6 @@ class Conclusion:
         own = Question("", mention.own)
         extra = [t for p, t in enumerate(own.tokens) if p in own.content and t.kind == "word" and t.stem not in asked]
         extra = [token for token in extra if not mention.index or mention.index.label_counts[token.stem]]
-        ends = {span.last for span in self.plan.best.candidate.spans[-1:]} if self.plan.best else set()
+        ends = {figure.span.last for best in self.readings[:1] for figure in best.program.figures if figure.books}
         is_then = not ends or not mention.dating.is_stated or any(span.last in ends for span in mention.dating.spans)
         return is_then and len(extra) <= (len(own.content) - len(extra)) // 3

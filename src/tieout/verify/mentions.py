@@ -12,7 +12,7 @@ from tieout.language.periods import find_whens
 from tieout.models.words import words
 from tieout.plan.assets import Assets, is_strange
 from tieout.plan.index import Index
-from tieout.plan.planner import Planner
+from tieout.plan.linking import Linking
 from tieout.plan.question import Question
 from tieout.plan.tokens import Token, tokens_of
 from tieout.verify.readings import Subject, Words, is_a_name
@@ -74,9 +74,9 @@ def names_something(words: Words) -> bool:
 
 
 class Walk:
-    def __init__(self, planner: Planner, assets: Assets, question: Question, text: str, before: str) -> None:
+    def __init__(self, linking: Linking, assets: Assets, question: Question, text: str, before: str) -> None:
         """`before` is the earlier answers, which may be all that names the company."""
-        self._planner, self._question = planner, question
+        self._linking, self._question = linking, question
         self._assets, self._directory = assets, assets.directory
         self._timelines: dict[Index, Timeline] = {}
         self._asked = _subject_words([token for token in question.tokens if not (token.aside or token.when)])
@@ -108,7 +108,7 @@ class Walk:
                 if clause and (per_share := _PER_SHARE.search(statement.text, *_span_in(statement, clause))):
                     said = f"{clause.head} {per_share[0]} ; {clause.tail}"
                 own = self._words(MOVE.sub(" ", said) if not clause or clause.is_change or clause.direction else said)
-                index = self._planner.index_of(self._company) if self._company else None
+                index = self._index(self._company) if self._company else None
                 if index and index not in datings:
                     datings[index] = self._timeline(index).enter(statement)
                 dating = datings[index][number] if index else Dating((), is_stated=False)
@@ -156,7 +156,7 @@ class Walk:
         for mention in mentions:
             company, word = mention.companies[0], words(capitalised[mention.start : mention.end])[0]
             is_name = any(word in words(f"{e.profile.company} {e.profile.ticker}") for e in company.entries)
-            if is_name or current in (None, company) or not self._planner.index_of(current).is_printed(word):
+            if is_name or current in (None, company) or not self._index(current).is_printed(word):
                 named.append(company)
         return named
 
@@ -164,7 +164,7 @@ class Walk:
         """Whether it speaks of a company that the filings never mention."""
         if self._company is None or self._company.name is None:
             return False
-        index = self._planner.index_of(self._company)
+        index = self._index(self._company)
         actors = (token for match in _ACTOR.finditer(text) for token in tokens_of(match[1], self._directory))
         # Beside a company that is known, it is that company's other name, as in "Acme (formerly Apex)".
         aliases = {token.text for token in self._question.tokens} if self._question.companies else set()
@@ -176,6 +176,9 @@ class Walk:
             and not index.is_printed(token.text)
             for token in actors
         )
+
+    def _index(self, company: Company) -> Index:
+        return self._linking.index_of(self._linking.interpreter.books_of(company))
 
     def _timeline(self, index: Index) -> Timeline:
         if index not in self._timelines:

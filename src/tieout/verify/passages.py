@@ -8,7 +8,7 @@ from tieout.core.errors import InputError
 from tieout.core.inputs import checked_answer, checked_history, checked_question
 from tieout.core.ledger import Ledger
 from tieout.core.verdict import Verdict
-from tieout.plan.planner import Planner
+from tieout.plan.linking import Linking
 from tieout.resolve.interpreter import Interpreter
 from tieout.store.derive import Original, ledger_of
 from tieout.store.memory import Memory
@@ -28,7 +28,7 @@ def check(
     distinct = {text: name for name, text in reversed(list(named))}
     originals = (Original(name, f"{name}.txt", text.encode(errors="replace")) for text, name in distinct.items())
     corpus = Memory(_as_one_company(list(map(ledger_of, originals))), as_excerpts=True)
-    return Checker(Planner(Interpreter(corpus))).check(answer, question, history, corpus.entries())
+    return Checker(Linking(Interpreter(corpus))).check(answer, question, history, corpus.entries())
 
 
 def _as_one_company(ledgers: Sequence[Ledger]) -> Sequence[Ledger]:

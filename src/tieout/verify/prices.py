@@ -15,7 +15,7 @@ from tieout.core.verdict import Claim, Diagnosis, Status
 from tieout.language.periods import When, find_whens
 from tieout.plan.assets import Assets, Named
 from tieout.plan.market import MOST_ASSETS, Request, Talk, carried, is_live, may_be_market, request_of, talk_of
-from tieout.plan.planner import Planner
+from tieout.resolve.interpreter import Interpreter
 from tieout.sources.market import NO_KEY, Market
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding
@@ -60,20 +60,24 @@ class _Said:
 
 
 def check_prices(
-    mentions: Sequence[Mention], asked: Sequence[str], planner: Planner, entries: Sequence[Entry], market: Market | None
+    mentions: Sequence[Mention],
+    asked: Sequence[str],
+    interpreter: Interpreter,
+    entries: Sequence[Entry],
+    market: Market | None,
 ) -> tuple[list[Finding], list[Mention]]:
     """The findings on the market, and the mentions that are left for the filings."""
     if market is None:
         return [], list(mentions)
-    assets = Assets(planner.directory_of(tuple(entries)), market.listings)
+    assets = Assets(interpreter.directory_of(tuple(entries)), market.listings)
     claims = list(_claims(mentions, asked, assets))
     if not claims:
         return [], list(mentions)
     known = {c.named.asset: c.named.company for c in claims if c.named.asset and not assets.new_holder(c.named)}
     companies = dict(list(known.items())[:MOST_ASSETS])
     snapshot = market.snapshot(list(companies), fundamentals=any(claim.name not in OF_THE_DAY for claim in claims))
-    books = {asset: planner.index_of(company).books for asset, company in companies.items() if company}
-    valuations = {a: Valuation(a, data, books.get(a), planner.metrics) for a, data in snapshot.data.items()}
+    books = {asset: interpreter.books_of(company) for asset, company in companies.items() if company}
+    valuations = {a: Valuation(a, data, books.get(a), interpreter.metrics) for a, data in snapshot.data.items()}
     lacking = (
         " ".join(("It cannot be worked out from the market data at hand.", *snapshot.notes))
         if market.has_key

@@ -56,10 +56,10 @@ class Workbench(Library):
     def warm(self) -> None:
         """Load the models and index the companies, which makes a first question ten times as slow as the next."""
         try:
-            planner = self._asker.planner
+            interpreter = self._asker.interpreter
             if self._database.is_large():  # there is no telling which of its companies will be asked about
                 return
-            for company in planner.directory_of(tuple(self.list())).companies[:MOST_WARMED]:
+            for company in interpreter.directory_of(tuple(self.list())).companies[:MOST_WARMED]:
                 for question in WARMING_QUESTIONS:
                     if self._closing.is_set():
                         return

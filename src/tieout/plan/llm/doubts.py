@@ -12,10 +12,9 @@ from tieout.plan.link import LIGHT
 from tieout.plan.llm.evidence import Evidence
 from tieout.plan.llm.operands import Operand
 from tieout.plan.llm.programs import Program
+from tieout.plan.llm.timing import Timing, timings
 from tieout.plan.measures import Measures, merged
-from tieout.plan.operations import CHANGE_CUES
 from tieout.plan.question import Question
-from tieout.plan.timing import Timing, timings
 from tieout.program.syntax import number_of
 
 ACCOUNTED = 0.4  # how well a row must account for a word: being near it in the filing is enough
@@ -23,7 +22,8 @@ NAMED = 0.6  # and a word that names a line or metric: it must be in the row's l
 LEAST_RECALL = 0.5  # the part of the question's words, by weight, that all the rows must account for
 CLEAR_LEAD = 0.2
 MOST_READINGS = 5
-_OVER_TIME = (*CHANGE_CUES, "compound", "trend", "steady", "double", "versus", "yearly", "sequential")
+_CHANGING = ("rise", "fall", "change", "yearly", "sequential", "growth", "points", "versus", "since")
+_OVER_TIME = (*_CHANGING, "compound", "trend", "steady", "double")
 _DIVIDING = ("percent", "points", "share", "part_of", "over", "multiple", "of_revenue")
 _SUPPOSING = ("if", "assuming", "suppose", "would", "same")
 _MEASURING = ("above", "below", "than", "short", "exceed", "far", "left")

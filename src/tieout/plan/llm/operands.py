@@ -8,13 +8,16 @@ from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.language.companies import everyday_name
-from tieout.plan.candidate import Candidate
+from tieout.language.query import Parse, Query
+from tieout.plan.llm.timing import timings
 from tieout.plan.measures import Measure, Measures
-from tieout.plan.timing import timings
-from tieout.plan.vetoes import check_meaning
 from tieout.program.bound import Bound
-from tieout.program.constraints import check
+from tieout.program.constraints import check, check_divisors
 from tieout.program.execute import Result, run
+from tieout.resolve.figures import Figure
+from tieout.resolve.measure import Measure as ResolvedMeasure
+from tieout.resolve.programs import Program
+from tieout.resolve.reading import Reading
 
 LONGEST_TITLE = 160
 
@@ -60,9 +63,11 @@ class Operand:
         day = max((fact.end for fact in self.facts if fact.end), default=None)
         return f"{day:%B} {day.day}, {day.year}" if day else ""
 
-    @property
-    def candidate(self) -> Candidate:
-        return Candidate("level", self.measure, self.bound, (self.span,), (self.company.linker,))
+    def reading(self, confidence: float) -> Reading:
+        """As though the interpreter had read the question as this one figure."""
+        own = ResolvedMeasure(self.measure.title, self.measure.bind, self.measure.series, self.measure.name)
+        program = Program("x", self.bound, 1, [Figure(own, self.span, 1, self.company.books)])
+        return Reading(Parse(Query("ask", (Query("x", (self.title,)),)), 1), program, self.result, 1, confidence)
 
     def as_fact(self, name: str) -> Fact:
         """So that the executor can run a program over operands before they are spelled out."""
@@ -91,7 +96,7 @@ def _bound(company: Measures, measure: Measure, spans: Sequence[Span]) -> Iterat
         try:
             operand = Operand(company, measure, span, bound, run(bound.text, company.books.facts))
             check(operand.result)
-            check_meaning(operand.candidate, operand.result)
+            check_divisors(measure.metric, operand.result)
         except ProgramError:
             continue  # such as a return on negative equity, which is no figure to offer
         if isinstance(operand.result.value, Quantity) and operand.facts:
