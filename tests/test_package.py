@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = """
-    core models read ledger store sources search program books language resolve plan verify answer reports export
+    core models read ledger store sources search program books language resolve plan quote verify answer reports export
     evaluate library web mcp cli
 """.split()
 

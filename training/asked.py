@@ -6,7 +6,7 @@ from tieout.core.ledger import Entry, Ledger
 from tieout.core.period import Span
 from tieout.language.periods import complete, find_whens
 from tieout.language.scope import scoped
-from tieout.plan.quotes.prose import reporting_period
+from tieout.quote.prose import reporting_period
 from training import corpus
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from tieout.core.ledger import Ledger
 from tieout.models.words import terms
-from tieout.plan.quotes import Quotation, choose
-from tieout.plan.quotes.candidates import Candidate, candidates
-from tieout.plan.quotes.request import Request, request_of
+from tieout.quote import Quotation, choose
+from tieout.quote.candidates import Candidate, candidates
+from tieout.quote.request import Request, request_of
 from training import corpus
 from training.asked import as_asked
 from training.evidence import plain

@@ -13,7 +13,7 @@ import numpy as np
 
 from tieout.models.trees import Features, Trees, as_matrix
 from tieout.plan.intent import CueModel, cues_of, wants_words, without_periods
-from tieout.plan.quotes import choose
+from tieout.quote import choose
 from training import corpus, intent, trees
 from training.asked import as_asked, ledgers_by_company
 from training.quote_examples import Example, examples_of, general_questions, is_right, labelled

@@ -18,10 +18,10 @@ from tieout.core.ledger import Fact, Ledger
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.plan import link, propose
 from tieout.plan.index import Index, Target
-from tieout.plan.quotes import candidates, choose
-from tieout.plan.quotes.features import Matches
-from tieout.plan.quotes.request import Request
 from tieout.program.execute import Result, run
+from tieout.quote import candidates, choose
+from tieout.quote.features import Matches
+from tieout.quote.request import Request
 from tieout.search import index, ranking
 from tieout.search.graph import LINK_KINDS, SELF, Graph, graph_of
 from tieout.search.texts import Scores

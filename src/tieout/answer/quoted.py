@@ -20,7 +20,7 @@ def quoted(understanding: Understanding, turns: Sequence[str], entries: Sequence
         return None
     if others or understanding.in_words < LEAST_IN_WORDS:
         return None
-    from tieout.plan.quotes import quote
+    from tieout.quote import quote
 
     query = next(each.query for each in understanding.parses if each.query.wants_words)
     is_yes_or_no = any(node.name == "whether" for node in query.walk())

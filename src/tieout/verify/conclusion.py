@@ -174,7 +174,7 @@ class Conclusion:
         return truth, tuple(cite_fact(fact, sentences) for fact in self.results[0].facts.values())
 
     def _quoted_truth(self, books: Books) -> tuple[bool, tuple[Citation, ...]] | None:
-        from tieout.plan.quotes import quote
+        from tieout.quote import quote
 
         quotation = quote(scoped(self.question.text, self.entries)[0], books.ledgers, None)
         if quotation is None or quotation.verdict is None or quotation.confidence < LIKELY:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from tieout.models.words import terms
-from tieout.plan.quotes.prose import Prose
-from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import PATTERNS, UNSPECIFIC, says
+from tieout.quote.prose import Prose
+from tieout.quote.request import Request
+from tieout.quote.wording import PATTERNS, UNSPECIFIC, says
 from tieout.search.synonyms import Concept
 from tieout.search.texts import Scores
 

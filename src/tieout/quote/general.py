@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from tieout.core.ledger import Sentence
-from tieout.plan.quotes.prose import Prose
-from tieout.plan.quotes.quotation import ROOM, Draft, Quotation, repeats
-from tieout.plan.quotes.topics import Cue, Topic
-from tieout.plan.quotes.wording import says
+from tieout.quote.prose import Prose
+from tieout.quote.quotation import ROOM, Draft, Quotation, repeats
+from tieout.quote.topics import Cue, Topic
+from tieout.quote.wording import says
 
 Passage = Sequence[Sentence]
 LONG_LIST = 4  # an answer that may have this many passages is a list, and they share its room

@@ -10,14 +10,14 @@ from tieout.core.period import Span
 from tieout.ledger.sentences import split_sentences
 from tieout.models.trees import Features, Trees, load_trees
 from tieout.plan.intent import CueModel, wants_words
-from tieout.plan.quotes.candidates import Candidate, candidates
-from tieout.plan.quotes.features import period_fit
-from tieout.plan.quotes.general import general_quotation
-from tieout.plan.quotes.passages import drafted
-from tieout.plan.quotes.prose import Prose, prose_of, reporting_period
-from tieout.plan.quotes.quotation import Quotation
-from tieout.plan.quotes.request import Request, request_of
-from tieout.plan.quotes.verdict import verdict
+from tieout.quote.candidates import Candidate, candidates
+from tieout.quote.features import period_fit
+from tieout.quote.general import general_quotation
+from tieout.quote.passages import drafted
+from tieout.quote.prose import Prose, prose_of, reporting_period
+from tieout.quote.quotation import Quotation
+from tieout.quote.request import Request, request_of
+from tieout.quote.verdict import verdict
 
 MOST_FILINGS = 3
 BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale

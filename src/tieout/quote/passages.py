@@ -6,10 +6,10 @@ from itertools import groupby
 
 from tieout.core.ledger import Sentence
 from tieout.models.words import terms
-from tieout.plan.quotes.candidates import Candidate
-from tieout.plan.quotes.quotation import GAP, ROOM, Draft, repeats
-from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import says
+from tieout.quote.candidates import Candidate
+from tieout.quote.quotation import GAP, ROOM, Draft, repeats
+from tieout.quote.request import Request
+from tieout.quote.wording import says
 
 # A runner-up this likely to be the answer comes before the best one's neighbours; one this likely, after them.
 CLOSE, POSSIBLE = 0.12, 0.03

@@ -8,8 +8,8 @@ from tieout.language.periods import find_whens
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import terms
 from tieout.plan.intent import without_periods
-from tieout.plan.quotes.topics import Topic, topic_of
-from tieout.plan.quotes.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in, says
+from tieout.quote.topics import Topic, topic_of
+from tieout.quote.wording import FILLER, FORMS, INSTRUCTION, PATTERNS, direction_of, names_in, says
 from tieout.search.synonyms import Concept, concepts
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.?!])\s+(?=[A-Z])|(?<=\?)\s+")

@@ -14,7 +14,7 @@ from tieout.ledger.periods import find_periods
 from tieout.ledger.rows import rows_of
 from tieout.models.vectors import Vectors
 from tieout.models.words import terms
-from tieout.plan.quotes.wording import says
+from tieout.quote.wording import says
 from tieout.search.acronyms import spelled_out
 from tieout.search.graph import Indices
 from tieout.search.index import Index, grouped, index_of

@@ -7,11 +7,11 @@ import numpy as np
 from tieout.core.period import Span
 from tieout.models.vectors import static_vectors
 from tieout.models.words import STOP_WORDS, terms, words
-from tieout.plan.quotes.prose import Prose
-from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.subject import subject_features
-from tieout.plan.quotes.verdict import denies
-from tieout.plan.quotes.wording import SECTIONS, UNSPECIFIC, direction_of, says
+from tieout.quote.prose import Prose
+from tieout.quote.request import Request
+from tieout.quote.subject import subject_features
+from tieout.quote.verdict import denies
+from tieout.quote.wording import SECTIONS, UNSPECIFIC, direction_of, says
 from tieout.search.texts import Scores
 
 # What a concept is worth to a sentence when it is found in each of its surroundings.

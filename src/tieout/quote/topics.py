@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tieout.models.words import terms
-from tieout.plan.quotes.wording import FILLER, SECTIONS, pattern
+from tieout.quote.wording import FILLER, SECTIONS, pattern
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _PARTS = _DATA.pop("parts")

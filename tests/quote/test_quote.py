@@ -3,7 +3,7 @@ import pytest
 from tests.support.filings import filing, ledger
 from tests.support.narrative import annual, quarterly
 from tieout.core.period import Span
-from tieout.plan.quotes import quote
+from tieout.quote import quote
 
 FY24, FY23 = Span.of(2024), Span.of(2023)
 

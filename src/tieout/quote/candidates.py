@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tieout.plan.quotes.features import Matches, base_score, features_of
-from tieout.plan.quotes.prose import Prose
-from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import FORMS, says
+from tieout.quote.features import Matches, base_score, features_of
+from tieout.quote.prose import Prose
+from tieout.quote.request import Request
+from tieout.quote.wording import FORMS, says
 from tieout.search.texts import Scores
 
 SHORTLIST = 40

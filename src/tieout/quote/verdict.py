@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from tieout.models.words import terms
-from tieout.plan.quotes.request import Request
-from tieout.plan.quotes.wording import PATTERNS, direction_of, says
+from tieout.quote.request import Request
+from tieout.quote.wording import PATTERNS, direction_of, says
 
 NEAR = 10  # terms
 _CLAUSE_END = re.compile(

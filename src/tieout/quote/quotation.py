@@ -7,7 +7,7 @@ from typing import Literal
 from tieout.core.ledger import Sentence
 from tieout.ledger.sentences import CELL_JOINT
 from tieout.models.words import terms
-from tieout.plan.quotes.prose import unbulleted
+from tieout.quote.prose import unbulleted
 
 ROOM = 695  # characters
 GAP = " … "
