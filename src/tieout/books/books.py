@@ -21,6 +21,7 @@ from tieout.core.statement import STATEMENTS, StatementKind
 from tieout.ledger.bases.forecasts import is_blank
 from tieout.ledger.lines import LINES, PARTS_OF_DEBT
 from tieout.program.bound import Bound
+from tieout.read.collector import collector_paused
 
 
 class Books:
@@ -76,6 +77,7 @@ class Books:
         return filling(self._fed, self._printed_lines, self.sources) if self._fed else {}
 
     @cached_property
+    @collector_paused()
     def statements(self) -> dict[StatementKind, list[PrintedStatement]]:
         """Each printing of the three statements: the annual reports' and then the others', the latest first."""
         ordered = sorted(self.ledgers, key=lambda ledger: not ledger.profile.closes_a_year)
@@ -83,15 +85,18 @@ class Books:
         return {kind: [each for each in printed if each.kind == kind] for kind in STATEMENTS}
 
     @cached_property
+    @collector_paused()
     def statement_rows(self) -> dict[StatementKind, list[JoinedRow]]:
         return {kind: join_rows(printed) for kind, printed in self.statements.items()}
 
     @cached_property
+    @collector_paused()
     def rows(self) -> list[Item]:
         """Every fact, with those that are printed in the same words. An item may be printed as several rows."""
         return [Item(facts, self.sources) for facts in follow_rows(self._printed, self.tables)]
 
     @cached_property
+    @collector_paused()
     def items(self) -> list[Item]:
         """Every fact, with all the others that measure the same thing."""
         return merge_rows(self.rows, [row for rows in self.statement_rows.values() for row in rows], self.sources)
@@ -122,13 +127,14 @@ class Books:
         return (bound and (bound if item.sign_of(first) == row.sign_of(first) else -bound)) or own
 
     def span_of(self, fact: Fact) -> Span | None:
-        return self.calendar.span(Period(fact.start, fact.end)) if fact.end else None
+        return self.sources.span_of(fact)
 
     @cached_property
     def _items_by_fact(self) -> dict[str, Item]:
         return {fact.id: item for item in (*self.items, *self.lines.values()) for fact in item.facts}
 
     @cached_property
+    @collector_paused()
     def _printed_lines(self) -> dict[str, Item]:
         def authority(fact: Fact) -> tuple[object, ...]:
             table = self.tables.get(fact.source)

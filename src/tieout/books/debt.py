@@ -13,7 +13,7 @@ Layout = Mapping[str | None, Fact]  # one document's debt at one date, by line
 
 def strays_of_debt(parts: Sequence[Fact], sources: Sources) -> Iterator[Fact]:
     """The figures of a filing that divides a date's debt otherwise than the one that stands. They remain rows."""
-    dated = [(span, fact) for fact in parts if fact.period and (span := sources.calendar.span(fact.period))]
+    dated = [(span, fact) for fact in parts if (span := sources.span_of(fact))]
     layouts: dict[Span, dict[str, dict[str | None, Fact]]] = defaultdict(lambda: defaultdict(dict))
     for span, fact in sorted(dated, key=lambda each: (sources.ages[each[1].document], sources.rank(each[1]))):
         layouts[span][fact.document].setdefault(fact.line, fact)

@@ -58,14 +58,15 @@ class Item:
         self.by_span: dict[Span, list[Fact]] = {}  # the figure that stands comes first
         self.loose: list[Fact] = []  # undated, or off the fiscal quarters
         for fact in self.facts:
-            if fact.period and (span := sources.calendar.span(fact.period)):
+            if span := sources.span_of(fact):
                 self.by_span.setdefault(span, []).append(fact)
             else:
                 self.loose.append(fact)
-        for span, printed in self.by_span.items():
+        for printed in self.by_span.values():
             if len(printed) > 1:
-                latest = self.printings(span)[0]
-                printed.sort(key=lambda fact: (not self._agree(fact, latest), sources.rank(fact)))
+                printed.sort(key=sources.rank)
+                latest = self._printings_among(printed)[0]
+                printed.sort(key=lambda fact: not self._agree(fact, latest))
 
     @property
     def title(self) -> str:
@@ -107,12 +108,7 @@ class Item:
 
         A document that knows the item only from a lesser place than another does cannot restate it.
         """
-        best: dict[str, Fact] = {}
-        for fact in sorted(self.by_span[span], key=self.sources.rank):
-            best.setdefault(fact.document, fact)
-        needed = min(self._anchors[document] for document in best)
-        anchored = (fact for document, fact in best.items() if self._anchors[document] == needed)
-        return sorted(anchored, key=self._age)
+        return self._printings_among(sorted(self.by_span[span], key=self.sources.rank))
 
     def restatement(self, span: Span) -> Recast | None:
         """From the figure as first reported to the one that stands, where they differ."""
@@ -147,6 +143,14 @@ class Item:
     def recasts(self) -> list[Recast]:
         pairs = ((span, *pair) for span in self.by_span for pair in pairwise(self.printings(span)))
         return [Recast(span, before, after) for span, after, before in pairs if not self._agree(before, after)]
+
+    def _printings_among(self, ranked: Sequence[Fact]) -> list[Fact]:
+        best: dict[str, Fact] = {}
+        for fact in ranked:
+            best.setdefault(fact.document, fact)
+        needed = min(self._anchors[document] for document in best)
+        anchored = (fact for document, fact in best.items() if self._anchors[document] == needed)
+        return sorted(anchored, key=self._age)
 
     def _recasts_in(self, gap: tuple[int, int]) -> Iterator[Recast]:
         """Those that may fall between two ages. One that another recast places outside them does not."""
@@ -205,8 +209,10 @@ def derived(span: Span, parts: Sequence[tuple[int, str, Bound]]) -> Bound:
 
 def agree(first: Fact, second: Fact) -> bool:
     """Whether two facts print the same size, as far as their digits go."""
-    gap = abs(abs(first.value) - abs(second.value))
-    return not gap or gap <= max(first.last_digit, second.last_digit) / 2
+    ours, theirs = first.value.copy_abs(), second.value.copy_abs()
+    if ours.same_quantum(theirs):  # as most are, and then there is no rounding to allow for
+        return ours == theirs
+    return abs(ours - theirs) <= max(first.last_digit, second.last_digit) / 2
 
 
 def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:

@@ -14,6 +14,7 @@ from tieout.core.ledger import Fact
 from tieout.ledger.lines import canonical_value
 
 RECENT_WORDINGS = 4  # of a row, that a new filing's are compared with, so that the work stays linear
+MOST_SHARING = 20  # rows with one word or figure, for it to be a clue to any of them
 TELLING_DIGITS = 3  # in the figures that two rows share, for that not to be chance
 _DETAILS = re.compile(r"\([^()]*\)|[,:;—–]? (?:net of|less|including|par value|\$?\d).*\d.*|\bnotes? \d.*", re.I)
 # The words that turn with a figure's sign, or that say nothing of it.
@@ -61,6 +62,13 @@ class Printing:
         fact = self.row.first
         return "/" in (fact.unit or ""), fact.start is None
 
+    @cached_property
+    def clues(self) -> dict[object, None]:
+        """What another printing of its row may share with it: a word, its line, its concept, its label or a figure."""
+        names = filter(None, (*self.words, self.row.first.line, self.concept))
+        figures = ((when, abs(fact.value)) for when, fact in self.row.figures.items() if fact.value)
+        return {(self.kind, clue): None for clue in (*names, self.words, *figures)}
+
 
 @dataclass(eq=False)
 class JoinedRow:
@@ -69,6 +77,8 @@ class JoinedRow:
     signs: dict[Printing, int] = field(default_factory=dict)
     by_statement: dict[PrintedStatement, Printing] = field(default_factory=dict)
     by_period: dict[When, list[tuple[Fact, int]]] = field(default_factory=lambda: defaultdict(list))
+    recent: list[Printing] = field(default_factory=list)  # the last few to be added
+    wordings: set[Words] = field(default_factory=set)  # of those
 
     @property
     def facts(self) -> list[Fact]:
@@ -77,6 +87,8 @@ class JoinedRow:
     def add(self, printing: Printing) -> None:
         self.signs[printing] = sign = self._sign_of(printing)
         self.by_statement[printing.statement] = printing
+        self.recent = [*self.recent, printing][-RECENT_WORDINGS:]
+        self.wordings = {each.words for each in self.recent}
         for when, fact in printing.row.figures.items():
             self.by_period[when].append((fact, sign))
 
@@ -110,22 +122,28 @@ class _Pair:
     def differs(self) -> bool:
         return not all(is_same for _, is_same in self._shared)
 
+    @property
+    def has_same_words(self) -> bool:
+        return self.new.words in self.known.wordings
+
     @cached_property
     def likeness(self) -> float:
         """Of their labels: 1 for the same words."""
         new = self.new.words
-        return max(max(overlap(new, old.words), 0.9 * _inner(new, old.words)) for old in self._recent)
+        return max(max(overlap(new, old), 0.9 * _inner(new, old)) for old in self.known.wordings)
 
     @cached_property
     def is_in_place(self) -> bool:
-        return any(self.new.part == old.part or not (self.new.part and old.part) for old in self._recent)
+        return any(self.new.part == old.part or not (self.new.part and old.part) for old in self.known.recent)
 
     @property
     def names_another(self) -> bool:
         """Whether they are of different things by name, and share no figure that shows a renaming."""
         names = self.new.names
         return (
-            bool(names) and all(old.names and names.isdisjoint(old.names) for old in self._recent) and not self.digits
+            bool(names)
+            and all(old.names and names.isdisjoint(old.names) for old in self.known.recent)
+            and not self.digits
         )
 
     @property
@@ -134,13 +152,13 @@ class _Pair:
         return any(
             (new.line and new.line == old.row.first.line)
             or (concept and (concept, new.axes) == (old.concept, old.row.first.axes))
-            for old in self._recent
+            for old in self.known.recent
         )
 
     @property
     def closeness(self) -> tuple[float, ...]:
         """Among pairs that pass one test, the closest is joined first."""
-        new, recent = self.new, self._recent
+        new, recent = self.new, self.known.recent
         headings = max(overlap(new.headings, old.headings) for old in recent)
         follows = any(new.above and old.above and new.above.words == old.above.words for old in recent)
         return self.is_in_place, self.likeness, self.digits, headings, follows
@@ -152,16 +170,35 @@ class _Pair:
             (fact, any(agree(fact, old) for old, _ in known[when])) for when, fact in figures.items() if when in known
         ]
 
-    @cached_property
-    def _recent(self) -> list[Printing]:
-        return list(self.known.signs)[-RECENT_WORDINGS:]
+
+class _Index:
+    """The joined rows, by the clues of their recent printings."""
+
+    def __init__(self) -> None:
+        self.places: dict[JoinedRow, int] = {}
+        self._rows: dict[object, set[JoinedRow]] = defaultdict(set)
+
+    def add(self, printing: Printing, row: JoinedRow) -> None:
+        self.places.setdefault(row, len(self.places))
+        before = _clues(row)
+        row.add(printing)
+        after = _clues(row)
+        for clue in before - after:
+            self._rows[clue].remove(row)
+        for clue in after - before:
+            self._rows[clue].add(row)
+
+    def candidates(self, printing: Printing) -> list[JoinedRow]:
+        """The rows that share with it a clue that few rows have."""
+        found = (rows for rows in map(self._rows.get, printing.clues) if rows and len(rows) <= MOST_SHARING)
+        return list({row: None for rows in found for row in sorted(rows, key=self.places.__getitem__)})
 
 
 # The tests by which two rows are one, the surest first.
 _TESTS: Sequence[Callable[[_Pair], bool]] = (
-    lambda pair: pair.digits > 0 and not pair.differs and pair.likeness == 1,
-    lambda pair: pair.digits >= TELLING_DIGITS and not pair.differs and pair.likeness >= 0.5 and pair.is_in_place,
-    lambda pair: pair.likeness == 1 and pair.is_in_place,
+    lambda pair: pair.has_same_words and pair.digits > 0 and not pair.differs,
+    lambda pair: pair.likeness >= 0.5 and pair.digits >= TELLING_DIGITS and not pair.differs and pair.is_in_place,
+    lambda pair: pair.has_same_words and pair.is_in_place,
     lambda pair: pair.digits >= TELLING_DIGITS and not pair.differs and (pair.is_in_place or pair.likeness > 0),
     lambda pair: pair.is_same_line and pair.is_in_place,
     lambda pair: pair.digits > 0 and pair.likeness >= 0.25 and pair.is_in_place,
@@ -171,21 +208,20 @@ _TESTS: Sequence[Callable[[_Pair], bool]] = (
 
 def join_rows(statements: Sequence[PrintedStatement]) -> list[JoinedRow]:
     """`statements` are of one kind, each next to those that it shares periods with."""
-    joined: list[JoinedRow] = []
+    index = _Index()
     for statement in statements:
         printings = list(_printings(statement))
-        matched = _match(printings, joined)
+        matched = _match(printings, index)
         for printing in printings:
-            if printing not in matched:
-                joined.append(matched.setdefault(printing, JoinedRow()))
-            matched[printing].add(printing)
-    return joined
+            index.add(printing, matched.get(printing) or JoinedRow())
+    return list(index.places)
 
 
-def _match(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> dict[Printing, JoinedRow]:
+def _match(printings: Sequence[Printing], index: _Index) -> dict[Printing, JoinedRow]:
     matched: dict[Printing, JoinedRow] = {}
     taken: set[JoinedRow] = set()
-    pairs = [pair for pair in _candidates(printings, joined) if not pair.names_another]
+    pairs = [_Pair(printing, row) for printing in printings for row in index.candidates(printing)]
+    pairs = [pair for pair in pairs if not pair.names_another]
     for test in _TESTS:
         pairs = [pair for pair in pairs if pair.new not in matched and pair.known not in taken]
         for pair in sorted(filter(test, pairs), key=lambda pair: pair.closeness, reverse=True):
@@ -195,23 +231,8 @@ def _match(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> dict[P
     return matched
 
 
-def _candidates(printings: Sequence[Printing], joined: Sequence[JoinedRow]) -> Iterator[_Pair]:
-    """The pairs of one kind that share a label, a figure, a line or a word that few rows have."""
-    index: dict[object, dict[JoinedRow, None]] = defaultdict(dict)
-    for row in joined:
-        for printing in list(row.signs)[-RECENT_WORDINGS:]:
-            for key in _keys(printing):
-                index[printing.kind, key][row] = None
-    for printing in printings:
-        found = (index.get((printing.kind, key), {}) for key in _keys(printing))
-        for row in {row: None for rows in found if len(rows) <= 20 for row in rows}:
-            yield _Pair(printing, row)
-
-
-def _keys(printing: Printing) -> Iterator[object]:
-    yield from filter(None, (*printing.words, printing.row.first.line, printing.concept))
-    yield printing.words
-    yield from ((when, abs(fact.value)) for when, fact in printing.row.figures.items() if fact.value)
+def _clues(row: JoinedRow) -> set[object]:
+    return set().union(*(printing.clues for printing in row.recent))
 
 
 def _printings(statement: PrintedStatement) -> Iterator[Printing]:

@@ -1,9 +1,9 @@
 """Rows and sentences that measure the same thing, as one item."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache
 
 from tieout.books.item import Item, agree
 from tieout.books.joining import TELLING_DIGITS, JoinedRow
@@ -42,44 +42,51 @@ class _Draft:
         return all(agree(fact, self.known.get((fact.document, fact.start, fact.end), fact)) for fact in facts)
 
 
+_Rivals = list[tuple[Fact, _Draft]]
+
+
 def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], sources: Sources) -> list[Item]:
     """The statements' rows are items. Any other row joins one of its name and kind whose figure it repeats."""
     drafts: list[_Draft] = []
     homes: dict[str, _Draft] = {}  # of the statements' facts
-    printing: dict[object, list[tuple[Fact, _Draft]]] = defaultdict(list)
+    printing: dict[object, _Rivals] = defaultdict(list)
+    name_of = cache(_name)
 
-    def enter(draft: _Draft, facts: Sequence[Fact], sign: int) -> None:
-        draft.add(facts, sign)
-        for fact, key in _keyed(facts, sources):
-            if len(printing[key]) < MOST_RIVALS:
-                printing[key].append((fact, draft))
+    def with_rivals(facts: Sequence[Fact]) -> Iterator[tuple[Fact, _Rivals]]:
+        """Each figure with enough digits to be known again, with the others that say the same of themselves."""
+        for fact in facts:
+            is_telling = len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+            if is_telling and fact.end and (name := name_of(timeless(fact), fact.qualifier, fact.owner)):
+                yield fact, printing[name, fact.basis, fact.form, fact.unit, sources.span_of(fact) or fact.period]
 
     for joined in statement_rows:
         drafts.append(draft := _Draft())
         for each, sign in joined.signs.items():
-            enter(draft, list(each.row.figures.values()), sign)
+            draft.add(list(each.row.figures.values()), sign)
+        _enter(draft, with_rivals(draft.facts))
         homes |= {fact.id: draft for fact in draft.facts}
     for row in sorted(rows, key=lambda row: sources.trust(row.facts[0])):
         if not (facts := [fact for fact in row.facts if fact.id not in homes]):
             continue
         found = [(fact, fact, homes[fact.id]) for fact in row.facts if fact.id in homes][:1]
-        found += [(f, own, draft) for f, key in _keyed(facts, sources) for own, draft in printing[key] if agree(f, own)]
-        if twin := next(((fact, own, draft) for fact, own, draft in found if draft.admits(facts)), None):
-            enter(twin[2], facts, twin[2].sign_for(*twin[:2]))
+        figures = list(with_rivals(facts))
+        found += [(fact, own, draft) for fact, rivals in figures for own, draft in rivals if agree(fact, own)]
+        admitting = {draft for draft in {draft for _, _, draft in found} if draft.admits(facts)}
+        if twin := next((each for each in found if each[2] in admitting), None):
+            fact, own, draft = twin
+            draft.add(facts, draft.sign_for(fact, own))
         else:
             drafts.append(draft := _Draft(row=row if len(facts) == len(row.facts) else None))
-            enter(draft, facts, 1)
+            draft.add(facts, 1)
+        _enter(draft, figures)
     return [draft.item(sources) for draft in drafts]
 
 
-def _keyed(facts: Sequence[Fact], sources: Sources) -> Iterator[tuple[Fact, object]]:
-    """Each figure with enough digits to be known again, and all that says what it is."""
-    for fact in facts:
-        is_telling = len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
-        if is_telling and (period := fact.period) and (name := _name(timeless(fact), fact.qualifier, fact.owner)):
-            yield fact, (name, fact.basis, fact.form, fact.unit, sources.calendar.span(period) or period)
+def _enter(draft: _Draft, figures: Iterable[tuple[Fact, _Rivals]]) -> None:
+    for fact, rivals in figures:
+        if len(rivals) < MOST_RIVALS:
+            rivals.append((fact, draft))
 
 
-@lru_cache(maxsize=4096)
 def _name(label: str, qualifier: str, owners: tuple[Owner, ...]) -> Words:
     return plain(" ".join((label, qualifier, *(owner.name for owner in owners)))) - _SAYS_NOTHING

@@ -87,7 +87,8 @@ def follow_rows(facts: Iterable[Fact], tables: Mapping[str, Table]) -> list[list
         twin = max(likenesses, key=likenesses.__getitem__, default=row)
         if likenesses.get(twin, 0) > 0:
             twin.facts += row.facts
-            twin.by_period = row.by_period | twin.by_period
+            for dates, fact in row.by_period.items():
+                twin.by_period.setdefault(dates, fact)
         else:
             named[key].append(twin := row)
         for figure in figures:

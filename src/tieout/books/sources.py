@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from tieout.books.calendar import fiscal_calendar
 from tieout.core.ledger import Fact, Ledger, Table
+from tieout.core.period import Span
 
 _NOTES = re.compile(r"^notes? (?:to|\d)", re.IGNORECASE)
 
@@ -27,6 +28,13 @@ class Sources:
         self.calendar = fiscal_calendar(self.ledgers)
         self.ages = {ledger.name: age for age, ledger in enumerate(self.ledgers)}  # 0 for the latest
         self._tables = {table.id: _trust(table) for ledger in ledgers for table in ledger.tables}
+        self._spans: dict[tuple[date | None, date | None], Span | None] = {}
+
+    def span_of(self, fact: Fact) -> Span | None:
+        """None where it is undated, or off the fiscal quarters."""
+        if (dates := (fact.start, fact.end)) not in self._spans:
+            self._spans[dates] = fact.period and self.calendar.span(fact.period)
+        return self._spans[dates]
 
     def trust(self, fact: Fact) -> Trust:
         return Trust.FEED if fact.from_feed else self._tables.get(fact.source, Trust.SENTENCE)
