@@ -1,8 +1,9 @@
 """Rows and sentences that measure the same thing, as one item."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache
 
 from tieout.books.item import Item, agree
@@ -42,14 +43,30 @@ class _Draft:
         return all(agree(fact, self.known.get((fact.document, fact.start, fact.end), fact)) for fact in facts)
 
 
-_Rivals = list[tuple[Fact, _Draft]]
+@dataclass(slots=True)
+class _Rivals:
+    """The first few figures of one name, kind and period, with their items."""
+
+    figures: list[tuple[Fact, _Draft]] = field(default_factory=list)
+    sizes: list[Decimal] = field(default_factory=list)
+
+    def add(self, fact: Fact, draft: _Draft) -> None:
+        if len(self.figures) < MOST_RIVALS:
+            self.figures.append((fact, draft))
+            self.sizes.append(fact.value.copy_abs())
+
+    def repeated_by(self, fact: Fact) -> list[tuple[Fact, _Draft]]:
+        size = fact.value.copy_abs()
+        if size not in self.sizes and all(map(size.same_quantum, self.sizes)):
+            return []  # none is equal to it, and none is rounded otherwise
+        return [(own, draft) for own, draft in self.figures if agree(fact, own)]
 
 
 def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], sources: Sources) -> list[Item]:
     """The statements' rows are items. Any other row joins one of its name and kind whose figure it repeats."""
     drafts: list[_Draft] = []
     homes: dict[str, _Draft] = {}  # of the statements' facts
-    printing: dict[object, _Rivals] = defaultdict(list)
+    printing: dict[object, _Rivals] = defaultdict(_Rivals)
     name_of = cache(_name)
 
     def with_rivals(facts: Sequence[Fact]) -> Iterator[tuple[Fact, _Rivals]]:
@@ -63,14 +80,15 @@ def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], source
         drafts.append(draft := _Draft())
         for each, sign in joined.signs.items():
             draft.add(list(each.row.figures.values()), sign)
-        _enter(draft, with_rivals(draft.facts))
+        for fact, rivals in with_rivals(draft.facts):
+            rivals.add(fact, draft)
         homes |= {fact.id: draft for fact in draft.facts}
     for row in sorted(rows, key=lambda row: sources.trust(row.facts[0])):
         if not (facts := [fact for fact in row.facts if fact.id not in homes]):
             continue
         found = [(fact, fact, homes[fact.id]) for fact in row.facts if fact.id in homes][:1]
         figures = list(with_rivals(facts))
-        found += [(fact, own, draft) for fact, rivals in figures for own, draft in rivals if agree(fact, own)]
+        found += [(fact, own, draft) for fact, rivals in figures for own, draft in rivals.repeated_by(fact)]
         admitting = {draft for draft in {draft for _, _, draft in found} if draft.admits(facts)}
         if twin := next((each for each in found if each[2] in admitting), None):
             fact, own, draft = twin
@@ -78,14 +96,9 @@ def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], source
         else:
             drafts.append(draft := _Draft(row=row if len(facts) == len(row.facts) else None))
             draft.add(facts, 1)
-        _enter(draft, figures)
+        for fact, rivals in figures:
+            rivals.add(fact, draft)
     return [draft.item(sources) for draft in drafts]
-
-
-def _enter(draft: _Draft, figures: Iterable[tuple[Fact, _Rivals]]) -> None:
-    for fact, rivals in figures:
-        if len(rivals) < MOST_RIVALS:
-            rivals.append((fact, draft))
 
 
 def _name(label: str, qualifier: str, owners: tuple[Owner, ...]) -> Words:

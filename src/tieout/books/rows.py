@@ -41,6 +41,11 @@ class _Row:
     facts: list[Fact]
     setting: _Setting
     by_period: dict[Dates, Fact] = field(default_factory=dict)
+    run: int = 0  # how many rows just before it, in the same words, begin with its table and period
+
+    def begins_like(self, other: "_Row") -> bool:
+        ours, theirs = self.facts[0], other.facts[0]
+        return self.setting is other.setting and ours.end == theirs.end and ours.start == theirs.start
 
     def stands_beside(self, other: "_Row") -> bool:
         return self.setting is other.setting and not self.by_period.keys().isdisjoint(other.by_period)
@@ -81,7 +86,10 @@ def follow_rows(facts: Iterable[Fact], tables: Mapping[str, Table]) -> list[list
         own = first.source if first.origin != "table" else None
         key = own, plain("".join(first.path[-1:])), plain(timeless(first)), plain(first.qualifier), first.unit
         figures = [(key, dates, fact.value) for dates, fact in row.by_period.items() if fact.value]
-        apart = (each for each in named[key][-MOST_COMPARED:] if not each.stands_beside(row))
+        earlier = named[key]
+        if earlier and earlier[-1].begins_like(row):
+            row.run = earlier[-1].run + 1  # these all stand beside it, and need no look
+        apart = (each for each in earlier[-MOST_COMPARED : len(earlier) - row.run] if not each.stands_beside(row))
         rivals = dict.fromkeys([*apart, *filter(None, map(printing.get, figures))])
         likenesses = {rival: rival.likeness(row, settings) for rival in rivals}
         twin = max(likenesses, key=likenesses.__getitem__, default=row)
@@ -90,7 +98,7 @@ def follow_rows(facts: Iterable[Fact], tables: Mapping[str, Table]) -> list[list
             for dates, fact in row.by_period.items():
                 twin.by_period.setdefault(dates, fact)
         else:
-            named[key].append(twin := row)
+            earlier.append(twin := row)
         for figure in figures:
             printing.setdefault(figure, twin)
     return [row.facts for rows in named.values() for row in rows]
