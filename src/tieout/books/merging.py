@@ -4,20 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
 
 from tieout.books.item import Item, agree
 from tieout.books.joining import TELLING_DIGITS, JoinedRow
 from tieout.books.sources import Sources
 from tieout.books.wording import Words, plain, timeless
-from tieout.core.fact import Owner
 from tieout.core.ledger import Fact
 
 MOST_RIVALS = 8  # items of one name and period that a row is compared with
 _SAYS_NOTHING = plain("total consolidated company gaap reported")
 
 
-@dataclass(eq=False)
+@dataclass(slots=True, eq=False)
 class _Draft:
     row: Item | None = None  # the one that it began as
     facts: list[Fact] = field(default_factory=list)
@@ -26,7 +24,8 @@ class _Draft:
 
     def add(self, facts: Sequence[Fact], sign: int) -> None:
         self.facts += facts
-        self.turned.update(fact.id for fact in facts if sign < 0)
+        if sign < 0:
+            self.turned.update(fact.id for fact in facts)
         for fact in facts:
             self.known.setdefault((fact.document, fact.start, fact.end), fact)
 
@@ -67,13 +66,12 @@ def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], source
     drafts: list[_Draft] = []
     homes: dict[str, _Draft] = {}  # of the statements' facts
     printing: dict[object, _Rivals] = defaultdict(_Rivals)
-    name_of = cache(_name)
 
     def with_rivals(facts: Sequence[Fact]) -> Iterator[tuple[Fact, _Rivals]]:
         """Each figure with enough digits to be known again, with the others that say the same of themselves."""
         for fact in facts:
             is_telling = len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
-            if is_telling and fact.end and (name := name_of(timeless(fact), fact.qualifier, fact.owner)):
+            if is_telling and fact.end and (name := _name(fact)):
                 yield fact, printing[name, fact.basis, fact.form, fact.unit, sources.span_of(fact) or fact.period]
 
     for joined in statement_rows:
@@ -101,5 +99,6 @@ def merge_rows(rows: Sequence[Item], statement_rows: Sequence[JoinedRow], source
     return [draft.item(sources) for draft in drafts]
 
 
-def _name(label: str, qualifier: str, owners: tuple[Owner, ...]) -> Words:
-    return plain(" ".join((label, qualifier, *(owner.name for owner in owners)))) - _SAYS_NOTHING
+def _name(fact: Fact) -> Words:
+    words = plain(" ".join(filter(None, (timeless(fact), fact.qualifier, *(owner.name for owner in fact.owner)))))
+    return words if words.isdisjoint(_SAYS_NOTHING) else words - _SAYS_NOTHING

@@ -14,21 +14,23 @@ _DATING_WORDS = re.compile(r"(?:\b(?:as|at|of|on|in|for|during|the|fiscal) |[,(�
 
 def timeless(fact: Fact) -> str:
     """A row's label without the period that dates it: "Shipments in the first quarter of 2025" is "Shipments"."""
-    return (
-        _timeless(fact.label, (fact.end + timedelta(days=1)).year)
-        if fact.end and fact.origin == "table"
-        else fact.label
-    )
+    if fact.end and fact.origin == "table" and (dated := _dated(fact.label)):
+        rest, year = dated
+        return rest if year <= (fact.end + timedelta(days=1)).year else fact.label
+    return fact.label
 
 
 @lru_cache(maxsize=20_000)
-def _timeless(label: str, year: int) -> str:
+def _dated(label: str) -> tuple[str, int] | None:
+    """Where a period dates it: the rest of the label, and the last year that it names, or 0."""
     pieces = find_pieces(label)
     clues = [clue for piece in pieces for clue in piece.clues]
-    if not any(clue.month or clue.quarter for clue in clues) or any((clue.year or 0) > year for clue in clues):
-        return label
+    if not any(clue.month or clue.quarter for clue in clues):
+        return None
     rest = _DATING_WORDS.sub("", label[: pieces[0].start]) + label[pieces[-1].end :]
-    return rest.strip(" ,:–—-") if re.search("[A-Za-z]{3}", rest) and not re.search(r"\bdue\b", label) else label
+    if not re.search("[A-Za-z]{3}", rest) or re.search(r"\bdue\b", label):
+        return None
+    return rest.strip(" ,:–—-"), max(clue.year or 0 for clue in clues)
 
 
 @lru_cache(maxsize=20_000)
