@@ -71,9 +71,14 @@ def _loading(bench: Bench) -> Iterator[Target]:
     file = min(bench.filings("us").glob("*-10-k-*"))
     report = ledger_of(Original(file.stem, file.name, file.read_bytes()))
     history = [_years_before(report, years) for years in range(FEWEST * LONGER)]
-    yield at_most("Loading books: time for ten times the filings", 12, growth(_load, history[:FEWEST], history))
+    yield at_most("Loading books: time for ten times the filings", 12, _growth(history[:FEWEST], history))
     sheets = ([_sheet(rows)] for rows in (1000, 1000 * LONGER))
-    yield at_most("Loading books: time for ten times the rows", 12, growth(_load, *sheets))
+    yield at_most("Loading books: time for ten times the rows", 12, _growth(*sheets))
+
+
+def _growth(short: list[Ledger], long: list[Ledger]) -> float:
+    _load(long)  # the words of labels are cached, and `growth` would fill that cache for the short input alone
+    return growth(_load, short, long)
 
 
 def _load(ledgers: list[Ledger]) -> object:
