@@ -33,7 +33,7 @@ class Sources:
     def span_of(self, fact: Fact) -> Span | None:
         """None where it is undated, or off the fiscal quarters."""
         if (dates := (fact.start, fact.end)) not in self._spans:
-            self._spans[dates] = fact.period and self.calendar.span(fact.period)
+            self._spans[dates] = self.calendar.span(fact.period) if fact.period else None
         return self._spans[dates]
 
     def trust(self, fact: Fact) -> Trust:
