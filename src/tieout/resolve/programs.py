@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
+from tieout.core.period import Span
 from tieout.language.query import Query
 from tieout.program.bound import Bound
 from tieout.resolve.figures import Figure, figures_of, moves_of, together
 from tieout.resolve.parts import ranges_of
 from tieout.resolve.scope import Scope, UnresolvedError
+from tieout.resolve.timing import timing_of
 
 _RELATIONS = {"gt": ">", "lt": "<", "ge": ">=", "le": "<=", "up": ">", "down": "<", "positive": ">", "negative": "<"}
 _CHOICES = {"most": "largest", "least": "smallest"}
@@ -53,7 +55,7 @@ def _whole(operation: str, figure: Figure, scope: Scope) -> Iterator[Program]:
         pairs = zip(("low", "high"), ends, strict=True)
         labels = {end: replace(figure, measure=replace(figure.measure, bind=bind)) for end, bind in pairs}
         yield from _listing("range", labels, figure.probability)
-    elif figure.since is None and not figure.measure.is_move and len(scope.timing.ending(figure.span)) > 1:
+    elif figure.since is None and not figure.measure.is_move and len(_periods(figure, scope)) > 1:
         yield from _over_time(figure, scope)
     elif bound := figure.bound:
         yield Program(operation, bound, figure.probability, [figure])
@@ -88,13 +90,19 @@ def _series(node: Query, scope: Scope) -> Iterator[Program]:
 
 def _over_time(figure: Figure, scope: Scope) -> Iterator[Program]:
     """With no range, the last three years that it has. A period that it lacks is named, and not dropped."""
-    spans = scope.timing.ending(figure.span)
+    spans = _periods(figure, scope)
     wanted = spans if spans[1:] else [figure.span.earlier(back) for back in (8, 4, 0)]
     labels = {str(span): replace(figure, span=span) for span in wanted if figure.measure.bind(span)}
     lacking = ", ".join(str(span) for span in spans if str(span) not in labels)
     for program in _listing("series", labels, figure.probability) if len(labels) > 1 else ():
         note = f"The filings do not state it for {lacking}."
         yield replace(program, bound=program.bound.noting(note)) if lacking else program
+
+
+def _periods(figure: Figure, scope: Scope) -> tuple[Span, ...]:
+    """All that the question names, by the calendar of the figure's own company."""
+    timing = timing_of(scope.when, figure.books, scope.back) if figure.books and scope.span is None else None
+    return timing.ending(figure.span) if timing else (figure.span,)
 
 
 def _among(operation: str, node: Query, scope: Scope) -> Iterator[Program]:
