@@ -8,27 +8,25 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from unittest.mock import patch
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tieout.answer import asking, declining
+from tieout.answer import declining
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact, Ledger
-from tieout.models.vectors import Vectors, static_vectors
-from tieout.plan import link, propose
-from tieout.plan.index import Index, Target
 from tieout.program.execute import Result, run
-from tieout.quote import candidates, choose
+from tieout.quote import candidates
 from tieout.quote.features import Matches
 from tieout.quote.request import Request
+from tieout.resolve import ranking as readings
+from tieout.resolve import resolver
+from tieout.resolve.reading import Understanding
 from tieout.search import index, ranking
 from tieout.search.graph import LINK_KINDS, SELF, Graph, graph_of
 from tieout.search.texts import Scores
 
 Change = Callable[[Ledger], Ledger]
 _likeliest = candidates._likeliest
-_target_vectors: WeakKeyDictionary[Index, Vectors] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -76,17 +74,6 @@ def _without_edges(name: str, kinds: Collection[str], *patches: AbstractContextM
     return Ablation(name, [patch.object(index, "graph_of", partial(_graph_without, kinds)), *patches], copy)
 
 
-def _rows_by_vectors(linker: link.Linker, phrase: frozenset[int]) -> list[Target]:
-    """As many standard names and rows as the linker's own shortlist has."""
-    known = linker.index
-    if known not in _target_vectors:
-        _target_vectors[known] = known.vectors_of(known.targets)
-    said = linker.question.words(phrase & linker.question.content or phrase)
-    order = np.argsort(-(_target_vectors[known] @ static_vectors().embed([said])[0]), kind="stable")
-    best = [*order[order < known.named][: link.SHORTLIST // 2], *order[order >= known.named][: link.SHORTLIST]]
-    return [known.targets[number] for number in best] if phrase else []
-
-
 def _sentences_by_vectors(request: Request, matches: Matches, weights: Scores) -> list[tuple[float, int]]:
     alone = copy(matches)
     alone.dense = 3 * matches.dense  # to the scale of words and vectors together, which the ranker expects
@@ -120,6 +107,10 @@ def _run_whatever_the_units(program: str, facts: Mapping[str, Fact], literals: C
         return run(program, _Unitless(facts), literals)
 
 
+def _uncalibrated(understanding: Understanding) -> Understanding:
+    return replace(understanding, readings=[replace(r, confidence=r.probability) for r in understanding.readings])
+
+
 def _no_objection(*_: object) -> None:
     return None
 
@@ -131,7 +122,6 @@ DENSE_ONLY = Ablation(
     "Dense only",
     [
         patch.multiple(ranking, _fused=lambda _, dense: ranking.by_rank(dense), LABEL_WEIGHT=0),
-        patch.object(link.Linker, "_shortlist", _rows_by_vectors),
         patch.object(candidates, "_likeliest", _sentences_by_vectors),
     ],
 )
@@ -139,7 +129,6 @@ SPARSE_ONLY = Ablation(
     "Sparse only",
     [
         patch.object(ranking, "_fused", lambda sparse, _: ranking.by_rank(sparse)),
-        patch.object(link, "_ALIKE", np.inf),  # no word is near enough to stand for another
         patch.object(candidates, "_likeliest", _sentences_by_words),
     ],
 )
@@ -168,15 +157,16 @@ OF_ANSWERS = (
     SPARSE_ONLY,
     NO_HIERARCHY,
     Ablation("No graph, entities or TTGNN", [_POOLING], partial(replace, links=(), entities=())),
-    Ablation(
-        "No intent routing",
-        [patch.object(asking, "chance_of_words", lambda *_: 0.5), patch.object(choose, "is_for_words", lambda *_: 1)],
-    ),
+    Ablation("One parse only", [patch.object(readings, "MOST_PARSES", 1)]),
+    # Changing the ledgers, if only to copies, keeps out the leaves that the whole system has resolved.
+    Ablation("No glossary", [patch.object(resolver, "shipped_glossary", dict)], copy),
+    Ablation("No habits", [patch.object(resolver, "habit_score", lambda *_: 0)], copy),
+    Ablation("No calibrator", [patch.object(readings, "calibrated", _uncalibrated)]),
     Ablation(
         "No constraints",
         [
-            patch.object(propose, "run", _run_whatever_the_units),
-            patch.multiple(propose, check=_no_objection, check_meaning=_no_objection, is_vetoed=_no_objection),
+            patch.object(readings, "run", _run_whatever_the_units),
+            patch.multiple(readings, check=_no_objection, check_divisors=_no_objection),
             patch.object(declining, "wrong_currency", _no_objection),
         ],
     ),

@@ -7,18 +7,19 @@ from collections.abc import Callable
 from typing import Any
 
 from tieout.answer import asking
+from tieout.language.parser import Parser
 from tieout.library import Library
-from tieout.plan import planner
+from tieout.resolve.interpreter import Interpreter
+from tieout.resolve.resolver import Resolver
 
 REST = "The rest"
 STAGES = {
-    "Loading and indexing a company": [(planner.Planner, "_index")],
-    "Reading the question": [(planner.Planner, "read")],
-    "Linking, proposing and running programs": [(planner.Planner, "companies"), (planner.Planner, "trials")],
-    "Ranking programs": [(planner.Planner, "plan")],
-    "Intent": [(asking, "chance_of_words")],
+    "Loading and indexing a company": [(Interpreter, "_books"), (Interpreter, "_resolver")],
+    "Parsing the question": [(Parser, "parse")],
+    "Resolving its leaves": [(Resolver, "_resolve")],
+    "Writing, running and ranking programs": [(Interpreter, "ranked")],
     "Finding sentences": [(asking, "quoted")],
-    "Wording, or declining": [(asking, "from_candidate"), (asking.declining, "unanswered")],
+    "Wording, or declining": [(asking, "from_reading"), (asking.declining, "unanswered")],
     "The gate and the index": [(asking, "vouch")],
 }
 

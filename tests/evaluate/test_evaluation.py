@@ -14,6 +14,8 @@ from tieout import Answer, Citation, Graded, InputError, Verdict
 from tieout.cli import app
 from tieout.evaluate.figures import figures_of
 from tieout.evaluate.gold import Abstain, Evidence, Labelled, YesNo, read_set
+from tieout.language.grammar import read_query
+from tieout.language.query import Parse
 
 ANNUAL = "tarnwick-10-k-2024"
 SALES = {"question": "What were net sales in 2024?", "kind": "number", "value": "1284600000"}
@@ -96,7 +98,6 @@ def test_questions_are_scored(demo_library, written):
         (SALES | {"value": "1284600"}, "reading"),
         (SALES | {"value": "4350"} | evidence("4,350"), "retrieval"),
         (SALES | {"value": "77"} | evidence("1,284,600"), "planning"),
-        (SALES | {"question": "How did net sales change in dollars in 2024?", "value": "9.58"}, "ranking"),
         (SALES | {"question": "Gross margin in 2024?", "value": "-38.0"}, "execution"),
         (WHY | {"must_contain": [["refinancing"]]} | evidence("repaid part of our term loan"), "wording"),
         ({"answer": "", "label": "accurate"}, "claims"),
@@ -110,6 +111,13 @@ def test_a_miss_is_traced_to_its_stage(demo_library, written, line, stage):
     """Each gold answer is made up, so that tieout misses it in one way."""
     result = demo_library.evaluate(written(SALES, line))
     assert result.stages == {stage: 1}, result.items[1].why
+
+
+def test_a_right_runner_up_is_the_rankings_miss(demo_library, written, monkeypatch):
+    question, chances = "How did net sales move in 2024?", {"change": 0.8, "growth": 0.2}
+    parses = [Parse(read_query(f'ask({move}(x("net sales")), at="2024")', question), chances[move]) for move in chances]
+    monkeypatch.setattr("tieout.language.parser.Parser.parse", lambda *_: parses)
+    assert demo_library.evaluate(written(SALES | {"question": question, "value": "9.58"})).stages == {"ranking": 1}
 
 
 def test_a_withheld_right_answer_is_the_gates_miss(demo_library, written, monkeypatch):

@@ -50,7 +50,13 @@ def test_auto_asks_the_llm_only_where_the_local_planner_falls_short(model, ask):
     assert declined.notes[-1] == "The LLM gave no answer: it declined."
 
 
-def test_the_llm_answers_what_the_local_planner_cannot(model, ask):
+@pytest.fixture
+def unparsed(monkeypatch):
+    """The parser makes nothing of the question, however well it has been trained."""
+    monkeypatch.setattr("tieout.language.parser.Parser.parse", lambda *_: [])
+
+
+def test_the_llm_answers_what_the_local_planner_cannot(model, ask, unparsed):
     model.plays(compute(f"ratio({PAID} / {NEW})"))
     assert ask(PER_DOLLAR, "local").status == "abstained"
     answer = ask(PER_DOLLAR, "auto")
@@ -69,7 +75,7 @@ def test_the_llm_answers_what_the_local_planner_cannot(model, ask):
         (f'{{"a": {PAID} + {PAID}, "b": {NEW}}}', "labelled as its row"),
     ],
 )
-def test_no_number_is_built_from_real_figures(model, ask, program, told):
+def test_no_number_is_built_from_real_figures(model, ask, unparsed, program, told):
     model.plays(compute(program))
     assert ask(PER_DOLLAR).status == "abstained" and told in model.prompts[1]
 

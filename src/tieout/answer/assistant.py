@@ -65,17 +65,17 @@ class Assistant:
     def _locally(self, request: Request) -> Answer:
         def ask(entries: Sequence[Entry]) -> Answer:
             answer = self._asker.ask(request.text, request.history, entries, request.least)
-            is_opinion = answer.citations and not isinstance(answer.value, Decimal)
-            if is_opinion and wants_advice(request.text) and divided(entries)[0]:
-                return declined(NO_ADVICE)  # a filing gives none, whatever words it shares with the question
+            # A filing gives no advice, whatever words it shares with the question.
+            may_be_advice = answer.citations and wants_advice(request.text) and divided(entries)[0]
+            if may_be_advice and (not isinstance(answer.value, Decimal) or self._query(request).name == "nothing"):
+                return declined(NO_ADVICE)
             is_astray = request.least and not request.history and strays(answer, request.text)
             return declined(NOT_STATED) if is_astray and self._is_general(request) else answer
 
         answer = ask(request.entries)
         if answer.status == "answered" or len(request.entries) < 2 or not divided(request.entries)[1]:
             return answer
-        parses = self._interpreter.understand([*request.earlier, request.text], request.entries).parses
-        query = parses[0].query if parses else Query("nothing")
+        query = self._query(request)
         if query.name == "nothing" or self._is_general(request):
             return from_either(request.entries, ask, False)
         directory = self._interpreter.directory_of(tuple(request.entries))
@@ -114,6 +114,10 @@ class Assistant:
         if wants_advice(request.text):
             return replace(answer, text=NO_ADVICE)
         return _noted(answer, NO_SOURCE) if not has_llm and self._is_general(request) else answer
+
+    def _query(self, request: Request) -> Query:
+        parses = self._interpreter.understand([*request.earlier, request.text], request.entries).parses
+        return parses[0].query if parses else Query("nothing")
 
     def _is_general(self, request: Request) -> bool:
         return is_general(request.text, self._interpreter.directory_of(tuple(request.entries)))

@@ -12,8 +12,8 @@ from tieout.core.answer import Answer, Point
 from tieout.core.errors import InputError, ProgramError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.quantity import Quantity
-from tieout.language.companies import Directory
-from tieout.plan.question import read_question
+from tieout.language.literals import literals_in
+from tieout.language.numbers import style_of
 from tieout.program.constraints import check
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell
@@ -30,15 +30,15 @@ def compute(program: str, question: str, corpus: Corpus, entries: Sequence[Entry
     # A fact's id starts with its file's hash, so only the files that it names are loaded.
     files = {node.id[1:11] for node in ast.walk(parse(program)) if isinstance(node, ast.Name)}
     books = [Books([corpus.ledger(entry.name)]) for entry in entries if entry.digest[:10] in files]
-    asked = read_question(question, Directory([]))
-    result = run(program, ChainMap(*(each.facts for each in books)), asked.literals)
-    if not influential(result, asked.literals):
+    literals, style = literals_in(question), style_of(question)
+    result = run(program, ChainMap(*(each.facts for each in books)), literals)
+    if not influential(result, literals):
         raise ProgramError("The result depends on no fact: refer to one by the id that `tieout facts` shows.")
     check(result)
     answer = computed(result, books, "", 1)
     listed = result.labelled.items()
     series = (Point(label=label, company=None, period=None, value=q.value, unit=q.unit) for label, q in listed)
-    answer = replace(answer, text=clipped(f"{outcome(result, answer.steps, asked.style)}."), series=tuple(series))
+    answer = replace(answer, text=clipped(f"{outcome(result, answer.steps, style)}."), series=tuple(series))
     components = Components(grounding=1, numeric=1, citation=1)
     return rated(answer, question, 1, components, "Computed from the cited figures, by the caller's own program.")
 

@@ -56,7 +56,11 @@ class Consultation:
         self.may_guess = local.status != "answered" and is_general(text, directory) and not is_specific
         wants_words = self.is_open or self.may_guess or understanding.in_words > 0.5
         try:
-            companies = [linking.measures(self.question, books) for books in understanding.books]
+            # A query that the parser has not understood may lack a company that the question names.
+            named = (interpreter.books_of(each[0]) for each in self.question.companies if len(each) == 1)
+            companies = [
+                linking.measures(self.question, each) for each in dict.fromkeys([*named, *understanding.books])
+            ]
         except NoCompanyError:
             companies = []
         others = [*passages_of(references, subject, interpreter.corpus), *news]

@@ -1,4 +1,4 @@
-"""Keep a library's house definitions, and give them to the planner as they stand now."""
+"""Keep a library's house definitions, and give them to the interpreter as they stand now."""
 
 import ast
 import difflib
@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from tieout.core.errors import InputError, NotFoundError, ProgramError
 from tieout.core.metric_table import Definition
-from tieout.language.companies import Directory
+from tieout.language.grammar import OPERATIONS
+from tieout.language.periods import find_whens
 from tieout.ledger.lines import LINES
+from tieout.models.words import STOP_WORDS, words
 from tieout.plan.market import is_market_measure
-from tieout.plan.question import read_question
 from tieout.program import definitions
 from tieout.program.definitions import house_metrics, key_of, symbol_of
 from tieout.program.metrics import METRICS, NAMES, Metrics, title_of
@@ -39,7 +40,7 @@ class House:
         definitions.check_name(name)
         if is_market_measure(name):
             raise InputError(f"{name} comes from the market, and a formula cannot use a price: choose another name.")
-        if symbol_of(name) not in NAMES and not read_question(name, Directory(())).content:
+        if symbol_of(name) not in NAMES and _names_nothing(name):
             raise InputError(f"Questions use {name!r} to say what to do, or for when: choose another name.")
         with self._store.editing() as formulas:
             if earlier := _stored_name(name, formulas):
@@ -69,6 +70,13 @@ class House:
                 raise InputError(f"{stored} is used by {names}: change or remove that first.")
             del formulas[stored]
             _check_others(house_metrics(formulas))
+
+
+def _names_nothing(name: str) -> bool:
+    """Whether it is only periods, operations and small words."""
+    for start, end, _ in reversed(find_whens(name)):
+        name = f"{name[:start]} {name[end:]}"
+    return set(words(name)) <= {*STOP_WORDS, *OPERATIONS, *definitions.FUNCTIONS}
 
 
 def _stored_name(name: str, formulas: Mapping[str, str]) -> str | None:

@@ -70,8 +70,8 @@ class MarketDesk:
         return [*history[:-MOST_TURNS], *turns]
 
     def vetted(self, answer: Answer, text: str, entries: Sequence[Entry]) -> Answer:
-        """Asked for a past price or multiple, the planner takes the nearest row, which is most often something else."""
-        if not (answer.status == "answered" or answer.alternatives) or not may_be_market(text):
+        """The nearest row to a past price or multiple is most often something else."""
+        if not may_be_market(text) or (answer.status == "abstained" and _NO_COMPANY.search(answer.text)):
             return answer
         assets = self._assets(entries)
         talk = talk_of(text, assets)
@@ -82,8 +82,9 @@ class MarketDesk:
         if is_other or states(" ".join([answer.text, *self._settings(answer)]), measure):
             return answer
         reason = f"The filings do not clearly state the stock's {MEASURES[measure]['title']} then"
-        nearest = answer.text if answer.status == "answered" else answer.alternatives[0].text
-        return declined(f"{reason}, and tieout has no price history.", [f"Nearest, not the answer: {nearest}"])
+        nearest = [answer] if answer.status == "answered" else answer.alternatives[:1]
+        notes = [f"Nearest, not the answer: {each.text}" for each in nearest]
+        return declined(f"{reason}, and tieout has no price history.", notes)
 
     def news(self, text: str, entries: Sequence[Entry]) -> News:
         """On the stocks and coins that a text names, or else the general stories that share its words. Best first."""
@@ -121,7 +122,7 @@ class MarketDesk:
         return Assets(self._interpreter.directory_of(tuple(entries)), self._market.listings)
 
     def _stranger(self, turns: Sequence[str], entries: Sequence[Entry]) -> Asset | None:
-        """The company that a question is about, where the planner would take it for the only one in scope."""
+        """The company that a question is about, where it might be taken for the only one in scope."""
         assets = self._assets(entries)
         if not all(company.name for company in assets.directory.companies):
             return None

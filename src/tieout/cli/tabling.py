@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 
 from tieout.cli.options import AsJson, Location, TableFile, open_library
 from tieout.cli.terminal import NEGATIVE, notify, show, show_json, show_table
-from tieout.core.metric_table import TableBlock, TableRow
+from tieout.core.metric_table import TableBlock, TableCell, TableRow
 
 _LISTS = ("--for", "--periods")
 _UNIT_WORDS = re.compile(r".*\d%?(.*)")  # " million" is said once for a row
@@ -69,7 +69,7 @@ def _show_block(block: TableBlock) -> None:
         words = {_UNIT_WORDS.sub(r"\1", cell.text) for cell in row.cells if cell.text}
         unit = words.pop() if len(words) == 1 else ""
         figures = (
-            f"[{reasons.index(cell.reason) + 1}]" if cell.reason else "*" * cell.derived + cell.text.removesuffix(unit)
+            f"[{reasons.index(cell.reason) + 1}]" if cell.reason else _marks(cell) + cell.text.removesuffix(unit)
             for cell in row.cells
         )
         return [row.metric, unit.strip(), *figures]
@@ -86,6 +86,11 @@ def _show_block(block: TableBlock) -> None:
     for number, reason in enumerate(reasons, 1):
         show(f"  [{number}] {reason}", "yellow")
     show()
+
+
+def _marks(cell: TableCell) -> str:
+    """A bar stands between two figures that are not on one basis, as it does in a statement."""
+    return "| " * any(note.startswith("Break in the series") for note in cell.notes) + "*" * cell.derived
 
 
 def _is_telling(note: str) -> bool:

@@ -73,8 +73,4 @@ SET_PHRASES: Mapping[Stems, bool] = {
     if len(terms(phrase)) > 1
 }
 LINE_NAMES: Mapping[Stems, str] = {stems_of(alias): name for name in NAMES for alias in aliases_of(name)}
-OPPOSITES = [
-    (frozenset(terms(one)), frozenset(terms(other))) for pair in _DATA["opposites"] for one, other in (pair, pair[::-1])
-]
-HEADS = frozenset(terms(_DATA["heads"]))
 PLACES = frozenset(terms(_DATA["places"]))

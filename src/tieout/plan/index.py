@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import chain, groupby, pairwise
 from math import log
@@ -60,7 +59,7 @@ class Index:
     def __init__(self, books: Books, metrics: Metrics = BUILT_IN) -> None:
         self.books, self.metrics = books, metrics
         self._topics = _paragraph_names(books)
-        self.sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
+        self._sentence_before = {b.id: a for a, b in pairwise(books.sentences.values()) if a.source == b.source}
         self.targets = list(self._named())
         self.named = len(self.targets)  # the lines and metrics come first
         self.targets += _told_apart(list(_with_ends_named([self._target(series) for series in books.rows])), books)
@@ -100,29 +99,12 @@ class Index:
         names = [" ".join((*f.path[-1:], f.label, f.qualifier)) if (f := t.fact) else t.text for t in targets]
         return np.stack([text_vector(name) for name in names or [""]])[: len(names)]
 
-    def word_vectors(self, target: Target) -> Vectors:
-        """Of the words of its row and its table's title, or of its sentence."""
-        fact = target.fact
-        if fact is None:
-            text = " ".join(self.metrics.aliases_of(target.name or "")[:4])
-        elif table := self.books.tables.get(fact.source):
-            text = " ".join((table.title, *fact.path, fact.label, fact.qualifier))
-        else:
-            text = self.books.sentences[fact.source].text
-        vectors = [text_vector(word) for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
-        return np.stack(vectors or [text_vector("")])
-
     def rows_of(self, table: str) -> list[Target]:
         return self._by_table.get(table, [])
 
     def is_printed(self, word: str) -> bool:
         """Whether the filings use the word anywhere, with or without a number near it."""
         return self.holds(stem(word.lower())) or re.search(rf"\b{re.escape(word.lower())}", self._text) is not None
-
-    @cached_property
-    def echoes(self) -> Counter[object]:
-        """How often each amount is printed: a figure that matters is repeated."""
-        return Counter(abs(fact.value) for fact in self.books.facts.values())
 
     @cached_property
     def abbreviations(self) -> dict[str, Terms]:
@@ -148,19 +130,6 @@ class Index:
             for size in (size for size in sizes if size > 3 or size == len(said)):
                 found["".join(term[0] for term in said[:size])].add(frozenset(said[:size]))
         return found
-
-    def rows_printing(self, value: Decimal) -> list[Target]:
-        """The rows of tables that hold a figure of that size."""
-        return self._by_size.get(abs(value), [])
-
-    @cached_property
-    def _by_size(self) -> dict[Decimal, list[Target]]:
-        rows = defaultdict(list)
-        for target in self.targets:
-            facts = target.series.facts if target.series else ()
-            for size in {abs(fact.value) for fact in facts if fact.origin == "table" and fact.value}:
-                rows[size].append(target)
-        return rows
 
     @cached_property
     def label_words(self) -> tuple[list[str], Vectors]:
@@ -203,7 +172,7 @@ class Index:
             return Target(series.title, *own, heading, context, series)
         text, offset = self.books.sentences[fact.source].text, fact.position[1]
         near = frozenset(terms(text[max(0, offset - _NEAR_CHARACTERS) : offset + _NEAR_CHARACTERS])) & terms_of(text)
-        before = self.sentence_before.get(fact.source)
+        before = self._sentence_before.get(fact.source)
         around = chain(fact.section[-2:], [text, before.text if before else ""])
         return Target(
             fact.label, *own, near | terms_of(tags), self._topics[fact.source].union(*map(terms_of, around)), series

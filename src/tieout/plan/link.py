@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tieout.language.lexicon import MEANINGS, phrases_in
 from tieout.ledger.clues import Clue
-from tieout.models.vectors import Vectors, static_vectors
+from tieout.models.vectors import static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.plan.index import NOTHING, Index, Target, Terms, terms_of
 from tieout.plan.question import Question
@@ -43,10 +43,8 @@ class Match:
     recall: float  # of the phrase, by weight
     precision: float  # the part of its label that the question says
     unsaid: float  # the weight of what its path and qualifier say, and the question does not
-    unsaid_label: float
     unsaid_terms: Terms
     is_verbatim: bool
-    similarity: float
     score: float
 
 
@@ -63,7 +61,6 @@ class Linker:
         self.question, self.index = question, index
         self.bridges = [bridge for bridge in self._bridges() if all(map(index.holds, bridge.terms))]
         self.weights = {place: self._weight(place) for place in range(len(question.tokens))}
-        self._likenesses: dict[Target, NDArray[np.float32]] = {}
         self._term_weight = cache(lambda t: index.weight(t) * (0.2 if t in LIGHT or t == "net" or t.isdigit() else 1))
         self._reached: dict[Target, _Reach] = {}
         self._linked: dict[frozenset[int], list[Match]] = {}
@@ -84,16 +81,12 @@ class Linker:
         total = sum(self.weights[place] for place in phrase) or 1
         return [self._match(target, phrase, total, like) for target, like in zip(targets, similarities, strict=True)]
 
-    def named_in_full(self) -> list[Target]:
-        """The targets whose labels have no word that the question lacks."""
-        return [self.index.targets[number] for number in np.flatnonzero(self._label_said > 0.999)]
-
     def explain(self, said: Terms) -> dict[int, float]:
         """The places that some printed terms account for."""
         return {place: b.strength for b in self._weakest_first if b.terms <= said for place in b.places}
 
     @cached_property
-    def qualifiers(self) -> frozenset[int]:
+    def _qualifiers(self) -> frozenset[int]:
         """The places of the words that stand right before the name of a line or metric, and so may make it another."""
         question, tokens = self.question, self.question.tokens
         firm = [place for place in question.content - question.negated if not tokens[place].aside]
@@ -109,7 +102,7 @@ class Linker:
             matches = self.link([place, *takewhile(self.question.line_names.__contains__, count(place + 1))])
             return any(m.explained.get(place + 1, 0) > 0.55 and self._is_in_name(place, m) for m in matches)
 
-        return frozenset(filterfalse(is_known, self.qualifiers))
+        return frozenset(filterfalse(is_known, self._qualifiers))
 
     def _is_in_name(self, place: int, match: Match) -> bool:
         """Whether a word is a part of a target's name, most of which is said."""
@@ -125,20 +118,6 @@ class Linker:
             for alike in bridges
             if place in alike.places
         )
-
-    def likeness(self, matches: Sequence[Match]) -> list[float]:
-        """For each token, how close in meaning the closest word of some targets is."""
-        rows = [self._likeness(match.target) for match in matches]
-        return [float(each) for each in np.max(rows, axis=0)] if rows else [0.0] * len(self.question.tokens)
-
-    def _likeness(self, target: Target) -> NDArray[np.float32]:
-        if target not in self._likenesses:
-            self._likenesses[target] = (self._vectors @ self.index.word_vectors(target).T).max(axis=1, initial=0)
-        return self._likenesses[target]
-
-    @cached_property
-    def _vectors(self) -> Vectors:
-        return static_vectors().embed([token.text for token in self.question.tokens])
 
     @cached_property
     def overall(self) -> list[Match]:
@@ -237,15 +216,14 @@ class Linker:
 
         recall = sum([self.weights[place] * part for place, part in explained.items() if place in phrase]) / total
         other = sum(self.weights[place] * part for place, part in explained.items() if place not in phrase)
-        unsaid_label = unsaid_of(target.label)
-        precision = 1 - unsaid_label / sum(map(self._term_weight, target.label)) if target.label else 0
+        precision = 1 - unsaid_of(target.label) / sum(map(self._term_weight, target.label)) if target.label else 0
         unsaid = unsaid_of(target.qualifier - target.label) + unsaid_of(target.path - target.label) / 3
         fact = target.fact
         standing = 0.12 * (precision > 0.85) if fact is None else -0.05 * (fact.origin != "table")
         standing -= 0.15 * bool(fact and "change" in fact.qualifier and not self._is_of_change)
         score = recall + 0.45 * precision - 0.15 * min(unsaid, 2) + 0.2 * similarity + 0.06 * min(other, 3) + standing
         left = frozenset(term for term in target.label | target.qualifier if said.get(term, 0) < 0.65)
-        return Match(target, explained, recall, precision, unsaid, unsaid_label, left, is_verbatim, similarity, score)
+        return Match(target, explained, recall, precision, unsaid, left, is_verbatim, score)
 
     @cached_property
     def _is_of_change(self) -> bool:

@@ -37,9 +37,12 @@ def made_whole(turns: Sequence[str], understanding: Understanding, directory: Di
     query, scope = understanding.parses[0].query, understanding.scope
     own = list(tokens_of(question.text.replace(query.words("shift"), "").rstrip(".? "), directory))
     spans = (span for leaf in query.leaves for key in ("basis", "of", None) for span in leaf.spans(key))
+    numbers = (node.words() for node in query.walk() if node.name == "num")
     operations = (node.name for node in query.walk() if node.name not in _UNSPOKEN)
     said = {token.stem for token in own}
-    carried = [token for token in tokens_of(" ".join((*spans, *operations)), directory) if token.stem not in said]
+    carried = [
+        token for token in tokens_of(" ".join((*spans, *operations, *numbers)), directory) if token.stem not in said
+    ]
     periods = [token.when for token in tokens_of(scope.when, directory) if token.when]
     whens = [when.earlier(scope.back) for when in complete(periods) or [When(latest=True)] * bool(scope.back)]
     if whens:

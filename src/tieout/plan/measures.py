@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from typing import Literal
 
 from tieout.books.item import Item
 from tieout.core.ledger import Fact
@@ -23,55 +24,39 @@ _ON = ("use", "on", "with", "over", "(", ",")
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    kind: str
+    kind: Literal["name", "segment", "row", "sentence"]
     title: str
     bind: Binding
-    matches: tuple[Match, ...]  # one for each operand
+    match: Match
     explained: Mapping[int, float]  # how well it accounts for the token at each place
-    sides: tuple["Measure", ...] = ()
-    traits: Mapping[str, float] = field(default_factory=dict)  # for the ranker
     metric: Metric | None = None  # the formula behind its name
 
     @property
     def score(self) -> float:
-        """A first guess at its worth, from its weakest link."""
-        return min((match.score for match in self.matches), default=1.5)
+        return self.match.score
 
     @property
     def name(self) -> str | None:
         """The line or metric that it is."""
-        return self.matches[0].target.name if self.kind in ("name", "segment") else None
+        return self.match.target.name if self.kind in ("name", "segment") else None
 
     @property
     def series(self) -> Item | None:
-        return self.matches[0].target.series if self.kind in ("row", "sentence") else None
+        return self.match.target.series if self.kind in ("row", "sentence") else None
 
     @property
     def divides(self) -> bool:
-        is_ratio = self.metric is not None and self.metric.is_ratio
-        return is_ratio or self.kind in ("quotient", "share") or any(side.divides for side in self.sides)
+        return self.metric is not None and self.metric.is_ratio
 
-    def titled(self, title: str) -> "Measure":
-        return replace(self, title=title, bind=lambda span: (bound := self.bind(span)) and bound.named(title))
-
-    def having(self, **traits: float) -> "Measure":
-        return replace(self, traits={**self.traits, **traits})
-
-    def ignoring(self, places: range) -> "Measure":
-        return replace(self, explained={place: part for place, part in self.explained.items() if place not in places})
-
-    def explaining(self, places: Iterable[int], strength: float = 1) -> "Measure":
-        return replace(self, explained=merged(self.explained, dict.fromkeys(places, strength)))
+    def explaining(self, places: Iterable[int]) -> "Measure":
+        return replace(self, explained=merged(self.explained, dict.fromkeys(places, 1)))
 
     def unsigned(self) -> "Measure":
         """A cost that is printed in brackets, as the positive amount that people mean."""
         series = self.series
         if not series or any(f.value > 0 for f in series.facts) or MAY_BE_NEGATIVE.search(series.title):
             return self
-        return self.through("abs({})")
-
-    def through(self, template: str) -> "Measure":
-        return replace(self, bind=lambda span: (bound := self.bind(span)) and Bound.of(template, bound))
+        return replace(self, bind=lambda span: (bound := self.bind(span)) and Bound.of("abs({})", bound))
 
 
 def merged(*explained: Mapping[int, float]) -> dict[int, float]:
@@ -84,16 +69,10 @@ class Measures:
     def __init__(self, linker: Linker) -> None:
         self.linker, self.question, self.index, self.books = linker, linker.question, linker.index, linker.index.books
         self.metrics = linker.index.metrics
-        self._redefined: dict[str, Measure] = {}
         self.usual_spans = When().spans(self.books.calendar, self.books.latest)
         self._original = bool(self.question.cued("original"))
         closing = self.question.cued("closing") and not self.question.cued("average")
         self._binder = Binder(self._line, averages=not closing, metrics=self.metrics)
-
-    def redefine(self, name: str, measure: Measure) -> None:
-        """From now on the question's own definition stands for a line or metric, inside other metrics too."""
-        self._redefined[name] = measure
-        self._binder = replace(self._binder, definitions={**self._binder.definitions, name: measure.bind})
 
     def simple(self, places: Iterable[int], limit: int) -> list[Measure]:
         """The best single things that the words at some places may name."""
@@ -119,16 +98,10 @@ class Measures:
         if target.series is None:
             name = target.name or ""
             bind, metric = cache(partial(self._binder.bind, name)), self.metrics.get(name)
-            measure = Measure("name", self.title_of(target), bind, (match,), match.explained, metric=metric)
-            if metric and metric.is_ratio:
-                measure = measure.explaining(self._customs(metric))
-            for part in self._redefined.keys() & {name, *self.metrics.parts_of(name)}:
-                measure = replace(measure, explained=merged(measure.explained, self._redefined[part].explained)).having(
-                    defines=2
-                )
-            return measure
-        kind = "row" if target.series.facts[0].origin == "table" else "sentence"
-        return Measure(kind, self.title_of(target), partial(self.at, target.series), (match,), match.explained)
+            measure = Measure("name", self.title_of(target), bind, match, match.explained, metric=metric)
+            return measure.explaining(self._customs(metric)) if metric and metric.is_ratio else measure
+        is_row, bind_row = target.series.facts[0].origin == "table", partial(self.at, target.series)
+        return Measure("row" if is_row else "sentence", self.title_of(target), bind_row, match, match.explained)
 
     def _customs(self, metric: Metric) -> Iterator[int]:
         """The words that only restate how a metric is usually worked out: "on average balances and 365 days"."""
@@ -142,11 +115,6 @@ class Measures:
         """A line or metric, for the company or for the segment that some terms name."""
         binder = replace(self._binder, printed=partial(segment_line, self.index, segment)) if segment else self._binder
         return binder.bind(name, span)
-
-    def named_with(self, name: str, line: str, figure: Binding, span: Span) -> Bound | None:
-        """A metric, with another figure in the place of one of its lines."""
-        binder = replace(self._binder, definitions={**self._binder.definitions, line: figure})
-        return binder.bind(name, span) if figure(span) else None
 
     def title_of(self, target: Target) -> str:
         fact, label = target.fact, target.text.rstrip(": ")
@@ -300,4 +268,4 @@ class Measures:
             whole = replace(match, explained=explained, recall=recall, score=match.score + recall - match.recall - 0.15)
             title = f"{self.question.words(rest & set(places))} {metric.title}"
             bind = cache(partial(self.named, name, segment=segment))
-            yield Measure("segment", title, bind, (whole,), explained, metric=metric)
+            yield Measure("segment", title, bind, whole, explained, metric=metric)

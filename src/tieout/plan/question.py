@@ -11,6 +11,7 @@ from tieout.books.companies import Company
 from tieout.core.quantity import Quantity
 from tieout.language.companies import Directory
 from tieout.language.lexicon import CUES, FILLER, LINE_NAMES, SET_PHRASES, Stems, phrases_in
+from tieout.language.literals import literals_in
 from tieout.language.numbers import style_of
 from tieout.language.periods import When, complete
 from tieout.models.words import STOP_WORDS
@@ -52,8 +53,6 @@ class Cue:
 class Question:
     text: str
     tokens: tuple[Token, ...]
-    superseded: tuple[When, ...] = ()  # the periods that this follow-up moved away from
-    former_subject: tuple[Token, ...] = ()  # and the subject
 
     @cached_property
     def cues(self) -> list[Cue]:
@@ -142,8 +141,7 @@ class Question:
 
     @cached_property
     def literals(self) -> frozenset[Decimal]:
-        numbers = {abs(token.amount.value) for token in self.tokens if token.amount}
-        return frozenset(numbers | {Decimal(t.stem) for t in self.tokens if _NUMBER.fullmatch(t.stem)})
+        return literals_in(" ; ".join(token.text for token in self.tokens if token.kind == "number"))
 
     @cached_property
     def limits(self) -> dict[int, Quantity]:

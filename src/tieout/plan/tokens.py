@@ -41,7 +41,7 @@ class Token:
     amount: Quantity | None = None
     aside: bool = False  # in brackets, or in a sentence that is not the question itself
     instructs: bool = False  # in a clause on how to answer, rather than on what
-    inherited: bool = False  # from an earlier turn: it guides the search, but may be dropped
+    inherited: bool = False  # from an earlier clause: it guides the search, but may be dropped
     is_coined: bool = False  # the whole name of a house definition, which can mean nothing else
 
 

@@ -1,5 +1,6 @@
 """One metric of one company, across periods. What its words mean is settled once, for the whole row."""
 
+import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -26,6 +27,7 @@ from tieout.program.constraints import check, check_divisors
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
 from tieout.program.figures import Style, spell
+from tieout.program.metrics import Metrics
 from tieout.program.steps import common_scale
 from tieout.program.syntax import numbers_in
 from tieout.reports.periods import column_of, is_reported, label_of, latest_printed
@@ -56,6 +58,13 @@ def filled_cell(result: Result, books: Books, notes: Sequence[str], scale: int) 
         notes=answer.notes,
         citations=answer.citations,
     )
+
+
+def exact_name(words: str, metrics: Metrics) -> str | None:
+    """The line, metric or definition that they are. A built-in growth is left to a query, which knows its two ends."""
+    name = find(words, metrics)
+    metric = None if metrics.is_house(name) or "_" in words else metrics.get(name or "")
+    return None if metric and ast.unparse(metric.formula).startswith("growth(") else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +109,7 @@ class Row:
         reported = [span for span in spans if is_reported(span, self.books)] or spans
         reported = sorted(reported, key=lambda span: (self.books.reaches(span), span), reverse=True)
         probes = list(dict.fromkeys([*latest_printed(self.books), *reported]))[:MOST_PROBES]
-        if name := find(self.metric, self.interpreter.metrics):
+        if name := exact_name(self.metric, self.interpreter.metrics):
             measure = Measure(self.interpreter.metrics.title_of(name), partial(self.resolver.named, name), name=name)
             if span := next(filter(measure.bind, (*probes, *spans)), None):
                 return Figure(measure, span, 1, self.books)

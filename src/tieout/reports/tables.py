@@ -12,7 +12,7 @@ from tieout.language.query import Parse, Query
 from tieout.program.definitions import find
 from tieout.reports.choosing import company_named
 from tieout.reports.periods import calendar_of, column_of, read_periods, spans_of
-from tieout.reports.table_row import Row
+from tieout.reports.table_row import Row, exact_name
 from tieout.resolve.interpreter import Interpreter, parses_of
 
 MOST_METRICS, MOST_COMPANIES, LONGEST_METRIC = 100, 50, 300
@@ -65,7 +65,7 @@ def _each_of(text: str, directory: Directory) -> list[str]:
 
 
 def _parses(metric: str, directory: Directory) -> list[Parse]:
-    if symbol := find(metric, directory.metrics):
+    if symbol := exact_name(metric, directory.metrics):
         return [Parse(Query("ask", (Query("x", (directory.metrics.title_of(symbol),)),)), 1)]
     parses = parses_of([metric], directory)
     phrases = (node.words(key) for each in parses[:1] for node in each.query.walk() for key in ("at", "since"))

@@ -100,7 +100,7 @@ def _is_far(finding: Finding, subject: Subject, reading: Reading) -> bool:
 def _is_reworked(finding: Finding, reading: Reading) -> bool:
     """The clause speaks of a sum, a part or another basis, and the reading does not."""
     said = terms_of(" ".join(_REWORKING.findall(finding.clause.words)))
-    return bool(said - _wording(reading.measure.matches[0].target))
+    return bool(said - _wording(reading.measure.match.target))
 
 
 def _is_a_guess(finding: Finding, subject: Subject, reading: Reading) -> bool:
@@ -130,7 +130,7 @@ def _names_another_row(finding: Finding, subject: Subject, reading: Reading) -> 
     known = {place: reading.measure.explained.get(place, 0) for place in places}
     before = [each.head for each in statement.clauses if each.start < finding.clause.start and not subject.is_named]
     names = terms_of(" ".join(re.findall(r"(?<=\w )[A-Z]\w+", "".join(before[-1:]))))
-    names -= _wording(reading.measure.matches[0].target) | LIGHT | terms_of(subject.books.company or "")
+    names -= _wording(reading.measure.match.target) | LIGHT | terms_of(subject.books.company or "")
     printed = printed_as(linker.index, finding.figure) if finding.figure.digits > 1 else ()
     rows = (_wording(row) for row, fact in printed if fact.end == reading.facts[0].end)
 

@@ -114,7 +114,7 @@ def _standing(reading: Reading) -> float:
 def _fit(reading: Reading) -> float:
     if reading.measure.kind != "sentence":
         return reading.score
-    return reading.score + reading.recall - reading.measure.matches[0].recall + 0.45 * max(0, 0.6 - reading.precision)
+    return reading.score + reading.recall - reading.measure.match.recall + 0.45 * max(0, 0.6 - reading.precision)
 
 
 def _foremost(rivals: Sequence[Reading]) -> list[Reading]:

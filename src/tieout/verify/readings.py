@@ -64,12 +64,12 @@ class Reading:
     @property
     def recall(self) -> float:
         """The words around a number in its sentence say what it is, as much as its label does."""
-        recall = self.measure.matches[0].recall
+        recall = self.measure.match.recall
         return min(1, recall * 1.25) if self.measure.kind == "sentence" else recall
 
     @property
     def precision(self) -> float:
-        return self.measure.matches[0].precision
+        return self.measure.match.precision
 
     @property
     def score(self) -> float:
@@ -158,7 +158,7 @@ class Subject:
 
         Only a word that opens the name counts, as any other may be the sentence's verb.
         """
-        fact, tokens = measure.matches[0].target.fact, self.question.tokens
+        fact, tokens = measure.match.target.fact, self.question.tokens
         is_a_line = measure.kind == "name" or (fact is not None and fact.line is not None)
         strays = self._own & self.measures.linker.stray_qualifiers if is_a_line else ()
         words = [tokens[place] for place in strays if measure.explained.get(place + 1, 0) > NAMED]
@@ -168,14 +168,14 @@ class Subject:
 
     def is_of_another_part(self, measure: Measure) -> bool:
         """The text is about one segment, product or place, and the measure is another's."""
-        target = measure.matches[0].target
+        target = measure.match.target
         own = target.label | target.path | target.qualifier
         rows, names, is_binding = self._carried_part
         # A table of segments has every segment's name in its title or its introduction.
-        is_listed = any(self._shares_a_table(target, row.matches[0].target) for row in rows)
+        is_listed = any(self._shares_a_table(target, row.match.target) for row in rows)
         least = WHOLLY_NAMED if is_listed else NAMED
         is_outside = rows and all(measure.explained.get(place, 0) < least for place in names)
-        if is_outside and (is_binding or any(self._is_counterpart(target, row.matches[0].target) for row in rows)):
+        if is_outside and (is_binding or any(self._is_counterpart(target, row.match.target) for row in rows)):
             return True
         if any(measure.explained.get(place, 0) >= NAMED for place in self._scope):
             return False
@@ -229,7 +229,7 @@ class Subject:
         return not ours.isdisjoint(theirs)
 
     def _is_row_of(self, measure: Measure, names: frozenset[int]) -> bool:
-        match, linker = measure.matches[0], self.measures.linker
+        match, linker = measure.match, self.measures.linker
         above = linker.explain(match.target.path | match.target.qualifier)
         is_under = any(above.get(place, 0) > WHOLLY_NAMED for place in names)
         in_label = linker.explain(match.target.label).keys()
@@ -312,15 +312,15 @@ class Subject:
 
     def _as_moving(self, measure: Measure, phrase: int) -> Measure:
         """A change that is worked out accounts for the word "change", which its row does not."""
-        weights, match = self.measures.linker.weights, measure.matches[0]
+        weights, match = self.measures.linker.weights, measure.match
         places = self._phrases[phrase] if phrase < len(self._phrases) else frozenset()
         cued = (places & self.question.places_of("change", "growth")) - self.question.content - match.explained.keys()
         gain = sum(weights[place] for place in cued) / (sum(weights[place] for place in places) or 1)
-        return replace(measure, matches=(replace(match, recall=min(1, match.recall + gain)), *measure.matches[1:]))
+        return replace(measure, match=replace(match, recall=min(1, match.recall + gain)))
 
     def _value(self, measure: Measure, span: Span, unsigned: bool = False) -> Value | None:
         """Each phrase links much the same rows, so their values are kept."""
-        key = measure.matches[0].target.series or measure.title, span, unsigned
+        key = measure.match.target.series or measure.title, span, unsigned
         if key not in self._values:
             self._values[key] = evaluate(self.books, (measure.unsigned() if unsigned else measure).bind(span))
         return self._values[key]
@@ -355,7 +355,7 @@ class Subject:
     @cached_property
     def _best_own_recall(self) -> float:
         named = self._linked_to(0) if self.is_named and self._phrases else []
-        rows = (measure for measure in named if measure.kind != "sentence" and measure.matches[0].precision > 0.5)
+        rows = (measure for measure in named if measure.kind != "sentence" and measure.match.precision > 0.5)
         return max(map(self._own_recall, rows), default=0)
 
 

@@ -65,13 +65,13 @@ def _periods_in(text: str) -> set[object]:
 
 
 def _unsaid(reading: Reading, subject: Subject) -> frozenset[str]:
-    label = reading.measure.matches[0].target.label
+    label = reading.measure.match.target.label
     return frozenset(term for term in label - subject.said - LIGHT if term != "net" and not term.isdigit())
 
 
 def _lacks_a_word(reading: Reading, line: Reading, subject: Subject) -> bool:
     """As "Net income" lacks the first word of "operating income", though it stands under "Operating activities"."""
-    target, tokens = reading.measure.matches[0].target, subject.question.tokens
+    target, tokens = reading.measure.match.target, subject.question.tokens
     is_a_line = reading.facts[0].line not in (None, line.facts[0].line)
     has = subject.measures.linker.explain(target.label if is_a_line else target.label | target.path | target.qualifier)
     words = (place for place in subject.telling_places if tokens[place].stem not in LIGHT)
@@ -81,11 +81,11 @@ def _lacks_a_word(reading: Reading, line: Reading, subject: Subject) -> bool:
 
 def _is_a_part(reading: Reading, rival: Reading, subject: Subject) -> bool:
     """The text and the rival say "total", and the reading is one thing among those."""
-    ours, theirs = (each.measure.matches[0].target.label for each in (reading, rival))
+    ours, theirs = (each.measure.match.target.label for each in (reading, rival))
     return subject.telling_terms & (theirs - ours) >= _TOTAL and bool(_unsaid(reading, subject))
 
 
 def _are_siblings(first: Reading, second: Reading) -> bool:
-    labels = [each.measure.matches[0].target.label - LIGHT for each in (first, second)]
+    labels = [each.measure.match.target.label - LIGHT for each in (first, second)]
     shares_a_source = not {fact.source for fact in first.facts}.isdisjoint(fact.source for fact in second.facts)
     return labels[0] == labels[1] or (shares_a_source and len(first.facts) == len(second.facts))

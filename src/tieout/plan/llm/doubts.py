@@ -166,7 +166,7 @@ def _keeps_to(timing: Timing, operands: Sequence[Operand], question: Question) -
     def fits(operand: Operand, span: Span) -> bool:
         return operand.span == span or (operand.is_balance and operand.span.last == span.last)
 
-    if timing.traits.get("between_quarters") and any(f.origin == "table" for each in operands for f in each.facts):
+    if timing.is_between_quarters and any(f.origin == "table" for each in operands for f in each.facts):
         return False
     asked = {*timing.spans, *timing.each()}
     steps = {1 if question.cued("sequential") else 4, 4 * timing.years}
@@ -192,7 +192,6 @@ def _of_words(operands: Sequence[Operand], company: Measures) -> Iterator[str]:
         is_telling = token.stem in MODIFIERS or is_name or qualifies or index.label_counts[token.stem]
         least = NAMED if place in question.line_names else ACCOUNTED
         is_main = (not token.aside or question.is_defining(place)) and place not in question.negated
-        is_main &= not token.inherited or place in question.line_names
         if is_telling and is_main and token.stem not in LIGHT and explained.get(place, 0) < least:
             missed.append(place)
     weights = {place: company.linker.weights[place] for place in question.content if not question.tokens[place].aside}

@@ -137,7 +137,7 @@ def _first_measures(company: Measures, hits: Sequence[Hit]) -> Iterator[Measure]
     names = [match.target.name for match in company.linker.overall if match.target.name][:4]
     parts = [named[part] for name in names for part in (name, *sorted(parts_of(name)))]
     found = _rows_hit(company, hits)
-    tables = [target.fact.source for target in (*(m.matches[0].target for m in apt), *found) if target.fact]
+    tables = [target.fact.source for target in (*(m.match.target for m in apt), *found) if target.fact]
     table = next((source for source in tables if source in company.books.tables), "")
     neighbours = index.rows_of(table)[:MOST_NEIGHBOURS]
     rest = index.targets[index.named :] if len(company.books.rows) <= SMALL_DOCUMENT else []

@@ -1,8 +1,8 @@
-"""The periods that a question's program may run over."""
+"""The periods that a model is offered figures for, and that its program must keep to."""
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from tieout.core.period import Period, Span
 from tieout.language.periods import When
@@ -19,15 +19,11 @@ class Timing:
     last: Span
     years: int = 0  # as in "over three years"
     is_range: bool = False
-    places: frozenset[int] = frozenset()  # of the periods that are read, named spans or not
-    traits: Mapping[str, float] = field(default_factory=dict)
+    is_between_quarters: bool = False  # it names a day that ends none
 
     @property
     def spans(self) -> list[Span]:
         return sorted(set(self.named.values())) or [self.last]
-
-    def places_of(self, *spans: Span) -> frozenset[int]:
-        return self.places - {place for place, span in self.named.items() if span not in spans}
 
     def each(self) -> list[Span]:
         """Every period from the first to the last, or those that are listed."""
@@ -41,15 +37,12 @@ class Timing:
         return spans
 
 
-def timings(measures: Measures, measure: Measure | None, whens: Mapping[int, When] | None = None) -> Iterator[Timing]:
+def timings(measures: Measures, measure: Measure | None) -> Iterator[Timing]:
     """A year may be a period, or one of a row's own words, as in a table of debt by year due."""
-    whens = measures.question.whens if whens is None else whens
-    yield from _readings(measures, measure, whens, {})
-    worded = {place for place in whens if measure and _is_a_word(measures, measure, whens, place)}
-    if measure and worded:
-        firmness = min(measure.explained[place] for place in worded)
-        rest = {place: when for place, when in whens.items() if place not in worded}
-        yield from _readings(measures, measure, rest, {"year_as_word": firmness}, frozenset(worded))
+    whens = measures.question.whens
+    yield from _readings(measures, measure, whens)
+    if worded := {place for place in whens if measure and _is_a_word(measures, measure, whens, place)}:
+        yield from _readings(measures, measure, {place: when for place, when in whens.items() if place not in worded})
 
 
 def _is_a_word(measures: Measures, measure: Measure, whens: Mapping[int, When], place: int) -> bool:
@@ -67,39 +60,24 @@ def _is_a_word(measures: Measures, measure: Measure, whens: Mapping[int, When], 
     return place + 1 in measures.question.content and all(span.year != year for span in measure.series.by_span)
 
 
-def _readings(
-    measures: Measures,
-    measure: Measure | None,
-    whens: Mapping[int, When],
-    traits: Mapping[str, float],
-    worded: frozenset[int] = frozenset(),
-) -> Iterator[Timing]:
+def _readings(measures: Measures, measure: Measure | None, whens: Mapping[int, When]) -> Iterator[Timing]:
     books = measures.books
     dated = {place: when for place, when in whens.items() if when.is_anchored or when.clue.has_length}
     choices = {place: when.spans(books.calendar, books.latest) for place, when in dated.items()}
     years = max((when.years for when in whens.values()), default=0)
     is_range = any(when.ends_range for when in whens.values()) or measures.question.says("between")
-    places = frozenset(whens) | worded
     if not dated:
         latest = measures.own_spans(measure) if measure and not years else []
-        for rank, span in enumerate(dict.fromkeys([*measures.usual_spans, *latest])):
-            yield Timing({}, span, years, places=places, traits={**traits, "no_period": 1, "reading": rank})
+        yield from (Timing({}, span, years) for span in dict.fromkeys([*measures.usual_spans, *latest]))
     elif all(choices.values()):
         for rank in range(max(map(len, choices.values()))):
             named = {place: spans[min(rank, len(spans) - 1)] for place, spans in choices.items()}
             days = (day for when in dated.values() if (day := when.day(books.calendar)))
             is_off = any(books.calendar.span(Period(None, day)) is None for day in days)
-            own = {**traits, "reading": rank, "between_quarters": is_off}
+            last = max(named.values())
             if len(named) == 1 and (since := measures.question.cued("since")):
-                yield from _until_now(
-                    measures, Timing(named, max(named.values()), 0, True, places, own), since[0].places[0]
-                )
+                # "Since 2022" runs to the latest year, or to the latest quarter's end.
+                for end in (span for span in measures.usual_spans if span.last > last.last):
+                    yield Timing({**named, since[0].places[0]: end}, end, 0, True, is_off)
             else:
-                yield Timing(named, max(named.values()), years, is_range, places, own)
-
-
-def _until_now(measures: Measures, start: Timing, place: int) -> Iterator[Timing]:
-    """ "Since 2022" runs to the latest year, or to the latest quarter's end."""
-    for span in (span for span in measures.usual_spans if span.last > start.last.last):
-        traits = {**start.traits, "until_latest": span.closing == measures.books.latest}
-        yield replace(start, named={**start.named, place: span}, last=span, traits=traits)
+                yield Timing(named, last, years, is_range, is_off)
