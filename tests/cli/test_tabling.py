@@ -51,3 +51,10 @@ def test_statements_are_shown_printed_as_json_and_saved(library, tmp_path):
     assert [cell["value"] for cell in income["rows"][0]["cells"]] == ["8764000000", "9320000000"]
     assert tieout("statements", "--quarterly", "-o", tmp_path / "q.xlsx").exit_code == 0
     assert openpyxl.load_workbook(tmp_path / "q.xlsx")["Income statement"][2][-1].value == "Q4 FY2024"
+
+
+def test_a_bar_marks_the_cell_at_which_a_series_breaks(library, tmp_path):
+    add_history(library, tmp_path)
+    shown = tieout("table", "revenue", "net income", "--for", "Halvern", "--periods", "FY2021..FY2024").stdout
+    assert re.search(r"revenue +\w+ +\$[\d,]+ +\$[\d,]+ +\| \$[\d,]+ +\$[\d,]+ *\n", shown)
+    assert shown.count("|") == 1

@@ -18,7 +18,7 @@ from tieout.models.words import terms
 from tieout.plan.assets import Assets, is_strange
 from tieout.plan.linking import Linking
 from tieout.plan.market import MOST_ASSETS, may_be_market, request_of, states, talk_of
-from tieout.plan.question import read_question
+from tieout.program.definitions import find
 from tieout.resolve.interpreter import MOST_TURNS
 from tieout.sources.market import NO_KEY, Market
 
@@ -64,7 +64,7 @@ class MarketDesk:
         asked = [turn.question for turn in turns]
         for number in range(len(turns)):
             request = request_of(asked[: number + 1], assets)
-            if request and read_question(text, assets.directory).content:
+            if request and talk_of(text, assets).says_more:
                 names = " and ".join(each.asset.name for each in request.named if each.company and each.asset)
                 turns[number] = Turn(f"How much for {names}?")
         return [*history[:-MOST_TURNS], *turns]
@@ -133,13 +133,17 @@ class MarketDesk:
             if not is_last and (request := request_of(turns[:count], assets)):
                 others = (each.asset for each in request.named if each.asset and not each.company)
                 return next((asset for asset in others if asset.kind == "stock"), None)
-            is_alone = len(assets.directory.companies) == 1
-            is_assumed = not is_last or (is_alone and read_question(text, assets.directory).line_names)
-            if is_assumed and (asset := self._unloaded(text, entries)):
+            asset, is_alone = self._unloaded(text, entries), len(assets.directory.companies) == 1
+            if asset and (not is_last or (is_alone and self._asks_for_a_line(text, entries))):
                 return asset
             if is_general(text, assets.directory):
                 break
         return None
+
+    def _asks_for_a_line(self, text: str, entries: Sequence[Entry]) -> bool:
+        """Or for a metric, which any company's filings would answer for."""
+        parses = self._interpreter.understand([text], entries).parses
+        return any(find(leaf.words(), self._interpreter.metrics) for each in parses for leaf in each.query.leaves)
 
     def _unloaded(self, text: str, entries: Sequence[Entry]) -> Asset | None:
         """A listed company that it names, unless the filings that it is put to use that word themselves."""
