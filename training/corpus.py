@@ -12,6 +12,7 @@ from typing import Any
 
 from tieout.core.document import Block, Document
 from tieout.core.ledger import Ledger
+from tieout.language.text import TURN
 from tieout.store.adding import add_files
 from tieout.store.database import Database
 from tieout.store.derive import Original, ledger_of
@@ -19,7 +20,7 @@ from tieout.store.derive import Original, ledger_of
 Record = dict[str, Any]
 
 ARCHIVES = "tagged", "small", "reports", "releases"  # of the training filings
-QUESTIONS = Path(__file__).parent / "questions"
+QUESTIONS, QUERIES, ANSWERED = (Path(__file__).parent / name for name in ("questions", "queries", "answered"))
 # Kept out of all training, so that they stand for companies that the models have never seen.
 LEFT_OUT = ("nvda", "pg", "tsla", "unh", "v", "wmt")
 RELEASES_KEPT_ASIDE = 16  # the last by name, for measuring
@@ -28,6 +29,11 @@ RELEASES_KEPT_ASIDE = 16  # the last by name, for measuring
 def company_of(name: str) -> str:
     """The ticker or short name that the name of a training file begins with."""
     return name.split("-")[0]
+
+
+def text_of(record: Record) -> str:
+    """The turns of a labelled question, as its query copies from them."""
+    return record.get("text") or TURN.join([*record["history"], record["question"]])
 
 
 def is_kept_aside(name: str) -> bool:

@@ -12,10 +12,12 @@ from tieout.language.actions import Draft, Step, steps_of
 from tieout.language.grammar import read_query
 from tieout.language.query import Query
 from tieout.language.text import Word, last_turn, words_of
+from training.corpus import text_of
 
 # How often a span of each role gives way to another example's.
 SWAPPED = {"co": 0.7, "at": 0.4, "of": 0.4, "x": 0.3}
-MARKED, LOWER_CASE, MISTYPED = 0.75, 0.12, 0.08
+MARKED, PADDED, LOWER_CASE, MISTYPED = 0.75, 0.14, 0.12, 0.08
+ASIDES = Path(__file__).parent / "asides.tsv"  # sentences that may stand before or after any question
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,11 @@ class Example:
     @property
     def steps(self) -> list[Step]:
         return list(steps_of(self.query, self.places))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a short first turn that only names one figure."""
+        return len(self.words) < 18 and len(list(self.query.walk())) == 2 and not last_turn(self.words)
 
     @property
     def parents(self) -> list[int]:
@@ -44,22 +51,28 @@ class Example:
 
 def read_examples(files: Sequence[Path]) -> list[Example]:
     records = (json.loads(line) for file in files for line in file.read_text("utf-8").splitlines())
-    return list(filter(None, (example_of(record["text"], record["query"]) for record in records)))
+    return list(filter(None, (example_of(text_of(record), record["query"]) for record in records)))
 
 
 def example_of(text: str, written: str) -> Example | None:
-    """None where a span begins or ends inside a number."""
+    """None where a span begins or ends inside a number. One that the text repeats is taken where its like stand."""
     words, query, places = words_of(text), read_query(written, text), {}
-    for span in sorted(dict(roles(query)), key=len, reverse=True):
+    texts, kinds, found = [word.text for word in words], dict(roles(query)), {}
+    for span in kinds:
         wanted = [word.text for word in words_of(span)]
-        found = [
-            range(n, n + len(wanted)) for n in range(len(words)) if [w.text for w in words[n:][: len(wanted)]] == wanted
-        ]
-        if not found:
-            return None
+        found[span] = [range(n, n + len(wanted)) for n in range(len(texts)) if texts[n : n + len(wanted)] == wanted]
+    if not all(found.values()):
+        return None
+    for span in sorted(found, key=lambda span: (len(found[span]) > 1, -len(span))):
         taken = {place for each in places.values() for place in each}
+        fellows = [each.start for other, each in places.items() if kinds[other] == kinds[span] == "x"] or [0]
         places[span] = max(
-            found, key=lambda each: (taken.isdisjoint(each), last_turn(words[: each.start]), -each.start)
+            found[span],
+            key=lambda each: (
+                taken.isdisjoint(each),
+                last_turn(words[: each.start]),
+                -min(abs(each.start - other) for other in fellows),
+            ),
         )
     return Example(words, query, places)
 
@@ -74,6 +87,7 @@ def roles(query: Query) -> Iterator[tuple[str, str]]:
 class Variety:
     def __init__(self, examples: Sequence[Example], seed: int) -> None:
         self.random = random.Random(seed)
+        self.asides = [line.split("\t") for line in ASIDES.read_text("utf-8").splitlines()]
         self.pools: dict[object, list[list[Word]]] = defaultdict(list)
         for example in examples:
             for span, kind in _swappable(example):
@@ -96,6 +110,14 @@ class Variety:
             if role == "co" and chance() < MARKED:
                 for place in places[span]:
                     words[place] = replace(words[place], is_company=True)
+        while example.query.name == "ask" and chance() < PADDED:
+            side, sentence = self.random.choice(self.asides)
+            aside, start = words_of(sentence), last_turn(words) if side == "before" else len(words)
+            if side == "after" and words[-1].text.isalnum():
+                aside.insert(0, Word(self.random.choice("?."), is_joined=True))
+            words[start:start] = aside
+            moved = {key: each for key, each in places.items() if each.start >= start}
+            places |= {key: range(each.start + len(aside), each.stop + len(aside)) for key, each in moved.items()}
         if chance() < LOWER_CASE:
             words = [replace(word, text=word.text.lower()) for word in words]
         if chance() < MISTYPED and len(text := words[place := self.random.randrange(len(words))].text) > 4:
@@ -109,13 +131,13 @@ def _swappable(example: Example) -> Iterator[tuple[str, tuple[str, bool]]]:
     places = sorted(example.places.values(), key=lambda each: each.start)
     if any(first.stop > second.start for first, second in pairwise(places)):
         return
-    nodes = [node for node in example.query.walk() if node.name == "x"]
+    nodes = example.query.leaves
     whole = {span for node in nodes if len(node.arguments) == 1 for span in node.spans()}
-    is_plain = all(node.name in ("ask", "x") for node in example.query.walk())
+    is_a_level = all(node.name in ("ask", "x") for node in example.query.walk())
     named = list(roles(example.query))
     for span, role in dict(named).items():
         is_alone = sum(other == role for _, other in named) == 1 and not last_turn(example.words)
         # A verb, or an adjective before a noun, cannot stand where a noun phrase does.
         is_noun = span in whole and len(example.places[span]) > 1
-        if role in ("co", "of") or (role == "at" and is_alone and is_plain) or (role == "x" and is_noun):
+        if role in ("co", "of") or (role == "at" and is_alone and is_a_level) or (role == "x" and is_noun):
             yield span, (role, role == "at" and any(map(str.isdigit, span)))

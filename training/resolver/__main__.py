@@ -4,6 +4,7 @@ import argparse
 import json
 import random
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,20 +15,25 @@ import numpy as np
 from scipy import sparse
 
 from tieout.books.books import Books
-from tieout.models.trees import Trees, as_matrix
+from tieout.models.trees import Trees
+from tieout.models.vectors import text_vector
 from tieout.program.metrics import BUILT_IN
+from tieout.resolve.asked import Candidate
 from tieout.resolve.catalog import Catalog, spellings
+from tieout.resolve.features import COMPARED, columns_of
 from tieout.resolve.habits import HABITS, SIZE, cues_of
 from tieout.resolve.likeness import GLOSSARY, Glossary
-from tieout.resolve.resolver import COMPARED, MODEL, Resolver, compared
+from tieout.resolve.resolver import MODEL, Resolver
 from tieout.resolve.timing import timing_of
 from training import trees
+from training.corpus import company_of
 from training.resolver.examples import Leaf, Ledgers, companies, leaves_of
 from training.resolver.habits import fit_habits, softmax_gradient
+from training.resolver.variants import variants
 
 FOLDS = 4
 FEWEST_COMPANIES = 2  # on which a word must have meant a term, so that no company's own names are learnt
-WITHHELD = 0.12  # of the leaves are also shown without their right figures, as near misses whose answer is nothing
+WITHHELD = 0.08  # of the leaves are also shown without their right figures, as near misses whose answer is nothing
 BESIDE_HABITS = "trust", "is_name", "looseness", "reading", "label_most_unsaid", "column_unsaid", "owner_unsaid"
 Usage = list[tuple[set[str], set[str]]]  # of one company: the terms asked and those printed, less the shared ones
 
@@ -35,17 +41,23 @@ Usage = list[tuple[set[str], set[str]]]  # of one company: the terms asked and t
 class Group(NamedTuple):
     """One leaf's candidates."""
 
-    names: list[str]  # of the matrix's columns
+    names: tuple[str, ...]  # of the matrix's columns
     matrix: np.ndarray
     cues: sparse.csr_matrix
     right: np.ndarray
     fold: int
 
 
-def usage_of(leaves: Sequence[Leaf]) -> Usage:
-    pairs = []
-    for leaf in (leaf for leaf in leaves if leaf.fact):
-        fact, wanted = leaf.fact, leaf.wanted
+def usage_of(leaves: Sequence[Leaf], books: Books) -> Usage:
+    pairs, by_digits = [], defaultdict(list)
+    for fact in books.facts.values():
+        if len(fact.value.normalize().as_tuple().digits) > 2:
+            by_digits[abs(fact.value).scaleb(-fact.scale)].append(fact)
+    for leaf in leaves:
+        wanted, vector = leaf.wanted, text_vector(leaf.wanted.what)
+        alike = by_digits[leaf.values[0]] if leaf.is_as_printed else ()
+        if (fact := leaf.fact or max(alike, key=lambda each: vector @ text_vector(each.label), default=None)) is None:
+            continue
         asked = set(spellings(" ".join((wanted.what, *wanted.owners, *wanted.bases))))
         printed = set(spellings(" ".join((fact.label[:80], fact.qualifier, *fact.path[-1:]))))
         pairs.append(({term for term in asked - printed if term.isalpha() or "&" in term}, printed - asked))
@@ -78,15 +90,27 @@ def groups_of(books: Books, leaves: Sequence[Leaf], glossary: Glossary, fold: in
         timing = timing_of(leaf.when, books)
         asked, candidates = resolver.candidates(leaf.wanted, timing) if timing else (None, [])
         if candidates:
-            rows = [asked.features(each) | {"habit": 0} for each in candidates]
-            names, cues = (
-                sorted({name for row in rows for name in row}),
-                _sparse([cues_of(asked, e) for e in candidates]),
-            )
-            matrix, right = as_matrix(rows, names), np.array([leaf.is_met_by(each.result) for each in candidates])
+            columns = columns_of(asked, candidates)
+            names, matrix = tuple(columns), np.array(list(columns.values()), np.float16).T
+            cues, right = _sparse([cues_of(asked, each) for each in candidates]), _right(leaf, candidates, books)
             yield Group(names, matrix, cues, right, fold)
             if right.any() and not right.all() and chance.random() < WITHHELD:
-                yield Group(names, _without_trace(matrix[~right], names), cues[~right], right[~right], fold)
+                # Half are as if the books never had the row, and half as if it had no figure for the period.
+                rest = _without_trace(matrix[~right], names) if chance.random() < 0.5 else matrix[~right]
+                yield Group(names, rest, cues[~right], right[~right], fold)
+
+
+def _right(leaf: Leaf, candidates: Sequence[Candidate], books: Books) -> np.ndarray:
+    """Where a move is wanted, the level is right, and so is its move as the filing prints it."""
+    right, moves = np.array([leaf.is_met_by(each.result) for each in candidates]), []
+    for level in (each for each, is_right in zip(candidates, right, strict=True) if is_right and leaf.wanted.move):
+        if (bound := level.measure.bind(level.span.earlier(4))) and (before := books.facts.get(bound.text.strip("-"))):
+            step = abs(abs(level.value) - abs(float(before.value)))
+            moves += [step, 100 * step / abs(float(before.value) or 1)]
+    return right | [
+        each.measure.is_move and any(abs(abs(each.value) - move) <= float(each.fact.last_digit) / 2 for move in moves)
+        for each in candidates
+    ]
 
 
 def _sparse(rows: Sequence[dict[int, float]]) -> sparse.csr_matrix:
@@ -94,7 +118,7 @@ def _sparse(rows: Sequence[dict[int, float]]) -> sparse.csr_matrix:
     return sparse.csr_matrix((sizes, places, np.cumsum([0, *map(len, rows)])), (len(rows), SIZE), np.float32)
 
 
-def _without_trace(matrix: np.ndarray, names: list[str]) -> np.ndarray:
+def _without_trace(matrix: np.ndarray, names: Sequence[str]) -> np.ndarray:
     """As if the books never had the rows that were taken out."""
     best = matrix[:, names.index("promise")].max()
     matrix[:, names.index("best_promise")] = best
@@ -104,7 +128,10 @@ def _without_trace(matrix: np.ndarray, names: list[str]) -> np.ndarray:
 
 def fit(groups: Sequence[Group], rounds: int) -> tuple[Trees, np.ndarray]:
     """The trees and the habits. The trees see each company's habit scores as fitted on the others."""
-    names, sizes = sorted({name for each in groups for name in each.names}), [len(each.right) for each in groups]
+    names, sizes = (
+        sorted({name for each in groups for name in each.names} | {"habit"}),
+        [len(each.right) for each in groups],
+    )
     columns, starts = {name: place for place, name in enumerate(names)}, np.cumsum([0, *sizes])
     matrix = np.zeros((starts[-1], len(names)), np.float32)
     for each, start in zip(groups, starts, strict=False):
@@ -122,35 +149,44 @@ def fit(groups: Sequence[Group], rounds: int) -> tuple[Trees, np.ndarray]:
 
     settings = {"learning_rate": 0.09, "num_leaves": 48, "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 3}
     settings |= {"feature_fraction": 0.35, "lambda_l2": 8, "max_bin": 63, "max_delta_step": 2, "seed": 0, "verbose": -1}
-    data = lightgbm.Dataset(np.vstack([compared(block, names) for block in np.split(matrix, starts[1:-1])]))
-    booster = lightgbm.train(settings | {"objective": objective}, data, rounds)
+    compared = matrix[:, [columns[name] for name in COMPARED]]
+    behind = np.maximum.reduceat(compared, starts[:-1])[group] - compared
+    booster = lightgbm.train(settings | {"objective": objective}, lightgbm.Dataset(np.hstack([matrix, behind])), rounds)
     return trees.export(booster, [*names, *(f"{name}_behind_best" for name in COMPARED)]), np.mean(habits, axis=0)
+
+
+def all_groups(ledgers: Ledgers) -> tuple[list[Group], Glossary]:
+    labelled = []
+    for own, records in companies(ledgers):
+        books = Books(own)
+        labelled.append((books, [leaf for record in records for leaf in leaves_of(record, books)]))
+    usages, groups = [usage_of(leaves, books) for books, leaves in labelled], []
+    owners = [owner for _, leaves in labelled for leaf in leaves for owner in leaf.wanted.owners]
+    folds = [zlib.crc32(company_of(books.ledgers[0].name).encode()) % FOLDS for books, _ in labelled]
+    # A company's leaves are described with a glossary that it had no part in, as a new company's will be.
+    glossaries = [glossary_of([u for u, own in zip(usages, folds, strict=True) if own != f]) for f in range(FOLDS)]
+    for fold in folds:
+        books, leaves = labelled.pop(0)
+        groups += groups_of(books, [*leaves, *variants(leaves, books, owners)], glossaries[fold], fold)
+    print(f"{len(groups):,} groups, on {len(folds)} sets of filings")
+    return groups, glossary_of(usages)
+
+
+def save(model: Trees, habits: np.ndarray, glossary: Glossary) -> None:
+    trees.save(model, MODEL)
+    np.savez_compressed(HABITS, weights=habits.astype(np.float16))
+    GLOSSARY.write_text(json.dumps(glossary, separators=(",", ":")) + "\n", "utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    parser.add_argument("--rounds", type=int, default=400)
+    parser.add_argument("--rounds", type=int, default=500)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        labelled = []
-        for ledgers, records in companies(Ledgers(options.data, options.cache or Path(scratch))):
-            books = Books(ledgers)
-            labelled.append((ledgers, [leaf for record in records for leaf in leaves_of(record, books)]))
-    usages = [usage_of(leaves) for _, leaves in labelled]
-    # A company's leaves are described with a glossary that it had no part in, as a new company's will be.
-    glossaries = [glossary_of([each for n, each in enumerate(usages) if n % FOLDS != fold]) for fold in range(FOLDS)]
-    groups = [
-        group
-        for number, (ledgers, leaves) in enumerate(labelled)
-        for group in groups_of(Books(ledgers), leaves, glossaries[number % FOLDS], number % FOLDS)
-    ]
-    print(f"{sum(len(each) for _, each in labelled):,} leaves of {len(labelled)} companies, in {len(groups):,} groups")
-    model, habits = fit(groups, options.rounds)
-    trees.save(model, MODEL)
-    np.savez_compressed(HABITS, weights=habits.astype(np.float16))
-    GLOSSARY.write_text(json.dumps(glossary_of(usages), separators=(",", ":")) + "\n", "utf-8")
+        groups, glossary = all_groups(Ledgers(options.data, options.cache or Path(scratch)))
+    save(*fit(groups, options.rounds), glossary)
 
 
 if __name__ == "__main__":

@@ -23,9 +23,8 @@ from tieout.read import read
 from tieout.resolve.leaves import MOVES, wanted_by
 from tieout.resolve.measure import Wanted
 from tieout.store.derive import Original, unpack
-from training.corpus import ARCHIVES, QUESTIONS, Record, archived, company_of, without_tags
+from training.corpus import ANSWERED, ARCHIVES, QUERIES, QUESTIONS, Record, archived, company_of, text_of, without_tags
 
-QUERIES = Path(__file__).parent.parent / "queries"
 RUN_TOGETHER = 10  # percent of leaves have their owner and basis among their own words, as a parse may leave them
 
 
@@ -36,42 +35,52 @@ class Leaf:
     values: tuple[Decimal, ...]  # the sizes that are right; none where the filings lack it
     slack: Decimal = Decimal(0)
     fact: Fact | None = None  # that the writer chose
+    is_as_printed: bool = False  # its values are digits, of any scale
 
     def is_met_by(self, result: Result) -> bool:
         if self.fact and self.fact.id in result.facts and len(result.facts) <= 1 + (self.fact.form in ("low", "high")):
             return True
         if not isinstance(found := result.value, Quantity) or (self.fact and found.unit != self.fact.unit):
             return False
-        size = abs(found.value)
-        own = [fact.last_digit / 2 for fact in result.facts.values() if len(result.facts) == 1]
+        facts = list(result.facts.values())
+        size = abs(facts[0].value if facts[0].form == "low" and self.is_as_printed else found.value)
+        own = facts[0].last_digit / 2 if len(facts) == 1 else 0
+        if self.is_as_printed:
+            scaled = (each.scaleb(power) for each in self.values for power in (0, 3, 6, 9, -2))
+            return any(abs(size - each) <= min(max(_half_digit(each), own), each / 200) for each in scaled)
         # A small round number is another figure as often as it is this one.
         is_telling = not self.fact or len(size.normalize().as_tuple().digits) > 1
-        return is_telling and any(abs(size - each) <= min(max([self.slack, *own]), each / 50) for each in self.values)
+        return is_telling and any(abs(size - each) <= min(max(self.slack, own), each / 50) for each in self.values)
+
+
+def _half_digit(number: Decimal) -> Decimal:
+    return Decimal("0.5").scaleb(int(number.as_tuple().exponent))
 
 
 def leaves_of(record: Record, books: Books) -> Iterator[Leaf]:
-    """Those whose figure the record gives: by its cells, or as the answer to a question that is only the leaf."""
-    query = read_query(record["query"], record["text"])
-    leaves = [node for node in query.walk() if node.name == "x"]
-    if query.name != "ask" or query.words("shift") or any(node.name == "each" for node in query.walk()):
+    """Those whose figure the record gives: by its cells, by its digits, or as the answer to the question."""
+    text = text_of(record)
+    query = read_query(record["query"], text)
+    if query.wants_words or query.words("shift") or any(node.name == "each" for node in query.walk()):
         return
-    top = query.operands[0]
+    top, leaves = query.operands[0], query.leaves
 
     def leaf(node: Query, values: Sequence[Decimal], slack: Decimal = Decimal(0), fact: Fact | None = None) -> Leaf:
-        wanted = wanted_by(
-            node, record["text"].rpartition(TURN)[2], MOVES.get(top.name) if node in top.operands else None
-        )
-        if zlib.crc32(record["text"].encode()) % 100 < RUN_TOGETHER:
+        wanted = wanted_by(node, text.rpartition(TURN)[2], MOVES.get(top.name) if node in top.operands else None)
+        if zlib.crc32(text.encode()) % 100 < RUN_TOGETHER:
             wanted = replace(wanted, what=" ".join((*wanted.bases, *wanted.owners, wanted.what)), owners=(), bases=())
         return Leaf(wanted, node.words("at") or query.words("at"), tuple(map(abs, values)), slack, fact)
 
-    if "cells" in record and len(record["cells"]) == len(leaves):
+    if record.get("cells") and len(record["cells"]) == len(leaves):
         prefix = next(iter(books.facts)).partition("_")[0]
         for node, cell in zip(leaves, record["cells"], strict=True):
             if fact := books.facts.get(f"{prefix}_{cell}"):
                 yield leaf(node, [fact.value], fact.last_digit / 2, fact)
-    elif len(leaves) == 1 and (record.get("cells") == [] or record.get("kind") == "abstain"):
-        yield from [leaf(leaves[0], [])] * (top.name == "x" or "cells" in record)
+    elif record.get("printed"):
+        for node, digits in zip(leaves, record["printed"], strict=True):
+            yield replace(leaf(node, list(map(Decimal, digits))), is_as_printed=True)
+    elif [] in (record.get("cells"), record.get("printed")) or record.get("kind") == "abstain":
+        yield from [leaf(leaves[0], [])] * (len(leaves) == 1 and (top.name == "x" or "kind" not in record))
     elif top.name == "x" and record.get("kind") == "number":
         values = [Decimal(each) for each in (record["value"], *record.get("also", ()))]
         # A rate may be given as a percentage or as a ratio.
@@ -106,10 +115,10 @@ class Ledgers:
 def companies(ledgers: Ledgers) -> Iterator[tuple[list[Ledger], list[Record]]]:
     """Each training company's ledgers, with the questions on them. Half of the tagged filings are read without tags."""
     asked = defaultdict(list)
-    for record in _records(sorted(QUERIES.glob("on-*.jsonl"))):
-        asked[record["document"]].append(record)
-    for name, records in asked.items():
-        yield [ledgers.of(name, hide_tags=zlib.crc32(name.encode()) % 2 == 0)], records
+    for record in _records(sorted([*QUERIES.glob("on-*.jsonl"), *ANSWERED.glob("*.jsonl")])):
+        asked[tuple(record.get("docs") or [record["document"]])].append(record)
+    for names, records in asked.items():
+        yield [ledgers.of(name, hide_tags=zlib.crc32(name.encode()) % 2 == 0) for name in names], records
     queries = {record["id"]: record for record in _records([ledgers.data / "train" / "queries.jsonl"])}
     filings = [file for part in ("us", "other") for file in sorted((ledgers.data / part / "filings").iterdir())]
     for file in sorted(QUESTIONS.glob("*.jsonl")):

@@ -1,5 +1,6 @@
 """Everything in a company's books that a phrase could mean, by the terms that describe it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ Terms = frozenset[str]
 FIELDS = ("label", "path", "column", "owner", "heading", "context")
 OWN_FIELDS = 4
 NEAR = 70  # characters on either side of a figure in its sentence
+_SHORT_FORM = re.compile(r"\((?:the |or )?[“\"]?([A-Z]{2,6})s?[”\"]?\)")
 _SMOOTHING = 200  # so that a word in a short document is not taken for a common one
 
 
@@ -89,6 +91,40 @@ class Catalog:
     def echoes(self) -> Counter[object]:
         """How often each amount is printed: a figure that matters is repeated."""
         return Counter(abs(fact.value) for fact in self.books.facts.values())
+
+    @cached_property
+    def size(self) -> float:
+        """The company's largest line, against which an amount is large or small."""
+        lines = (self.books.lines.get(name) for name in ("revenue", "total_assets", "net_income"))
+        return max((abs(float(line.facts[0].value)) for line in lines if line), default=0) or 1e9
+
+    @cached_property
+    def abbreviations(self) -> dict[str, tuple[str, ...]]:
+        """The terms behind each short form that the filings define."""
+        found: dict[str, tuple[str, ...]] = {}
+        for sentence in self.books.sentences.values():
+            for defined in _SHORT_FORM.finditer(sentence.text):
+                short, before = stem(defined[1].lower()), sentence.text[: defined.start()].split()
+                names = (" ".join(before[-size:]) for size in range(2, len(defined[1]) + 3))
+                if short not in found and (name := next((each for each in names if short in initials(each)), None)):
+                    found[short] = tuple(spellings(name))
+        return found
+
+    def clause_of(self, fact: Fact) -> tuple[str, str, int, int]:
+        """A figure's words back to the one before it and on to the next; its place among them, and their number."""
+        text, offset = self.books.sentences[fact.source].text, fact.position[1]
+        offsets = self._offsets[fact.source]
+        place = offsets.index(offset)
+        start, end = [0, *offsets][place], [*offsets, len(text)][place + 1]
+        return text[start:offset], text[offset + len(fact.text) : end], place, len(offsets)
+
+    @cached_property
+    def _offsets(self) -> dict[str, list[int]]:
+        offsets = defaultdict(set)
+        for fact in self.books.facts.values():
+            if fact.source in self.books.sentences:
+                offsets[fact.source].add(fact.position[1])
+        return {source: sorted(each) for source, each in offsets.items()}
 
     @cached_property
     def upper_ends(self) -> dict[tuple[str, int], list[tuple[Fact, Item]]]:

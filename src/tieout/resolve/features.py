@@ -1,34 +1,29 @@
-"""What the resolver knows of a candidate. No feature names a company or a row."""
+"""What the resolver knows of a leaf's candidates. No feature names a company or a row."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from math import log1p
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import log1p, log10
 
 import numpy as np
 
 from tieout.core.fact import Basis
 from tieout.core.ledger import Fact
-from tieout.core.period import Span
-from tieout.core.quantity import currency_of
-from tieout.language.periods import find_whens
 from tieout.ledger.lines import LINES
+from tieout.models.trees import as_matrix
 from tieout.models.vectors import text_vector
-from tieout.models.words import stem, words
-from tieout.program.execute import Result
-from tieout.resolve.catalog import FIELDS, OWN_FIELDS, Catalog, Wording, spellings
-from tieout.resolve.likeness import Array, Glossary, Phrase
-from tieout.resolve.measure import Measure, Wanted
-from tieout.resolve.timing import Timing
+from tieout.resolve.asked import Asked, Candidate, figure_groups, unit_kind
+from tieout.resolve.catalog import FIELDS, OWN_FIELDS, spellings
+from tieout.resolve.likeness import Array, Phrase
 
 Features = dict[str, float]
-# How much a word counts in each field, for the shortlist.
-_FIELD_WORTH = np.array([1, 0.9, 0.9, 0.9, 0.65, 0.45], np.float32)[:, None]
+Columns = dict[str, Array]  # a value of each feature for each candidate
 _BASES: tuple[Basis, ...] = (
     *("adjusted", "organic", "constant_currency", "pro_forma", "guidance", "continuing", "discontinued"),
     *("with_minorities", "previously_reported", "translated", "unknown"),
 )
+_DEPTHS = {"label": 1, "own": OWN_FIELDS, "headed": OWN_FIELDS + 1, "all": len(FIELDS)}
 # What a question's wording says of the answer's unit and date. The model weighs each against the candidate's.
 _HINTS = {
     "count": r"\bhow many\b|\bnumber of\b|\bcount\b|#",
@@ -39,185 +34,189 @@ _HINTS = {
     "length": r"\bhow long\b|\b(?:term|life|lives|duration|days|years)\b",
     "balance": r"\bas (?:of|at)\b|\bend\b|\bf?ye\b|\bye ?\d|\bbalance\b|\bat [A-Z0-9]|\b(?:have|hold|owe)\b",
 }
+# Where several candidates give one figure, each is also credited with the best of these among them.
+_POOLED = "promise", "what_in_own", "what_in_headed", "owner_in_own", "label_said", "like_own", "is_in_table"
+# The model also sees how far a candidate is behind the best of its rivals in these.
+COMPARED = (
+    *("promise", "what_in_label", "what_in_own", "what_in_headed", "what_in_all", "owner_in_own", "owner_in_all"),
+    *("label_said", "bare_said", "like_label", "like_own", "like_both", "echoes", "pairs", "what_in_clause", "size"),
+    *("basis_in_own", "owner_said", "pooled_promise", "habit"),
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """A wording that has a figure for one reading of the period."""
-
-    number: int
-    measure: Measure
-    span: Span
-    result: Result
-    reading: int  # which of the period's
-    looseness: int
+def hints_of(text: str) -> Features:
+    return {f"hints_{name}": bool(re.search(pattern, text, re.IGNORECASE)) for name, pattern in _HINTS.items()}
 
 
-def unit_kind(result: Result) -> str | None:
-    unit: str | None = getattr(result.value, "unit", None)
-    return "money" if unit and unit == currency_of(unit) else "per_share" if "/" in (unit or "") else unit
+def columns_of(asked: Asked, candidates: Sequence[Candidate]) -> Columns:
+    numbers, rows = [each.number for each in candidates], [_own(asked, each) for each in candidates]
+    names = list({name: None for row in rows for name in row})
+    columns = dict(zip(names, as_matrix(rows, names).T, strict=True)) | dict(_recall(asked, numbers))
+    columns |= {name: np.full(len(rows), value, np.float32) for name, value in _shared(asked).items()}
+    columns |= {"promise": asked.promise[numbers], "promise_behind": asked.promise.max() - asked.promise[numbers]}
+    groups = np.array(figure_groups(candidates))
+    is_same = groups[:, None] == groups
+    columns |= {f"pooled_{name}": (is_same * columns[name]).max(axis=1) for name in _POOLED if name in columns}
+    return columns | {"pool_size": is_same.sum(axis=1)}
 
 
-class Asked:
-    """A leaf's phrases, against one catalog."""
+def matrix_of(columns: Columns, names: Sequence[str]) -> Array:
+    """A feature that no candidate has is 0."""
+    matrix = np.zeros((len(columns["promise"]), len(names)), np.float32)
+    for place, name in enumerate(names):
+        if (column := columns.get(plain := name.removesuffix("_behind_best"))) is not None:
+            matrix[:, place] = column if plain == name else column.max() - column
+    return matrix
 
-    def __init__(self, wanted: Wanted, timing: Timing, catalog: Catalog, glossary: Glossary) -> None:
-        self.wanted, self.timing, self.catalog = wanted, timing, catalog
-        latest = catalog.books.latest
-        years = {when.clue.year for when in timing.whens if when.clue.year}
-        self.is_ahead = bool(latest and years and timing.lasts[0].last > latest.last)
-        # A year to come may be one of a row's own words, as in a table of debt by the year in which it is due.
-        what, due = wanted.what, " ".join(map(str, years)) if self.is_ahead else ""
-        for start, end, when in find_whens(what)[-1:]:
-            if latest and when.clue.year and Span.of(when.clue.year).last > latest.last:
-                what, due = f"{what[:start]}{what[end:]}", str(when.clue.year)
-        texts = what, " ".join(wanted.owners), " ".join(wanted.bases), wanted.without
-        self.what, self.owner, self.basis, self.without, self.due = (
-            Phrase(t, catalog, glossary) for t in (*texts, due)
-        )
-        self.senses = wanted.senses
 
-    def accounts_for(self, text: str) -> list[float]:
-        """How well any of its phrases accounts for each term of a text."""
-        phrases = (self.what, self.owner, self.basis, self.due)
-        said = (each.accounts_for(text) for each in phrases if each.terms or each is self.what)
-        return list(map(max, zip(*said, strict=True)))
+def _shared(asked: Asked) -> Features:
+    """Those of the question alone."""
+    wanted, whens, what, owner = asked.wanted, asked.timing.whens, asked.what, asked.owner
+    unknown = [not asked.catalog.is_printed(term) for term in (*what.terms, *owner.terms)]
+    return {
+        **hints_of(wanted.text),
+        **{f"{name}_terms": len(getattr(asked, name).terms) for name in ("what", "owner", "basis", "due")},
+        **{f"wants_{sense}": 1 for sense in asked.senses.intersection((*_BASES, "reported", "restated"))},
+        "what_weight": float(what.weights.sum()),
+        "unknown_terms": sum(unknown),
+        "wants_move": {None: 0, "change": 1, "growth": 2}[wanted.move],
+        "is_plain": wanted.is_plain,
+        "is_a_name": asked.name is not None,
+        "is_dated": bool(whens),
+        "names_length": any(when.clue.has_length for when in whens),
+        "names_day": any(when.clue.month for when in whens),
+        "is_ahead": asked.is_ahead,
+        "best_promise": float(asked.promise.max()),
+        "best_owner": float(owner.coverage(owner.found[:, FIELDS.index("owner")]).max()) if owner.terms else 0,
+    }
 
-    @cached_property
-    def other_words(self) -> set[str]:
-        """Those of the question that are in no phrase."""
-        said = {*self.what.terms, *self.owner.terms, *self.basis.terms}
-        return {word for word in words(self.wanted.text) if word.isalpha() and stem(word) not in said}
 
-    @cached_property
-    def promise(self) -> Array:
-        """A first score of every wording."""
-        phrases = [each for each in (self.what, self.owner, self.basis, self.due) if each.terms]
-        if not phrases:
-            return np.zeros(len(self.catalog.wordings), np.float32)
-        weights = np.concatenate([each.weights * (0.5 if each is self.basis else 1) for each in phrases])
-        found = np.concatenate([each.found for each in phrases])
-        recall = weights @ (found * _FIELD_WORTH).max(axis=1) / weights.sum()
-        precision = np.minimum(1, weights @ found[:, 0] / np.maximum(self.catalog.label_weights, 0.3))
-        return np.asarray(recall + 0.35 * precision, np.float32)
+def _recall(asked: Asked, numbers: list[int]) -> Iterator[tuple[str, Array]]:
+    """How much of each phrase a wording has."""
+    for name in ("what", "owner", "basis", "without", "due"):
+        phrase: Phrase = getattr(asked, name)
+        if not phrase.terms:
+            continue
+        found = phrase.found[:, :, numbers]
+        for depth, size in _DEPTHS.items():
+            strengths = found[:, :size].max(axis=1)
+            yield f"{name}_in_{depth}", phrase.coverage(strengths)
+            if name in ("what", "owner"):
+                yield f"{name}_least_in_{depth}", strengths.min(axis=0)
+                yield f"{name}_verbatim_in_{depth}", phrase.coverage(np.floor(strengths))
+                yield f"{name}_lacking_in_{depth}", (phrase.weights[:, None] * (1 - strengths)).max(axis=0)
+        if name == "what":
+            yield "head_in_label", found[-1, 0]
+            yield "head_in_own", found[-1, :OWN_FIELDS].max(axis=0)
+            yield "what_in_column", phrase.coverage(found[:, FIELDS.index("column")])
+        if name == "owner":
+            yield "owner_in_owner", phrase.coverage(found[:, FIELDS.index("owner")])
 
-    @cached_property
-    def shared(self) -> Features:
-        """Those of the question alone."""
-        wanted, timing = self.wanted, self.timing
-        unknown = [not self.catalog.is_printed(term) for term in (*self.what.terms, *self.owner.terms)]
+
+def _own(asked: Asked, candidate: Candidate) -> Features:
+    wording = asked.catalog.wordings[candidate.number]
+    types = _types(asked, wording.fact) if wording.fact else _types_of_name(asked, wording.name or "")
+    return _precision(asked, wording.texts) | _setting(asked, candidate) | _kind(asked, candidate) | types
+
+
+def _precision(asked: Asked, texts: tuple[str, ...]) -> Features:
+    """The words of a wording that nothing asked for are the strongest sign of another figure."""
+    label, path, column, owner = texts[:OWN_FIELDS]
+    fields = {"label": label, "bare": _bare(label), "path": path, "parent": path.rpartition(" ; ")[2]}
+    found: Features = {}
+    for field, text in (fields | {"column": column, "owner": owner}).items():
+        found[f"{field}_said"], found[f"{field}_unsaid"], found[f"{field}_most_unsaid"] = asked.unsaid(text)
+    own, terms = " ".join(texts[:OWN_FIELDS]), list(spellings(label))
+    return found | {
+        "label_terms": len(terms),
+        "label_is_total": "total" in terms,
+        "is_verbatim": terms == asked.what.terms,
+        "pairs": len(asked.pairs.intersection(pairwise(spellings(own)))) / max(len(asked.pairs), 1),
+        "like_label": float(text_vector(asked.wanted.what) @ text_vector(label)),
+        "like_own": float(asked.vector @ text_vector(own)),
+        "like_heading": float(asked.vector @ text_vector(texts[OWN_FIELDS])),
+        "like_both": float(asked.vector @ text_vector(f"{own} {own} {texts[OWN_FIELDS][:80]}")),
+    }
+
+
+@lru_cache(maxsize=20_000)
+def _bare(label: str) -> str:
+    return re.sub(r"\([^()]*\)|,.*", "", label) or label
+
+
+def _setting(asked: Asked, candidate: Candidate) -> Features:
+    """The words closest to the very figure, which for a sentence say more than its label does."""
+    fact = candidate.fact
+    if asked.catalog.wordings[candidate.number].name:
+        return {}
+    if table := asked.catalog.books.tables.get(fact.source):
+        title = table.title or " ".join(table.section[-1:])
         return {
-            **{
-                f"hints_{name}": bool(re.search(pattern, wanted.text, re.IGNORECASE))
-                for name, pattern in _HINTS.items()
-            },
-            **{f"{name}_terms": len(getattr(self, name).terms) for name in ("what", "owner", "basis", "due")},
-            "what_weight": float(self.what.weights.sum()),
-            "unknown_terms": sum(unknown),
-            "wants_move": {None: 0, "change": 1, "growth": 2}[wanted.move],
-            "wants_guidance": "guidance" in self.senses,
-            "is_dated": bool(timing.whens),
-            "names_length": any(when.clue.has_length for when in timing.whens),
-            "names_day": any(when.clue.month for when in timing.whens),
-            "is_ahead": self.is_ahead,
-            "best_promise": float(self.promise.max()),
+            "what_in_title": asked.what.found_in(title),
+            "owner_in_title": asked.owner.found_in(title),
+            "title_said": asked.unsaid(title)[0],
+            "depth": len(fact.path),
+            "place_in_row": fact.position[1],
         }
+    before, after, place, figures = asked.catalog.clause_of(fact)
+    return {
+        "what_in_clause": asked.what.found_in(f"{before} {after}"),
+        "what_before": asked.what.found_in(" ".join(before.split()[-7:])),
+        "what_after": asked.what.found_in(" ".join(after.split()[:3])),
+        "owner_in_clause": asked.owner.found_in(f"{before} {after}"),
+        "basis_in_clause": asked.basis.found_in(f"{before} {after}"),
+        "clause_unsaid": asked.unsaid(before[-60:])[1],
+        "place_in_sentence": place,
+        "figures_in_sentence": figures,
+    }
 
-    def features(self, candidate: Candidate) -> Features:
-        wording = self.catalog.wordings[candidate.number]
-        return {
-            **self.shared,
-            **dict(self._recall(candidate.number)),
-            **dict(self._precision(wording)),
-            **dict(self._likeness(wording)),
-            **self._kind(wording, candidate),
-            **(self._types(wording.fact) if wording.fact else self._types_of_name(wording.name or "")),
-            "promise": float(self.promise[candidate.number]),
-            "promise_behind": float(self.promise.max() - self.promise[candidate.number]),
-        }
 
-    def _recall(self, number: int) -> Iterator[tuple[str, float]]:
-        for name in ("what", "owner", "basis", "without", "due"):
-            phrase: Phrase = getattr(self, name)
-            if not phrase.terms:
-                continue
-            found = phrase.found[:, :, number]
-            depths = {"label": 1, "own": OWN_FIELDS, "headed": OWN_FIELDS + 1, "all": len(FIELDS)}
-            for depth, size in depths.items():
-                strengths = found[:, :size].max(axis=1)
-                yield f"{name}_in_{depth}", float(phrase.coverage(strengths))
-                if name in ("what", "owner"):
-                    yield f"{name}_least_in_{depth}", float(strengths.min())
-                    yield f"{name}_verbatim_in_{depth}", float(phrase.coverage(np.floor(strengths)))
-                    yield f"{name}_lacking_in_{depth}", float((phrase.weights * (1 - strengths)).max())
-            if name == "what":
-                yield "head_in_label", float(found[-1, 0])
-                yield "head_in_own", float(found[-1, :OWN_FIELDS].max())
-            if name == "owner":
-                yield "owner_in_owner", float(phrase.coverage(found[:, FIELDS.index("owner")]))
+def _kind(asked: Asked, candidate: Candidate) -> Features:
+    catalog, first, facts = asked.catalog, candidate.fact, candidate.result.facts
+    books, wording, unit = catalog.books, catalog.wordings[candidate.number], unit_kind(candidate.result)
+    table, report, value = books.tables.get(first.source), books.reports.get(first.document), candidate.value
+    size = log10(abs(value) / (catalog.size if unit == "money" else 1)) if value else -9
+    return {
+        f"unit_{unit}": 1,
+        f"in_{table.statement if table else 'sentence'}": 1,
+        "is_in_table": table is not None,
+        "is_name": wording.name is not None,
+        "is_that_name": asked.name is not None and asked.name == (wording.name or first.line),
+        "is_line": first.line is not None,
+        "operands": len(facts),
+        "trust": books.sources.trust(wording.fact or first),
+        "echoes": log1p(catalog.echoes[abs(first.value)] if first.value else 0),
+        "digits": len(first.value.normalize().as_tuple().digits) if first.value else 0,
+        "size": size if unit == "money" else -9,
+        "bare_size": size if unit != "money" else -9,
+        "is_negative": value < 0,
+        "periods": len(wording.row.by_span) if wording.row else 0,
+        "is_balance": first.start is None,
+        "reading": candidate.reading,
+        "looseness": candidate.looseness,
+        "quarters": candidate.span.quarters,
+        "reported_after": report.last - candidate.span.last if report else 0,
+        "age": books.latest.last - candidate.span.last if books.latest and not asked.timing.whens else 0,
+    }
 
-    def _precision(self, wording: Wording) -> Iterator[tuple[str, float]]:
-        """The words of a wording that nothing asked for are the strongest sign of another figure."""
-        label, path, column, owner = wording.texts[:OWN_FIELDS]
-        bare = re.sub(r"\([^()]*\)|,.*", "", label) or label
-        fields = {"label": label, "bare": bare, "path": path, "parent": path.rpartition(" ; ")[2], "column": column}
-        for field, text in (fields | {"owner": owner}).items():
-            weights = [self.catalog.weight(term) for term in spellings(text)]
-            said = self.accounts_for(text)
-            unsaid = [weight * (1 - strength) for weight, strength in zip(weights, said, strict=True)]
-            yield f"{field}_said", 1 - sum(unsaid) / sum(weights) if weights else -1
-            yield f"{field}_unsaid", sum(unsaid)
-            yield f"{field}_most_unsaid", max(unsaid, default=0)
-        yield "label_terms", len(spellings(label))
-        yield "label_is_total", "total" in spellings(label)
-        yield "is_verbatim", list(spellings(label)) == self.what.terms
 
-    def _likeness(self, wording: Wording) -> Iterator[tuple[str, float]]:
-        wanted, texts = self.wanted, wording.texts
-        whole = text_vector(" ".join((*wanted.owners, *wanted.bases, wanted.what)))
-        yield "like_label", float(text_vector(wanted.what) @ text_vector(texts[0]))
-        yield "like_own", float(whole @ text_vector(" ".join(texts[:OWN_FIELDS])))
-        yield "like_heading", float(whole @ text_vector(texts[OWN_FIELDS]))
-        yield "like_both", float(whole @ text_vector(" ".join((*texts[:OWN_FIELDS] * 2, texts[OWN_FIELDS][:80]))))
+def _types(asked: Asked, fact: Fact) -> Features:
+    wanted = asked.senses.intersection(_BASES)
+    return {
+        f"form_{fact.form}": 1,
+        **{f"owner_{owner.kind}": 1 for owner in fact.owner},
+        **{f"basis_{basis}": 1 for basis in fact.basis if basis not in wanted},
+        "owners_over": len(fact.owner) - len(asked.wanted.owners),
+        "bases_met": len(wanted.intersection(fact.basis)),
+        "bases_lacking": len(wanted - {*fact.basis, "previously_reported"}),
+        "bases_over": len({*fact.basis} - wanted),
+    }
 
-    def _kind(self, wording: Wording, candidate: Candidate) -> Features:
-        books, facts = self.catalog.books, list(candidate.result.facts.values())
-        first = facts[0]
-        table = books.tables.get(first.source)
-        return {
-            f"unit_{unit_kind(candidate.result)}": 1,
-            f"in_{table.statement if table else 'sentence'}": 1,
-            "is_name": wording.name is not None,
-            "is_house": self.catalog.metrics.is_house(wording.name),
-            "is_line": first.line is not None,
-            "operands": len(facts),
-            "trust": books.sources.trust(wording.fact or first),
-            "echoes": log1p(self.catalog.echoes[abs(first.value)] if first.value else 0),
-            "digits": len(first.value.normalize().as_tuple().digits) if first.value else 0,
-            "periods": len(wording.row.by_span) if wording.row else 0,
-            "is_balance": first.start is None,
-            "reading": candidate.reading,
-            "looseness": candidate.looseness,
-            "quarters": candidate.span.quarters,
-            "age": books.latest.last - candidate.span.last if books.latest and not self.timing.whens else 0,
-        }
 
-    def _types(self, fact: Fact) -> Features:
-        wanted = self.senses.intersection(_BASES)
-        return {
-            f"form_{fact.form}": 1,
-            **{f"owner_{owner.kind}": 1 for owner in fact.owner},
-            **{f"basis_{basis}": 1 for basis in fact.basis if basis not in wanted},
-            "owners_over": len(fact.owner) - len(self.wanted.owners),
-            "bases_lacking": len(wanted - {*fact.basis}),
-            "bases_over": len({*fact.basis} - wanted),
-            "place_in_row": fact.position[1] if fact.origin == "table" else -1,
-        }
-
-    def _types_of_name(self, name: str) -> Features:
-        return {
-            "form_level": 1,
-            "is_metric": name not in LINES,
-            "owners_over": -len(self.wanted.owners),
-            "bases_lacking": len(self.senses.intersection(_BASES) - {"previously_reported"}),
-        }
+def _types_of_name(asked: Asked, name: str) -> Features:
+    return {
+        "form_level": 1,
+        "is_metric": name not in LINES,
+        "owners_over": -len(asked.wanted.owners),
+        "bases_lacking": len(asked.senses.intersection(_BASES) - {"previously_reported"}),
+    }

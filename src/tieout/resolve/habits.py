@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from tieout.models import WEIGHTS
+from tieout.resolve.asked import Asked, Candidate, unit_kind
 from tieout.resolve.catalog import OWN_FIELDS, spellings
-from tieout.resolve.features import Asked, Candidate, unit_kind
 from tieout.resolve.likeness import Array
 
 HABITS = WEIGHTS / "habits.npz"
@@ -35,7 +35,7 @@ def cues_of(asked: Asked, candidate: Candidate) -> dict[int, float]:
 
 
 def _cues(asked: Asked, candidate: Candidate) -> Iterator[tuple[str, float]]:
-    wording, first = asked.catalog.wordings[candidate.number], next(iter(candidate.result.facts.values()))
+    wording, first = asked.catalog.wordings[candidate.number], candidate.fact
     table = asked.catalog.books.tables.get(first.source)
     unit = f"in {unit_kind(candidate.result)}"
     traits = unit, f"dated {first.start is None}", f"form {first.form}", f"at {table.statement if table else 'prose'}"

@@ -16,6 +16,10 @@ MAY_BE_NEGATIVE = re.compile(
     re.IGNORECASE,
 )
 _LOOKS_AHEAD = re.compile(r"\b(?:guid|outlook|forecast|expect|project|anticipat|target|plan)", re.IGNORECASE)
+_TO_COME = re.compile(r"\b(?:will|going to|next|future|due|owe|intend|estimat|sees?\b|aim|goal|commit)", re.IGNORECASE)
+_AT_FIRST = re.compile(r"\b(?:original|initial|previous|first|pre-?re|before the re)", re.IGNORECASE)
+_DEPARTURES = {"adjusted", "organic", "constant_currency", "pro_forma", "guidance"}
+_AS_REPORTED = {"reported", "restated", "restatement", "previously_reported"}
 _MAY_BE_A_DEFICIT = re.compile(
     r"earnings|\bnet\b(?! of)|total|equity|comprehensive|status|capital|adjust", re.IGNORECASE
 )
@@ -35,9 +39,30 @@ class Wanted:
     @property
     def senses(self) -> set[str]:
         """What its words say of the figure's basis."""
-        said = " ".join(self.bases)
-        senses = set[str]().union(*map(senses_of, (*self.bases, self.what, f"{said} income")))
-        return senses | {"guidance"} if _LOOKS_AHEAD.search(said) else senses
+        return set(senses_of(self.what)).union(*map(_senses_of_basis, self.bases))
+
+    @property
+    def departures(self) -> set[str]:
+        """The bases that are asked for, and that no primary statement is on."""
+        return _DEPARTURES.intersection(sense for each in self.bases for sense in _senses_of_basis(each))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is the whole company's figure as reported, at one time or another."""
+        senses = map(_senses_of_basis, self.bases)
+        return not self.owners and all(each and each <= _AS_REPORTED for each in senses)
+
+    @property
+    def looks_ahead(self) -> bool:
+        return bool(_LOOKS_AHEAD.search(self.text) or _TO_COME.search(self.text)) or "guidance" in self.senses
+
+
+def _senses_of_basis(words: str) -> frozenset[str]:
+    """A basis may be an adjective with no noun."""
+    senses = senses_of(words) | senses_of(f"{words} income")
+    if _AT_FIRST.search(words):
+        return senses - {"restated", "reported", "restatement"} | {"previously_reported"}
+    return senses | {"guidance"} if _LOOKS_AHEAD.search(words) else senses
 
 
 @dataclass(frozen=True, slots=True)

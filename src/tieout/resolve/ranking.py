@@ -18,10 +18,10 @@ from tieout.program.execute import Result, run
 from tieout.program.metrics import METRICS
 from tieout.program.syntax import numbers_in
 from tieout.program.units import NUMBER
+from tieout.resolve.asked import is_same_figure
 from tieout.resolve.confidence import calibrated
 from tieout.resolve.programs import Program, programs_of
 from tieout.resolve.reading import Reading, Understanding
-from tieout.resolve.resolver import is_same_figure
 from tieout.resolve.scope import Scope, UnresolvedError
 
 MOST_PARSES, LEAST_PARSE = 4, 0.06  # the least is a share of the best one's chance

@@ -1,6 +1,7 @@
 """A leaf of a query to the figures that it may mean, each with its chance. What is left over is that of nothing."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,17 +11,19 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from tieout.books.item import Item
+from tieout.books.sources import Trust
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
-from tieout.core.quantity import Quantity
-from tieout.models.trees import as_matrix, load_trees
+from tieout.ledger.lines import LINES
+from tieout.models.trees import load_trees
 from tieout.program.bound import Bound, unwrapped
 from tieout.program.definitions import find
 from tieout.program.execute import Result, run
 from tieout.program.metrics import Binder, Binding
+from tieout.resolve.asked import Asked, Candidate, figure_groups, last_digit
 from tieout.resolve.catalog import Catalog, Wording
-from tieout.resolve.features import Asked, Candidate
+from tieout.resolve.features import columns_of, hints_of, matrix_of
 from tieout.resolve.habits import cues_of, habit_score
 from tieout.resolve.likeness import Array, Glossary, shipped_glossary
 from tieout.resolve.measure import Measure, Resolution, Wanted
@@ -28,45 +31,45 @@ from tieout.resolve.timing import Timing, figure_at, own_span
 
 MODEL = "resolver"
 _A_SIDE = re.compile(r"assets|liabilities(?:(?:,| and| &) .*)?", re.IGNORECASE)  # of a balance sheet
-SHORTLIST, MOST_LOOKED_AT, LEAST_PROMISE = 28, 160, 0.15
-# The model also sees how far a candidate is behind the best of its rivals in these.
-COMPARED = (
-    *("promise", "what_in_label", "what_in_own", "what_in_headed", "what_in_all", "owner_in_own", "owner_in_all"),
-    *("label_said", "bare_said", "like_label", "like_own", "like_both", "echoes", "habit"),
-)
+SHORTLIST, MOST_LOOKED_AT, LEAST_PROMISE = 28, 240, 0.15
+BY_DEFINITION = 0.98  # the chance that the very name of a metric means it
 
 
 class Resolver:
     def __init__(self, catalog: Catalog, glossary: Glossary | None = None) -> None:
         self.catalog, self.books, self._glossary = catalog, catalog.books, glossary
         self.resolve = lru_cache(64)(self._resolve)  # the parses of a question share most of their leaves
+        self._figure = lru_cache(4096)(self._figure_of)
 
     def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
         """The likeliest first. Candidates that give one figure pool their chances, under the best one's title."""
+        if defined := self._defined(wanted, timing):
+            return [defined]
         asked, candidates = self.candidates(wanted, timing)
         if not candidates:
             return []
-        model = load_trees(MODEL)
-        plain = model.names[: -len(COMPARED)]
-        rows = [asked.features(each) | {"habit": habit_score(cues_of(asked, each))} for each in candidates]
-        odds = np.exp(model.scores_of_matrix(compared(as_matrix(rows, plain), plain)))
-        return pooled(candidates, odds * [self._may_be(asked, each) for each in candidates] / (1 + odds.sum()))
+        model, habits = load_trees(MODEL), np.array([habit_score(cues_of(asked, each)) for each in candidates])
+        odds = np.exp(model.scores_of_matrix(matrix_of(columns_of(asked, candidates) | {"habit": habits}, model.names)))
+        return sorted(_pooled(candidates, odds / (1 + odds.sum())), key=lambda each: -each.probability)
 
-    def _may_be(self, asked: Asked, candidate: Candidate) -> bool:
-        """A line's own name means no other line, and a debt's coupon is no share of it."""
-        wanted, [first, *others] = asked.wanted, candidate.result.facts.values()
-        name = None if wanted.owners or wanted.bases else find(wanted.what, self.catalog.metrics)
-        own = candidate.measure.name or (None if others else first.line)
-        is_coupon = first.unit == "percent" and first.instrument and first.instrument.coupon == first.value
-        return (name is None or own in (None, name)) and not (is_coupon and not asked.shared["hints_rate"])
+    def _defined(self, wanted: Wanted, timing: Timing) -> Resolution | None:
+        """The very name of a metric or a house definition means its formula, wherever that can be worked out."""
+        metrics = self.catalog.metrics
+        name = find(wanted.what, metrics) if wanted.is_plain else None
+        if name is None or (name in LINES and not metrics.is_house(name)):
+            return None
+        measure = self._named(name, "previously_reported" in wanted.senses)
+        span = next((each for each in timing.lasts if measure.bind(each)), None)
+        return span and Resolution(measure, span, BY_DEFINITION)
 
     def candidates(self, wanted: Wanted, timing: Timing) -> tuple[Asked, list[Candidate]]:
         glossary = shipped_glossary() if self._glossary is None else self._glossary
         asked, names, found = Asked(wanted, timing, self.catalog, glossary), set[str | None](), list[Candidate]()
-        for number in map(int, np.argsort(-asked.promise, kind="stable")[:MOST_LOOKED_AT]):
-            if len(found) >= SHORTLIST or asked.promise[number] < LEAST_PROMISE:
+        promising = np.flatnonzero(asked.promise >= LEAST_PROMISE)
+        for number in promising[np.argsort(-asked.promise[promising], kind="stable")][:MOST_LOOKED_AT].tolist():
+            if len(found) >= SHORTLIST:
                 break
-            if not (name := self.catalog.wordings[number].name) or name not in names:
+            if (not (name := self.catalog.wordings[number].name) or name not in names) and _may_be(asked, number):
                 names.add(name)
                 found += self._dated(number, asked)
         return asked, found
@@ -84,15 +87,26 @@ class Resolver:
         return found[0] if found and (not found[1] or item.facts[0].unit in ("shares", "count")) else None
 
     def _dated(self, number: int, asked: Asked) -> Iterator[Candidate]:
-        wording, original = self.catalog.wordings[number], "previously_reported" in asked.senses
-        measure, seen = self._measure(wording, original), set()
+        seen = set()
         for reading, span in enumerate(self._spans(number, asked)):
-            dated = figure_at(wording.row, span, self.books) if wording.row else (None, 0)
-            if dated and (bound := measure.bind(span)) and bound.text not in seen:
-                seen.add(bound.text)
-                with suppress(ProgramError):  # a metric that has no meaning for these figures is no candidate
-                    result = run(unwrapped(bound.text), self.books.facts, self.catalog.metrics.literals)
-                    yield Candidate(number, measure, span, result, reading, dated[1])
+            if (found := self._figure(number, span, "previously_reported" in asked.senses)) is None:
+                continue
+            measure, result, looseness = found
+            if result.program not in seen:
+                seen.add(result.program)
+                yield Candidate(number, measure, span, result, reading, looseness)
+
+    def _figure_of(self, number: int, span: Span, original: bool) -> tuple[Measure, Result, int] | None:
+        """With how loosely it is dated."""
+        wording = self.catalog.wordings[number]
+        row, name = wording.row, wording.name or ""
+        if not (dated := figure_at(row, span, self.books) if row else (None, 0)):
+            return None
+        measure = self._of_row(row, wording, original) if row else self._named(name, original)
+        with suppress(ProgramError):  # a metric that has no meaning for these figures is no candidate
+            if bound := measure.bind(span):
+                return measure, run(unwrapped(bound.text), self.books.facts, self.catalog.metrics.literals), dated[1]
+        return None
 
     def _spans(self, number: int, asked: Asked) -> Sequence[Span]:
         wording = self.catalog.wordings[number]
@@ -102,11 +116,12 @@ class Resolver:
             return [*spans, own]
         return spans
 
-    def _measure(self, wording: Wording, original: bool) -> Measure:
-        metrics, row = self.catalog.metrics, wording.row
-        if row is None:
-            binder, name = Binder(partial(self.line, original=original), metrics=metrics), wording.name or ""
-            return Measure(metrics.title_of(name), cache(partial(binder.bind, name)), name=name)
+    def _named(self, name: str, original: bool) -> Measure:
+        metrics = self.catalog.metrics
+        binder = Binder(partial(self.line, original=original), metrics=metrics)
+        return Measure(metrics.title_of(name), cache(partial(binder.bind, name)), name=name)
+
+    def _of_row(self, row: Item, wording: Wording, original: bool) -> Measure:
         fact, bind = row.facts[0], self._binding(row, original)
         measure = Measure(self._title(fact, wording), bind, row, is_move=fact.form == "change")
         if fact.form != "low" or not (upper := self._upper_end(fact)):
@@ -140,41 +155,29 @@ class Resolver:
         return f"{label} ({', '.join(details)})" if details else label
 
 
-def compared(matrix: Array, names: Sequence[str]) -> Array:
-    """With a further column for each of `COMPARED`."""
-    columns = matrix[:, [names.index(name) for name in COMPARED]]
-    return np.hstack([matrix, columns.max(axis=0) - columns])
+def _may_be(asked: Asked, number: int) -> bool:
+    """Owner and basis are constraints, wherever the filing's types leave no doubt."""
+    wording, wanted, books = asked.catalog.wordings[number], asked.wanted, asked.catalog.books
+    fact, bases = wording.fact, wanted.departures
+    if fact is None:
+        return not bases and (not wanted.is_plain or asked.name in (None, wording.name))
+    if "guidance" in fact.basis and not wanted.looks_ahead:
+        return False
+    if bases.difference(fact.basis) and fact.line and books.sources.trust(fact) is Trust.STATEMENT:
+        return False
+    is_coupon = fact.unit == "percent" and fact.instrument and fact.instrument.coupon == fact.value
+    is_other_line = wanted.is_plain and asked.name and fact.line not in (None, asked.name)
+    return not is_other_line and not (is_coupon and not hints_of(wanted.text)["hints_rate"])
 
 
-def pooled(candidates: Sequence[Candidate], chances: Array) -> list[Resolution]:
-    groups: list[list[tuple[Candidate, float]]] = []
-    for place in np.argsort(-chances, kind="stable"):
-        candidate = candidates[place]
-        group = next((each for each in groups if is_same_figure(each[0][0].result, candidate.result)), None)
-        if group is None:
-            groups.append(group := [])
-        group.append((candidate, float(chances[place])))
-    found = []
-    for group in groups:
+def _pooled(candidates: Sequence[Candidate], chances: Array) -> Iterator[Resolution]:
+    order = [int(place) for place in np.argsort(-chances, kind="stable")]
+    groups = defaultdict(list)
+    for place, group in zip(order, figure_groups([candidates[place] for place in order]), strict=True):
+        groups[group].append(place)
+    for places in groups.values():
         # A line has its canonical sign and all its periods, and a table more digits than a sentence.
-        likely = [candidate for candidate, chance in group if chance >= 0.02 * group[0][1]]
-        finest = min(filter(None, (_last_digit(each.result) for each in likely)), default=Decimal(0))
-        best = min(likely, key=lambda each: (_last_digit(each.result) > finest, each.measure.name is None))
-        found.append(Resolution(best.measure, best.span, sum(chance for _, chance in group)))
-    return sorted(found, key=lambda each: -each.probability)
-
-
-def is_same_figure(first: Result, second: Result) -> bool:
-    """Whether two results are of one size, as far as their printed digits go."""
-    one, other = first.value, second.value
-    if not (isinstance(one, Quantity) and isinstance(other, Quantity)):
-        return one == other
-    if one.unit != other.unit or not (one.value and other.value):
-        return first.facts.keys() == second.facts.keys() and one == other
-    gap = abs(abs(one.value) - abs(other.value))
-    return gap <= min(max(_last_digit(first), _last_digit(second)) / 2, abs(one.value) / 20)
-
-
-def _last_digit(result: Result) -> Decimal:
-    """Nothing for a figure that is worked out."""
-    return next(iter(result.facts.values())).last_digit if len(result.facts) == 1 else Decimal(0)
+        likely = [candidates[place] for place in places if chances[place] >= 0.02 * chances[places[0]]]
+        finest = min(filter(None, (last_digit(each.result) for each in likely)), default=Decimal(0))
+        best = min(likely, key=lambda e: (last_digit(e.result) > finest, not e.measure.name, e.fact.origin != "table"))
+        yield Resolution(best.measure, best.span, float(chances[places].sum()))
