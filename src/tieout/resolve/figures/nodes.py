@@ -1,0 +1,301 @@
+"""From a part of a query to its readings: which leaves are resolved, and for which periods."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from heapq import nlargest
+from math import prod
+
+from tieout.core.period import Span
+from tieout.language.query import Query
+from tieout.program.definitions import find
+from tieout.resolve.catalog import spellings
+from tieout.resolve.figures.arithmetic import number, worked_out
+from tieout.resolve.figures.exclusions import SETS_ASIDE, is_printed_without, never_had
+from tieout.resolve.figures.figure import GUESSED, IMPLAUSIBLE, Figure, composed, preferred, weighed
+from tieout.resolve.figures.leaf import by_name, candidates, resolved
+from tieout.resolve.figures.moves import moves, restatement, restating
+from tieout.resolve.figures.periods import held, over, reaching, yearly
+from tieout.resolve.figures.ranges import ends_of
+from tieout.resolve.leaves import MOVES, wanted_by
+from tieout.resolve.scope import Scope, UnresolvedError
+
+KEPT, MOST_CHOICES = 4, 10
+_APART = ("at", "co")  # the settings by which operands may differ in period or company
+_OVER_TIME = frozenset({"change", "growth", "cagr", "times", "total", "mean"})
+
+
+def figures_of(node: Query, scope: Scope) -> list[Figure]:
+    """The likeliest readings. Raises UnresolvedError where there are none."""
+    match node.name:
+        case "x":
+            found = resolved(node, scope)
+        case "num":
+            found = [number(node.words())]
+        case "add" | "mul" | "div":
+            found = worked_out(node.name, node.operands, together(node.operands, scope))
+        case "sub" | "excl":
+            found = _without(node, scope)
+        case "share" | "margin" | "per_share":
+            found = _quotients(node, scope)
+        case "change" | "growth" | "cagr" | "times":
+            found = list(moves_of(node, scope, node.name))
+        case "total" | "mean" | "held":
+            found = _over_periods(node, scope)
+        case "yearly":
+            found = list(filter(None, map(yearly, _operand(node.operands[0], scope))))
+        case "low" | "high" | "mid":
+            found = ends_of(figures_of(node.operands[0], scope), node.name)
+        case _:
+            raise UnresolvedError("The question does not ask for one figure.")
+    if not (found := nlargest(KEPT, (each for each in found if each.bound), key=lambda each: each.probability)):
+        words = next(each for each in node.walk() if each.name in ("x", "num")).words()
+        raise UnresolvedError(f'No figure fits the words "{words}"{f" for {scope.when}" if scope.when else ""}.')
+    whole = sum(each.probability for each in found)
+    return [each.scaled(1 / whole) for each in found] if whole > 1 else found
+
+
+def together(nodes: Sequence[Query], scope: Scope) -> Iterator[list[Figure]]:
+    """The likeliest readings of several operands. Those with no period of their own share that of the first flow."""
+    sharing = [place for place, node in enumerate(nodes) if node.leaves and not _stands_apart(node)]
+    place, leads = _lead(nodes, sharing or [0], scope)
+    for span in dict.fromkeys(each.span for each in leads):
+        own, shared = [each for each in leads if each.span == span], replace(scope, span=span) if sharing else scope
+        try:
+            readings: list[list[Figure]] = []
+            for at, node in enumerate(nodes):
+                found = own if at == place else _operand(node, shared)
+                # Two names of one line, side by side, mean two rows.
+                is_taken = at != place and any(found[0].bound == each[0].bound for each in readings)
+                readings.append(figures_of(node, shared) if is_taken else found)
+            yield from _likeliest(readings)
+        except UnresolvedError:
+            if sum(each.probability for each in own) > 0.5:
+                raise
+
+
+def moves_of(node: Query, scope: Scope, kind: str) -> Iterator[Figure]:
+    """Those that are worked out from two periods, and those that a filing prints."""
+    [inner] = node.operands
+    if versions := restating(node):
+        if not (found := [each for pair in together(versions, scope) if (each := restatement(*pair, kind))]):
+            raise UnresolvedError(f'The filings show no restatement of "{inner.leaves[0].words()}" for that period.')
+        return iter(found)
+    moved = partial(moves, node=node, scope=_own(inner, scope), kind=kind, rivals=partial(_at, inner, scope))
+    if inner.name != "x":
+        return iter(moved(_at_the_end(inner, scope)))
+    line = by_name(inner, scope)
+    return iter((line and moved([line])) or moved(resolved(inner, scope, MOVES.get(kind))))
+
+
+def _operand(node: Query, scope: Scope) -> list[Figure]:
+    line = by_name(node, scope) if node.name == "x" else None
+    return [line] if line else figures_of(node, scope)
+
+
+def _stands_apart(node: Query) -> bool:
+    return all(leaf.spans("at") or leaf.spans("co") for leaf in node.leaves)
+
+
+def _lead(nodes: Sequence[Query], places: Sequence[int], scope: Scope) -> tuple[int, list[Figure]]:
+    """The operand that settles the period, with its readings. A balance does so only where there is no flow."""
+    first = _operand(nodes[places[0]], scope)
+    if places[1:] and not first[0].has_flow and len(scope.timing.readings) > 1:
+        for place in places[1:]:
+            if (others := _operand(nodes[place], scope))[0].has_flow:
+                return place, others
+    return places[0], first
+
+
+def _likeliest(readings: Sequence[Sequence[Figure]]) -> list[list[Figure]]:
+    """Of the ways to take one reading of each operand."""
+    choices: list[list[Figure]] = [[]]
+    for own in readings:
+        longer = ([*choice, figure] for choice in choices for figure in own)
+        choices = nlargest(MOST_CHOICES, longer, key=lambda choice: prod(each.probability for each in choice))
+    return choices
+
+
+def _own(node: Query, scope: Scope) -> Scope:
+    """With the company and the period of the node's leaves, where they have their own."""
+    return scope.within(node.leaves[0]) if node.leaves and _stands_apart(node) else scope
+
+
+def _at(node: Query, scope: Scope, span: Span) -> list[Figure]:
+    """Its readings for another period."""
+    scope = replace(_own(node, scope), span=span)
+    if node.name == "x":
+        return resolved(replace(node, settings=tuple(each for each in node.settings if each[0] not in _APART)), scope)
+    if not any(each.name in _OVER_TIME or each.spans("at") or each.spans("co") for each in node.walk()):
+        with suppress(UnresolvedError):
+            return figures_of(node, scope)
+    return []
+
+
+def _at_the_end(node: Query, scope: Scope) -> list[Figure]:
+    """Readings for the last period of a range, which is not for any operation inside the node to range over."""
+    timing = _own(node, scope).timing
+    if len(timing.readings[0]) > 1 and any(each.name in _OVER_TIME for each in node.walk()):
+        scope = replace(scope, when="", back=0, span=timing.lasts[0])
+    return _operand(node, scope)
+
+
+def _over_periods(node: Query, scope: Scope) -> list[Figure]:
+    [inner] = node.operands
+    timing, rivals = replace(_own(inner, scope), span=None).timing, list[tuple[Figure, float]]()
+    for figure in _at_the_end(inner, scope):
+        spans = timing.ending(figure.span)
+        if node.name == "held" or (node.name == "mean" and len(spans) == 1):
+            if "average" in figure.measure.title.lower() or not (figure.is_balance or figure.pace):
+                rivals.append((figure, 1))  # it is an average already, or a rate
+            else:
+                rivals.append((held(figure), 1 if figure.is_balance else IMPLAUSIBLE))
+        elif len(spans) < len(timing.readings[0]):
+            rivals += [(each, 1) for each in _falling_due(node, scope, figure, timing.readings[0])]
+        elif len(spans) > 1:
+            reached = reaching(figure, spans, partial(_at, inner, scope)) if figure.probability > 0.3 else None
+            is_odd = node.name == "total" and figure.is_balance
+            rivals.append((over(reached or figure, node.name, spans), IMPLAUSIBLE if is_odd else 1))
+        else:
+            rivals.append((figure, 1 if figure.has_flow or figure.measure.name else IMPLAUSIBLE))
+    return weighed(rivals)
+
+
+def _falling_due(node: Query, scope: Scope, last: Figure, spans: Sequence[Span]) -> Iterator[Figure]:
+    """A schedule has a row for each year to come, and is dated by its own balance sheet."""
+    [inner], rows = node.operands, list[Figure]()
+    if inner.name != "x" or last.probability < IMPLAUSIBLE or not last.facts:
+        return
+    for span in spans[:-1]:
+        others = resolved(inner, replace(scope, when=str(span), span=None))
+        rows += [each for each in others if each.facts and _is_in_one_schedule(each, last)][:1]
+    if len({each.bound for each in (*rows, last)}) == len(spans):
+        function, word = ("sum", "total") if node.name == "total" else ("average", "average")
+        title = f"{word} {inner.words()}, {spans[0]} to {spans[-1]}"
+        template = f"{function}({', '.join(['{}'] * len(spans))})"
+        figure = composed("add", template, title, [each.unsigned() for each in (*rows, last)])
+        yield replace(figure, probability=last.probability)
+
+
+def _is_in_one_schedule(row: Figure, other: Figure) -> bool:
+    one, two = row.facts[0], other.facts[0]
+    is_in_line = one.origin != "table" or any(a == b for a, b in zip(one.position, two.position, strict=True))
+    return one.source == two.source and one.path == two.path and is_in_line
+
+
+def _without(node: Query, scope: Scope) -> list[Figure]:
+    """A difference. Where it sets something aside, a filing may print the result, or never have included that."""
+    base, *items = node.operands
+    if node.name == "excl" and (of_a_rate := _from_the_numerator(base, items, scope)):
+        return of_a_rate
+    if not (base.name == "x" and (node.name == "excl" or SETS_ASIDE.search(scope.text))):
+        return worked_out(node.name, node.operands, together(node.operands, scope))
+    words = " ".join(leaf.words("of") or leaf.words() for item in items for leaf in item.leaves)
+    leaf = replace(base, settings=(*base.settings, ("basis", f"excluding {words}")))
+    printed = [each for each in resolved(leaf, scope) if is_printed_without(each, words)]
+    try:
+        choices = list(together(node.operands, scope))
+    except UnresolvedError:
+        if not printed:
+            raise
+        return printed
+    apart = [choice for choice in choices if all(never_had(choice[0], item) for item in choice[1:])]
+    worked = worked_out(node.name, node.operands, (choice for choice in choices if choice not in apart))
+    return preferred(printed, [*map(_as_it_stands, apart), *worked])
+
+
+def _as_it_stands(operands: Sequence[Figure]) -> Figure:
+    base, *items = operands
+    note = f"The statement prints {' and '.join(each.measure.title for each in items)} apart from it."
+    return base.noting(note).scaled(prod(each.probability for each in items))
+
+
+def _from_the_numerator(rate: Query, items: Sequence[Query], scope: Scope) -> list[Figure]:
+    """A margin or a tax rate without an amount. None, where the figure is no rate or the items are rates too."""
+    if rate.name == "x":
+        metrics = scope.within(rate).resolver.catalog.metrics
+        metric = metrics.get(find(rate.words(), metrics))
+        if metric is None or not (sides := _sides(metric.formula)):
+            return []
+        rate = Query("share", tuple(replace(rate, arguments=(metrics.title_of(name),)) for name in sides))
+    if rate.name not in ("share", "margin"):
+        return []
+    top, *bottom = _with_its_whole(rate)
+    with suppress(UnresolvedError):
+        found = figures_of(Query("share", (Query("excl", (top, *items)), *bottom)), scope)
+        return [each for each in found if each.quantity and _moves_the_top_alone(each)]
+    return []
+
+
+def _sides(formula: ast.expr) -> tuple[str, str] | None:
+    match formula:
+        case ast.Call(ast.Name("either"), [first, *_]):
+            return _sides(first)
+        case ast.Call(ast.Name("percent"), [ast.BinOp(ast.Name(top), ast.Div(), ast.Name(bottom))]):
+            return top, bottom
+    return None
+
+
+def _moves_the_top_alone(rate: Figure) -> bool:
+    """An item that is no tax would move the income that is taxed, and the tax by an unknown amount."""
+    top, *items = rate.operands[0].operands or rate.operands[:1]
+    if not (top.line and top.line.sign == "tax"):
+        return True
+    return all("tax" in " ".join((*fact.section[-2:], fact.label)).lower() for each in items for fact in each.facts)
+
+
+def _quotients(node: Query, scope: Scope) -> list[Figure]:
+    """A share, a margin or a figure per share: worked out, or else as a filing prints it."""
+    nodes, failure = _with_its_whole(node), None
+    try:
+        choices = list(together(nodes, scope))
+    except UnresolvedError as error:
+        choices, failure = [], error
+    if node.name == "per_share":
+        choices = [each for each in choices if "/" not in (each[0].unit or "")]
+    is_guessed = node.name == "share" and len(node.operands) == 1 and not node.leaves[0].spans("of")
+    worked = [each.scaled(GUESSED if is_guessed else 1) for each in worked_out(node.name, nodes, choices)]
+    is_settled = node.name != "per_share" and any(each.probability > 0.9 for each in worked)
+    printed = [] if is_settled else _printed_quotients(node, scope)
+    if failure and not printed:
+        raise failure
+    return preferred(printed, worked) if node.name == "per_share" else [*printed, *worked]
+
+
+def _with_its_whole(node: Query) -> list[Query]:
+    """The operands, with what the first is taken over where the question does not say."""
+    if node.operands[1:] or not node.leaves:
+        return node.operands
+    leaf = node.leaves[0]
+    dated = tuple(each for each in leaf.settings if each[0] in _APART)
+    owners = tuple(each for each in leaf.settings if each[0] == "of")
+    if node.name == "share" and owners:
+        whole = replace(leaf, settings=tuple(each for each in leaf.settings if each != owners[0]))
+    elif node.name == "per_share":
+        whole = Query("x", ("diluted shares",), dated)
+    else:
+        whole = Query("x", ("revenue",), (*dated, *owners))
+    return [*node.operands, whole]
+
+
+def _printed_quotients(node: Query, scope: Scope) -> list[Figure]:
+    if any(each.name != "x" or each.operation("of") for each in node.operands):
+        return []
+    part, *whole = node.operands
+    words = {"share": "percentage of", "margin": "margin", "per_share": "per share"}[node.name]
+    wanted = wanted_by(part, "per share" if node.name == "per_share" else "percent")
+    what = " ".join(dict.fromkeys((wanted.what, words, *(each.words() for each in whole))))
+    found = candidates(replace(wanted, what=what), scope.within(part))
+    if node.name == "per_share":
+        return [each for each in found if "/" in (each.unit or "")]
+    telling = spellings(part.words("of") or part.words()).keys() - spellings(" ".join(e.words() for e in whole)).keys()
+    printed = (each for each in found if each.measure.item and each.unit == "percent" and not each.measure.is_move)
+    return [each if _says_any(each, telling) else each.scaled(IMPLAUSIBLE * 3) for each in printed]
+
+
+def _says_any(figure: Figure, terms: set[str]) -> bool:
+    [fact], books = figure.facts[:1], figure.books
+    sentence = books.sentences[fact.source].text if books and fact.origin != "table" else ""
+    return not terms or bool(terms & spellings(f"{figure.measure.title} {sentence}").keys())
