@@ -48,11 +48,11 @@ ANNUAL = """
     NOTE 9. SEGMENT INFORMATION
     Results by segment were as follows (in millions):
     Year ended December 31, | 2024 | 2023
-    Net sales:
+    Net sales: | |
     Presses | $730 | $640
     Casks | 470 | 360
     Total net sales | $1,200 | $1,000
-    Operating income:
+    Operating income: | |
     Presses | $146 | $96
     Casks | 70 | 60
     Total operating income | $216 | $156

@@ -18,7 +18,7 @@ from tieout.program.syntax import numbers_in
 from tieout.program.units import UnitError
 from tieout.resolve.measure import Measure
 
-UNLIKELY = 0.02
+UNLIKELY, WORTH_TRYING = 0.02, 0.2  # a less likely reading is dropped, or is not worth a further search
 GUESSED = 0.75  # the chance of something that the question leaves unsaid
 # How a reading's types bear on its odds. These are judgements: the calibrator has the last word.
 IMPLAUSIBLE, ODD, KINDRED = 0.1, 0.3, 3.0

@@ -1,5 +1,6 @@
 """A leaf's figures: those that the resolver finds, and the metrics that are worked out as the leaf says."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +14,7 @@ from tieout.ledger.tables.statements import statement_named
 from tieout.program.bound import Bound
 from tieout.program.definitions import find
 from tieout.program.metrics import Binder, Binding, Metrics, operands
-from tieout.resolve.figures.figure import IMPLAUSIBLE, UNLIKELY, Figure, preferred
+from tieout.resolve.figures.figure import IMPLAUSIBLE, UNLIKELY, WORTH_TRYING, Figure, preferred, weighed
 from tieout.resolve.figures.periods import held, reaching
 from tieout.resolve.figures.ranges import as_range
 from tieout.resolve.leaves import wanted_by
@@ -22,7 +23,6 @@ from tieout.resolve.scope import Scope, UnresolvedError
 from tieout.resolve.timing import undated_words
 
 BY_NAME = 0.99  # the chance that an operand which is the very name of a line means that line
-WORTH_TRYING = 0.2
 _WHICH_BALANCE = re.compile(
     r"(?:(?P<average>average|avg\.?)|closing|ending|(?:year|period|quarter)[- ]end|end[- ]of[- ](?:year|period))"
     r"(?: balances?$| (?P<what>.+)|$)",
@@ -35,7 +35,7 @@ def resolved(leaf: Query, scope: Scope, move: Move | None = None) -> list[Figure
     wanted, scope = _wanted(leaf, scope.within(leaf), move), scope.within(leaf)
     if on_balances := _on_the_balances_asked(leaf, wanted, scope):
         return [on_balances]
-    found = [_averaged(each, wanted) for each in candidates(wanted, scope)]
+    found = weighed((_averaged(each, wanted), _fitness(each, wanted, scope)) for each in candidates(wanted, scope))
     if "guidance" in wanted.senses:
         found = [as_range(each) for each in found]
     if (wanted.owners or _is_adjusted(wanted)) and 1 - sum(each.probability for each in found) > WORTH_TRYING:
@@ -46,13 +46,15 @@ def resolved(leaf: Query, scope: Scope, move: Move | None = None) -> list[Figure
 def by_name(leaf: Query, scope: Scope) -> Figure | None:
     """The line that an operand names exactly, unless its period is in doubt. It costs no search."""
     wanted, scope = _wanted(leaf, scope.within(leaf), None), scope.within(leaf)
-    if wanted.owners or wanted.bases or wanted.without or not scope.timing.whens:
+    if wanted.owners or wanted.bases or wanted.without:
         return None
     metrics = scope.resolver.catalog.metrics
     if (name := _line_named(leaf, wanted, metrics)) is None:
         return None
     measure = Measure(metrics.title_of(name), cache(partial(scope.resolver.named, name)), name=name)
     spans = [span for span in scope.timing.lasts if measure.bind(span)]
+    if not scope.timing.whens:  # the latest full year of a flow, and the latest balance
+        spans = sorted(spans, key=lambda span: -span.last if LINES[name].balance else 0)[:1]
     if len(set(map(measure.bind, spans))) != 1:
         return None
     figure = Figure(measure, spans[0], BY_NAME, scope.books)
@@ -86,6 +88,21 @@ def _line_named(leaf: Query, wanted: Wanted, metrics: Metrics) -> str | None:
 
 def _is_adjusted(wanted: Wanted) -> bool:
     return bool(wanted.bases) and wanted.senses == {"adjusted"}
+
+
+def _fitness(figure: Figure, wanted: Wanted, scope: Scope) -> float:
+    """The name of a line is no percentage, nor that of a ratio an amount, unless a row bears that very name."""
+    metrics = scope.resolver.catalog.metrics
+    name = find(wanted.what, metrics)
+    if name is None or figure.measure.is_move or not (figure.measure.item and figure.unit):
+        return 1
+    is_a_rate = figure.unit in ("percent", "ratio")
+    if name in LINES:
+        return IMPLAUSIBLE if is_a_rate and LINES[name].unit == "money" else 1
+    is_so_named = wanted.what.lower() in figure.measure.title.lower()
+    metric = metrics.get(name)
+    is_a_percentage = metric is not None and ast.unparse(metric.formula).startswith("percent(")
+    return IMPLAUSIBLE if is_a_percentage and not (is_a_rate or is_so_named) else 1
 
 
 def _averaged(figure: Figure, wanted: Wanted) -> Figure:

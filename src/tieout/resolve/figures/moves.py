@@ -52,13 +52,13 @@ def restating(node: Query) -> tuple[Query, Query] | None:
     said = [span for leaf in inner.leaves for span in leaf.spans("basis") if _is_the_event(span)]
     if not said and not senses_of(node.words("since")) & {"restatement", "restated", "previously_reported"}:
         return None
-    now = first = inner
+    now = first = node
     for leaf in inner.leaves:
         others = (each for each in leaf.settings if not (each[0] == "basis" and _is_of_restating(str(each[1]))))
         plain = replace(leaf, settings=tuple(others))
         now = now.replacing(leaf, plain)
         first = first.replacing(leaf, replace(plain, settings=(*plain.settings, ("basis", "as previously reported"))))
-    return now, first
+    return now.operands[0], first.operands[0]
 
 
 def restatement(now: Figure, first: Figure, kind: str) -> Figure | None:
@@ -112,8 +112,7 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
 
 def _from_any(level: Figure, starts: Sequence[Span], kind: str, rivals: Rivals) -> Iterator[Figure]:
     for start in (each for each in starts if each.last < level.span.last):
-        is_worth_a_search = level.probability > ODD and start == starts[0]
-        if reached := reaching(level, [start], rivals if is_worth_a_search else lambda _: ()):
+        if reached := reaching(level, [start], rivals if start == starts[0] else lambda _: ()):
             yield _move(reached.unsigned(), start, "change" if kind == "growth" and level.unit == "percent" else kind)
 
 

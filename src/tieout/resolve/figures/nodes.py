@@ -21,6 +21,7 @@ from tieout.resolve.figures.periods import held, over, reaching, yearly
 from tieout.resolve.figures.ranges import ends_of
 from tieout.resolve.leaves import MOVES, wanted_by
 from tieout.resolve.scope import Scope, UnresolvedError
+from tieout.resolve.timing import Timing
 
 KEPT, MOST_CHOICES = 4, 10
 _APART = ("at", "co")  # the settings by which operands may differ in period or company
@@ -42,7 +43,9 @@ def figures_of(node: Query, scope: Scope) -> list[Figure]:
             found = _quotients(node, scope)
         case "change" | "growth" | "cagr" | "times":
             found = list(moves_of(node, scope, node.name))
-        case "total" | "mean" | "held":
+        case "total":
+            found = _total(node, scope)
+        case "mean" | "held":
             found = _over_periods(node, scope)
         case "yearly":
             found = list(filter(None, map(yearly, _operand(node.operands[0], scope))))
@@ -123,6 +126,12 @@ def _own(node: Query, scope: Scope) -> Scope:
     return scope.within(node.leaves[0]) if node.leaves and _stands_apart(node) else scope
 
 
+def _timing(node: Query, scope: Scope) -> Timing:
+    """The whole period that was asked for, though another operand may have settled its end."""
+    scope = _own(node, scope)
+    return (replace(scope, span=None) if scope.when else scope).timing
+
+
 def _at(node: Query, scope: Scope, span: Span) -> list[Figure]:
     """Its readings for another period."""
     scope = replace(_own(node, scope), span=span)
@@ -142,22 +151,33 @@ def _at_the_end(node: Query, scope: Scope) -> list[Figure]:
     return _operand(node, scope)
 
 
+def _total(node: Query, scope: Scope) -> list[Figure]:
+    """Quarters that are printed only together have their total all the same."""
+    [inner] = node.operands
+    spans = _timing(inner, scope).readings[0]
+    joined, summed = Span(spans[-1].last, spans[-1].last - spans[0].last + spans[0].quarters), list[Figure]()
+    if inner.name != "x" or len(spans) == 1 or not joined.quarters == sum(each.quarters for each in spans) <= 4:
+        return _over_periods(node, scope)
+    with suppress(UnresolvedError):
+        summed = [each for each in _over_periods(node, scope) if each.bound]
+    at_once = (each for each in _at(inner, scope, joined) if each.pace == 1 and each.span == joined)
+    return preferred(summed, (each.derived("total", each.measure, spans[0]) for each in at_once))
+
+
 def _over_periods(node: Query, scope: Scope) -> list[Figure]:
     [inner] = node.operands
-    timing, rivals = replace(_own(inner, scope), span=None).timing, list[tuple[Figure, float]]()
+    timing, rivals = _timing(inner, scope), list[tuple[Figure, float]]()
     for figure in _at_the_end(inner, scope):
         spans = timing.ending(figure.span)
         if node.name == "held" or (node.name == "mean" and len(spans) == 1):
-            if "average" in figure.measure.title.lower() or not (figure.is_balance or figure.pace):
-                rivals.append((figure, 1))  # it is an average already, or a rate
-            else:
-                rivals.append((held(figure), 1 if figure.is_balance else IMPLAUSIBLE))
+            is_an_average = "average" in figure.measure.title.lower() or not (figure.is_balance or figure.pace)
+            rivals.append((figure if is_an_average else held(figure), IMPLAUSIBLE if figure.pace else 1))
         elif len(spans) < len(timing.readings[0]):
             rivals += [(each, 1) for each in _falling_due(node, scope, figure, timing.readings[0])]
         elif len(spans) > 1:
-            reached = reaching(figure, spans, partial(_at, inner, scope)) if figure.probability > 0.3 else None
+            reached = reaching(figure, spans, partial(_at, inner, scope)) or figure
             is_odd = node.name == "total" and figure.is_balance
-            rivals.append((over(reached or figure, node.name, spans), IMPLAUSIBLE if is_odd else 1))
+            rivals.append((over(reached, node.name, spans), IMPLAUSIBLE if is_odd else 1))
         else:
             rivals.append((figure, 1 if figure.has_flow or figure.measure.name else IMPLAUSIBLE))
     return weighed(rivals)

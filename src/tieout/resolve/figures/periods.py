@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tieout.core.period import Span
 from tieout.program.bound import Bound
-from tieout.resolve.figures.figure import Figure
+from tieout.resolve.figures.figure import WORTH_TRYING, Figure
 from tieout.resolve.measure import Measure
 
 Rivals = Callable[[Span], Sequence[Figure]]  # the readings of the same words for another period
@@ -15,7 +15,8 @@ def reaching(figure: Figure, spans: Sequence[Span], rivals: Rivals) -> Figure | 
     """With a figure for every period. One that its own row lacks may be in another table or sentence."""
     for span in spans:
         if not figure.measure.bind(span):
-            others = (each for each in rivals(span) if each.span == span and each.unit == figure.unit)
+            found = rivals(span) if figure.probability > WORTH_TRYING else ()
+            others = (each for each in found if each.span == span and each.unit == figure.unit)
             if (joined := next(filter(None, (_joined(figure, each) for each in others)), None)) is None:
                 return None
             figure = joined
@@ -23,17 +24,13 @@ def reaching(figure: Figure, spans: Sequence[Span], rivals: Rivals) -> Figure | 
 
 
 def over(figure: Figure, operation: str, spans: Sequence[Span]) -> Figure:
-    """The total or the mean. Quarters that are printed only together have their total all the same."""
+    """The total or the mean."""
     measure, last = figure.measure.unsigned(), spans[-1]
     function, word = ("sum", "total") if operation == "total" else ("average", "average")
-    length = last.last - spans[0].last + last.quarters
-    is_unbroken = operation == "total" and figure.pace == 1 and length == sum(each.quarters for each in spans) <= 4
 
     def bind(span: Span) -> Bound | None:
         bounds = [bound for each in spans if (bound := measure.bind(each.earlier(last.last - span.last)))]
-        if len(set(bounds)) == len(spans):
-            return Bound.call(function, bounds)
-        return measure.bind(Span(span.last, length)) if is_unbroken else None
+        return Bound.call(function, bounds) if len(set(bounds)) == len(spans) else None
 
     return figure.derived(operation, Measure(_titled(word, measure), bind), spans[0])
 

@@ -14,17 +14,15 @@ from tieout.resolve.figures.figure import GUESSED, ODD, Figure, weighed
 from tieout.resolve.figures.layout import beside
 from tieout.resolve.measure import Measure
 
-_UNIT_WORDS = r"\W*(?:(?:[mb]illion|thousand|percent|per (?:diluted )?share)\W*)*"
-_TO = re.compile(rf"{_UNIT_WORDS}(?:to|(?P<and>and)|[-–—])\W*", re.IGNORECASE)
-_EITHER_WAY = re.compile(rf"{_UNIT_WORDS}(?:plus or minus|\+/[-–]|±)\W*", re.IGNORECASE)
+_TO = re.compile(r"\W*(?:(?:[mb]illion|percent|per (?:diluted )?share)\W*)*(?:to|(?P<and>and)|[-–—])\W*", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|range of) [^.;]{0,20}$", re.IGNORECASE)
 
 
 def ends_of(figures: Sequence[Figure], which: str) -> list[Figure]:
     """`which` is low, high or mid. A figure that is no range may be the point that is asked for, printed alone."""
-    ranges = [as_range(each) for each in figures]
+    ranges = weighed((each, 1 if each.measure.ends else ODD) for each in map(as_range, figures))
     alone = GUESSED if which == "mid" else GUESSED**2
-    return [_end(each, which) if each.measure.ends else each.scaled(alone) for each in weighed(_by_form(ranges))]
+    return [_end(each, which) if each.measure.ends else each.scaled(alone) for each in ranges]
 
 
 def as_range(figure: Figure) -> Figure:
@@ -42,10 +40,6 @@ def as_range(figure: Figure) -> Figure:
     return replace(figure, measure=replace(figure.measure, bind=middle, ends=(low, high)))
 
 
-def _by_form(figures: Sequence[Figure]) -> Iterator[tuple[Figure, float]]:
-    return ((each, 1 if each.measure.ends else ODD) for each in figures)
-
-
 def _end(figure: Figure, which: str) -> Figure:
     low, high = figure.measure.ends or ()
     title = f"{'midpoint' if which == 'mid' else f'{which} end'} of {figure.measure.title}"
@@ -57,13 +51,15 @@ def _ranges_with(figure: Figure) -> Iterator[tuple[str, str, str]]:
     books, facts = figure.books, figure.facts
     if books is None or len(facts) != 1 or facts[0].origin == "table" or figure.bound != Bound(facts[0].id):
         return
-    text = books.sentences[facts[0].source].text
-    for first, second in pairwise(sorted(beside(facts[0].source, books), key=lambda fact: fact.position)):
+    [fact] = facts
+    text, others = books.sentences[fact.source].text, beside(fact.source, books)
+    # The reader gives "$9 million, plus or minus 5%" two ends in the place of its midpoint.
+    ends = {each.form: each.id for each in others if each.position == fact.position}
+    if ends.keys() >= {"low", "high"}:
+        yield ends["low"], ends["high"], fact.id
+    for first, second in pairwise(sorted(others, key=lambda each: each.position)):
         gap = text[first.position[1] + len(first.text) : second.position[1]]
-        if first is facts[0] and _EITHER_WAY.fullmatch(gap) and second.unit in (first.unit, "percent"):
-            slack = second.id if second.unit == first.unit else f"{first.id} * {second.id}"
-            yield f"({first.id} - {slack})", f"({first.id} + {slack})", first.id
-        elif facts[0] in (first, second) and _is_a_range(first, second, gap, text):
+        if fact in (first, second) and _is_a_range(first, second, gap, text):
             yield first.id, second.id, f"average({first.id}, {second.id})"
 
 
