@@ -1,20 +1,24 @@
 """A computed answer as a sentence."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tieout.books.books import Books
+from tieout.core.ledger import Fact
 from tieout.core.period import Span
 from tieout.core.quantity import Quantity
 from tieout.language.companies import everyday_name
-from tieout.language.lexicon import PLACES, VOCABULARY
-from tieout.plan.index import terms_of
 from tieout.program.execute import Result
 from tieout.program.figures import Style, spell
 from tieout.program.steps import common_scale
 
 LONGEST_TEXT = 699
 LONGEST_TITLE = 200
+_AFTER_THE_HEAD = re.compile(
+    r" \(|, (?:net|at|excluding|including|less)\b| (?:of|in|on|for|from|to|at|as|per|under|before|after|due|held|paid"
+    r"|outstanding|payable|receivable|available|attributable)\b|(?<=s) [a-z]+(?:ed|ten|ing)\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +32,16 @@ class Speller:
     def spelled(self, quantity: Quantity) -> str:
         style = self.style
         scale = common_scale(self.result) if style.scale is None else style.scale
-        if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6:
+        if style.scale is None and scale == 3 and abs(quantity.value) >= 10**6 and self._reads_in_millions:
             scale = 6
         elif style.scale is None and abs(quantity.value) * 10 < 10**scale:
             scale = 0
         return spell(quantity, replace(style, scale=scale))
+
+    @property
+    def _reads_in_millions(self) -> bool:
+        """Thousands that are listed side by side stay as they are printed, unless they are round."""
+        return all(each.value % 10**5 == 0 for each in self.result.labelled.values())
 
     def difference(self, quantity: Quantity) -> str:
         if quantity.unit != "percent":
@@ -41,9 +50,8 @@ class Speller:
             return f"{spell(Quantity(quantity.value * 100), Style(decimals=0))} basis points"
         return f"{self.spelled(quantity).removesuffix('%')} percentage points"
 
-    def period(self, span: Span, books: Books) -> str:
+    def period(self, span: Span, books: Books, facts: Sequence[Fact]) -> str:
         """Balances go by their printed date, and flows by their fiscal name."""
-        facts = [fact for fact in self.result.facts.values() if fact.end]
         if any(fact.start for fact in facts):
             own = books.span_of(facts[0])
             return str(own if own and len(facts) == 1 else span)
@@ -72,20 +80,19 @@ def short_name(books: Books) -> str:
     return everyday_name(books.company) if books.company else "The document"
 
 
-def as_subject(title: str) -> str:
-    """A row may be named for a place or a product alone, which is no subject for a sentence."""
-    return in_sentence(title) if terms_of(title) & VOCABULARY - PLACES else f"figure for {title}"
+def capitalised(text: str) -> str:
+    """A name such as "iPhone" stays as it is."""
+    return text if text[1:2].isupper() else f"{text[:1].upper()}{text[1:]}"
 
 
-def in_sentence(title: str) -> str:
-    """A row's label without its capital, unless it is a name."""
-    first, _, rest = title.partition(" ")
-    if title.isupper() and " " in title and "." not in first:
-        return title.lower()
-    is_plain = (first.istitle() and first.isalpha() and rest and not rest[0].isupper()) or first in (
-        "Total",
-        "Revenue",
-        "Revenues",
-        "Sales",
-    )
-    return f"{first.lower()} {rest}".strip() if is_plain else title
+def in_a_row(things: Sequence[str], joint: str = "and") -> str:
+    """With semicolons where the things have commas of their own."""
+    if any(", " in each for each in things) and things[2:]:
+        return f"{'; '.join(things[:-1])}; {joint} {things[-1]}"
+    return f" {joint} ".join(filter(None, (", ".join(things[:-1]), *things[-1:])))
+
+
+def is_plural(title: str) -> bool:
+    """Going by its head noun, which is the last word before any preposition or participle."""
+    head = _AFTER_THE_HEAD.split(title)[0].strip()
+    return bool(re.search(r"[a-z](?<![siu])s$", head))

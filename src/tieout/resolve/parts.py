@@ -1,78 +1,193 @@
-"""What an `each` ranges over: the things that it lists, a range's periods, or a set of the company's parts."""
+"""What an `each` ranges over: the things that it lists, a range's periods, or a set that a table prints."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from tieout.books.books import Books
-from tieout.core.fact import OwnerKind
+from tieout.core.period import Span
+from tieout.language.periods import find_whens
 from tieout.language.query import Query
-from tieout.models.vectors import text_vector
+from tieout.ledger.lines import LINES
 from tieout.resolve.catalog import spellings
+from tieout.resolve.choosing import UNLIKELY, Match, matches_of
+from tieout.resolve.leaves import wanted_by
+from tieout.resolve.measure import Resolution, Wanted
+from tieout.resolve.resolver import Resolver
 from tieout.resolve.scope import Scope, UnresolvedError
+from tieout.resolve.timing import Timing
 
-MOST_SETS, MOST_PARTS = 3, 14
-LEAST_LIKENESS = 0.25
-OTHER_KIND = 0.6  # the chance that "regions" are what the filing calls its segments, and the like
-_KINDS: dict[OwnerKind, str] = {
-    "segment": "segment division business unit",
-    "place": "region geography country market",
-    "product": "product category brand service line",
-}
-_NO_PART = re.compile(r"eliminat|corporate|unallocated|reconcil|intersegment|total|consolidated", re.IGNORECASE)
-Members = dict[str, tuple[Query, Scope]]  # the query for each, by its name
+MOST_SETS = 6
+USUAL_YEARS = 3  # that a report prints
+_MOVES = frozenset({"change", "growth", "up", "down"})
+_REMAINDER = re.compile(r"^(?:all )?others?\b|^rest of (?:the )?world|^thereafter|^remaining\b|^after 20", re.I)
+_ABROAD = re.compile(r"\b(?:overseas|abroad|foreign|international|(?:non|ex|outside(?: the)?)[- ]u\.?s\b)", re.I)
+_HOME = re.compile(r"(?:the )?(?:u\.?s\.?a?|united states(?: of america)?|domestic)(?: \(.*)?", re.I)
+_YEAR = re.compile(r"\b20\d\d\b")
 
 
-def ranges_of(node: Query, scope: Scope) -> Iterator[tuple[Members, float]]:
-    """Each way to spell out the query's `each` or `both`, with its chance."""
+@dataclass(frozen=True, slots=True)
+class Range:
+    """One way to spell out a query's `each` or `both`."""
+
+    members: Mapping[str, tuple[Query, Scope]]  # the query for each, by its name
+    chance: float = 1
+    remainders: Collection[str] = ()  # such as "All other", which is in a breakdown but is no one thing
+
+
+def ranges_of(node: Query, scope: Scope) -> Iterator[Range]:
+    """A query with no `each` ranges over its periods."""
     if node.name == "both":
-        yield {str(each): (each, scope) for each in node.operands}, 1
+        yield Range({str(each): (each, scope) for each in node.operands})
         return
-    found = next(
-        ((key, each) for leaf in node.walk() for key in ("of", "at", "co") if (each := leaf.operation(key))), None
-    )
-    if found is None:
-        listed = next((each for each in node.walk() if each.name == "each" and len(each.spans()) > 1), None)
-        if listed is None:
-            raise UnresolvedError("The question does not say what to choose among.")
-        found = "what", listed
-    key, each = found
-    if len(each.spans()) > 1:
-        years = " ".join((scope.when, *each.spans())) if key == "at" else scope.when
-        yield {name: (node.replacing(each, name), replace(scope, when=years)) for name in each.spans()}, 1
+    held = ((leaf, key, leaf.operation(key)) for leaf in node.leaves for key in ("of", "co", "at"))
+    named = ((leaf, "what", each) for leaf in node.leaves for each in leaf.operands)
+    leaf, key, each = next((found for found in (*named, *held) if found[2]), (node, "at", None))
+    if each is None:
+        yield from _over_periods(node, None, scope)
+    elif _is_a_list(each, key) and key == "at":
+        bare, dated = node.replacing(each, None), replace(scope, when=" ".join((scope.when, *each.spans())))
+        yield Range({name: (bare, replace(scope, when=dated.completed(name))) for name in each.spans()})
+    elif _is_a_list(each, key):
+        yield Range({name: (node.replacing(each, name), scope) for name in each.spans()})
     elif key == "at":
-        spans = replace(scope, when=f"{each.words()} {scope.when}".strip()).timing.readings[0]
-        yield {str(span): (node.replacing(each, None), replace(scope, when="", span=span)) for span in spans}, 1
-    elif key == "of":
-        left_out = spellings(each.words("but")).keys()
-        for names, chance in _sets(scope.books, each.words()):
-            kept = [name for name in names if not (left_out and left_out <= spellings(name).keys())]
-            if len(kept) < len(names) or not left_out:
-                yield {name: (node.replacing(each, name), scope) for name in kept}, chance
+        yield from _over_periods(node, each, scope)
+        yield from _over_a_schedule(node, leaf, each, scope)
+    elif key != "co":
+        yield from _over_a_set(node, leaf, each, scope)
 
 
-def _sets(books: Books, noun: str) -> Iterator[tuple[tuple[str, ...], float]]:
-    likeness = {kind: float(text_vector(noun) @ text_vector(words)) for kind, words in _KINDS.items()}
-    meant = max(likeness, key=likeness.__getitem__)
-    if likeness[meant] < LEAST_LIKENESS:
+def _is_a_list(each: Query, key: str) -> bool:
+    """A noun may be in two pieces too, as in "the pieces of" its "debt"."""
+    first, *others = each.spans()
+    return bool(others) and (key != "what" or not first.endswith(" of"))
+
+
+def _over_periods(node: Query, each: Query | None, scope: Scope) -> Iterator[Range]:
+    said = each.words() if each else ""
+    spans = _periods(said, scope.within(next(iter(node.leaves), node)))
+    if any(part.name in _MOVES for part in node.walk()) and re.search(r"\d\W+(?:to|and|thr\w+)\b|\d ?[-–]", said):
+        spans = spans[1:]  # a move is from the range's first period, and not into it
+    bare = node.replacing(each, None) if each else node
+    if len(spans) > (0 if each else 1):
+        yield Range({str(span): (bare, replace(scope, when="", span=span)) for span in spans})
+
+
+def _periods(said: str, scope: Scope) -> Sequence[Span]:
+    """Each "quarter" of a year is its four, and each "year" with no range is those that a report prints."""
+    for when in (f"{said} {scope.when}".strip(), said, scope.when):
+        try:
+            spans = replace(scope, when=when).timing.readings[0]
+        except UnresolvedError:
+            continue
+        if "quarter" in said.lower() and spans[0].quarters != 1:
+            return [Span(end, 1) for end in range(spans[0].last - spans[0].quarters + 1, spans[-1].last + 1)]
+        if len(spans) > 1 or not said:
+            return spans
+        if re.fullmatch(r"(?:fiscal )?years?", said, re.IGNORECASE):
+            return [spans[0].earlier(4 * back) for back in reversed(range(USUAL_YEARS))]
+    return ()
+
+
+def _over_a_schedule(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator[Range]:
+    """Years to come are the rows of a table, as of its own date."""
+    latest = scope.books.latest
+    years = [when.clue.year for _, _, when in find_whens(f"{each.words()} {scope.when}") if when.clue.year]
+    ahead = [year for year in years if latest and year >= latest.year + (latest.quarter == 4)]
+    if (years and not ahead and _YEAR.search(each.words())) or "quarter" in each.words().lower():
         return
-    for kind in (meant, "product" if meant == "segment" else "segment"):
-        for rank, (names, _) in enumerate(_printed_sets(books)[kind].most_common(MOST_SETS if kind == meant else 1)):
-            yield names, (1 if kind == meant else OTHER_KIND) * 0.6**rank
+    noun = Query("each", ("year",))
+    dated = replace(leaf, settings=tuple(("of", noun) if v == each else (k, v) for k, v in leaf.settings))
+    for found in _over_a_set(
+        _with(node, leaf, dated), dated, noun, scope if years and not ahead else replace(scope, when="")
+    ):
+        due = {name: int(year[0]) for name in found.members if (year := _YEAR.search(name))}
+        kept = [name for name in due if len(ahead) < 2 or min(ahead) <= due[name] <= max(ahead)]
+        yield replace(found, members={name: found.members[name] for name in kept})
 
 
-@lru_cache(maxsize=8)
-def _printed_sets(books: Books) -> dict[str, Counter[tuple[str, ...]]]:
-    """By kind, the parts that tables print side by side, and in how many tables."""
-    tables: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for fact in books.facts.values():
-        for owner in fact.owner if fact.origin == "table" else ():
-            if not _NO_PART.search(owner.name):
-                tables[owner.kind, fact.source].add(owner.name)
-    sets: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for (kind, _), names in tables.items():
-        if 1 < len(names) <= MOST_PARTS:
-            sets[kind][tuple(sorted(names))] += 1
-    return sets
+def _over_a_set(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator[Range]:
+    own, noun = scope.within(leaf), each.words()
+    moves = any(part.name in _MOVES for part in node.walk())
+    wanted = wanted_by(leaf, scope.text, "growth" if moves else None)
+    left_out = [*each.spans("but"), *leaf.spans("without"), *(["US"] if _ABROAD.search(noun) else [])]
+    wanted = replace(wanted, without="")
+    for match, is_measured in _likely_sets(noun, wanted, own):
+        names = [name for name in match.rows if not any(_is_called(name, other) for other in left_out)]
+        if each.spans("but") and len(names) == len(match.rows):
+            continue
+        resolver = _AmongParts(own.resolver, noun, replace(wanted, what=wanted.what or noun), match, is_measured)
+        among = replace(scope, company_named=resolver.instead_of(scope))
+        members = {name: (_for_member(node, each, name), among) for name in names}
+        yield Range(members, match.probability, [name for name in names if _REMAINDER.match(name)])
+
+
+def _likely_sets(noun: str, wanted: Wanted, scope: Scope) -> Iterator[tuple[Match, bool]]:
+    """With whether each is of the leaf's own measure. A metric may be worked out for the parts that have revenue."""
+    resolver, timing = scope.resolver, scope.timing
+    found = matches_of(noun, wanted, timing, resolver)
+    wholes = resolver.resolve(replace(wanted, move=None), timing) if wanted.what else []
+    metric = sum(each.probability for each in wholes if each.measure.name and each.measure.name not in LINES)
+    yield from ((each, True) for each in found[:MOST_SETS] if each.probability > UNLIKELY)
+    if (rest := metric * (1 - sum(each.probability for each in found))) > UNLIKELY:
+        chances: dict[frozenset[str], Match] = {}
+        for each in matches_of(noun, replace(wanted, what="revenue", bases=(), move=None), timing, resolver):
+            first = chances.get(frozenset(each.rows), replace(each, probability=0))
+            chances[frozenset(each.rows)] = replace(first, probability=first.probability + rest * each.probability)
+        yield from ((each, False) for each in list(chances.values())[:2] if each.probability > UNLIKELY)
+
+
+def _for_member(node: Query, each: Query, name: str) -> Query:
+    """A member is the owner of its figure, even where the noun stands for the figure too."""
+    for leaf in (leaf for leaf in node.leaves if each in leaf.arguments):
+        node = _with(node, leaf, Query("x", leaf.spans() or each.spans(), (*leaf.settings, ("of", name))))
+    return node.replacing(each, name)
+
+
+def _with(node: Query, old: Query, new: Query) -> Query:
+    return new if node == old else node.replacing(old, new)
+
+
+def _is_called(name: str, words: str) -> bool:
+    if _HOME.fullmatch(words):
+        return bool(_HOME.fullmatch(name))
+    return bool(spellings(words)) and spellings(words).keys() <= spellings(name).keys()
+
+
+class _AmongParts(Resolver):
+    """Gives each member of a set its figure from one table, so that no leaf is resolved for every row."""
+
+    def __init__(self, whole: Resolver, noun: str, leaf: Wanted, match: Match, is_measured: bool) -> None:
+        super().__init__(whole.catalog)
+        self._whole, self._noun, self._leaf, self._match, self._is_measured = whole, noun, leaf, match, is_measured
+
+    def instead_of(self, scope: Scope) -> Callable[[str], Resolver]:
+        return lambda name: self if (named := scope.company_named(name)) is self._whole else named
+
+    def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
+        name = next((each for each in reversed(wanted.owners) if each in self._match.rows), None)
+        if name is None:
+            return self._whole.resolve(wanted, timing)
+        if wanted.what.endswith(self._leaf.what) and wanted.bases == self._leaf.bases:
+            return self._of_member(replace(self._match, probability=1), name, timing) if self._is_measured else []
+        others = tuple(each for each in wanted.owners if each != name)
+        found = matches_of(self._noun, replace(wanted, owners=others), timing, self._whole)
+        alike = [(each, names) for each in found if (names := _namesakes(self._match.rows, each.rows))]
+        if not alike:
+            return []
+        best, names = alike[0]
+        size = abs(best.printed.members[names[name]].value)
+        agreed = sum(e.probability for e, own in alike if abs(e.printed.members[own[name]].value) == size)
+        possible = 1 - sum(each.probability for each in found) + sum(each.probability for each, _ in alike)
+        return self._of_member(replace(best, probability=agreed / possible), names[name], timing)
+
+    def _of_member(self, match: Match, name: str, timing: Timing) -> list[Resolution]:
+        measure = match.measure(name, self.catalog)
+        spans = [match.span] if match.span in timing.lasts else timing.lasts
+        return [Resolution(measure, span, match.probability) for span in spans if measure.bind(span)][:1]
+
+
+def _namesakes(ours: Collection[str], theirs: Collection[str]) -> dict[str, str] | None:
+    """Each of our names as another table has it. None where it lacks one."""
+    terms = {frozenset(spellings(name)): name for name in theirs}
+    found = {name: terms.get(frozenset(spellings(name)), "") for name in ours}
+    return found if all(found.values()) else None

@@ -1,52 +1,75 @@
 """A whole query as the programs that it may mean."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from math import prod
 
 from tieout.core.period import Span
+from tieout.language.describing import described
+from tieout.language.numbers import number_in
 from tieout.language.query import Query
 from tieout.program.bound import Bound
-from tieout.resolve.figures import Figure, figures_of, moves_of, together
-from tieout.resolve.parts import ranges_of
+from tieout.program.execute import run
+from tieout.program.syntax import numbers_in
+from tieout.resolve.comparisons import RELATIONS, comparisons_of
+from tieout.resolve.figures import Figure, figures_of
+from tieout.resolve.judging import judgements_of
+from tieout.resolve.parts import USUAL_YEARS, Range, ranges_of
+from tieout.resolve.program import Program
 from tieout.resolve.scope import Scope, UnresolvedError
+from tieout.resolve.signs import is_the_loss_side
 from tieout.resolve.timing import timing_of
 
-_RELATIONS = {"gt": ">", "lt": "<", "ge": ">=", "le": "<=", "up": ">", "down": "<", "positive": ">", "negative": "<"}
+_LISTS = frozenset({"breakdown", "rank", "both", "series"})
+_OF_TESTS = frozenset({"which", "count", "every", "some"})
 _CHOICES = {"most": "largest", "least": "smallest"}
-
-
-@dataclass(frozen=True, slots=True)
-class Program:
-    """One reading of a query."""
-
-    operation: str  # the query's outermost
-    bound: Bound
-    probability: float
-    figures: Sequence[Figure]  # that it gives, lists or compares
-    labels: Mapping[str, Figure] = field(default_factory=dict)  # of those that it lists
+_SUMS = {"sum_of": "sum", "total": "sum", "mean": "average"}
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 
 
 def programs_of(query: Query, scope: Scope) -> list[Program]:
-    """Raises UnresolvedError, with the part that means nothing here."""
-    [node], scope = query.operands, scope.within(query)
-    return list(_programs(node, scope))
+    """Raises UnresolvedError, with the part that means nothing here. A query in words may have a judgement."""
+    node = next(iter(query.operands), query)
+    if not query.wants_words:
+        return list(_programs(node, scope.within(query)))
+    with suppress(UnresolvedError):  # the filing's own words may still answer it
+        return list(judgements_of(node, scope.within(query).within(node))) if node.name == "whether" else []
+    return []
 
 
 def _programs(node: Query, scope: Scope) -> Iterator[Program]:
-    is_listing = any(each.name == "each" for each in node.walk())
-    if node.name in _RELATIONS and not is_listing:
-        yield from _tests(node, scope)
-    elif node.name == "series" and not is_listing:
+    is_ranging = any(each.name == "each" for each in node.walk())
+    if node.name in ("most", "least", "rank", "breakdown", *_OF_TESTS) or (node.name in _SUMS and is_ranging):
+        if node.name in _OF_TESTS and node.operands[0].name not in RELATIONS:
+            raise UnresolvedError("The question does not say what to test.")
+        yield from _among(node, node if node.name == "sum_of" else node.operands[0], scope)
+    elif node.name == "sum_of":
+        yield from _among(node, node, scope) if node.settings else _programs(node.operands[0], scope)
+    elif node.name == "series" and any(leaf.operation("at") for leaf in node.leaves):
+        yield from _among(node, node.operands[0], scope)
+    elif is_ranging or node.name == "both" or _tests_several_periods(node, scope):
+        yield from _among(Query("every" if node.name in RELATIONS else "breakdown"), node, scope)
+    elif node.name in RELATIONS:
+        is_of_a_leaf = node.name == "positive" and node.operands[0].name == "x"
+        judged = list(judgements_of(node.operands[0], scope)) if is_of_a_leaf else []
+        yield from judged or comparisons_of(node, scope)
+    elif node.name == "series" and node.operands[0].name == "both":
+        yield from _programs(Query("both", tuple(Query("series", (e,)) for e in node.operands[0].operands)), scope)
+    elif node.name == "series":
         yield from _series(node.operands[0], scope)
-    elif node.name in (*_CHOICES, "which", "count", "every", "some", "breakdown", "rank", "series"):
-        if not node.settings:
-            yield from _among(node.name, node.operands[0], scope)
-    elif node.name == "both" or is_listing:
-        yield from _among("every" if node.name in _RELATIONS else "breakdown", node, scope)
     else:
         for figure in figures_of(node, scope):
             yield from _whole(node.name, figure, scope)
+
+
+def _tests_several_periods(node: Query, scope: Scope) -> bool:
+    """A move is over a range of periods, while a level is tested in each of them."""
+    parts = {each.name for each in node.walk()} - {node.name, "x", "num", "share", "margin", "div"}
+    is_of_levels = node.name in RELATIONS.keys() - {"up", "down"} and not parts
+    has_own = any(leaf.spans("at") or leaf.spans("co") for leaf in node.leaves)
+    return is_of_levels and not has_own and len(scope.timing.readings[0]) > 1
 
 
 def _whole(operation: str, figure: Figure, scope: Scope) -> Iterator[Program]:
@@ -61,28 +84,6 @@ def _whole(operation: str, figure: Figure, scope: Scope) -> Iterator[Program]:
         yield Program(operation, bound, figure.probability, [figure])
 
 
-def _tests(node: Query, scope: Scope) -> Iterator[Program]:
-    if node.name in ("up", "down"):
-        readings = ([figure] for figure in moves_of(node, scope, "change"))
-    else:
-        readings = (figures for figures in together(node.operands, scope))
-    for figures in readings:
-        bounds = [bound for each in figures if (bound := (each.unsigned() if figures[1:] else each).bound)]
-        if len(set(bounds)) == len(figures):
-            # A bare number beside a rate is in points, while "half" is a share.
-            sides = [
-                Bound.of("percent({})", b) if _is_fraction(f, figures) else b
-                for b, f in zip(bounds, figures, strict=True)
-            ]
-            bound = Bound.of(f"{{}} {_RELATIONS[node.name]} {{}}", *[*sides, Bound("0")][:2])
-            yield Program(node.name, bound, prod(each.probability for each in figures), figures)
-
-
-def _is_fraction(figure: Figure, among: Sequence[Figure]) -> bool:
-    is_of_a_share = any(each.bound and each.bound.text.startswith("percent(") for each in among)
-    return figure.books is None and figure.measure.title.lower() == "half" and is_of_a_share
-
-
 def _series(node: Query, scope: Scope) -> Iterator[Program]:
     for figure in figures_of(node, scope if node.name == "x" else replace(scope, span=scope.timing.lasts[0], when="")):
         yield from _over_time(figure, scope)
@@ -91,12 +92,10 @@ def _series(node: Query, scope: Scope) -> Iterator[Program]:
 def _over_time(figure: Figure, scope: Scope) -> Iterator[Program]:
     """With no range, the last three years that it has. A period that it lacks is named, and not dropped."""
     spans = _periods(figure, scope)
-    wanted = spans if spans[1:] else [figure.span.earlier(back) for back in (8, 4, 0)]
-    labels = {str(span): replace(figure, span=span) for span in wanted if figure.measure.bind(span)}
-    lacking = ", ".join(str(span) for span in spans if str(span) not in labels)
+    wanted = spans if spans[1:] else [figure.span.earlier(4 * back) for back in reversed(range(USUAL_YEARS))]
+    labels = {str(span): replace(figure, span=span, since=None) for span in wanted if figure.measure.bind(span)}
     for program in _listing("series", labels, figure.probability) if len(labels) > 1 else ():
-        note = f"The filings do not state it for {lacking}."
-        yield replace(program, bound=program.bound.noting(note)) if lacking else program
+        yield replace(program, missing=[str(span) for span in spans if str(span) not in labels])
 
 
 def _periods(figure: Figure, scope: Scope) -> tuple[Span, ...]:
@@ -105,46 +104,124 @@ def _periods(figure: Figure, scope: Scope) -> tuple[Span, ...]:
     return timing.ending(figure.span) if timing else (figure.span,)
 
 
-def _among(operation: str, node: Query, scope: Scope) -> Iterator[Program]:
-    failure = None
-    for members, chance in ranges_of(node, scope):
-        try:
-            best = {
-                name: max(_programs(*each), key=lambda p: p.probability, default=None) for name, each in members.items()
-            }
-        except UnresolvedError as error:
-            failure = error
-            continue
-        programs = {_name(name, program): program for name, program in best.items() if program and not program.labels}
-        if len({program.bound.text for program in programs.values()}) == len(members) > 1:
-            chances = [program.probability for program in programs.values()]
-            yield _chosen(operation, programs, chance * min(chances) ** 0.5 * prod(chances) ** (0.5 / len(chances)))
-            failure = None
-    if failure and len(members) < 3:
-        raise failure
-
-
-def _name(name: str, program: Program) -> str:
-    return program.figures[0].measure.title if name.endswith(")") and "x(" in name else name
-
-
-def _chosen(operation: str, programs: Mapping[str, Program], chance: float) -> Program:
-    labels = {name: program.figures[0] for name, program in programs.items()}
-    bounds = {name: program.bound for name, program in programs.items()}
-    if operation in _CHOICES:
-        bound = Bound.labelled(
-            {name: each.unsigned().bound or bounds[name] for name, each in labels.items()}, _CHOICES[operation]
-        )
-    elif operation == "count":
-        bound = Bound.call("count", list(bounds.values()))
-    elif operation in ("every", "some"):
-        bound = Bound.of({"every": " and ", "some": " or "}[operation].join(["{}"] * len(bounds)), *bounds.values())
-    else:
-        bound = Bound.labelled(bounds, "which" if operation == "which" else "")
-    return Program(operation, bound, chance, list(labels.values()), labels)
-
-
 def _listing(operation: str, labels: Mapping[str, Figure], chance: float) -> Iterator[Program]:
     bounds = {label: bound for label, figure in labels.items() if (bound := figure.bound)}
     if len(bounds) == len(labels):
         yield Program(operation, Bound.labelled(bounds), chance, list(labels.values()), labels)
+
+
+def _among(whole: Query, node: Query, scope: Scope) -> Iterator[Program]:
+    """Only a list may lack a member, and then it names what it lacks."""
+    failures: list[UnresolvedError] = []
+    is_answered = False
+    for found in ranges_of(node, scope):
+        names = [name for name in found.members if whole.name in (*_LISTS, *_SUMS) or name not in found.remainders]
+        best = {name: program for name in names if (program := _best(*found.members[name], failures))}
+        missing = [_asked(name, found) for name in names if name not in best]
+        is_enough = len(best) >= max(2, 2 * len(missing)) if whole.name in _LISTS else not missing
+        if is_enough and len({each.bound.text for each in best.values()}) == len(best) > (whole.name not in _OF_TESTS):
+            chances = [each.probability for each in best.values()]
+            chance = found.chance * min(chances) ** 0.5 * prod(chances) ** (0.5 / len(chances))
+            for program in _joined(whole, {_label(name, found): each for name, each in best.items()}, found):
+                is_answered = True
+                yield replace(program, probability=chance, missing=[*program.missing, *missing])
+    if not is_answered:
+        raise next(iter(failures), UnresolvedError("No table lists the things that the question ranges over."))
+
+
+def _best(node: Query, scope: Scope, failures: list[UnresolvedError]) -> Program | None:
+    try:
+        inner = node.operands[0] if node.name == "sum_of" else node
+        return max(_programs(inner, scope), key=lambda each: each.probability, default=None)
+    except UnresolvedError as error:
+        failures.append(error)
+        return None
+
+
+def _asked(name: str, found: Range) -> str:
+    node, _ = found.members[name]
+    return described(node) if name == str(node) else name
+
+
+def _label(name: str, found: Range) -> str:
+    """The operands of `both` go by what tells them apart."""
+    nodes = [node for node, _ in found.members.values()]
+    if name not in map(str, nodes):
+        return " ".join(name.split())
+    own = found.members[name][0]
+    common = set.intersection(*({span for part in node.walk() for span in _spans(part)} for node in nodes))
+    if len({tuple(part.name for part in node.walk()) for node in nodes}) > 1:
+        return described(own)
+    return " ".join(span for part in own.walk() for span in _spans(part) if span not in common) or described(own)
+
+
+def _spans(node: Query) -> list[str]:
+    return [*(value for _, value in node.settings if isinstance(value, str)), *node.spans()]
+
+
+def _joined(whole: Query, programs: Mapping[str, Program], found: Range) -> Iterator[Program]:
+    operation = whole.name
+    if any(each.labels for each in programs.values()):
+        if operation in _LISTS:
+            labels = {
+                f"{name}, {label}" if label else name: figure
+                for name, each in programs.items()
+                for label, figure in (each.labels or {"": each.figures[0]}).items()
+            }
+            missing = [f"{name}, {label}" for name, each in programs.items() for label in each.missing]
+            yield from (replace(each, missing=missing) for each in _listing("breakdown", labels, 1))
+        return
+    labels = {name: each.figures[0] for name, each in programs.items()}
+    bounds, figures = {name: each.bound for name, each in programs.items()}, list(labels.values())
+    if operation in ("most", "least", "rank"):
+        yield from _choice(whole, labels)
+    elif operation in _SUMS:
+        yield from _sum(whole, labels, found)
+    elif operation in _OF_TESTS:
+        figures += [figure for each in programs.values() for figure in each.figures[1:]]
+        joint = {"every": " and ", "some": " or "}.get(operation, ", ").join(["{}"] * len(bounds))
+        template = f"count({joint})" if operation == "count" else joint
+        bound = Bound.labelled(bounds, "which") if operation == "which" else Bound.of(template, *bounds.values())
+        yield Program(operation, bound, 1, figures, labels)
+    else:
+        yield Program(operation, Bound.labelled(bounds), 1, figures, labels)
+
+
+def _choice(whole: Query, labels: Mapping[str, Figure]) -> Iterator[Program]:
+    """The largest loss is the lowest figure. Any place but the first is read off the whole list."""
+    labels = {name: each.unsigned() for name, each in labels.items()}
+    inner = whole.operands[0]
+    is_turned = any(is_the_loss_side(inner, each) for each in labels.values())
+    operation = "least" if (whole.name == "least") != is_turned else "most"
+    place, many = _ordinal(whole.words("rank")), _ordinal(whole.words("top"))
+    for program in _listing(operation, labels, 1):
+        if whole.name == "rank":
+            yield replace(program, operation="rank")
+        elif place == many == 1:
+            yield replace(program, bound=Bound.of(f"{_CHOICES[operation]}{{}}", program.bound))
+        elif place + many - 1 <= len(labels):
+            yield replace(program, places=range(place - 1, place - 1 + many))
+
+
+def _ordinal(words: str) -> int:
+    if words.lower() in ("", *_ORDINALS):
+        return _ORDINALS.index(words.lower()) + 1 if words else 1
+    if (number := number_in(words.lower().removesuffix("th") if words[0].isdigit() else words)) is None:
+        raise UnresolvedError(f'"{words}" is no place in an order.')
+    return max(1, int(number.value))
+
+
+def _sum(whole: Query, labels: Mapping[str, Figure], found: Range) -> Iterator[Program]:
+    """Of the members that pass the test, where there is one."""
+    kept = {name: each.unsigned() for name, each in labels.items()}
+    if whole.operation("where"):
+        for name, (node, scope) in zip(labels, found.members.values(), strict=True):
+            where = node.operation("where")
+            if (test := where and _best(where, scope, [])) is None:
+                return
+            facts = ChainMap(*(books.facts for figure in test.figures for books in figure.sources))
+            if run(test.bound.text, facts, numbers_in(test.bound.text)).value is not True:
+                del kept[name]
+    bounds = [bound for each in kept.values() if (bound := each.bound)]
+    if bounds:
+        yield Program(_SUMS[whole.name], Bound.call(_SUMS[whole.name], bounds), 1, list(kept.values()), kept)

@@ -20,7 +20,8 @@ from tieout.program.syntax import numbers_in
 from tieout.program.units import NUMBER
 from tieout.resolve.asked import is_same_figure
 from tieout.resolve.confidence import calibrated
-from tieout.resolve.programs import Program, programs_of
+from tieout.resolve.program import Program
+from tieout.resolve.programs import programs_of
 from tieout.resolve.reading import Reading, Understanding
 from tieout.resolve.scope import Scope, UnresolvedError
 
@@ -33,7 +34,7 @@ def rank(parses: Sequence[Parse], scope: Scope) -> Understanding:
     tried = [_whole(each) for each in parses[:MOST_PARSES] if each.probability > LEAST_PARSE * parses[0].probability]
     for number, parse in enumerate(tried):
         try:
-            for reading in () if parse.query.wants_words else _readings(parse, scope):
+            for reading in _readings(parse, scope):
                 _pool(reading, readings)
         except (UnresolvedError, ProgramError) as error:
             if number == 0:

@@ -7,7 +7,7 @@ from tieout.books.books import Books
 from tieout.core.errors import ProgramError
 from tieout.language.query import Parse
 from tieout.program.execute import Result
-from tieout.resolve.programs import Program
+from tieout.resolve.program import Program
 from tieout.resolve.resolver import Resolver
 from tieout.resolve.scope import Scope, UnresolvedError
 

@@ -1,6 +1,5 @@
 """A leaf of a query to the figures that it may mean, each with its chance. What is left over is that of nothing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -28,9 +27,9 @@ from tieout.resolve.habits import cues_of, habit_score
 from tieout.resolve.likeness import Array, Glossary, shipped_glossary
 from tieout.resolve.measure import Measure, Resolution, Wanted
 from tieout.resolve.timing import Timing, figure_at, own_span
+from tieout.resolve.titles import title_of
 
 MODEL = "resolver"
-_A_SIDE = re.compile(r"assets|liabilities(?:(?:,| and| &) .*)?", re.IGNORECASE)  # of a balance sheet
 SHORTLIST, MOST_LOOKED_AT, LEAST_PROMISE = 28, 240, 0.15
 BY_DEFINITION = 0.98  # the chance that the very name of a metric means it
 
@@ -50,7 +49,13 @@ class Resolver:
             return []
         model, habits = load_trees(MODEL), np.array([habit_score(cues_of(asked, each)) for each in candidates])
         odds = np.exp(model.scores_of_matrix(matrix_of(columns_of(asked, candidates) | {"habit": habits}, model.names)))
-        return sorted(_pooled(candidates, odds / (1 + odds.sum())), key=lambda each: -each.probability)
+        found = sorted(_pooled(candidates, odds / (1 + odds.sum())), key=lambda each: -each.probability)
+        return [self._titled(each, wanted) for each in found]
+
+    def _titled(self, found: Resolution, wanted: Wanted) -> Resolution:
+        if (row := found.measure.item) is None:
+            return found
+        return replace(found, measure=replace(found.measure, title=title_of(row.facts[0], wanted, self.books)))
 
     def _defined(self, wanted: Wanted, timing: Timing) -> Resolution | None:
         """The very name of a metric or a house definition means its formula, wherever that can be worked out."""
@@ -123,7 +128,7 @@ class Resolver:
 
     def _of_row(self, row: Item, wording: Wording, original: bool) -> Measure:
         fact, bind = row.facts[0], self._binding(row, original)
-        measure = Measure(self._title(fact, wording), bind, row, is_move=fact.form == "change")
+        measure = Measure(wording.texts[0], bind, row, is_move=fact.form == "change")
         if fact.form != "low" or not (upper := self._upper_end(fact)):
             return measure
         high = self._binding(upper, original)
@@ -141,18 +146,6 @@ class Resolver:
         """The next high end in its row or its sentence."""
         ends = self.catalog.upper_ends.get((low.source, low.position[0]), [])
         return next((row for fact, row in ends if fact.position >= low.position and fact.unit == low.unit), None)
-
-    def _title(self, fact: Fact, wording: Wording) -> str:
-        """Its label, with whatever else tells it from the company's reported figure of that name."""
-        label = wording.texts[0].rstrip(": ")
-        column = fact.qualifier.removesuffix("low").strip()
-        bases = (basis.replace("_", " ") for basis in fact.basis if basis != "unknown")
-        above = [each for each in fact.path[-2:] if fact.origin == "table" and not _A_SIDE.fullmatch(each)]
-        details: list[str] = []
-        for detail in (*above, column, *(owner.name for owner in fact.owner), *bases):
-            if 0 < len(detail) < 60 and detail.lower() not in f"{label} {' '.join(details)}".lower():
-                details.append(detail.rstrip(": "))
-        return f"{label} ({', '.join(details)})" if details else label
 
 
 def _may_be(asked: Asked, number: int) -> bool:

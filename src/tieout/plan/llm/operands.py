@@ -16,7 +16,7 @@ from tieout.program.constraints import check, check_divisors
 from tieout.program.execute import Result, run
 from tieout.resolve.figures import Figure
 from tieout.resolve.measure import Measure as ResolvedMeasure
-from tieout.resolve.programs import Program
+from tieout.resolve.program import Program
 from tieout.resolve.reading import Reading
 
 LONGEST_TITLE = 160
