@@ -1,24 +1,17 @@
 """Whose figures a part of a query is about, and for when."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.books.books import Books
 from tieout.books.companies import Company
 from tieout.core.period import Span
-from tieout.language.periods import When, find_whens
+from tieout.language.dating import completed, dating_of, followed, moved
+from tieout.language.periods import When
 from tieout.language.query import Query
+from tieout.language.shifts import quarters_back as quarters_back  # noqa: PLC0414
 from tieout.resolve.resolver import Resolver
 from tieout.resolve.timing import Timing, timing_of
-
-_A_QUARTER_BACK = re.compile(
-    r"q/?o?q|sequential|linked|\b(?:prior|previous|last|preceding) (?:quarter|qtr)|quarter (?:before|earlier|over|on)",
-    re.I,
-)
-_A_YEAR_BACK = re.compile(
-    r"y/?o?y|\b(?:prior|previous|last|preceding|same)\b|year[- ](?:before|earlier|ago|over|on)|^[pl]y$", re.I
-)
 
 
 class UnresolvedError(Exception):
@@ -39,6 +32,7 @@ class Scope:
     when: str = ""
     back: int = 0  # in quarters
     span: Span | None = None  # where another operand has settled the period
+    earlier: Sequence[str] = ()  # the turns before the last
 
     @property
     def resolver(self) -> Resolver:
@@ -61,28 +55,33 @@ class Scope:
         scope = self
         if company := node.words("co"):
             scope = replace(scope, company=company, span=None)
-        if when := node.words("at"):
-            scope = replace(scope, when=self.completed(when), span=None)
-        if shift := node.words("shift"):
-            if (back := quarters_back(shift)) is None:
-                raise UnresolvedError(f'"{shift}" is no period that can be told from the one before.')
-            scope = replace(scope, back=back)
+        first, *later = self._by_turn(node.spans("at")) or [""]
+        if first and self.when and quarters_back(first):  # an operand's period, told from the question's
+            later = [first, *later]
+        elif first:
+            scope = replace(scope, when=self.completed(first), span=None)
+        for words in filter(None, (*later, node.words("shift"))):
+            scope = scope._followed_by(words)
         return scope
 
     def completed(self, when: str) -> str:
-        own, outer = ([each.clue for _, _, each in find_whens(words)] for words in (when, self.when))
-        year = next((clue.year for clue in outer if clue.year), None)
-        lacks_year = own and not any(clue.year for clue in own) and any(clue.quarter or clue.month for clue in own)
-        return f"{when} {year}" if year and lacks_year else when
+        return completed(when, self.when)
 
+    def _by_turn(self, spans: Sequence[str]) -> list[str]:
+        """The words of a period, by the turn that last said them. Within a turn, a shift names a second period."""
+        turns, phrases = [*self.earlier, self.text], dict[int, str]()
+        for span in spans:
+            turn = max((number for number, text in enumerate(turns) if span in text), default=len(turns) - 1)
+            joint = " and " if quarters_back(span) else " "
+            phrases[turn] = f"{phrases[turn]}{joint}{span}" if turn in phrases else span
+        return [phrases[turn] for turn in sorted(phrases)]
 
-def quarters_back(words: str) -> int | None:
-    """For words such as "the year before" or "q/q". None where they name a period of their own."""
-    whens = [when for _, _, when in find_whens(words)]
-    if any(when.clue.year or when.clue.month or when.clue.quarter for when in whens):
-        return None
-    if back := next((when.back or 4 * when.years for when in whens if when.back or when.years), None):
-        return back
-    if _A_QUARTER_BACK.search(words) and "same" not in words.lower():
-        return 1
-    return 4 if _A_YEAR_BACK.search(words) else None
+    def _followed_by(self, words: str) -> "Scope":
+        """Words that move its period, or that replace all or a part of it."""
+        if (back := quarters_back(words)) is None:
+            if dating_of(when := followed(self.when, words)) is None:
+                raise UnresolvedError(f'"{words}" is no period that can be told from the one before.')
+            return replace(self, when=when, back=0, span=None)
+        if earlier := moved(self.when, self.back + back):
+            return replace(self, when=earlier, back=0, span=None)
+        return replace(self, back=self.back + back, span=None)
