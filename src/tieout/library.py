@@ -127,6 +127,7 @@ class Library:
         TIEOUT_MIN_CONFIDENCE, and then to 0.6. `planner` defaults to TIEOUT_PLANNER, and then to `auto`: the LLM,
         where one is set, takes what the local planner cannot.
         """
+        from tieout.answer.filtering import with_filter_blamed
         from tieout.answer.surveying import survey
         from tieout.language.scope import concerned
 
@@ -134,8 +135,15 @@ class Library:
         given = self._given(documents)
         if answer := survey(self._index, question, given):
             return answer
-        entries = given or concerned(self._database, [*(turn.question for turn in history), question])
-        return self._assistant.ask(question, history, entries, min_confidence, planner)
+        turns = [*(turn.question for turn in history), question]
+        answer = self._assistant.ask(
+            question, history, given or concerned(self._database, turns), min_confidence, planner
+        )
+        if not given or answer.status == "answered":
+            return answer
+        companies = dict.fromkeys(filter(None, (entry.profile.company for entry in given)))
+        library = concerned(self._database, [*turns, *companies])
+        return with_filter_blamed(answer, turns, given, library, self._asker.interpreter)
 
     def compute(self, program: str, documents: Documents = None, *, question: str | None = None) -> Answer:
         """Run a formula over facts' ids, exactly. Besides a few constants, it may use the numbers in `question`."""

@@ -39,8 +39,10 @@ _JOINED_BEFORE = re.compile(rf"{_JOINT}\.? *(?:the )?$", re.I)
 _JOINED_AFTER = re.compile(r" *(?:,|/|(?:vs|versus|and|or)\b)", re.I)
 _WORD_BEFORE = re.compile(r"(?:(?P<opens>^|[.?!:;] )|\b)(?P<word>[\w.]+?)(?P<gap>-| ?& ?| of | )$")
 _WORD_AFTER = re.compile(r"(?P<gap>-| ?& ?| of (?=[A-Z])| )(?P<word>\w+)")
+_FORMERLY = re.compile(r"\b(?:(?:formerly|previously|now)(?: known as| called)?|f/?k/?a)\b", re.I)
 _CORPORATE = frozenset({"inc", "corp", "co"})  # which people write for one another
 _LIKE_A_TYPO = 0.86
+_LIKE_A_SLIP = 0.9
 _LIKE_A_NICKNAME = 0.5
 
 
@@ -49,6 +51,7 @@ class Mention:
     start: int
     end: int
     companies: tuple[Company, ...]  # several where the words are ambiguous
+    is_sure: bool = False  # it is no guess, no mere word of a name, and no ticker in small letters
 
 
 class Directory:
@@ -64,7 +67,7 @@ class Directory:
         written = list(keys_in(text, self._by_key))
         is_alone = all(key.startswith(LOOSE) for _, _, key in written)
         found = [
-            Mention(start, end, companies)
+            Mention(start, end, companies, _is_sure(key, text[start:end]))
             for start, end, key in written
             if is_alone or not key.startswith(LOOSE) or _is_a_second_company(text, start, end)
             if (companies := self._known_as(key, text[start:end]))
@@ -83,6 +86,12 @@ class Directory:
             exact = (c for c in self.companies if any((spelling(e) or "").lower() == name.lower() for e in c.entries))
             if found := tuple(exact):
                 return found
+        if len(names := _FORMERLY.split(name)) > 1:
+            return next(filter(None, (self.called(each.strip(" ,()")) for each in names)), ())
+        name = name.removesuffix(" group")
+        return self._written_as(name) or self._nearly(name)
+
+    def _written_as(self, name: str) -> tuple[Company, ...]:
         written = name.title() if name.islower() else name
         mentions = self.mentions(written) or self.mentions(f"{written}'s")
         unknown = (
@@ -91,6 +100,17 @@ class Directory:
         if not mentions or any(map(core, unknown)):
             return ()
         return tuple(c for c in mentions[0].companies if all(c in mention.companies for mention in mentions))
+
+    def _nearly(self, name: str) -> tuple[Company, ...]:
+        """A name of several words may have a slip in it, and a bank's holding company goes by "Bank"."""
+        said = _as_a_bank(name)
+
+        def likeness(company: Company) -> float:
+            own = _as_a_bank(company.name or "")[: len(said)]
+            return difflib.SequenceMatcher(None, "".join(said), "".join(own)).ratio()
+
+        alike = [company for company in self.companies if len(said) > 1 and likeness(company) > _LIKE_A_SLIP]
+        return _of_legal_form(name, alike)
 
     def owners(self, text: str) -> tuple[Company, ...]:
         """The companies whose own segments, brands, products or subsidiaries a text names."""
@@ -175,6 +195,14 @@ def rivals(key: str) -> tuple[str, ...]:
 def is_listed(text: str, start: int, end: int) -> bool:
     """Whether some words stand where a second company would: "... or Acme"."""
     return bool(_JOINED_BEFORE.search(text[max(start - 20, 0) : start]) or _JOINED_AFTER.match(text, end))
+
+
+def _is_sure(key: str, written: str) -> bool:
+    return not key.startswith(LOOSE) and not (key.startswith(TICKER) and not bare(written).isupper())
+
+
+def _as_a_bank(name: str) -> list[str]:
+    return ["bank" if word.startswith("banc") else word for word in core(name)]
 
 
 def _is_owner(text: str, start: int, end: int) -> bool:

@@ -23,9 +23,10 @@ _SPELLINGS = {
     rf"\b({_MONTH})([a-z]*) (\d\d)(?= quarter)": r"\1\2 '\3",
     rf"(\d(?:st|nd|rd|th)? (?:{_MONTH})[a-z]*) (\d\d)\b": r"\1 '\2",
 }
+_NOT_A_COUNT = r"(?![/%]|[.,]\d|-[a-z]| (?:most|fiscal|full|year|quarter|half|month|week|day))"
 # Where no period claims them, these are one all the same, as the whole phrase is known to be about time.
 _LEFT_OVER = {
-    r"(?<![\d'’/.-])\b([012]\d)\b(?![/%]|[.,]\d|-[a-z]| (?:most|fiscal|full|year|quarter|half|month|week|day))": r"20\1",
+    rf"(?<![\d'’/.-])\b([012]\d)\b{_NOT_A_COUNT}": r"20\1",
     rf"(?:(?<=end of )|(?<=end[- ])|(?<=last ))(?:{_MONTH})[a-z]*$": r"\g<0> quarter",
     r"\bhalf\b(?![- ]year)": "the half",
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from functools import cache, lru_cache, partial
 
 from tieout.books.books import Books
@@ -10,19 +9,20 @@ from tieout.books.companies import Company
 from tieout.core.ledger import Corpus, Entry
 from tieout.language.companies import Directory
 from tieout.language.parser import shipped_parser
+from tieout.language.periods import find_whens
 from tieout.language.query import Parse
 from tieout.language.text import TURN
-from tieout.ledger.company_keys import bare, core
+from tieout.ledger.company_keys import bare
 from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.resolve.catalog import Catalog
-from tieout.resolve.ranking import rank
+from tieout.resolve.naming import Naming
+from tieout.resolve.ranking import MOST_PARSES, rank
 from tieout.resolve.reading import Understanding
 from tieout.resolve.resolver import Resolver
 from tieout.resolve.scope import NoCompanyError, Scope
 
 MOST_TURNS = 6
 COMPANIES_IN_MEMORY = 32
-LIKE_A_SLIP = 0.9
 
 
 class Interpreter:
@@ -38,16 +38,16 @@ class Interpreter:
         return self.ranked(parses_of(turns, self.directory_of(tuple(entries))), turns, entries)
 
     def ranked(self, parses: Sequence[Parse], turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
-        directory = self.directory_of(tuple(entries))
+        naming = Naming(turns, self.directory_of(tuple(entries)), self.books_of)
+        parses = [naming.mended(_with_period(each, turns[-1])) for each in parses[:MOST_PARSES]]
 
         @cache
         def company_named(name: str) -> Resolver:
-            found = _called(name, directory) if name else _implied(turns, directory)
-            if len(found) != 1:
-                raise NoCompanyError(name, found)
+            if len(found := naming.companies(name)) != 1:
+                raise NoCompanyError(name, found, is_of_filings=bool(parses) and parses[0].query.name != "nothing")
             return self.resolver_of(found[0])
 
-        return rank([_of_a_part(each, directory) for each in parses], Scope(company_named, turns[-1]))
+        return rank(parses, Scope(company_named, turns[-1], earlier=tuple(turns[:-1])))
 
     def _books(self, company: Company) -> Books:
         return Books([self.corpus.ledger(entry.name) for entry in company.entries])
@@ -62,35 +62,22 @@ def parses_of(turns: Sequence[str], directory: Directory) -> list[Parse]:
     return shipped_parser().parse(text, names)
 
 
-def _of_a_part(parse: Parse, directory: Directory) -> Parse:
-    """A subsidiary or a brand that stands as the company is the owner of the figures."""
-    query, name = parse.query, parse.query.words("co")
-    if not name or directory.called(name) or len(directory.owners(name)) != 1:
-        return parse
-    query = replace(query, settings=tuple(each for each in query.settings if each[0] != "co"))
-    for leaf in query.leaves:
-        query = query.replacing(leaf, replace(leaf, settings=(*leaf.settings, ("of", name))))
-    return replace(parse, query=query)
-
-
-def _called(name: str, directory: Directory) -> Sequence[Company]:
-    """A name may have a slip in it, and documents that name no company may be anyone's."""
-    if found := directory.called(name):
-        return found
-    said, everyone = core(name), directory.companies
-    alike = [
-        company
-        for company in everyone
-        if SequenceMatcher(None, "".join(said), "".join(core(company.name or "")[: len(said)])).ratio() > LIKE_A_SLIP
+def _with_period(parse: Parse, text: str) -> Parse:
+    """A period that the last turn names and the query leaves out is a part of the query's own."""
+    query = parse.query
+    spans = [each for node in query.walk() for each in (*node.arguments, *(value for _, value in node.settings))]
+    said = [span for span in spans if isinstance(span, str) and span in text]
+    unsaid = [
+        (text[start:end], when)
+        for start, end, when in find_whens(text)
+        if when.clue.year or when.clue.quarter or when.clue.to_date or when.trailing
+        if not any(span in text[start:end] or text[start:end] in span for span in said)
     ]
-    if len(said) > 1 and alike:
-        return alike
-    return () if any(company.name for company in everyone) else everyone
-
-
-def _implied(turns: Sequence[str], directory: Directory) -> Sequence[Company]:
-    """Where a query has no company: the last that was named, or whose brand was, or else the only one."""
-    for turn in reversed(turns):
-        if found := {company for each in directory.mentions(turn) for company in each.companies}:
-            return list(found)
-    return directory.owners(" ; ".join(turns)) or directory.companies
+    if query.name != "ask" or len(unsaid) != 1 or query.spans("shift") or query.operation("at"):
+        return parse
+    [(words, when)] = unsaid
+    own = [each for span in query.spans("at") if span in text for _, _, each in find_whens(span)]
+    if own and not (len(own) == 1 and own[0].joined(when)):
+        return parse
+    dropped = tuple(word for word in parse.dropped if word not in words)
+    return replace(parse, query=replace(query, settings=(*query.settings, ("at", words))), dropped=dropped)

@@ -9,7 +9,7 @@ from tieout.core.period import Span
 from tieout.language.dating import completed, dating_of, followed, moved
 from tieout.language.periods import When
 from tieout.language.query import Query
-from tieout.language.shifts import quarters_back as quarters_back  # noqa: PLC0414
+from tieout.language.shifts import quarters_back
 from tieout.resolve.resolver import Resolver
 from tieout.resolve.timing import Timing, timing_of
 
@@ -19,9 +19,15 @@ class UnresolvedError(Exception):
 
 
 class NoCompanyError(UnresolvedError):
-    def __init__(self, name: str, candidates: Sequence[Company]) -> None:
+    def __init__(self, name: str, candidates: Sequence[Company], *, is_of_filings: bool = True) -> None:
         super().__init__(f'"{name}" is no one company in scope.' if name else "No one company is named.")
         self.name, self.candidates = name, candidates
+        self.is_of_filings = is_of_filings  # false for a greeting or the like, which needs no company
+
+
+class NoPeriodError(UnresolvedError):
+    def __init__(self, words: str) -> None:
+        super().__init__(f'"{words}" is no period that the filings report: name a fiscal year, a quarter or a date.')
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +51,7 @@ class Scope:
     @property
     def timing(self) -> Timing:
         if (timing := timing_of(self.when, self.books, self.back)) is None:
-            raise UnresolvedError(f'"{self.when}" is no period that the filings report.')
+            raise NoPeriodError(self.when)
         if self.span is None:
             return timing
         return Timing(((self.span,),), timing.whens or (When(latest=True),))
@@ -80,7 +86,7 @@ class Scope:
         """Words that move its period, or that replace all or a part of it."""
         if (back := quarters_back(words)) is None:
             if dating_of(when := followed(self.when, words)) is None:
-                raise UnresolvedError(f'"{words}" is no period that can be told from the one before.')
+                raise NoPeriodError(words)
             return replace(self, when=when, back=0, span=None)
         if earlier := moved(self.when, self.back + back):
             return replace(self, when=earlier, back=0, span=None)

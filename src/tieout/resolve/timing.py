@@ -88,13 +88,19 @@ def figure_at(row: Item, span: Span, books: Books, *, original: bool = False) ->
 
 
 def own_span(row: Item, books: Books) -> Span | None:
-    """The latest period that the filings print a row for. None where they gave the row up years ago."""
+    """The latest period that the filings print a row for, where a question's own periods may not reach it.
+
+    None where they gave the row up years ago, and for a flow of the running year, which is never the whole year's.
+    """
     printed = [span for span, facts in row.by_span.items() if not facts[0].from_feed]
     spans = [*printed, *(_nearest(fact, books) for fact in row.loose if not fact.from_feed)]
     reported = [span for span in spans if not books.latest or span.last <= books.latest.last]
     own = max(reported or spans, default=None)
-    is_recurring = row.line or len({span.year for span in printed}) > 1
-    return None if own and is_recurring and books.latest and own.last < books.latest.last - STALE else own
+    if own is None or (latest := books.latest) is None:
+        return own
+    is_stale = own.last < latest.last - STALE and (row.line or len({span.year for span in printed}) > 1)
+    is_running = own.last == latest.last and latest.quarter < 4 and own.quarters in (1, latest.quarter)
+    return None if is_stale or is_running else own
 
 
 def _spans(when: When, phrase: str, dating: Dating, books: Books) -> list[Span]:

@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from tieout.core.period import Span
 from tieout.language.query import Query
+from tieout.language.shifts import quarters_back
 from tieout.ledger.bases.words import senses_of
 from tieout.program.bound import Bound
 from tieout.resolve.figures.figure import IMPLAUSIBLE, ODD, Figure, weighed
 from tieout.resolve.figures.periods import Rivals, reaching
 from tieout.resolve.measure import Measure
-from tieout.resolve.scope import Scope, UnresolvedError, quarters_back
+from tieout.resolve.scope import Scope, UnresolvedError
 
 _TEMPLATES = {"change": "({1} - {0})", "growth": "growth({1}, {0})", "times": "({1} / {0})"}
 _TITLES = {"change": "change in", "growth": "growth in", "cagr": "compound growth in", "times": "multiple of"}
