@@ -99,7 +99,7 @@ def unanswered(understanding: Understanding, offers: Sequence[Alternative]) -> A
         return declined(f"{described(query)[:200]} cannot be worked out as asked. {problem}")
     needs = list(_needs(understanding))
     reasons = (reason(need) for reason in (_no_statements, _no_filing, _no_line) for need in needs)
-    reason = str(problem) if isinstance(problem, NoPeriodError) else next(filter(None, reasons), None)
+    reason = _no_period(problem) or next(filter(None, reasons), None)
     near = [] if query.wants_words else understanding.readings[:MOST_NEAREST]
     texts = [each.text for each in offers if each.program] or [from_reading(each, "").text for each in near]
     nearest = [f"Nearest figure, not the answer: {text}" for text in texts]
@@ -126,6 +126,10 @@ def inapplicable(name: str, books: Books) -> str | None:
         f"{title_of(name).capitalize()} is not a meaningful metric for a financial services company such as "
         f"{short_name(books)}: it earns interest and fees, and reports no {lacking}."
     )
+
+
+def _no_period(problem: UnresolvedError | None) -> str | None:
+    return f"{problem} Name a fiscal year, a quarter or a date." if isinstance(problem, NoPeriodError) else None
 
 
 def _no_statements(need: _Need) -> str | None:

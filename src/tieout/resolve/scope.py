@@ -27,7 +27,7 @@ class NoCompanyError(UnresolvedError):
 
 class NoPeriodError(UnresolvedError):
     def __init__(self, words: str) -> None:
-        super().__init__(f'"{words}" is no period that the filings report: name a fiscal year, a quarter or a date.')
+        super().__init__(f'"{words}" is no period that the filings report.')
 
 
 @dataclass(frozen=True, slots=True)
