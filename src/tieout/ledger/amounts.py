@@ -38,6 +38,8 @@ _PER_SHARE = re.compile(
 _OF_A_SHARE = re.compile(
     r"(?:\bper[- ](?:\w+ )?share|\bEPS|par value|(?:exercise|share|stock) price)\b[^$£€%;]{0,70}$", re.IGNORECASE
 )
+_SPEAKS_PER_SHARE = re.compile(r"\bper[- ](?:\w+ ){0,3}share\b|\bEPS\b", re.IGNORECASE)
+_PER_OTHER = re.compile(r"(?:(?:,? and |, | to )\S?[\d.]+)*(?: per |/| an? | each\b| [mb]illion)")
 _SHARES = re.compile(r" (?:of (?:its|our|the) )?(?:(?!per |of |a )[\w’'-]++ ){0,3}shares\b", re.IGNORECASE)
 _SHARE_COUNT = re.compile(
     r"number of (?:\w+ ){0,3}shares\b[^$%;]{0,120}$|shares (?:of \w+ stock )?outstanding\b[^$%;]*$", re.IGNORECASE
@@ -53,7 +55,7 @@ _NUMBERED = re.compile(rf"\b{any_of('numbered_things')} (?:\d{{1,3}}(?:,? and |,
 # A glyph that could not be read may be a sign or a digit. One that opens the text, before a space, is a bullet.
 _UNREAD_BEFORE = re.compile(r"\ufffd$|(?<=.)\ufffd $")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
-_LISTED = re.compile(r",? and |, ")
+_LISTED = re.compile(r"(?: ?,)? and | ?, ")
 _RANGE = re.compile(r" ?[-–—] ?| to | and ")
 
 
@@ -80,6 +82,8 @@ def find_amounts(text: str, currency: str | None = None) -> list[Amount]:
             read[index + 1] = _share_currency(joint, read[index], read[index + 1])
             read[index] = _share_ending(text, joint, read[index], read[index + 1])
     amounts = [_with_noun(text, amount) for amount in read if _is_amount(text, amount)]
+    if any(_is_in_cents(text, amount) for amount in amounts) and _SPEAKS_PER_SHARE.search(text):
+        amounts = [replace(each, unit=f"{each.unit}/share") if _is_in_cents(text, each) else each for each in amounts]
     for index in reversed(range(len(amounts) - 1)):
         amounts[index] = _share_noun(text, amounts[index], amounts[index + 1])
     return amounts
@@ -108,6 +112,12 @@ def _read(text: str, number: re.Match[str], currency: str | None) -> Amount:
             unit = f"{unit}/share"
     value = _value(number[0]).scaleb(scale)
     return Amount(-value if negative else value, unit, scale, start, end, number.start())
+
+
+def _is_in_cents(text: str, amount: Amount) -> bool:
+    """Whether it is a small sum of money, printed to the cent, that is not said to be for each of something else."""
+    is_small = amount.scale <= 0 and int(amount.value.as_tuple().exponent) <= -2 and abs(amount.value) < 1000
+    return is_small and amount.unit == (currency_of(amount.unit) or "") and not _PER_OTHER.match(text, amount.end)
 
 
 def _value(number: str) -> Decimal:

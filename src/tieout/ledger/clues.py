@@ -46,7 +46,7 @@ _PATTERNS = {
     "named": rf"(?:(?:fiscal|financial|full|half)[- ])?(?:years?|quarters?|months?){_ENDED}"
     r"|half[- ]year|(?:fiscal )?year[- ]to[- ]date|ytd\b",
     "split": rf"(?:(?:fiscal|financial) (?:year )?|fy ?)?{_YEAR}[-/–]\d\d(?![\d/])",
-    "fiscal": rf"(?:(?:(?:fiscal|financial|full)[- ](?:years? )?|fye? ?){_YEAR}|(?:fiscal |fy ?|f)['’]?\d\d)(?!\d)",
+    "fiscal": rf"(?:(?:(?:fiscal|financial|full)[- ](?:years? )?|fye? ?|f){_YEAR}|(?:fiscal |fy ?|f)['’]?\d\d)(?!\d)",
     "short": r"['’]\d\d(?![\w'’])",
     "year": rf"(?<!\$ ){_YEAR}{_NOT_AN_AMOUNT}",
 }

@@ -49,6 +49,7 @@ _NUMBER = re.compile(
 _PLAIN = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){0,5}(?:\.\d{1,9})?")  # most cells, and quick to tell
 _DASH = re.compile(rf"(?P<currency>{CURRENCY})? ?\(? ?(?:[{_MINUS}―─]{{1,3}}|nil|-0-) ?\)? ?(?P<suffix>%)?")
 _REFERENCE = re.compile(r"0\d+|\d\d?\.")  # a code, the "000" of a scale, or the number of an item in a list
+_ROUGHLY = re.compile(r"^(?:approximately|approx\.|about) ")
 _RANGE = re.compile(
     r"(?:approximately |approx\. |about )?(?P<first>.{0,20}?[\d%)](?: ?(?:[mb]illion|bn|[mb]))?)"
     r" ?(?:[-–—~]|to\b|(?P<either_way>,? ?(?:±|\+ ?/ ?[-–]|plus or minus))) ?"
@@ -74,7 +75,7 @@ def parse_number(text: str, decimal_comma: bool = False) -> Number | None:
     """The number that a cell holds, or None where it holds anything else."""
     if not decimal_comma and _PLAIN.fullmatch(text):
         return Number(Decimal(text.replace(",", "")))
-    text = " ".join(text.lower().split())
+    text = _ROUGHLY.sub("", " ".join(text.lower().split()))
     if text.endswith("-") and text[0].isdigit():  # accounting systems export the minus last
         text = f"-{text[:-1]}"
     if dash := _DASH.fullmatch(text):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from tieout.core.period import Calendar, Period
+from tieout.core.period import Calendar, Period, Span
 from tieout.ledger.clues import Clue, Piece, find_pieces
 
 # The words that can stand between the pieces of one phrase.
@@ -68,14 +68,19 @@ class _Phrase:
         return True
 
 
-def find_periods(text: str, calendar: Calendar, report_end: date | None = None) -> list[Mention]:
-    """Each period in a text, in order. With `report_end`, a phrase with no year is the latest such up to that day."""
+def find_periods(
+    text: str, calendar: Calendar, report_end: date | None = None, *, looks_on: bool = False
+) -> list[Mention]:
+    """Each period in a text, in order. With `report_end`, a phrase with no year is the latest such up to that day.
+
+    With `looks_on`, the next quarter of the report's fiscal year is meant, and not that of the year before.
+    """
     mentions: list[Mention] = []
     for phrase in _phrases(text, find_pieces(text)):
         for shape in phrase.shapes or [Clue()]:
             for end in phrase.ends or [Clue()]:
                 clue = shape.over(end)._replace(month=end.month, day=end.day)
-                if period := clue.period(calendar) or _latest(clue, calendar, report_end):
+                if period := clue.period(calendar) or _latest(clue, calendar, report_end, looks_on):
                     mentions.append(Mention(period, phrase.start, phrase.end, _kind(clue)))
     return _join_ranges(text, mentions)
 
@@ -96,11 +101,14 @@ def _phrases(text: str, pieces: Sequence[Piece]) -> Iterator[_Phrase]:
         yield phrase
 
 
-def _latest(clue: Clue, calendar: Calendar, report_end: date | None) -> Period | None:
+def _latest(clue: Clue, calendar: Calendar, report_end: date | None, looks_on: bool) -> Period | None:
     if report_end and clue.to_date and not (clue.month or clue.quarter):
         return clue.ending(report_end, calendar)
     if report_end is None or not (clue.month or clue.quarter):
         return None
+    closing = calendar.nearest_quarter_end(report_end)
+    if looks_on and not clue.month and clue.months == 3 and clue.quarter == closing.quarter + 1:
+        return calendar.period(Span(closing.last + 1, 1))
     periods = (clue._replace(year=report_end.year + step).period(calendar) for step in (1, 0, -1, -2))
     return next((period for period in periods if period and (period.end - report_end).days <= 25), None)
 

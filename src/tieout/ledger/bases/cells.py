@@ -21,6 +21,7 @@ _ALL_CASH = re.compile(
     r"(?:net )?(?:\(?(?:increase|decrease|change)\b.*in cash)|effects? of|cash(?:,| and) cash", re.IGNORECASE
 )
 _NAMES_A_DEBT = re.compile(r"(?:debt|paper|borrowings|loans|notes|liabilities|creditors) (?:due|with|payable)", re.I)
+_FORETELLS = re.compile(r"\b(?:expect(?:s|ed|ations?)?|project(?:ed|ions?)|estimated?|target(?:s|ed)?)\b", re.I)
 _A_GRADE = re.compile(r"\b(?:medium|moderate)\b", re.IGNORECASE)
 _SHOWS_DISCONTINUED = re.compile(
     r"(?:\b(?:of|from|in|for|as|within|to) (?:the |our |its |these )?|^\W*(?:note )?[\d\W]*)discontinued op", re.I
@@ -64,6 +65,8 @@ def settled_cells(grid: Grid, profile: Profile, with_minorities: set[str]) -> It
         if fact.concept:
             senses.discard("unknown")
         form = ends.get(fact.id) or _form(fact, row, column, is_common_size)
+        if profile.form == "earnings release" and _is_foretold(fact, form, grid, profile):
+            senses.add("guidance")
         if "guidance" in senses:
             if _is_actual(fact, column, profile):
                 senses.remove("guidance")
@@ -103,6 +106,18 @@ def _closing_rows(grid: Grid) -> list[Strip]:
     rows = list(grid.rows.values()) if grid.table.statement == "cash_flow" else []
     closing = list(dropwhile(lambda row: not _ALL_CASH.match(row.text), rows))
     return [row for row in closing if row.first.path[:1] == closing[0].first.path[:1]]
+
+
+def _is_foretold(fact: Fact, form: Form, grid: Grid, profile: Profile) -> bool:
+    """Whether a figure of a release is a range or an expectation for a period to come, though not called guidance."""
+    table = grid.table
+    if table.statement or (form == "due" and not _FORETELLS.search(fact.column)):
+        return False
+    if form in ("low", "high") or _FORETELLS.search(fact.column):
+        return period_ahead((fact.column, table.title, table.introduction), profile) is not None
+    cue = table.title if _FORETELLS.search(table.title) else table.introduction
+    is_announced = _FORETELLS.search(cue) and (cue == table.title or cue.endswith(":"))
+    return bool(is_announced) and period_ahead((fact.column, cue), profile) is not None
 
 
 def _is_actual(fact: Fact, column: Strip, profile: Profile) -> bool:

@@ -24,6 +24,7 @@ _FROM = re.compile(rf"\bfrom (?:{HEDGE} )?$", re.IGNORECASE)
 _RANGES = re.compile(
     r"\b(?:rang\w+|var(?:y|ies|ied|ying)|lives|terms?|periods?|be(?= from))\b[^;]{0,60}$", re.IGNORECASE
 )
+_REVISED_FROM = re.compile(rf"\b(?:rais|lower|revis|updat|narrow|reduc)(?:e[sd]|ing|s)\b.*\bfrom (?:{HEDGE} )?$", re.I)
 _BETWEEN = re.compile(rf"\b(?:between|range of) (?:{HEDGE} )?$", re.IGNORECASE)
 _EITHER_WAY = re.compile(r",? ?\(?(?:plus or minus|\+ ?/ ?[-–]?|±) ?$", re.IGNORECASE)
 _OF_A_WHOLE = re.compile(
@@ -33,7 +34,11 @@ _OF_A_WHOLE = re.compile(
 )
 _FALLS_DUE = re.compile(r"\b(?:due|payable|matur\w+)\b", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[;(]|, (?!respectively)| (?:and|or|but|while|compared|versus|from|due|driven) ")
-_COMPARES = re.compile(r"\b(?:compared (?:to|with)|versus|vs\.?|(?:up|down) from)\b[^,;]{0,30}$", re.IGNORECASE)
+_COMPARES = re.compile(
+    r"\b(?:compared (?:to|with)|versus|vs\.?|(?:up|down) from)\b[^,;]{0,30}"
+    r"(?:\S*\d(?: [mb]illion)?%? ?(?:to |[-–] ?))?$",
+    re.IGNORECASE,
+)
 _NEXT_CLAUSE = re.compile(r";|, (?!respectively)|\band (?![$\d])")
 _IN_A_PERIOD = re.compile(r"(?: (?:is|are|will be|becomes?) (?:due|payable))? in ")
 _TELLS = re.compile(
@@ -153,7 +158,9 @@ def _is_range(text: str, joint: str, first: Fact, second: Fact) -> bool:
         return True
     is_move = first.qualifier == "change" or _FROM.search(before)
     is_close = first.value < second.value <= 5 * first.value or not first.value
-    return is_close and says(before, "expectation") if is_move else first.value < second.value or first.value < 0
+    if is_move:
+        return is_close and says(before, "expectation") and not _REVISED_FROM.search(before)
+    return first.value < second.value or first.value < 0
 
 
 def _instalments(facts: Sequence[Fact], profile: Profile) -> dict[str, Form]:
@@ -195,7 +202,9 @@ def _forecasts(
         if _start(fact) < (cue.start() if cue else 0) or fact.unit in _NO_MEASURE:
             continue
         period = _period_of(text, fact, mentions, profile)
-        if is_to_come(period, profile):
+        if (is_announced or is_to_come(period, profile)) and _REVISED_FROM.search(text, 0, _start(fact)):
+            forecasts[fact.id] = None  # it no longer stands for any period
+        elif is_to_come(period, profile):
             forecasts[fact.id] = None if _SEVERAL_YEARS.match(text, _end(fact)) else period
         elif period is None and is_announced and not _COMPARES.search(text, 0, _start(fact)):
             forecasts[fact.id] = carried

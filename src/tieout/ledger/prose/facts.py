@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import lru_cache
 from itertools import groupby
 
@@ -10,11 +11,11 @@ from tieout.core.document import Block, Document, Place, Tag
 from tieout.core.ledger import Fact, Profile, Sentence, node_id
 from tieout.core.period import Period
 from tieout.ledger.amounts import Amount, find_amounts
-from tieout.ledger.periods import find_periods
+from tieout.ledger.periods import Mention, find_periods
 from tieout.ledger.prose.dating import Dater
 from tieout.ledger.prose.scale import Scales, declared_scales, rescaled, table_scales
 from tieout.ledger.prose.series import Series, series_of, stated_zeros
-from tieout.ledger.prose.sieve import is_a_coupon, is_a_figure
+from tieout.ledger.prose.sieve import describes_a_noun, is_a_figure, model_numbers
 from tieout.ledger.prose.wording import item_labels, wordings_of
 from tieout.ledger.sentences import CELL_JOINT
 
@@ -26,7 +27,7 @@ def prose_facts(
     document: Document, sentences: Sequence[Sentence], cells: Sequence[Fact], profile: Profile, name: str, digest: str
 ) -> list[Fact]:
     """The facts of `sentences`, in order. `cells` are the tables' facts, and `name` is the document's."""
-    scales = declared_scales(document)
+    scales, models = declared_scales(document), model_numbers(sentences)
     by_anchor = {fact.id.partition("_")[2]: fact for fact in cells}
     facts: list[Fact] = []
     context = _Context(profile)
@@ -43,7 +44,7 @@ def prose_facts(
                 scale = table_scales(document.blocks[max(0, index - 3) : index + 1], figures)
             if len(sentence.text) > LONGEST_SENTENCE:
                 continue
-            if amounts := _figures_in(sentence, profile, scale):
+            if amounts := _figures_in(sentence, profile, scale, models):
                 found, subject = _sentence_facts(sentence, amounts, profile, name, digest, context.periods())
                 facts += _with_tags(found, sentence, block)
                 context = _Context(profile, subject or context.periods())
@@ -62,12 +63,16 @@ class _Context:
 
     def periods(self) -> Sequence[Period]:
         for text in reversed(self.since):
-            mentions = find_periods(text, self.profile.calendar, self.profile.period_end)
+            mentions = _periods_in(text, self.profile)
             if mentions and (subject := Dater(text, mentions, (), self.profile, ()).subject):
                 self.known = subject
                 break
         self.since.clear()
         return self.known
+
+
+def _periods_in(text: str, profile: Profile) -> list[Mention]:
+    return find_periods(text, profile.calendar, profile.period_end, looks_on=True)
 
 
 def _carries_on(block: Block) -> bool:
@@ -94,17 +99,21 @@ def _place_of(sentence: Sentence) -> tuple[str, int]:
 def _heading_periods(headings: tuple[str, ...], profile: Profile) -> list[Period]:
     """The period of a heading such as "2024 compared with 2023"."""
     for heading in reversed(headings):
-        for mention in find_periods(heading, profile.calendar, profile.period_end)[:1]:
+        for mention in _periods_in(heading, profile)[:1]:
+            if mention.period.start and profile.form and mention.period.start > (profile.period_end or date.max):
+                continue  # a headline may announce the next dividend, over this quarter's results
             if mention.kind in ("year", "span") and not re.search(r"(?i)plan|notes|act\b|program|facility", heading):
                 return [mention.period]
     return []
 
 
-def _figures_in(sentence: Sentence, profile: Profile, scale: Scales) -> list[Amount]:
+def _figures_in(sentence: Sentence, profile: Profile, scale: Scales, models: set[str]) -> list[Amount]:
     text = sentence.text
     amounts = [rescaled(text, amount, scale) for amount in find_amounts(text, profile.currency)]
     amounts = sorted(amounts + stated_zeros(text, profile.currency), key=lambda amount: amount.start)
-    return [amount for amount in amounts if is_a_figure(sentence, amount)]
+    return [
+        amount for amount in amounts if is_a_figure(sentence, amount) and text[amount.start : amount.end] not in models
+    ]
 
 
 def _sentence_facts(
@@ -112,15 +121,15 @@ def _sentence_facts(
 ) -> tuple[list[Fact], Sequence[Period]]:
     """The facts, and the periods that the sentence is about."""
     text = sentence.text
-    mentions = find_periods(text, profile.calendar, profile.period_end)
+    mentions = _periods_in(text, profile)
     mentions = [m for m in mentions if not any(m.start < a.end and a.start < m.end for a in amounts)]
-    # A coupon is read apart, so that it stays in the label of "$5 million of 4% notes".
-    coupons = [amount for amount in amounts if is_a_coupon(text, amount)]
-    parts = series_of(text, [amount for amount in amounts if amount not in coupons], mentions)
+    # A coupon or a term is read apart, so that it stays in the label of "$5 million of 4% notes".
+    apart = [amount for amount in amounts if describes_a_noun(text, amount)]
+    parts = series_of(text, [amount for amount in amounts if amount not in apart], mentions)
     dater = Dater(text, mentions, parts, profile, context)
     facts = list(_series_facts(sentence, parts, dater, profile, name, digest))
-    for coupon in coupons:
-        alone = [replace(series, before="") for series in series_of(text, [coupon], mentions)]
+    for amount in apart:
+        alone = [replace(series, before="") for series in series_of(text, [amount], mentions)]
         facts += _series_facts(sentence, alone, Dater(text, mentions, alone, profile, context), profile, name, digest)
     return sorted(facts, key=lambda fact: fact.position), dater.subject
 

@@ -10,7 +10,7 @@ from tieout.ledger.periods import Mention
 from tieout.ledger.wordlists import any_of
 
 HEDGE = rf"\b{any_of('hedges')}(?!\w)"
-_LISTED = re.compile(rf"\)?,? (?:and )?(?:{HEDGE} )?\(?|, ?", re.IGNORECASE)
+_LISTED = re.compile(rf"\)?(?: ?,)? (?:and )?(?:{HEDGE} )?\(?|, ?", re.IGNORECASE)
 _NONE_OF = re.compile(
     r"\b(?:had|has|have|were|was|are|is|recorded|recognized|made|paid|incurred|with) (no)"
     r"(?= (?:[\w-]++ ){0,3}(?:borrowings|amounts? (?:\w+ )?outstanding|debt|impairments?|charges|commercial paper"
@@ -19,7 +19,9 @@ _NONE_OF = re.compile(
     r"|\b(no) (?:borrowings|amounts?|commercial paper) (?:was|were) outstanding",
     re.IGNORECASE,
 )
-_COMPARATIVE_BRACKET = re.compile(r"\(\x00++ ?[:,–-]? ?$")
+_COMPARATIVE_BRACKET = re.compile(r"\((?:\x00++ ?[:,–-]?|(?:previous|prior|last)[- ][a-z ]{4,20}:) ?$")
+# Between two figures for one period: "$5 million, or 3% of sales, in 2024", "$5 million and $0.40 in 2024".
+_TOGETHER = re.compile(rf"(?: (?!and |or )[a-z-]++){{0,4}}(?:,? or |, | ?\()(?:{HEDGE} )?| and ", re.IGNORECASE)
 BLANK = "\x00"  # stands for each character of a period's words, so that offsets hold
 
 
@@ -39,6 +41,12 @@ class Series:
     @property
     def end(self) -> int:
         return self.amounts[-1].end
+
+    @property
+    def goes_with_last(self) -> bool:
+        """Whether it only adds to the series before it, so that words which date it date both."""
+        is_dated_apart = "(" in self.before and BLANK in self.after.partition(")")[0]
+        return bool(_TOGETHER.fullmatch(self.before)) and not is_dated_apart
 
     @property
     def is_bracketed_comparative(self) -> bool:
@@ -73,4 +81,6 @@ def series_of(text: str, amounts: Sequence[Amount], mentions: Sequence[Mention])
 
 def _continues(text: str, last: Amount, amount: Amount) -> bool:
     alike = last.unit == amount.unit or None in (last.unit, amount.unit) or amount.unit == f"{last.unit}/share"
+    if amount.unit == f"{last.unit}/share" and text.endswith("(", 0, amount.start):
+        return False  # the same amount again, for each share
     return alike and bool(_LISTED.fullmatch(text, last.end, max(last.end, amount.start)))

@@ -23,12 +23,13 @@ _CHANGE_AFTER = re.compile(
     r"(increase|decrease|decline|reduction|growth|improvement|rise|fall|drop|higher|lower)s?\b",
     re.IGNORECASE,
 )
-_RESTATES = re.compile(rf",? ?\(?(?:or )?(?:{HEDGE} )?", re.IGNORECASE)
+_RESTATES = re.compile(rf"(?: [a-z ]{{2,16}}\x00++(?=,? or ))?,? ?\(?(?:or )?(?:{HEDGE} )?", re.IGNORECASE)
 # Where one thing's description ends and another's may begin.
 _CLAUSE = re.compile(
     r"[;•]|: | \| |, (?=(?:and|but|which|while|with|including|an?|up|down|or|net of|resulting|reflecting)\b)"
     r"|\b(?=[cvodaw])"
-    r"(?:compared|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by|as a result of|of which|whereas)",
+    r"(?:compare[ds]|while|versus|vs\.|offset by|due (?:\w+ly )?to|driven (?:\w+ly )?by"
+    r"|as a result of|of which|whereas)",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
@@ -36,6 +37,8 @@ _LEAD_IN = re.compile(
     r"|in addition|additionally|however|as a result|further(?:more)?|accordingly|also), ",
     re.IGNORECASE,
 )
+# A heading that is run into its paragraph, as in "Our People As of June 30, 2031, we had".
+_RUN_IN = re.compile(r"^[^,]*?[\w):.] (?=(?:As of|As at|At|In|During|For) [^,]{0,40}\x00)")
 _DATE_PHRASE = re.compile(
     r"(?:\b(?:as of|as at|at|in|for|during|on|of|from|to|since|the|end|each|both|and)\s++)*+\x00++", re.IGNORECASE
 )
@@ -53,7 +56,7 @@ _ANOTHER_FIGURE = re.compile(rf"\b(?:to|from|compared with|versus|vs\.?) (?:{HED
 _OF_SOMETHING = re.compile(" (?:of|in|for) ")
 _SAME_SUBJECT = re.compile(rf" and {_MOVE}(?: by)?(?: {HEDGE})? $")
 _AS_INCURRED = re.compile(r" (?:are|is) (?:\w+ ){1,3}as incurred and ")
-_LAST_HEDGE = re.compile(rf"{HEDGE} $", re.IGNORECASE)
+_LAST_HEDGE = re.compile(rf"(?:{HEDGE}|\bin (?:an?|the) range of) $", re.IGNORECASE)
 # In "900 full-time and 200 part-time employees" the first count borrows the second's noun.
 _KIND_ONLY = re.compile(rf"(?: [a-z]+)? [a-z]+[- ]time,? and (?:{HEDGE} )?")
 _AFTER_ITS_KIND = re.compile(r"(?: [a-z]+)? [a-z]+[- ]time(?: (?:and|or) [a-z]+)?((?: team)? [a-z]+)")
@@ -78,11 +81,12 @@ def wordings_of(sentence: Sequence[Series]) -> Iterator[Wording]:
     leads = [_opening(sentence[0].before), *(lead for _, lead in gaps)]
     tails = [*(tail for tail, _ in gaps), _CLAUSE.split(_LINKING.sub("", sentence[-1].after), 1)[0]]
     for index, series in enumerate(sentence[1:]):
-        if series.is_bracketed_comparative and not _tidy(tails[index]):
+        is_nameless = not _tidy(leads[index]) and _RESTATES.fullmatch(series.before)  # "$5, or 4%, of loans"
+        if (series.is_bracketed_comparative or (is_nameless and not index)) and not _tidy(tails[index]):
             tails[index] = tails[index + 1]
         elif _KIND_ONLY.fullmatch(series.before) and (noun := _AFTER_ITS_KIND.match(series.after)):
             tails[index] = tails[index].rstrip() + noun[1]
-    first_clause = _tidy(_CLAUSE.split(_LEAD_IN.sub("", sentence[0].before), 1)[0])
+    first_clause = _tidy(_CLAUSE.split(_without_lead_in(sentence[0].before), 1)[0])
     subject, last, moved = first_clause, Wording(""), ""
     by_unit: dict[str | None, Wording] = {}
     for index, series in enumerate(sentence):
@@ -152,9 +156,13 @@ def _parallel_direction(series: Series, last: Wording) -> str:
     return last.direction if re.search(r"(?:and|,) $", series.before) else ""
 
 
+def _without_lead_in(before: str) -> str:
+    return _LEAD_IN.sub("", _RUN_IN.sub("", before))
+
+
 def _opening(before: str) -> str:
     """The last clause before a sentence's first number that says something."""
-    text = _AS_INCURRED.sub(" ", _LEAD_IN.sub("", before))
+    text = _AS_INCURRED.sub(" ", _without_lead_in(before))
     clauses = [text] if _VERB_AFTER_ASIDE.search(text) and ";" not in text else _CLAUSE.split(text)
     return next(filter(_tidy, reversed(clauses)), "")
 
@@ -203,7 +211,8 @@ def _tidy(text: str, keep_of: bool = False) -> str:
     start = 0 if keep_of and words[0] == "of" else telling[0]
     if start and words[start - 1].lower() in ("current", "per", "comparable"):
         start -= 1
-    kept = words[start : telling[-1] + 1]
+    end = telling[-1] + 1
+    kept = words[start : end + (words[end - 1 : end + 1] == ["past", "due"])]
     if len(kept) > LONGEST_LABEL_WORDS:
         kept = [*kept[: LONGEST_LABEL_WORDS // 2], "…", *kept[-LONGEST_LABEL_WORDS // 2 :]]
     label = " ".join(kept).replace(" ,", ",").strip(" ,.:;•*")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from tieout.ledger.tables.lines import Entry, Figure, Line
+from tieout.ledger.tables.lines import Entry, Figure, Line, mark_range
 from tieout.ledger.tables.wording import is_change, is_only_period, is_only_unit, period_pieces, without_period_and_unit
 
 _REFERENCES = re.compile(r"\(?(?:notes?(?: no\.?| ref\.?|\(s\))?|refs?\.?|reference|pages?|schedule)\)?", re.IGNORECASE)
@@ -18,6 +18,7 @@ class Column:
     headers: list[Entry] = field(default_factory=list)  # from top to bottom
     cells: list[tuple[Line, Figure]] = field(default_factory=list)
     change_in: int | None = None  # the column whose change it is, where only its figures show that
+    is_rate: bool = False  # its changes are in percent, though no sign says so
 
     @property
     def text(self) -> str:
@@ -36,6 +37,7 @@ def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
         for entry, under in _place(row, found, words):
             for column in under:
                 column.headers.insert(0, entry)
+    _join_ranges(found)
     columns: list[Column] = []
     for column in found:
         if _holds_references(column):
@@ -54,6 +56,7 @@ def find_columns(header: list[list[Entry]], body: list[Line]) -> list[Column]:
         for _, figure in column.cells:
             figure.column = index
     _mark_differences(columns)
+    _mark_rates(columns)
     return columns
 
 
@@ -112,6 +115,24 @@ def _spread(row: list[Entry], columns: list[Column]) -> list[list[Column]] | Non
     if (all(below) and not any(map(period_pieces, below))) or (not any(below) and repeats):
         return [columns[start : start + size] for start in range(0, len(columns), size)]
     return None
+
+
+def _join_ranges(columns: list[Column]) -> None:
+    """Takes out each column of dashes that only joins the ends of ranges, on either side of it under one header."""
+    for low, joint, high in list(zip(columns, columns[1:], columns[2:], strict=False)):
+        is_one = low.headers and low.headers == joint.headers == high.headers and low in columns
+        if not is_one or any(
+            not f.number.is_dash or len(f.entry.text) > 1 or f.entry.cell.tags for _, f in joint.cells
+        ):
+            continue
+        lows, highs = dict(low.cells), dict(high.cells)
+        ranges = [(lows.get(line), highs.get(line)) for line, _ in joint.cells]
+        ends = [(first, second) for first, second in ranges if first and second]
+        if len(ends) == len(ranges) and any(first.number.digits != second.number.digits for first, second in ends):
+            for pair in ends:
+                mark_range(*pair)
+            _withdraw(joint, as_marks=False)
+            columns.remove(joint)
 
 
 def _holds_references(column: Column) -> bool:
@@ -176,6 +197,19 @@ def _mark_differences(columns: list[Column]) -> None:
             if rates or (first.text != second.text and is_only_period(first.text) and is_only_period(second.text)):
                 for change in (column, *rates):
                     change.change_in = columns.index(later)
+
+
+def _mark_rates(columns: list[Column]) -> None:
+    """A bare column of changes is in percent where that, and no difference, is what the two before it give."""
+    for first, second, column in zip(columns, columns[1:], columns[2:], strict=False):
+        if column.is_change and not any(f.number.unit or f.number.currency for _, f in column.cells):
+            orders = (column, first, second), (column, second, first)
+            if not any(_in_most_rows(order, lambda gap, new, old: abs(gap) == abs(new - old)) for order in orders):
+                column.is_rate = any(_in_most_rows(order, _is_growth) for order in orders)
+
+
+def _is_growth(percent: Decimal, new: Decimal, old: Decimal) -> bool:
+    return abs(percent) > 1 and _is_rate(percent, new - old, old)
 
 
 def _in_most_rows(columns: Sequence[Column], holds: Callable[[Decimal, Decimal, Decimal], bool]) -> bool:

@@ -15,7 +15,8 @@ from tieout.ledger.tables.timeline import DAY, Timeline
 from tieout.ledger.tables.wording import is_change, is_only_period, without_period_and_unit
 
 _FUTURE = re.compile(r"\b(?:future|maturities|next five|succeeding|payments due|expected|estimated)\b", re.IGNORECASE)
-
+_WHOSE = re.compile(r"^(?:the )?(?:consolidated|group|company|parent)\b", re.IGNORECASE)  # "Consolidated - 2031"
+_ONLY_CHANGE = re.compile(r"(?:[%$] ?|percent(?:age)? )?change:?", re.IGNORECASE)
 _CUMULATIVE = re.compile(r"\b(?:trailing|rolling|[lt]tm|cumulative|to[- ]date|ytd|(?:twelve|12)[- ]months?)\b", re.I)
 
 
@@ -125,7 +126,7 @@ class Dating:
         """What is said once for the whole panel, such as "Year ended June 30," over a row of years."""
         panel, calendar = self._panel, self._timeline.calendar
         clues = [(text, clue_of(text, calendar)) for text in panel.captions]
-        whole = [clue for text, clue in clues if is_only_period(text) or clue.month or clue.has_length]
+        whole = [clue for text, clue in clues if is_only_period(_WHOSE.sub("", text)) or clue.month or clue.has_length]
         stub = {line.label for line in panel.corner}
         shared = agreed([clue for text, clue in clues if text in stub and clue in whole])
         if self.columns.due or self.rows.due:
@@ -139,11 +140,14 @@ class Dating:
         return shared if self._timeline.is_known else shared.over(agreed(closing)._replace(year=None))
 
     def _block_clues(self) -> list[Clue]:
-        """A heading that names a period holds until the next one that does."""
-        clues, current = [], NO_CLUE
+        """A heading that names a period holds until the next one that does. A block of changes is for the latest."""
+        clues: list[Clue] = []
+        current = NO_CLUE
         for line, clue in zip(self._panel.lines, self.rows.clues, strict=True):
             if line.is_heading and clue != NO_CLUE:
                 current = clue if clue.year and (clue.has_length or clue.month) else clue.over(current)
+            elif line.is_heading and current.year and _ONLY_CHANGE.fullmatch(line.label):
+                current = max(clues, key=_lateness)
             clues.append(current)
         return clues
 

@@ -17,6 +17,7 @@ _SCALE = re.compile(
     rf"(?! of (?!(?:\w+\.? ?){{0,2}}(?:{_NAME}|pounds|shares|units|square|{CURRENCY})))"
     rf"|(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:in )?(?P<short>mm|mn|mio|mln|mil|bn|m|k|b)\b"
     r"|(?:(?<![\d.,])(?<!\d )|(?<=\d{4} ))(?P<zeros>000(?:,000)?)(?![\d,.])"
+    rf"|(?:^|\bin |\| |\(|(?<=\d{{4}} ))(?:{CURRENCY}) ?1[,.](?P<one>000)(?=\)|$)"
     r"|\b(?P<first>[mkt])(?:eur|usd|sek|nok|dkk|chf)\b"
     rf"|(?<![\d.] )\b(?P<plural>thousands|millions|billions)\b(?! of)|(?<=\d{{4}} )(?P<late>{_WORD})s?$"
 )
@@ -27,6 +28,7 @@ _CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|s of |\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
+_COUNTED = re.compile(rf"\b(?!amount|figure|number)([a-z]{{3,}})s (?:are )?in ({_WORD})s\b")
 _IN_FULL = re.compile(r"(?:^|\(|amounts )in (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(actual amounts")
 _MINOR_UNITS = re.compile(r"(?=[pc(])(?:\bpence\b|\bcents\b|\([pc¢]\)|(?:^|(?<=\d ))p$)")
 _REACH = 70  # how many characters before a scale can say what it is the scale of
@@ -41,6 +43,7 @@ class Declared(NamedTuple):
     currency: str | None = None
     exceptions: str = ""  # the words after "except"
     in_minor_units: bool = False  # amounts per share are in pence or cents
+    counted: tuple[tuple[str, int], ...] = ()  # things with a scale of their own, as in "(tons in thousands)"
 
     def over(self, other: "Declared") -> "Declared":
         """This declaration, with whatever it leaves open taken from a wider one."""
@@ -53,6 +56,7 @@ class Declared(NamedTuple):
             self.currency or other.currency,
             self.exceptions or other.exceptions,
             self.in_minor_units or other.in_minor_units,
+            self.counted or other.counted,
         )
 
 
@@ -93,7 +97,10 @@ def declared_in(text: str) -> Declared:
     if _IN_FULL.search(text):
         scales.setdefault("money", 0)
     shares = scales.get("shares", 0 if _SHARES.search(exceptions) else scales.get("counts"))
-    declared = Declared(scales.get("money"), shares, scales.get("counts"), _currency(text), exceptions, in_minor_units)
+    counted = tuple((noun, SCALES[word]) for noun, word in _COUNTED.findall(text) if not _MONEY.match(noun))
+    declared = Declared(
+        scales.get("money"), shares, scales.get("counts"), _currency(text), exceptions, in_minor_units, counted
+    )
     return NOTHING if declared == NOTHING else declared
 
 

@@ -71,7 +71,9 @@ class FactReader:
                     measure, period = Measure(None, 0), None
                 if tag := _tag_of(figure, period):
                     measure, period = _tagged_measure(tag, figure, measure), tag.period
-                fact_id = node_id("f", self.digest, cell.place, 1 if figure.bound == "high" else None)
+                fact_id = node_id(
+                    "f", self.digest, cell.place, 1 if figure.bound == "high" and figure.shares_its_cell else None
+                )
                 if not measure.is_known:
                     self.unscaled.add(fact_id)
                 marks = (*figure.entry.marks, *line.marks, *header_marks[column], *corner_marks)
@@ -129,7 +131,7 @@ def _outer_path(panel: Panel, table: Table, has_siblings: bool) -> tuple[str, ..
 def _tag_of(figure: Figure, period: Period | None) -> Tag | None:
     """A figure can carry several tags: the one for the period that it is printed under, and the widest scope."""
     tags = figure.entry.cell.tags
-    if figure.bound:
+    if figure.shares_its_cell:
         tags = tags[:1] if figure.bound == "low" else tags[1:]
     return min(tags, key=lambda tag: (tag.period != period, len(tag.members))) if tags else None
 

@@ -21,7 +21,9 @@ _FOR_A_PERIOD = re.compile(r"\b(?:ended|during|for (?:the )?(?:fiscal|years?|\d{
 _ALWAYS_BALANCE = re.compile(
     r"(?:(?:total|identifiable|segment|long-lived|net) )+assets|goodwill|total (?:debt|equity|liabilities)"
     r"|(?:total )?(?:share|stock)holders.? equity|working capital|long-term debt"
-    r"|(?:less )?(?:restricted )?cash (?:and|&) cash equivalents(?:, included.*)?",
+    r"|(?:less )?(?:restricted )?cash (?:and|&) cash equivalents(?:, included.*)?"
+    r"|(?:total )?non-? ?(?:accrual|performing) (?:loans|assets)|(?:tangible )?book value(?: per (?:common )?share)?"
+    r"|(?:total )?backlog",
     re.IGNORECASE,
 )
 _OF_BALANCES = re.compile(r"balance sheet|financial (?:position|condition)|(?:period|year)[- ]end\b|end of", re.I)
@@ -35,6 +37,7 @@ _PERIOD_WORDS = frozenset(
 )
 # What a header's own words are worth against the model's log-odds.
 _LENGTH_ODDS, _DATE_ODDS, _AS_OF_ODDS, _INTRODUCTION_ODDS = 5.0, -1.5, -5.0, 2.5
+_EITHER_ODDS = 1.0  # under "As of and for the year ended", where rows of both kinds stand
 
 
 class Flows:
@@ -60,6 +63,11 @@ class Flows:
             return False
         if self._as_of[column] and not clue.has_length:
             prior = _AS_OF_ODDS
+        elif (
+            self._as_of[column]
+            and "average" not in f"{self._panel.columns[column].text} {line.path} {line.label}".lower()
+        ):
+            prior = _EITHER_ODDS
         else:
             prior = _LENGTH_ODDS if clue.has_length else _DATE_ODDS if clue.month else 0
         own = _text_odds("label", line.label) + _text_odds("path", " ".join(line.path))

@@ -44,8 +44,12 @@ class Entry:
 class Figure:
     entry: Entry
     number: Number
-    bound: Literal["low", "high", ""] = ""  # where its cell holds a range
+    bound: Literal["low", "high", ""] = ""  # where it is an end of a range
     column: int = 0  # which column of figures it is in
+
+    @property
+    def shares_its_cell(self) -> bool:
+        return self.entry.number is None
 
     @property
     def places(self) -> int:
@@ -111,7 +115,16 @@ def _figures(line: Line, decimal_comma: bool) -> list[Figure]:
             figures.append(Figure(entry, entry.number))
         elif is_data and not _YEAR.match(entry.text) and (ends := parse_range(entry.text, decimal_comma)):
             figures += [Figure(entry, ends[0], "low"), Figure(entry, ends[1], "high")]
+    for low, joint, high in zip(line.entries, line.entries[1:], line.entries[2:], strict=False):
+        if joint.text == "to" and low.number and high.number:
+            mark_range(*(figure for figure in figures if figure.entry in (low, high)))
     return figures if without_period_and_unit(line.label) or any(entry.number for entry in line.entries) else []
+
+
+def mark_range(*ends: Figure) -> None:
+    """Two figures in cells of their own are the ends of a range."""
+    low, high = sorted(ends, key=lambda figure: figure.number.digits.scaleb(figure.number.scale or 0))
+    low.bound, high.bound = "low", "high"
 
 
 def _join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
@@ -157,5 +170,11 @@ def _stub_end(rows: list[list[Entry]]) -> int:
 
 
 def _is_amount(entry: Entry) -> bool:
-    is_range = entry.text[:1].isdigit() and entry.text.endswith("%")
-    return not entry.is_year if entry.number else is_range and entry.left > 0
+    if entry.number:
+        return not entry.is_year
+    is_range = (entry.text[:1].isdigit() and entry.text.endswith("%")) or _is_money_range(entry)
+    return is_range and entry.left > 0
+
+
+def _is_money_range(entry: Entry) -> bool:
+    return entry.text.startswith(("$", "£", "€", "($")) and parse_range(entry.text) is not None

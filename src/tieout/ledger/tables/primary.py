@@ -20,7 +20,11 @@ _SHAPES: dict[Statement, Sequence[str]] = {
     "cash_flow": ("operating activities", "financing activities", "depreciation|amortization|accrued|payable"),
     "income": (f"^{_RESULT}", r"\b(?:basic|diluted)\b", r"(?:expense|cost)s?\b"),
 }
-_NO_STATEMENT = re.compile(r"adjusted|non-?gaap|pro forma|ebitda|\bratio\b|average (?:assets|equity|balance)", re.I)
+_NO_STATEMENT = re.compile(
+    r"adjusted|non-?gaap|pro forma|ebitda|\bratio\b|average (?:assets|equity|balance)"
+    r"|earning assets|net interest (?:margin|(?:rate )?spread)",  # a bank's average balances
+    re.IGNORECASE,
+)
 
 
 def settle_statements(tables: Sequence[Table], labels: Labels, *, by_rows: bool) -> list[Table]:

@@ -31,6 +31,7 @@ _OUTSIDE_THE_ACCOUNTS = re.compile(
 _BARE_SIGN = re.compile(r"[$£€]$")
 _SIGN_AND_SCALE = re.compile(r"[$£€] ?['’‘]?(?:000|m)$")
 _PLAUSIBLE = 3  # how many times the statements' largest figure an amount in the notes can be
+_MANY_TABLES = 5
 _HANDS = 3  # how many tables in turn can pass a scale on
 _QUOTE = re.compile(r"[$£€¥] ?([1-9][\d,]{0,6})(?:\.(\d{1,3}))? ?(million|billion|m\b|bn\b)")
 _DECOYS = [Decimal(percent) / 100 for percent in (89, 93, 97, 103, 107, 113)]
@@ -62,7 +63,8 @@ def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table],
     """Give the `unscaled` facts of each table the scale that the rest of the document implies for them.
 
     The same figures printed in another table or in a sentence are the best evidence, and a table that is settled so is
-    evidence in its turn. Failing that, the notes and the other statements are in the scale of the statements.
+    evidence in its turn. Failing that, the notes and the other statements are in the scale of the statements; where
+    there are none, in that which the other tables agree on.
     """
     waiting: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -88,7 +90,19 @@ def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table],
         for table in tables:
             if (own := waiting.get(table.id)) and (table.statement or table.block > min(statements.values())):
                 scaled |= _rescaled(own, _of_statements(own, table, largest))
+    elif largest := _largest_if_uniform([fact for fact in facts if fact.id not in unscaled]):
+        for table in tables:
+            if (own := waiting.get(table.id)) and any(sign in fact.text for fact in own for sign in "$£€"):
+                scaled |= _rescaled(own, _of_statements(own, table, largest))
     return [scaled.get(fact.id, fact) for fact in facts]
+
+
+def _largest_if_uniform(declared: Sequence[Fact]) -> Fact | None:
+    """The largest amount, in a document with many tables that nearly all declare the same scale."""
+    money = [fact for fact in declared if fact.scale > 0 and fact.unit and len(fact.unit) == 3]
+    tables = Counter({fact.source: fact.scale for fact in money}.values())
+    usual = [scale for scale, count in tables.items() if count >= max(_MANY_TABLES, 0.9 * tables.total())]
+    return max((fact for fact in money if fact.scale in usual), key=lambda fact: abs(fact.value), default=None)
 
 
 def _learn(known: Known, facts: Iterable[Fact]) -> None:

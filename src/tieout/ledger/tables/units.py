@@ -45,6 +45,7 @@ class _Column:
             kind == "maybe_count" and names_money(words)
         )
         self.kind = None if is_belied or kind in ("amount", "basic_or_diluted") else kind
+        self.kind = "percent" if column.is_rate else self.kind
         self.is_plain = words.lower() in ("", "amount")  # it is a period's, so each row can be of another kind
         self.is_change = column.is_change
         self.money_places = _places_if_all_signed(column)
@@ -72,6 +73,11 @@ class Units:
         self._kinds = [kind_of(text) for text in (*reversed(banners), *corner) if len(text) < 80]
         if near.money is None and all(figure.places >= 2 or figure.number.is_dash for figure in figures):
             self._kinds += [kind for kind in map(kind_of, (setting.title, setting.introduction)) if kind == "per_share"]
+        amounts = [figure for figure in figures if not figure.number.unit and not figure.number.is_dash]
+        if kind_of(setting.title) == "price" and all(f.places >= 2 and abs(f.number.digits) < 1000 for f in amounts):
+            self._kinds.append("price")
+        shows_money = self._sign or not (near.currency or any(names_money(line.label) for line in panel.lines))
+        self._scaled_counts = dict(_scaled_counts(panel, near)) if shows_money else {}
         self._subject = None if setting.statement else _subject(panel, setting, near)
         self._has_money = bool(self._sign) or any(column.is_money for column in self._columns)
         texts = (setting.title, setting.introduction, *panel.captions, *(line.label for line in panel.lines))
@@ -93,6 +99,8 @@ class Units:
             return Measure(f"{money}/share" if money else None, -2 if is_minor else 0)
         if kind in _SHARES or (kind in _COUNTS and self._subject == "shares"):
             return Measure("shares", self._share_scale(kind, figure, column, declared) if own is None else own)
+        if kind in (*_COUNTS, "money") and line.row in self._scaled_counts and not column.declared.currency:
+            return Measure("count", self._scaled_counts[line.row])
         if kind in _COUNTS:
             return Measure("count", own or column.declared.money or self._count_scale(line, figure, declared))
         if kind == "price" or (kind == "money" and own is not None):
@@ -198,9 +206,15 @@ class Units:
     def _count_scale(self, line: Line, figure: Figure, declared: Declared) -> int:
         """Employees and stores are counted in full, unless the table counts nothing else. Subscribers are not."""
         label = line.label.lower()
+        if named := [scale for noun, scale in declared.counted if re.search(rf"\b{noun}s?\b", label)]:
+            return named[0]
         is_excepted = set(re.findall(r"\b[a-z]{5}", declared.exceptions)) & set(re.findall(r"\b[a-z]{5}", label))
         is_scaled = (figure.places > 0 or not self._has_money) and not is_excepted
-        return (declared.counts or 0) if is_scaled or re.search(r"subscri|memberships?\b|users", label) else 0
+        return (
+            (declared.counts or 0)
+            if is_scaled or re.search(r"subscri|memberships?\b|users|buyers|accounts", label)
+            else 0
+        )
 
 
 def _places_if_all_signed(column: Column) -> int | None:
@@ -231,6 +245,23 @@ def _declared_above(panel: Panel) -> Iterator[tuple[int, Declared]]:
         heading = line.label if line.is_heading else heading
         if line.figures:
             yield line.row, declared_by((heading, *reversed(line.path)))
+
+
+def _scaled_counts(panel: Panel, near: Declared) -> Iterator[tuple[int, int]]:
+    """Each row that counts things in a scale of its own, with that scale: "Visits (in thousands)".
+
+    Where a table prints currency signs, money that changes scale prints one again.
+    """
+    signed = {name for line in panel.lines if any(f.number.currency for f in line.figures) for name in _names(line)}
+    for line in (line for line in panel.lines if line.figures):
+        name = next((name for name in _names(line) if declared_in(name).counts and without_period_and_unit(name)), "")
+        is_money = not name or name in signed or names_money(name) or names_money(line.label)
+        if not is_money and (scale := declared_in(name).counts) and scale != near.money:
+            yield line.row, scale
+
+
+def _names(line: Line) -> tuple[str, ...]:
+    return line.label, *reversed(line.path)
 
 
 def _carried_percent(panel: Panel) -> Iterator[Figure]:

@@ -13,6 +13,7 @@ _UNIT = re.compile(
     rf"\([^()]{{0,80}}\b{_ASIDE_WORD}\b[^()]{{0,160}}(?:\)|$)"
     rf"|(?:\b(?:all |dollar )?(?:amounts|dollars|figures) (?:expressed )?)?(?:\bin )?(?:(?:{CURRENCY}) ?)?(?:in )?"
     rf"(?<![\d.] )\b{_SCALE}\b(?: of (?:{NAME}|{CURRENCY}))?(?:,? (?:except|unless) .*)?"
+    rf"|(?:^|\bin |\| |(?<=\d{{4}} ))(?:{CURRENCY}) ?1[,.]000$"
     rf"|(?:\bin )?(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:000['’]?s?|mm|mn|bn|m|k|b)?(?![a-z\d])"
     rf"|(?<![\d,.])['’‘]?000['’]?s?\b|\b(?:un)?audited\b"
     rf"|\b(?:(?:expressed|stated) )?in {NAME}|\b[mkt](?:eur|usd|sek|nok|dkk|chf)\b"
