@@ -172,6 +172,8 @@ def best(rank):
         ('yearly(x("gross margin"))', "Q2 2025", 100 * 140 / 330, "percent"),
         ('yearly(x("inventories"))', "Q2 2025", 240 * M, "USD"),
         ('total(x("sales"))', "Q3 and Q4 2024", 640 * M, "USD"),
+        ('total(x("sales"))', "2023 through Q2 2025", 2840 * M, "USD"),
+        ('change(x("cash"), since="2024")', "June 30, 2025", 27 * M, "USD"),
         ('total(x("debt maturities"))', "2025 through 2027", 112 * M, "USD"),
         ('high(x("EPS", basis="expect"))', "2025", 1.75, None),
         ('low(x("net sales", basis="expect"))', "2025", 1260 * M, "USD"),

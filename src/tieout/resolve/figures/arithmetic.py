@@ -13,6 +13,7 @@ from tieout.resolve.figures.layout import is_printed_as_part, share_a_table
 from tieout.resolve.measure import Measure
 from tieout.resolve.scope import UnresolvedError
 
+ABSURD_SHARE = 1000  # percent
 _SIGNS = {"add": " + ", "sub": " - ", "mul": " * "}
 _JOINTS = {
     **{"add": " plus ", "sub": " less ", "mul": " times ", "div": " over ", "per_share": " over "},
@@ -56,7 +57,8 @@ def _applied(operation: str, nodes: Sequence[Query], operands: Sequence[Figure])
 
 def _is_void(operation: str, operands: Sequence[Figure]) -> bool:
     """One cell cannot be two operands, and money times money is nothing."""
-    own = [each.unsigned().bound for each in operands]
+    left_out = operands[0].operands[1:] if operation == operands[0].operation == "excl" else ()
+    own = [each.unsigned().bound for each in (*operands, *left_out)]
     texts = {bound.text.removeprefix("-") for bound in own if bound}
     return len(texts) < len(own) or (operation == "mul" and sum(map(_is_money, operands)) > 1)
 
@@ -64,7 +66,7 @@ def _is_void(operation: str, operands: Sequence[Figure]) -> bool:
 def _weight(figure: Figure, nodes: Sequence[Query], operands: Sequence[Figure]) -> float:
     """How the operands' types and places bear on the odds that they are the ones meant."""
     operation, own = figure.operation, [each for each in operands if each.books]
-    if _is_void(operation, own):
+    if own and _is_void(operation, own):
         return 0
     if figure.mixes_units or len(own) < 2:
         return IMPLAUSIBLE if figure.mixes_units else 1
@@ -77,7 +79,9 @@ def _weight(figure: Figure, nodes: Sequence[Query], operands: Sequence[Figure]) 
         weight *= IMPLAUSIBLE if operation != "excl" else ODD
     if operation in ("share", "margin") and figure.quantity:
         size, is_bounded = abs(figure.quantity.value), is_of_a_whole or operation == "margin"
-        weight *= IMPLAUSIBLE if size > 1000 or size == 100 else ODD if size > 100 and is_bounded else 1
+        if size > ABSURD_SHARE and not all(each.measure.name or each.operands for each in own):
+            return 0
+        weight *= IMPLAUSIBLE if size == 100 else ODD if size > 100 and is_bounded else 1
     if operation == "add":
         return weight * (KINDRED if share_a_table(own) else 1)
     whole, parts = (own[0], own[1:]) if operation in _TERMS else (own[1], own[:1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import prod
 from typing import Literal
 
 from tieout.language.query import Query
@@ -10,8 +11,8 @@ from tieout.resolve.catalog import spellings
 from tieout.resolve.figures.figure import Figure, composed
 from tieout.resolve.figures.layout import beside, printings, share_a_table
 
-A_CHARGE = 0.6  # the chance that an item is one, where nothing says either way
-SETS_ASIDE = re.compile(r"\b(?:excl\w*|ex|before|without|other than|aside|not (?:count|includ)ing|net of)\b", re.I)
+A_CHARGE = 0.5  # the chance that an item is one, where nothing says either way
+SETS_ASIDE = re.compile(r"\b(?:excl\w*|ex|before|without|other than|aside|not (?:count|includ)ing)\b", re.I)
 _DIRECTION = re.compile(
     r"\b(?:(?P<gain>gain|benefit|credit|income|profit|proceeds|recover(?:y|ies)|reversal|rebate|refund|grant|receipt)s?"
     r"|loss(?:es)?|(?:charge|cost|expense|impairment|payment|provision|write-?(?:down|off)|restructuring|severance)s?)\b",
@@ -43,13 +44,14 @@ def never_had(base: Figure, item: Figure) -> bool:
     books, line = base.books, base.line
     if books is None or line is None or line.sign == "worded" or (line.balance and item.line is None):
         return False
+    if not (line.balance or _is_a_cost(line)) or _is_a_gain(item.measure.title):
+        return False
     return any(
         own.source == other.source
         and books.tables[own.source].statement == line.statement
         and own.path == other.path
         and not _A_SUBTOTAL.match(own.label)
         and not spellings(other.label).keys() <= spellings(own.label).keys()
-        and line.name != "revenue"
         for own in printings(base)
         for other in printings(item)
     )
@@ -60,6 +62,21 @@ def is_printed_without(figure: Figure, words: str) -> bool:
     said = " ".join(text for fact in figure.facts for text in (*fact.path, fact.label, fact.qualifier))
     cue, wanted = SETS_ASIDE.search(said), spellings(words).keys()
     return cue is not None and 2 * len(wanted & spellings(said[cue.end() :]).keys()) > len(wanted)
+
+
+def as_it_stands(operands: Sequence[Figure]) -> Figure:
+    """The first operand, which never had the others."""
+    base, *items = operands
+    note = f"The statement prints {' and '.join(each.measure.title for each in items)} apart from it."
+    return base.noting(note).scaled(prod(each.probability for each in items))
+
+
+def moves_the_top_alone(rate: Figure) -> bool:
+    """An item that is no tax would move the income that is taxed, and the tax by an unknown amount."""
+    top, *items = rate.operands[0].operands or rate.operands[:1]
+    if not (top.line and top.line.sign == "tax"):
+        return True
+    return all("tax" in " ".join((*fact.section[-2:], fact.label)).lower() for each in items for fact in each.facts)
 
 
 def _taken_out(item: Figure, adds: bool | None) -> str:

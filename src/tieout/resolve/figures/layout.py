@@ -39,6 +39,12 @@ def is_printed_as_part(part: Figure, whole: Figure) -> bool:
     )
 
 
+def is_in_one_schedule(row: Figure, other: Figure) -> bool:
+    one, two = row.facts[0], other.facts[0]
+    is_in_line = one.origin != "table" or any(a == b for a, b in zip(one.position, two.position, strict=True))
+    return one.source == two.source and one.path == two.path and is_in_line
+
+
 def _may_total(total: Fact, cell: Fact) -> bool:
     is_below = total.position[1] == cell.position[1] and total.position[0] > cell.position[0]
     return total.position[0] == cell.position[0] or (is_below and cell.path[: len(total.path)] == total.path)

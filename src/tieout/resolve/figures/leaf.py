@@ -9,6 +9,7 @@ from math import prod
 
 from tieout.core.period import Span
 from tieout.language.query import Query
+from tieout.ledger.bases.words import senses_of
 from tieout.ledger.lines import LINES
 from tieout.ledger.tables.statements import statement_named
 from tieout.program.bound import Bound
@@ -46,7 +47,7 @@ def resolved(leaf: Query, scope: Scope, move: Move | None = None) -> list[Figure
 def by_name(leaf: Query, scope: Scope) -> Figure | None:
     """The line that an operand names exactly, unless its period is in doubt. It costs no search."""
     wanted, scope = _wanted(leaf, scope.within(leaf), None), scope.within(leaf)
-    if wanted.owners or wanted.bases or wanted.without:
+    if wanted.owners or wanted.without or not all(map(_is_as_reported, wanted.bases)):
         return None
     metrics = scope.resolver.catalog.metrics
     if (name := _line_named(leaf, wanted, metrics)) is None:
@@ -84,6 +85,10 @@ def _line_named(leaf: Query, wanted: Wanted, metrics: Metrics) -> str | None:
     if line is None or wanted.what != leaf.words() or (is_closing and not line.balance):
         return None
     return line.name if {*statements.values()} <= {line.statement} else None
+
+
+def _is_as_reported(basis: str) -> bool:
+    return (senses_of(basis) == {"reported"} and len(basis.split()) < 3) or basis.lower() == "unadjusted"
 
 
 def _is_adjusted(wanted: Wanted) -> bool:

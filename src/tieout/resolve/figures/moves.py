@@ -94,7 +94,8 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
     if since:
         named = replace(scope, when=scope.completed(since), back=0, span=None).timing
         if not any(when.clue.month or when.clue.quarter or when.clue.has_length for when in named.whens):
-            return [Span.of(named.lasts[0].year, span.quarter, span.quarters), named.lasts[0].closing]
+            starts = [Span.of(named.lasts[0].year, span.quarter, span.quarters), named.lasts[0].closing]
+            return starts[::-1] if level.is_balance else starts
         # A month or a quarter that borrowed its year is the last one before the period's end.
         back = 4 * (named.lasts[0].last >= span.last and scope.completed(since) != since)
         return [Span(each.last - back, span.quarters) for each in named.lasts]
@@ -113,8 +114,14 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
 
 def _from_any(level: Figure, starts: Sequence[Span], kind: str, rivals: Rivals) -> Iterator[Figure]:
     for start in (each for each in starts if each.last < level.span.last):
-        if reached := reaching(level, [start], rivals if start == starts[0] else lambda _: ()):
+        reached = reaching(level, [start], rivals if start == starts[0] else lambda _: ())
+        if reached and _is_dated_apart(replace(reached, span=start), reached):
             yield _move(reached.unsigned(), start, "change" if kind == "growth" and level.unit == "percent" else kind)
+
+
+def _is_dated_apart(earlier: Figure, later: Figure) -> bool:
+    """A figure with no date of its own may stand in for several periods."""
+    return earlier.quantity != later.quantity or all(fact.end for fact in (*earlier.facts, *later.facts))
 
 
 def _move(level: Figure, start: Span, kind: str) -> Figure:

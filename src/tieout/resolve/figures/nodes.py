@@ -1,6 +1,5 @@
 """From a part of a query to its readings: which leaves are resolved, and for which periods."""
 
-import ast
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,21 +9,26 @@ from math import prod
 
 from tieout.core.period import Span
 from tieout.language.query import Query
-from tieout.program.definitions import find
-from tieout.resolve.catalog import spellings
 from tieout.resolve.figures.arithmetic import number, worked_out
-from tieout.resolve.figures.exclusions import SETS_ASIDE, is_printed_without, never_had
-from tieout.resolve.figures.figure import GUESSED, IMPLAUSIBLE, Figure, composed, preferred, weighed
-from tieout.resolve.figures.leaf import by_name, candidates, resolved
+from tieout.resolve.figures.exclusions import (
+    SETS_ASIDE,
+    as_it_stands,
+    is_printed_without,
+    moves_the_top_alone,
+    never_had,
+)
+from tieout.resolve.figures.figure import GUESSED, IMPLAUSIBLE, ODD, Figure, composed, preferred, weighed
+from tieout.resolve.figures.layout import is_in_one_schedule
+from tieout.resolve.figures.leaf import by_name, resolved
 from tieout.resolve.figures.moves import moves, restatement, restating
-from tieout.resolve.figures.periods import held, over, reaching, yearly
+from tieout.resolve.figures.periods import held, over, reaching, since_the_start_of, yearly
+from tieout.resolve.figures.quotients import printed_quotients, spelled_out, with_its_whole
 from tieout.resolve.figures.ranges import ends_of
-from tieout.resolve.leaves import MOVES, wanted_by
+from tieout.resolve.leaves import MOVES
 from tieout.resolve.scope import Scope, UnresolvedError
 from tieout.resolve.timing import Timing
 
 KEPT, MOST_CHOICES = 4, 10
-_APART = ("at", "co")  # the settings by which operands may differ in period or company
 _OVER_TIME = frozenset({"change", "growth", "cagr", "times", "total", "mean"})
 
 
@@ -136,7 +140,8 @@ def _at(node: Query, scope: Scope, span: Span) -> list[Figure]:
     """Its readings for another period."""
     scope = replace(_own(node, scope), span=span)
     if node.name == "x":
-        return resolved(replace(node, settings=tuple(each for each in node.settings if each[0] not in _APART)), scope)
+        settings = tuple(each for each in node.settings if each[0] not in ("at", "co"))
+        return resolved(replace(node, settings=settings), scope)
     if not any(each.name in _OVER_TIME or each.spans("at") or each.spans("co") for each in node.walk()):
         with suppress(UnresolvedError):
             return figures_of(node, scope)
@@ -169,6 +174,10 @@ def _over_periods(node: Query, scope: Scope) -> list[Figure]:
     timing, rivals = _timing(inner, scope), list[tuple[Figure, float]]()
     for figure in _at_the_end(inner, scope):
         spans = timing.ending(figure.span)
+        if len({each.quarters for each in spans}) > 1 and any(when.ends_range for when in timing.whens):
+            if node.name == "total" and spans[0] == Span.of(spans[0].year) and figure.pace == 1:
+                rivals.append((since_the_start_of(figure, spans[0].year), 1))
+            continue
         if node.name == "held" or (node.name == "mean" and len(spans) == 1):
             is_an_average = "average" in figure.measure.title.lower() or not (figure.is_balance or figure.pace)
             rivals.append((figure if is_an_average else held(figure), IMPLAUSIBLE if figure.pace else 1))
@@ -190,19 +199,13 @@ def _falling_due(node: Query, scope: Scope, last: Figure, spans: Sequence[Span])
         return
     for span in spans[:-1]:
         others = resolved(inner, replace(scope, when=str(span), span=None))
-        rows += [each for each in others if each.facts and _is_in_one_schedule(each, last)][:1]
+        rows += [each for each in others if each.facts and is_in_one_schedule(each, last)][:1]
     if len({each.bound for each in (*rows, last)}) == len(spans):
         function, word = ("sum", "total") if node.name == "total" else ("average", "average")
         title = f"{word} {inner.words()}, {spans[0]} to {spans[-1]}"
         template = f"{function}({', '.join(['{}'] * len(spans))})"
         figure = composed("add", template, title, [each.unsigned() for each in (*rows, last)])
         yield replace(figure, probability=last.probability)
-
-
-def _is_in_one_schedule(row: Figure, other: Figure) -> bool:
-    one, two = row.facts[0], other.facts[0]
-    is_in_line = one.origin != "table" or any(a == b for a, b in zip(one.position, two.position, strict=True))
-    return one.source == two.source and one.path == two.path and is_in_line
 
 
 def _without(node: Query, scope: Scope) -> list[Figure]:
@@ -214,7 +217,8 @@ def _without(node: Query, scope: Scope) -> list[Figure]:
         return worked_out(node.name, node.operands, together(node.operands, scope))
     words = " ".join(leaf.words("of") or leaf.words() for item in items for leaf in item.leaves)
     leaf = replace(base, settings=(*base.settings, ("basis", f"excluding {words}")))
-    printed = [each for each in resolved(leaf, scope) if is_printed_without(each, words)]
+    rows = (each for each in resolved(leaf, scope) if is_printed_without(each, words))
+    printed = [each if each.facts[0].origin == "table" else each.scaled(ODD) for each in rows]
     try:
         choices = list(together(node.operands, scope))
     except UnresolvedError:
@@ -223,52 +227,24 @@ def _without(node: Query, scope: Scope) -> list[Figure]:
         return printed
     apart = [choice for choice in choices if all(never_had(choice[0], item) for item in choice[1:])]
     worked = worked_out(node.name, node.operands, (choice for choice in choices if choice not in apart))
-    return preferred(printed, [*map(_as_it_stands, apart), *worked])
-
-
-def _as_it_stands(operands: Sequence[Figure]) -> Figure:
-    base, *items = operands
-    note = f"The statement prints {' and '.join(each.measure.title for each in items)} apart from it."
-    return base.noting(note).scaled(prod(each.probability for each in items))
+    return preferred(printed, [*map(as_it_stands, apart), *worked])
 
 
 def _from_the_numerator(rate: Query, items: Sequence[Query], scope: Scope) -> list[Figure]:
     """A margin or a tax rate without an amount. None, where the figure is no rate or the items are rates too."""
-    if rate.name == "x":
-        metrics = scope.within(rate).resolver.catalog.metrics
-        metric = metrics.get(find(rate.words(), metrics))
-        if metric is None or not (sides := _sides(metric.formula)):
-            return []
-        rate = Query("share", tuple(replace(rate, arguments=(metrics.title_of(name),)) for name in sides))
+    rate = (spelled_out(rate, scope) if rate.name == "x" else None) or rate
     if rate.name not in ("share", "margin"):
         return []
-    top, *bottom = _with_its_whole(rate)
+    top, *bottom = with_its_whole(rate)
     with suppress(UnresolvedError):
         found = figures_of(Query("share", (Query("excl", (top, *items)), *bottom)), scope)
-        return [each for each in found if each.quantity and _moves_the_top_alone(each)]
+        return [each for each in found if each.quantity and moves_the_top_alone(each)]
     return []
-
-
-def _sides(formula: ast.expr) -> tuple[str, str] | None:
-    match formula:
-        case ast.Call(ast.Name("either"), [first, *_]):
-            return _sides(first)
-        case ast.Call(ast.Name("percent"), [ast.BinOp(ast.Name(top), ast.Div(), ast.Name(bottom))]):
-            return top, bottom
-    return None
-
-
-def _moves_the_top_alone(rate: Figure) -> bool:
-    """An item that is no tax would move the income that is taxed, and the tax by an unknown amount."""
-    top, *items = rate.operands[0].operands or rate.operands[:1]
-    if not (top.line and top.line.sign == "tax"):
-        return True
-    return all("tax" in " ".join((*fact.section[-2:], fact.label)).lower() for each in items for fact in each.facts)
 
 
 def _quotients(node: Query, scope: Scope) -> list[Figure]:
     """A share, a margin or a figure per share: worked out, or else as a filing prints it."""
-    nodes, failure = _with_its_whole(node), None
+    nodes, failure = with_its_whole(node), None
     try:
         choices = list(together(nodes, scope))
     except UnresolvedError as error:
@@ -278,44 +254,7 @@ def _quotients(node: Query, scope: Scope) -> list[Figure]:
     is_guessed = node.name == "share" and len(node.operands) == 1 and not node.leaves[0].spans("of")
     worked = [each.scaled(GUESSED if is_guessed else 1) for each in worked_out(node.name, nodes, choices)]
     is_settled = node.name != "per_share" and any(each.probability > 0.9 for each in worked)
-    printed = [] if is_settled else _printed_quotients(node, scope)
+    printed = [] if is_settled else printed_quotients(node, scope)
     if failure and not printed:
         raise failure
     return preferred(printed, worked) if node.name == "per_share" else [*printed, *worked]
-
-
-def _with_its_whole(node: Query) -> list[Query]:
-    """The operands, with what the first is taken over where the question does not say."""
-    if node.operands[1:] or not node.leaves:
-        return node.operands
-    leaf = node.leaves[0]
-    dated = tuple(each for each in leaf.settings if each[0] in _APART)
-    owners = tuple(each for each in leaf.settings if each[0] == "of")
-    if node.name == "share" and owners:
-        whole = replace(leaf, settings=tuple(each for each in leaf.settings if each != owners[0]))
-    elif node.name == "per_share":
-        whole = Query("x", ("diluted shares",), dated)
-    else:
-        whole = Query("x", ("revenue",), (*dated, *owners))
-    return [*node.operands, whole]
-
-
-def _printed_quotients(node: Query, scope: Scope) -> list[Figure]:
-    if any(each.name != "x" or each.operation("of") for each in node.operands):
-        return []
-    part, *whole = node.operands
-    words = {"share": "percentage of", "margin": "margin", "per_share": "per share"}[node.name]
-    wanted = wanted_by(part, "per share" if node.name == "per_share" else "percent")
-    what = " ".join(dict.fromkeys((wanted.what, words, *(each.words() for each in whole))))
-    found = candidates(replace(wanted, what=what), scope.within(part))
-    if node.name == "per_share":
-        return [each for each in found if "/" in (each.unit or "")]
-    telling = spellings(part.words("of") or part.words()).keys() - spellings(" ".join(e.words() for e in whole)).keys()
-    printed = (each for each in found if each.measure.item and each.unit == "percent" and not each.measure.is_move)
-    return [each if _says_any(each, telling) else each.scaled(IMPLAUSIBLE * 3) for each in printed]
-
-
-def _says_any(figure: Figure, terms: set[str]) -> bool:
-    [fact], books = figure.facts[:1], figure.books
-    sentence = books.sentences[fact.source].text if books and fact.origin != "table" else ""
-    return not terms or bool(terms & spellings(f"{figure.measure.title} {sentence}").keys())

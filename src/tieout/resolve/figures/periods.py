@@ -35,6 +35,12 @@ def over(figure: Figure, operation: str, spans: Sequence[Span]) -> Figure:
     return figure.derived(operation, Measure(_titled(word, measure), bind), spans[0])
 
 
+def since_the_start_of(figure: Figure, year: int) -> Figure:
+    """The total of whole years, and of the last year to date."""
+    last = figure.span
+    return over(figure, "total", [*map(Span.of, range(year, last.year)), Span(last.last, last.quarter)])
+
+
 def held(figure: Figure) -> Figure:
     """The average of the opening and closing balances."""
     measure = figure.measure.unsigned()
