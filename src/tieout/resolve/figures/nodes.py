@@ -87,7 +87,8 @@ def moves_of(node: Query, scope: Scope, kind: str) -> Iterator[Figure]:
     """Those that are worked out from two periods, and those that a filing prints."""
     [inner] = node.operands
     if versions := restating(node):
-        if not (found := [each for pair in together(versions, scope) if (each := restatement(*pair, kind))]):
+        restated = (restatement(now, first, kind) for now, first in together(versions, scope))
+        if not (found := list(filter(None, restated))):
             raise UnresolvedError(f'The filings show no restatement of "{inner.leaves[0].words()}" for that period.')
         return iter(found)
     moved = partial(moves, node=node, scope=_own(inner, scope), kind=kind, rivals=partial(_at, inner, scope))

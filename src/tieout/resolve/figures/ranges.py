@@ -22,7 +22,7 @@ def ends_of(figures: Sequence[Figure], which: str) -> list[Figure]:
     """`which` is low, high or mid. A figure that is no range may be the point that is asked for, printed alone."""
     ranges = weighed((each, 1 if each.measure.ends else ODD) for each in map(as_range, figures))
     alone = GUESSED if which == "mid" else GUESSED**2
-    return [_end(each, which) if each.measure.ends else each.scaled(alone) for each in ranges]
+    return [_end(each, which, ends) if (ends := each.measure.ends) else each.scaled(alone) for each in ranges]
 
 
 def as_range(figure: Figure) -> Figure:
@@ -40,10 +40,10 @@ def as_range(figure: Figure) -> Figure:
     return replace(figure, measure=replace(figure.measure, bind=middle, ends=(low, high)))
 
 
-def _end(figure: Figure, which: str) -> Figure:
-    low, high = figure.measure.ends or ()
+def _end(figure: Figure, which: str, ends: tuple[Binding, Binding]) -> Figure:
+    bind = {"low": ends[0], "high": ends[1]}.get(which, figure.measure.bind)
     title = f"{'midpoint' if which == 'mid' else f'{which} end'} of {figure.measure.title}"
-    return replace(figure, measure=Measure(title, {"low": low, "high": high}.get(which, figure.measure.bind)))
+    return replace(figure, measure=Measure(title, bind))
 
 
 def _ranges_with(figure: Figure) -> Iterator[tuple[str, str, str]]:
