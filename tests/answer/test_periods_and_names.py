@@ -7,12 +7,13 @@ import pytest
 from tests.support.filings import filing, ledger
 from tieout.answer import declining
 from tieout.answer.phrasing import from_reading
+from tieout.books.books import Books
 from tieout.language.grammar import read_query
 from tieout.language.query import Parse
 from tieout.language.text import TURN
 from tieout.resolve.interpreter import Interpreter
 from tieout.resolve.scope import NoCompanyError
-from tieout.resolve.timing import own_span
+from tieout.resolve.timing import own_span, timing_of
 from tieout.store.memory import Memory
 
 M = 1_000_000
@@ -178,6 +179,8 @@ def test_a_row_that_was_given_up_years_ago_has_no_figure_for_today():
         ("Zorbane (formerly Halvern) net sales", 'ask(x("net sales"), co="Zorbane (formerly Halvern)")', 1000),
         ("Halvern net sales || valves net sales", 'ask(x("net sales"), co="valves")', 360),
         ("net sales of Halvern", 'ask(x("net sales", of="Halvern"))', 1000),
+        ("revenue of ostray drilling", 'ask(x("revenue", of="ostray drilling"))', 800),
+        ("Halvern revenue || the Valves segment's sales", 'ask(x("sales", of="Valves segment"), co="Halvern")', 360),
         ("Halvern net sales", 'ask(x("Halvern net sales"))', 1000),
         ("Halvern revenue || I meant Ostrey", 'ask(x("revenue"), co="Halvern")', 800),
         ("Halvern revenue || and for Ostrey?", 'ask(x("revenue", of="Ostrey"), co="Halvern")', 800),
@@ -187,8 +190,11 @@ def test_a_name_takes_its_place(understand, text, query, millions):
     assert value_of(understand(text, query, ["annual", "reorganised"])) == millions * M
 
 
-def test_an_unknown_company_never_gets_the_conversations_figure(understand):
-    understanding = understand("Halvern net sales || what was costwick's revenue?", 'ask(x("revenue"), co="costwick")')
+@pytest.mark.parametrize(
+    "query", ['ask(x("revenue"), co="costwick")', 'ask(x("revenue", of="costwick"), co="Halvern")']
+)
+def test_an_unknown_company_never_gets_the_conversations_figure(understand, query):
+    understanding = understand("Halvern net sales || what was costwick's revenue?", query)
     assert understanding.readings == []
     with pytest.raises(NoCompanyError, match="costwick"):
         assert understanding.books
@@ -234,3 +240,55 @@ def test_a_filter_that_hides_the_company_or_the_year_is_blamed(library, tmp_path
     for question in ("What was Ostrey Drilling's revenue in 2022?", "What were Halvern's net sales in 2022?"):
         assert "The filter hides it" in library.ask(question, "quarter").text
     assert "no Halvern Works filing" in library.ask("What were Halvern's net sales in 2015?", "quarter").text
+
+
+@pytest.mark.parametrize(
+    ("phrase", "first", "last", "count"),
+    [
+        ("last five quarters", "Q3 fiscal 2023", "Q3 fiscal 2024", 5),
+        ("each of the last four quarters", "Q4 fiscal 2023", "Q3 fiscal 2024", 4),
+        ("by quarter for 2023", "Q1 fiscal 2023", "Q4 fiscal 2023", 4),
+        ("quarterly 2024", "Q1 fiscal 2024", "Q3 fiscal 2024", 3),
+        ("since 2019", "fiscal 2019", "fiscal 2023", 5),
+        ("past decade", "fiscal 2014", "fiscal 2023", 10),
+        ("seven years to 2022", "fiscal 2016", "fiscal 2022", 7),
+        ("each half since 1H23", "the first half of fiscal 2023", "the first half of fiscal 2024", 3),
+        ("June 30 quarter", "Q2 fiscal 2024", "Q2 fiscal 2024", 1),
+        ("next quarter", "Q4 fiscal 2024", "Q4 fiscal 2024", 1),
+        ("next year", "fiscal 2025", "fiscal 2025", 1),
+    ],
+)
+def test_a_run_of_periods(understand, phrase, first, last, count):
+    spans = understand(phrase, f'ask(x("{phrase}"), at="{phrase}")').scope.timing.readings[0]
+    assert (str(spans[0]), str(spans[-1]), len(spans)) == (first, last, count)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "span"),
+    [
+        ("2023/24", "fiscal 2023"),
+        ("year ended February 3, 2024", "fiscal 2023"),
+        ("January qtr FY23", "Q4 fiscal 2023"),
+    ],
+)
+def test_a_year_that_is_named_for_its_start(phrase, span):
+    body = """
+        Fiscal 2023 ended on February 3, 2024, and fiscal 2022 ended on January 28, 2023.
+        CONSOLIDATED STATEMENTS OF INCOME
+        (in millions)
+         | Fiscal 2023 | Fiscal 2022
+        Net sales | $1,000 | $800
+    """
+    books = Books([ledger("shops", filing("Tessick Stores Inc.", body, ended="February 3, 2024"))])
+    assert str(timing_of(phrase, books).lasts[0]) == span
+
+
+@pytest.mark.parametrize(
+    "figure", ['growth(x("revenue"))', 'div(x("net income"), x("revenue"))', 'series(x("revenue"))', 'x("revenue")']
+)
+def test_a_stub_is_never_taken_for_its_year(understand, figure):
+    query = f'ask({figure}, at="Successor period of 2023")'
+    understanding = understand(query, query, ["reorganised"])
+    used = {fact.value for reading in understanding.readings for fact in reading.result.facts.values()}
+    assert used <= {500 * M, 40 * M}
+    assert declining.unanswered(understanding, ()).status == "abstained"

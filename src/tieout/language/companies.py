@@ -198,7 +198,7 @@ def is_listed(text: str, start: int, end: int) -> bool:
 
 
 def _is_sure(key: str, written: str) -> bool:
-    return not key.startswith(LOOSE) and not (key.startswith(TICKER) and not bare(written).isupper())
+    return bare(written).isupper() if key.startswith(TICKER) else not key.startswith(LOOSE)
 
 
 def _as_a_bank(name: str) -> list[str]:

@@ -20,7 +20,7 @@ _SPELLINGS = {
     r"\b(?:g?fy|f)?(20\d\d)[ae]\b|\b(?:gfy|f)(20\d\d)\b": r"fy\1\2",
     r"\bfinancial year": "fiscal year",
     r"\b(three|3) quarters(?= (?:of |in )?(?:fy|fiscal|20))": "nine months",
-    rf"\b({_MONTH})([a-z]*) (\d\d)(?= quarter)": r"\1\2 '\3",
+    rf"\b({_MONTH})([a-z]*) (1\d|2[0-6])(?= quarter)": r"\1\2 '\3",  # few quarters end on such a day
     rf"(\d(?:st|nd|rd|th)? (?:{_MONTH})[a-z]*) (\d\d)\b": r"\1 '\2",
 }
 _NOT_A_COUNT = r"(?![/%]|[.,]\d|-[a-z]| (?:most|fiscal|full|year|quarter|half|month|week|day))"

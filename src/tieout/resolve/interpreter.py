@@ -39,7 +39,7 @@ class Interpreter:
 
     def ranked(self, parses: Sequence[Parse], turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
         naming = Naming(turns, self.directory_of(tuple(entries)), self.books_of)
-        parses = [naming.mended(_with_period(each, turns[-1])) for each in parses[:MOST_PARSES]]
+        parses = naming.mended([_with_period(each, turns[-1]) for each in parses[:MOST_PARSES]])
 
         @cache
         def company_named(name: str) -> Resolver:

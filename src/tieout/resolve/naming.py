@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 
 from tieout.books.books import Books
 from tieout.books.companies import Company
-from tieout.language.companies import Directory
+from tieout.language.companies import Directory, is_everyday
 from tieout.language.query import Parse, Query
 from tieout.ledger.company_keys import WORD, bare, core
 
@@ -28,10 +29,34 @@ class Naming:
         everyone = self.directory.companies
         return self.directory.called(name) or (() if any(company.name for company in everyone) else everyone)
 
-    def mended(self, parse: Parse) -> Parse:
+    def mended(self, parses: Sequence[Parse]) -> list[Parse]:
         """With each name in its place: a part of a company as an owner, and a company as the one that is asked of."""
-        parse = replace(parse, query=self._with_parts(parse.query))
-        return self._with_company(parse) if parse.query.name == "ask" else parse
+        parses = [replace(each, query=self._with_parts(each.query)) for each in parses]
+        if not parses or parses[0].query.name != "ask":
+            return parses
+        parses = [self._with_company(each) if each.query.name == "ask" else each for each in parses]
+        if name := self._stranger(parses[0].query):
+            # Whatever the other parses make of it, none may give the figure of the company before.
+            return [replace(each, query=_with_co(_without_owner(each.query, name), bare(name))) for each in parses]
+        return parses
+
+    def _stranger(self, query: Query) -> str | None:
+        """An owner of all its figures that is another company, and no part of the one that it would be asked of."""
+        owners = [leaf.spans("of") for leaf in query.leaves]
+        name = next((e for first in owners[:1] for e in first if all(e in each for each in owners)), None)
+        if name is None or query.companies[1:] or not self._is_a_company(name):
+            return None
+        companies = self.companies(query.words("co"))
+        if len(companies) != 1:
+            return None if query.companies or self.directory.owners(name) else name
+        turn = next((turn for turn in reversed(self.turns) if name in turn), "")
+        is_beside_it = any(companies[0] in each.companies for each in self.directory.mentions(turn))
+        return None if is_beside_it or not companies[0].name or _knows(self.books_of(companies[0]), name) else name
+
+    def _is_a_company(self, name: str) -> bool:
+        """It is one of the library's, or it is written as an owner is: "Acme's"."""
+        is_possessive = any(re.search(rf"{re.escape(bare(name))}(?:['’]s\b|(?<=s)['’])", each) for each in self.turns)
+        return bool(self.directory.called(name)) or (is_possessive and not all(map(is_everyday, core(name))))
 
     def _implied(self, turns: Sequence[str]) -> Sequence[Company]:
         """The last that was named, or whose brand was, or else all."""
@@ -121,6 +146,12 @@ def _with_co(query: Query, name: str) -> Query:
     return replace(query, settings=(("co", name), *(each for each in query.settings if each[0] != "co")))
 
 
+def _without_owner(query: Query, name: str) -> Query:
+    for leaf in query.leaves:
+        query = query.replacing(leaf, replace(leaf, settings=tuple(e for e in leaf.settings if e != ("of", name))))
+    return query
+
+
 def _key(name: str) -> str:
     return "".join(word for word in core(name) if word not in _A_PART)
 
@@ -136,3 +167,13 @@ def _prints(books: Books, name: str) -> bool:
     """Whether its own figures go by the name, as they do by a customer's, a partner's or a former segment's."""
     written = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
     return _key(name) in _parts(books) or any(written.search(fact.label) for fact in books.facts.values())
+
+
+def _knows(books: Books, name: str) -> bool:
+    """Whether its filings have any telling word of the name, anywhere."""
+    words = [word for word in core(name) if word not in _A_PART]
+    written = re.compile(rf"\b(?:{'|'.join(words)})", re.IGNORECASE)
+    texts = chain(
+        (each.text for each in books.sentences.values()), (f"{e.label} {e.column}" for e in books.facts.values())
+    )
+    return _key(name) in _parts(books) or any(map(written.search, texts))
