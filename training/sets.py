@@ -41,7 +41,7 @@ _NOUNS = {"segment": "segment", "place": "region", "product": "product"}
 _FIGURE = re.compile(r"\d(?:[\d,.]*\d)?")
 # So few questions would give some features a sign that means nothing.
 _AGAINST = re.compile(r"not_|unsaid|differs|holds_whole|are_lines|unasked|for_rows|reading")
-_FOR = re.compile(r"^(?:is|near|beside)_(?:whole|revenue)|of_the_kind|like_noun|size_fits|foots|is_money|are_parts")
+_FOR = re.compile(r"^(?:is|near|beside)_(?:whole|usual)|of_the_kind|like_noun|size_fits|foots|is_money|are_parts")
 
 
 class Case(NamedTuple):

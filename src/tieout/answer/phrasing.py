@@ -182,13 +182,14 @@ class ListPhrasing(Phrasing):
             return f"{capitalised(self._shared)} {self._verb(self.figures[0])} {in_a_row(said)}."
         listed = f"{capitalised(self._shared)}: {self._listed(self._ordered if operation == 'rank' else names)}."
         passed = [name for name, node in self._nodes.items() if self.result.values[node] is True]
+        named = in_a_row(passed).removesuffix(".")
         match value:
             case bool():
                 return f"{'Yes' if value else 'No'}. {listed}"
             case tuple():
-                return f"{capitalised(in_a_row(passed)) or 'None of them'}. {listed}"
+                return f"{capitalised(named) or 'None of them'}. {listed}"
             case Quantity() if operation == "count":
-                return f"{len(passed)}{f': {in_a_row(passed)}' if passed else ''}. {listed}"
+                return f"{f'{len(passed)} of them: {named}' if passed else 'None of them'}. {listed}"
             case Quantity():
                 return f"{self.speller.spelled(value)} {'together' if operation == 'sum' else 'on average'}. {listed}"
         return listed
@@ -210,7 +211,7 @@ class ListPhrasing(Phrasing):
         else:
             had = f"{'were' if chosen[1:] or is_plural(chosen[0]) else 'was'} {whose}{self._place}"
         sizes = in_a_row([self._figure(name) for name in chosen])
-        rest = f" Against that: {self._listed(others)}." if others else ""
+        rest = f" The others: {self._listed(others)}." if others else ""
         return f"{capitalised(in_a_row(chosen))} {had}{self._period}, at {sizes}.{rest}"
 
     @property
@@ -296,5 +297,5 @@ def _sides(node: ast.expr) -> list[ast.expr]:
 
 
 def _without(name: str, title: str) -> str:
-    own = rf"(?: in(?: the)?)? ?\(?(?<!\w){re.escape(name)}(?!\w)\)?"
+    own = rf" in (?:the )?{re.escape(name)}(?= \(|$)|\(?(?<!\w){re.escape(name)}(?!\w)\)?"
     return " ".join(re.sub(own, " ", title, flags=re.IGNORECASE).split())

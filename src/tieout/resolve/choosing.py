@@ -27,13 +27,13 @@ from tieout.resolve.likeness import Phrase, shipped_glossary
 from tieout.resolve.measure import Measure, Wanted
 from tieout.resolve.resolver import Resolver
 from tieout.resolve.sets import PrintedSet, sets_across, sets_in
-from tieout.resolve.signs import may_be_either_way
+from tieout.resolve.signs import may_be_either_way, speaks_of_profit
 from tieout.resolve.timing import Timing, figure_at
 from tieout.resolve.titles import cased, is_a_noun, with_owner
 
 SET_WEIGHTS = WEIGHTS / "sets.json"
 NONE = "none"  # the weight of there being no such set
-MOST_TABLES, MOST_READINGS, UNLIKELY = 24, 2, 0.02
+MOST_TABLES, MOST_READINGS, UNLIKELY, MOSTLY = 24, 2, 0.02, 0.7
 _KINDS: dict[OwnerKind, str] = {
     "segment": "segment division business unit arm part",
     "place": "region geography geographic country market state territory",
@@ -147,7 +147,10 @@ class _Sought:
         self.sizes = {size for size, word in enumerate(_SIZES, 2) if word in words(wanted.text)}
         self.is_of_years = bool(_A_YEAR.search(noun)) or "year" in spellings(noun)
         self.alone = self._alone(replace(wanted, move=None)) if wanted.what else []
-        self.wholes, self.revenues = _sizes(self.alone), _sizes(self._alone(Wanted("revenue")))
+        self.usual = "operating income" if speaks_of_profit(wanted.what) else "revenue"  # where the leaf is vague
+        self.wholes, self.usuals = _sizes(self.alone), _sizes(self._alone(Wanted(self.usual)))
+        rates = sum(each.probability for each in self.alone if each.unit in ("percent", "ratio"))
+        self.wants_a_rate = rates > MOSTLY or "margin" in spellings(wanted.what)
         # How far the leaf's words leave the measure unsaid, as "sells" and "fastest-growing" do.
         self.vagueness = 1 - sum(each.probability for each in self.alone)
 
@@ -171,6 +174,7 @@ class _Sought:
         first, bases = printed.facts[0], self.wanted.senses
         return (
             self.is_of_years == is_of_years(printed)
+            and not (self.wants_a_rate and (first.unit not in ("percent", "ratio", None) or first.form == "change"))
             and len(set(rows.values())) == len(rows)
             and ("guidance" in bases or "guidance" not in first.basis or self.is_of_years)
             and (self.is_of_years or all(figure_at(row, span, self.catalog.books) for row in rows.values()))
@@ -193,20 +197,25 @@ class _Sought:
         return (
             max(self._promise[self.tables.numbers[fact.id]] for fact in facts)
             + max((chance for size, chance in self.wholes.items() if size in sizes), default=0)
-            + self.vagueness * max((chance for size, chance in self.revenues.items() if size in sizes), default=0)
+            + self.vagueness * max((chance for size, chance in self.usuals.items() if size in sizes), default=0)
             + max((self.kinds.get(owner.kind, 0) for owner in owners), default=0) / 2
         )
 
     def _features(self, printed: PrintedSet, numbers: Sequence[int]) -> Iterator[tuple[str, float]]:
-        yield from self._words(printed, numbers)
+        said = dict(self._words(printed, numbers))
+        yield from said.items()
         facts, names, first = printed.facts, list(printed.members), printed.facts[0]
         total = abs(printed.total.value if printed.total else sum((fact.value for fact in facts), Decimal(0)))
         beside = {abs(fact.value) for fact in printed.beside} - {abs(fact.value) for fact in facts}
-        for name, wholes, worth in (("whole", self.wholes, 1), ("revenue", self.revenues, self.vagueness)):
+        for name, wholes, worth in (("whole", self.wholes, 1), ("usual", self.usuals, self.vagueness)):
             near = (chance for size, chance in wholes.items() if abs(size - total) <= size / 12)
             yield f"near_{name}", worth * max(near, default=0)
             yield f"is_{name}", worth * wholes.get(total, 0)
             yield f"beside_{name}", worth * max((wholes[size] for size in beside & wholes.keys()), default=0)
+        is_usual = any(abs(size - total) <= size / 12 or size in beside for size in self.usuals)
+        yield "not_borne_out", said.get("what_not_in_headed", 1) * (not is_usual)
+        rest = sum(abs(printed.members[name].value) for name in printed.remainders)
+        yield "not_named", float(rest / (sum(abs(fact.value) for fact in facts) or 1))
         yield "unit_differs", sum(e.probability for e in self.alone if e.unit != first.unit and first.form != "change")
         yield "of_subtotals" if self.names_a_measure else "subtotals_for_rows", len(printed.subtotals) / len(facts)
         yield "holds_whole", max(self.wholes.get(abs(fact.value), 0) for fact in facts)
@@ -257,13 +266,14 @@ class _Sought:
         books, what = self.catalog.books, self.wanted.what
         if not self.names_a_measure:
             return ""  # each row is a measure of its own
-        titles = [each for each in printed.shared_words if 0 < len(each) < 60]
+        heading = books.tables[printed.facts[0].source].title
+        titles = [each for each in (*printed.shared_words, heading) if 0 < len(each) < 60 and each[0].isalpha()]
         best = max(titles, key=lambda each: fmean(self.what.accounts_for(each) or [0]), default="")
-        if fmean(self.what.accounts_for(best) or [0]) > 0.6:
+        if fmean(self.what.accounts_for(best) or [0]) > 0.6 and len(spellings(best)) >= min(2, len(self.what.terms)):
             return cased(best, books)
-        is_revenue = not self.revenues.keys().isdisjoint(abs(fact.value) for fact in printed.beside)
-        if is_revenue and self.vagueness > 0.5 and printed.facts[0].unit != "percent":
-            return "revenue"
+        is_usual = not self.usuals.keys().isdisjoint(abs(fact.value) for fact in printed.beside)
+        if is_usual and self.vagueness > 0.5 and printed.facts[0].unit != "percent":
+            return self.usual
         return what if is_a_noun(what, books) else cased(next(iter(titles), ""), books)
 
 

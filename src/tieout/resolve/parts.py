@@ -1,7 +1,7 @@
 """What an `each` ranges over: the things that it lists, a range's periods, or a set that a table prints."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.period import Span
@@ -19,9 +19,9 @@ from tieout.resolve.timing import Timing
 MOST_SETS = 6
 USUAL_YEARS = 3  # that a report prints
 _MOVES = frozenset({"change", "growth", "up", "down"})
-_REMAINDER = re.compile(r"^(?:all )?others?\b|^rest of (?:the )?world|^thereafter|^remaining\b|^after 20", re.I)
 _ABROAD = re.compile(r"\b(?:overseas|abroad|foreign|international|(?:non|ex|outside(?: the)?)[- ]u\.?s\b)", re.I)
 _HOME = re.compile(r"(?:the )?(?:u\.?s\.?a?|united states(?: of america)?|domestic)(?: \(.*)?", re.I)
+_OF_PERIODS = re.compile(r"(?:(?:each |every |fiscal )*(year|quarter)s?\b(?: (?:of|in)\b)? ?)?(.*)", re.IGNORECASE)
 _YEAR = re.compile(r"\b20\d\d\b")
 
 
@@ -69,21 +69,28 @@ def _over_periods(node: Query, each: Query | None, scope: Scope) -> Iterator[Ran
         spans = spans[1:]  # a move is from the range's first period, and not into it
     bare = node.replacing(each, None) if each else node
     if len(spans) > (0 if each else 1):
+        own = scope.within(next(iter(node.leaves), node))
+        scope = _with_resolver(
+            scope, own.resolver, _OverPeriods(own.resolver, replace(own, when="", span=spans[-1]).timing)
+        )
         yield Range({str(span): (bare, replace(scope, when="", span=span)) for span in spans})
 
 
 def _periods(said: str, scope: Scope) -> Sequence[Span]:
     """Each "quarter" of a year is its four, and each "year" with no range is those that a report prints."""
-    for when in (f"{said} {scope.when}".strip(), said, scope.when):
+    noun, rest = _OF_PERIODS.findall(said)[0]
+    if f"between {rest}".lower() in scope.text.lower():
+        rest = f"between {rest}"
+    for when in (f"{rest} {scope.when}".strip(), rest or scope.when):
         try:
             spans = replace(scope, when=when).timing.readings[0]
         except UnresolvedError:
             continue
-        if "quarter" in said.lower() and spans[0].quarters != 1:
+        if noun.lower() == "quarter" and spans[0].quarters != 1:
             return [Span(end, 1) for end in range(spans[0].last - spans[0].quarters + 1, spans[-1].last + 1)]
         if len(spans) > 1 or not said:
             return spans
-        if re.fullmatch(r"(?:fiscal )?years?", said, re.IGNORECASE):
+        if noun and not rest:
             return [spans[0].earlier(4 * back) for back in reversed(range(USUAL_YEARS))]
     return ()
 
@@ -116,9 +123,9 @@ def _over_a_set(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator
         if each.spans("but") and len(names) == len(match.rows):
             continue
         resolver = _AmongParts(own.resolver, noun, replace(wanted, what=wanted.what or noun), match, is_measured)
-        among = replace(scope, company_named=resolver.instead_of(scope))
+        among = _with_resolver(scope, own.resolver, resolver)
         members = {name: (_for_member(node, each, name), among) for name in names}
-        yield Range(members, match.probability, [name for name in names if _REMAINDER.match(name)])
+        yield Range(members, match.probability, match.printed.remainders)
 
 
 def _likely_sets(noun: str, wanted: Wanted, scope: Scope) -> Iterator[tuple[Match, bool]]:
@@ -127,8 +134,9 @@ def _likely_sets(noun: str, wanted: Wanted, scope: Scope) -> Iterator[tuple[Matc
     found = matches_of(noun, wanted, timing, resolver)
     wholes = resolver.resolve(replace(wanted, move=None), timing) if wanted.what else []
     metric = sum(each.probability for each in wholes if each.measure.name and each.measure.name not in LINES)
-    yield from ((each, True) for each in found[:MOST_SETS] if each.probability > UNLIKELY)
-    if (rest := metric * (1 - sum(each.probability for each in found))) > UNLIKELY:
+    printed = [replace(each, probability=each.probability * (1 - metric / 2)) for each in found]
+    yield from ((each, True) for each in printed[:MOST_SETS] if each.probability > UNLIKELY)
+    if (rest := metric * (1 - sum(each.probability for each in printed))) > UNLIKELY:
         chances: dict[frozenset[str], Match] = {}
         for each in matches_of(noun, replace(wanted, what="revenue", bases=(), move=None), timing, resolver):
             first = chances.get(frozenset(each.rows), replace(each, probability=0))
@@ -153,6 +161,24 @@ def _is_called(name: str, words: str) -> bool:
     return bool(spellings(words)) and spellings(words).keys() <= spellings(name).keys()
 
 
+def _with_resolver(scope: Scope, old: Resolver, new: Resolver) -> Scope:
+    return replace(scope, company_named=lambda name: new if (own := scope.company_named(name)) is old else own)
+
+
+class _OverPeriods(Resolver):
+    """Settles what a leaf means in a range's last period, so that every period has the same measure."""
+
+    def __init__(self, whole: Resolver, last: Timing) -> None:
+        super().__init__(whole.catalog)
+        self._whole, self._last = whole, last
+
+    def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
+        found, span = self._whole.resolve(wanted, self._last), timing.lasts[0]
+        if found and found[0].measure.bind(span):
+            return [replace(found[0], span=span)]
+        return self._whole.resolve(wanted, timing)
+
+
 class _AmongParts(Resolver):
     """Gives each member of a set its figure from one table, so that no leaf is resolved for every row."""
 
@@ -160,15 +186,14 @@ class _AmongParts(Resolver):
         super().__init__(whole.catalog)
         self._whole, self._noun, self._leaf, self._match, self._is_measured = whole, noun, leaf, match, is_measured
 
-    def instead_of(self, scope: Scope) -> Callable[[str], Resolver]:
-        return lambda name: self if (named := scope.company_named(name)) is self._whole else named
-
     def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
         name = next((each for each in reversed(wanted.owners) if each in self._match.rows), None)
         if name is None:
             return self._whole.resolve(wanted, timing)
         if wanted.what.endswith(self._leaf.what) and wanted.bases == self._leaf.bases:
-            return self._of_member(replace(self._match, probability=1), name, timing) if self._is_measured else []
+            own = self._of_member(replace(self._match, probability=1), name, timing)
+            if own or not self._is_measured:  # another table may have the period that this one lacks
+                return own if self._is_measured else []
         others = tuple(each for each in wanted.owners if each != name)
         found = matches_of(self._noun, replace(wanted, owners=others), timing, self._whole)
         alike = [(each, names) for each in found if (names := _namesakes(self._match.rows, each.rows))]

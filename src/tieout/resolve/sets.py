@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain, islice
 from typing import Literal
 
 from tieout.books.wording import timeless
@@ -12,6 +13,7 @@ from tieout.core.ledger import Fact, Table
 from tieout.ledger.ties.footing import Sum, sums_of
 
 MOST_MEMBERS = 45
+CLEARLY_A_SUM = 1000  # in units of its last digit
 Layout = Literal["rows", "blocks", "columns", "tables"]  # what tells the members apart
 _TOTAL = re.compile(r"\b(?:sub-?)?totals?\b|^(?:consolidated|worldwide|ww|group|combined)\b|^$", re.IGNORECASE)
 _NO_MEMBER = re.compile(
@@ -19,6 +21,7 @@ _NO_MEMBER = re.compile(
     r"|^less\b(?! than)|^balances?\b|\b(?:beginning|end) of\b",
     re.IGNORECASE,
 )
+_REMAINDER = re.compile(r"(?:all )?others?\b|rest of (?:the )?world|thereafter|remaining\b|after 20", re.IGNORECASE)
 _TOTAL_OF = re.compile(r"^(?:sub-?)?total\W+(?=\w)|\W+(?:sub-?)?total$", re.IGNORECASE)
 
 
@@ -35,6 +38,11 @@ class PrintedSet:
     @cached_property
     def facts(self) -> list[Fact]:
         return list(self.members.values())
+
+    @property
+    def remainders(self) -> list[str]:
+        """Such as "All other", which is in a breakdown but is no one thing."""
+        return [name for name in self.members if _REMAINDER.match(name)]
 
     @property
     def subtotals(self) -> list[Fact]:
@@ -138,11 +146,21 @@ def _set(
 ) -> Iterator[PrintedSet]:
     """None where two have one name, as they cannot be told apart. Each block may have its own "Other"."""
     kept = [(name, fact) for name, fact in named if not (_TOTAL.search(name) or _NO_MEMBER.search(name))]
+    kept = [pair for place, pair in enumerate(kept) if not _is_a_sum([fact for _, fact in kept], place)]
     names = [name for name, _ in kept]
     if len(set(names)) > len(names) * 2 / 3:
         kept = [(f"{n} ({_name(f.path[-1])})" if names.count(n) > 1 and f.path else n, f) for n, f in kept]
     if 1 < len(members := dict(kept)) == len(kept) <= MOST_MEMBERS:
         yield PrintedSet(members, layout, total, beside, is_nested)
+
+
+def _is_a_sum(facts: Sequence[Fact], place: int) -> bool:
+    """Whether the figures just before it, or just after it, add up to it. A small figure may do so by chance."""
+    own, values = facts[place], [fact.value for fact in facts]
+    if abs(own.value) < CLEARLY_A_SUM * own.last_digit or own.unit == "percent":
+        return False
+    runs = (islice(accumulate(run), 1, None) for run in (reversed(values[:place]), values[place + 1 :]))
+    return any(abs(total - own.value) <= own.last_digit for total in chain(*runs))
 
 
 def _row_name(fact: Fact) -> str:

@@ -11,6 +11,10 @@ _GAIN = re.compile(
 )
 
 
+def speaks_of_profit(words: str) -> bool:
+    return bool(_LOSS.search(words) or re.search(r"profit|\b(?:ma[dk]e|earn\w*) money|in the black", words, re.I))
+
+
 def may_be_either_way(title: str) -> bool:
     """Whether a minus sign on such a figure means something, and is not just how costs are printed."""
     return bool(_GAIN.search(title) or _LOSS.search(title) or re.search(r"\bnet\b(?! of)|change|growth", title, re.I))

@@ -90,7 +90,7 @@ def cased(text: str, books: Books) -> str:
 def is_a_noun(words: str, books: Books) -> bool:
     """Whether the words are those of the tables, and end in a plural or as some label does."""
     said, (known, last) = _WORD.findall(words.lower()), _label_words(books)
-    is_a_head = bool(said) and (said[-1] in last or said[-1].endswith("s")) and not said[-1].endswith("ed")
+    is_a_head = bool(said) and (said[-1] in last or said[-1].endswith("s")) and not said[-1].endswith(("ed", "ing"))
     return is_a_head and known.issuperset(said)
 
 
