@@ -40,7 +40,8 @@ ANNUAL = """
     Total current liabilities | 64 | 56
     Long-term debt | 212 | 230
     Total liabilities | 276 | 286
-    Retained earnings | 600 | 527
+    Retained earnings | 640 | 557
+    Treasury stock | (40) | (30)
     Accumulated other comprehensive loss | (21) | (8)
     Total stockholders' equity | 579 | 519
     NOTE 8. INCOME TAXES
@@ -145,6 +146,8 @@ def best(rank):
         ('mean(growth(x("sales")))', "2023 and 2024", 22.5, "percent"),
         ('x("DSO", basis="year-end receivables")', "2024", 365 * 148 / 1200, "days"),
         ('x("DSO", basis="average receivables")', "2024", 365 * 140 / 1200, "days"),
+        ('x("DIO", basis=["average inventory", "365 days"])', "2024", 365 * 205 / 700, "days"),
+        ('add(x("retained earnings"), x("treasury stock"))', "2024", 600 * M, "USD"),
         ('per_share(x("net income"))', "2024", 1.45, "USD/share"),
         ('x("operating margin", of="Presses")', "2024", 20, "percent"),
         ('margin(x("operating income", of="Presses"))', "2023", 15, "percent"),
@@ -213,6 +216,7 @@ def test_a_subtraction_sets_a_row_aside_only_where_the_question_does(best):
         ('sub(x("sales"), x("sales", co="Quessant"))', "2023", "different currencies"),
         ('add(x("sales"), x("diluted EPS"))', "2024", "cannot be added"),
         ('change(x("operating income"), since="restatement")', "2023", "no restatement"),
+        ('change(x("sales"), since="Q4 2023")', "2024", "No figure fits"),
         ('cagr(x("sales"))', "2024", "needs a range of years"),
         ('mul(x("sales"), x("inventories"))', "2024", "No figure fits"),
         ('div(x("net income"), x("net income"))', "2024", "No figure fits"),

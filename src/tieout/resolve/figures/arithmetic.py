@@ -9,7 +9,7 @@ from tieout.language.query import Query
 from tieout.program.bound import Bound
 from tieout.resolve.figures.exclusions import excluding
 from tieout.resolve.figures.figure import IMPLAUSIBLE, KINDRED, ODD, Figure, composed, weighed
-from tieout.resolve.figures.layout import is_printed_as_part, share_a_table
+from tieout.resolve.figures.layout import are_on_one_balance_sheet, is_printed_as_part, share_a_table
 from tieout.resolve.measure import Measure
 from tieout.resolve.scope import UnresolvedError
 
@@ -40,7 +40,8 @@ def _applied(operation: str, nodes: Sequence[Query], operands: Sequence[Figure])
     if operation == "excl":
         return excluding(operands, nodes, title)
     is_one_row = operation in _TERMS and len({each.measure.title for each in operands}) == 1
-    operands = [each if is_one_row else each.unsigned() for each in operands]
+    is_signed = is_one_row or (operation == "add" and are_on_one_balance_sheet(operands))
+    operands = [each if is_signed else each.unsigned() for each in operands]
     if operation in ("share", "margin"):
         return composed(operation, "percent({} / {})", title, operands)
     slots = ["percent({} / 100)" if each.is_percentage else "{}" for each in operands]

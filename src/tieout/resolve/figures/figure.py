@@ -145,18 +145,16 @@ def composed(operation: str, template: str, title: str, operands: Sequence[Figur
     lead = next((each for each in own if each.has_flow), own[0])
 
     def bind(span: Span) -> Bound | None:
-        spans = (
-            Span(
-                each.span.last + span.last - lead.span.last,
-                span.quarters if each.span.quarters == lead.span.quarters else each.span.quarters,
-            )
-            for each in operands
-        )
+        spans = (each.span if span == lead.span else _shifted(each.span, lead.span, span) for each in operands)
         bounds = [bound for each, at in zip(operands, spans, strict=True) if (bound := each.measure.bind(at))]
         return Bound.of(template, *bounds) if len(bounds) == len(operands) else None
 
     chance = prod(each.probability for each in operands)
     return Figure(Measure(title, bind), lead.span, chance, lead.books, operands=tuple(operands), operation=operation)
+
+
+def _shifted(own: Span, lead: Span, to: Span) -> Span:
+    return Span(own.last + to.last - lead.last, to.quarters if own.quarters == lead.quarters else own.quarters)
 
 
 def weighed(rivals: Iterable[tuple[Figure, float]]) -> list[Figure]:

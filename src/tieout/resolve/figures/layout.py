@@ -25,7 +25,15 @@ def beside(source: str, books: Books) -> list[Fact]:
 
 
 def share_a_table(figures: Sequence[Figure]) -> bool:
-    return bool(set.intersection(*({fact.source for fact in printings(each)} for each in figures)))
+    return bool(_common_tables(figures))
+
+
+def are_on_one_balance_sheet(figures: Sequence[Figure]) -> bool:
+    """There, brackets mark a deduction, and never a mere custom of printing costs."""
+    books = figures[0].books
+    return books is not None and any(
+        books.tables[each].statement == "balance_sheet" for each in _common_tables(figures)
+    )
 
 
 def is_printed_as_part(part: Figure, whole: Figure) -> bool:
@@ -43,6 +51,10 @@ def is_in_one_schedule(row: Figure, other: Figure) -> bool:
     one, two = row.facts[0], other.facts[0]
     is_in_line = one.origin != "table" or any(a == b for a, b in zip(one.position, two.position, strict=True))
     return one.source == two.source and one.path == two.path and is_in_line
+
+
+def _common_tables(figures: Sequence[Figure]) -> set[str]:
+    return set.intersection(*({fact.source for fact in printings(each)} for each in figures))
 
 
 def _may_total(total: Fact, cell: Fact) -> bool:

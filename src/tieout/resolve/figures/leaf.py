@@ -24,6 +24,7 @@ from tieout.resolve.scope import Scope, UnresolvedError
 from tieout.resolve.timing import undated_words
 
 BY_NAME = 0.99  # the chance that an operand which is the very name of a line means that line
+_THE_USUAL_YEAR = re.compile(r"365(?:[- ]days?(?: year)?)?", re.IGNORECASE)
 _WHICH_BALANCE = re.compile(
     r"(?:(?P<average>average|avg\.?)|closing|ending|(?:year|period|quarter)[- ]end|end[- ]of[- ](?:year|period))"
     r"(?: balances?$| (?P<what>.+)|$)",
@@ -119,7 +120,8 @@ def _averaged(figure: Figure, wanted: Wanted) -> Figure:
 
 def _on_the_balances_asked(leaf: Query, wanted: Wanted, scope: Scope) -> Figure | None:
     """A metric whose leaf says which balances to take: "DSO, on year-end receivables"."""
-    resolver, spans = scope.resolver, (*leaf.spans(), *leaf.spans("basis"))
+    resolver = scope.resolver
+    spans = [span for span in (*leaf.spans(), *leaf.spans("basis")) if not _THE_USUAL_YEAR.fullmatch(span)]
     said = {span: which for span in spans if (which := _WHICH_BALANCE.fullmatch(span))}
     if not said or wanted.owners:
         return None

@@ -98,7 +98,8 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
             return starts[::-1] if level.is_balance else starts
         # A month or a quarter that borrowed its year is the last one before the period's end.
         back = 4 * (named.lasts[0].last >= span.last and scope.completed(since) != since)
-        return [Span(each.last - back, span.quarters) for each in named.lasts]
+        has_length = any(when.clue.quarter or when.clue.has_length for when in named.whens)
+        return [Span(each.last - back, each.quarters if has_length else span.quarters) for each in named.lasts]
     timing = replace(scope, span=None).timing
     if years := max((when.years for when in timing.whens), default=0):
         return [span.earlier(4 * years)]
@@ -113,7 +114,10 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
 
 
 def _from_any(level: Figure, starts: Sequence[Span], kind: str, rivals: Rivals) -> Iterator[Figure]:
-    for start in (each for each in starts if each.last < level.span.last):
+    """Flows are compared over periods of one length."""
+    for start in starts:
+        if start.last >= level.span.last or (level.has_flow and start.quarters != level.span.quarters):
+            continue
         reached = reaching(level, [start], rivals if start == starts[0] else lambda _: ())
         if reached and _is_dated_apart(replace(reached, span=start), reached):
             yield _move(reached.unsigned(), start, "change" if kind == "growth" and level.unit == "percent" else kind)
