@@ -65,6 +65,7 @@ def period(fact):
             ["2031-06-30", "2030-12-31"],
         ),
         ("Second quarter profit rose compared to the prior year due to a gain of $5 million.", [Q2]),
+        ("Sales rose in the second quarter of 2031 compared to the first quarter of 2031 to $86 million.", [Q2]),
         ("In the second quarter we released $3 million of reserves attributable to prior years.", [Q2]),
     ],
 )

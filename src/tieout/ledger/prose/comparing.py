@@ -15,7 +15,7 @@ _QUARTER_AGO = (
 )
 _AGO = re.compile(rf"(?P<year>{YEAR_AGO})|{_QUARTER_AGO}", re.IGNORECASE)
 # What follows these is of the sentence's own period again.
-_CAUSE = r"\b(?:due (?:\w+ )?to|driven|because|as a result|reflect|which|as follows)"
+_CAUSE = r"\b(?:due (?:\w+ )?to|driven|because|as a result|reflect|which|as follows)|\x00,? (?:to|by) "
 # As in "(previous year: £4m)" and "from the prior quarter's margin of 3%".
 _AGO_BEFORE = re.compile(
     rf"(?:{_AGO.pattern})(?:(?:(?!{_CAUSE})[^,;():]){{0,40}} of| ?[\w ]{{0,12}}:) (?:{HEDGE} )?$", re.IGNORECASE

@@ -54,7 +54,8 @@ def _has_words_beside(text: str, amount: Amount) -> bool:
 def _qualifies(text: str, amount: Amount) -> bool:
     """The "12" of "payable within 12 months" and the "500" of "the 500 program" are part of another figure's name."""
     reach = max(0, amount.start - 16)
-    if text.startswith(" month", amount.end) and _OF_A_PERIOD.search(text, reach, amount.start):
+    is_in_words = text[amount.start].isalpha()
+    if is_in_words and text.startswith(" month", amount.end) and _OF_A_PERIOD.search(text, reach, amount.start):
         return True
     if amount.unit == "years" or text.startswith(" month", amount.end):
         return bool(_BOUND.search(text, reach, amount.start))
