@@ -11,13 +11,8 @@ _FRAMES = {
     **{"change": "the change in {}", "growth": "the growth in {}", "cagr": "the compound growth in {}"},
     **{"times": "the multiple of {}", "fall": "{}, as a fall", "margin": "{} over revenue"},
     **{"per_share": "{} per share", "total": "the total of {}", "sum_of": "the total of {}"},
-    **{
-        "mean": "the average of {}",
-        "held": "the average of {}",
-        "series": "{} over time",
-        "yearly": "{} at a yearly rate",
-        "each": "each {}",
-    },
+    **{"mean": "the average of {}", "held": "the average of {}", "series": "{} over time"},
+    **{"yearly": "{} at a yearly rate", "each": "each {}"},
     **{"low": "the low end of {}", "high": "the high end of {}", "mid": "the midpoint of {}"},
     **{"up": "{} rose", "down": "{} fell", "positive": "{} was positive", "negative": "{} was negative"},
     **{"most": "the highest {}", "least": "the lowest {}", "rank": "{}, in order"},
@@ -28,6 +23,7 @@ _FRAMES = {
 _SETTINGS = {
     **{"of": " of {}", "basis": " ({})", "without": " (not {})", "but": " but {}", "where": " where {}"},
     **{"since": " against {}", "at": " for {}", "shift": ", moved to {}", "co": ", at {}"},
+    **{"rank": " (the {})", "top": " (the first {})"},
 }
 TESTS = frozenset({"gt", "lt", "ge", "le", "eq", "up", "down", "positive", "negative", "every", "some"})
 
@@ -42,7 +38,8 @@ def _words(part: Query | str) -> str:
     if isinstance(part, str):
         return part
     joint = " " if part.name == "x" else _JOINTS.get(part.name, " and ")
-    words = _FRAMES.get(part.name, "{}").format(joint.join(map(_words, part.arguments)))
+    frame = "{}" if part.name == "each" and part.arguments[1:] else _FRAMES.get(part.name, "{}")
+    words = frame.format(joint.join(map(_words, part.arguments)))
     if part.name == "share" and len(part.arguments) == 1:
         words = f"the share of {words}"
     for setting, frame in _SETTINGS.items():

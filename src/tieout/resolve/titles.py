@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain, islice
 
 from tieout.books.books import Books
@@ -27,9 +27,11 @@ _BASES: dict[Basis, tuple[str, str]] = {  # how each is said, and the words that
     "translated": ("{} as translated", r"translat"),
 }
 _NOISE = re.compile(r"^(?:less|add|plus|add back)\s*:\s*|\s*\((?:\w|\d\d|notes? [^)]*|unaudited)\)|[\s:*]+$", re.I)
-_SAYS_NOTHING = re.compile(
-    r"(?:sub)?totals?|consolidated|worldwide|group|amount|low|high|\W*|(?:current )?assets|(?:current )?liabilities.*"
-    r"|.*\b(?:operating|investing|financing) activities|adjustments to reconcile.*",
+_A_TOTAL = re.compile(r"(?:sub)?totals?|consolidated|worldwide|group", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(r"amount|low|high|\W*", re.IGNORECASE)
+_A_SECTION = re.compile(  # of a statement
+    r"(?:assets|liabilities(?:(?:,| and| &) .*)?|.*\b(?:operating|investing|financing) activities|\d.*"
+    r"|(?:adjustments to reconcile|reconciliation).*|(?:operating |other |costs and )*(?:expenses|income \(expenses?\))):?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+")
@@ -37,38 +39,48 @@ _TAKES_THE = re.compile(r"United |U\.?[SK]\.?A?$|Americas|Middle East|Netherland
 
 
 def title_of(fact: Fact, wanted: Wanted, books: Books) -> str:
-    """In the filing's words. A sentence's figure goes by the asker's, or is quoted where those are no noun."""
+    """In the filing's words. A few words of a sentence are no noun, so they are quoted."""
     if fact.origin != "table":
-        if not is_a_noun(wanted.what, books):
-            return f'"{fact.label.strip()}"'
-        owners = fact.owner or tuple(Owner("unknown", name) for name in wanted.owners)
-        return _qualified(cased(wanted.what, books), owners, fact.basis)
-    table, owned = books.tables[fact.source], set(spellings(" ".join(owner.name for owner in fact.owner)))
-    above = fact.path[-1:] if table.statement else fact.path[-2:]
-    pieces = [_NOISE.sub("", each) for each in (timeless(fact), fact.qualifier.removesuffix("low"), *reversed(above))]
-    own = [e for e in pieces if not _SAYS_NOTHING.fullmatch(e) and not spellings(e).keys() - {"total"} <= owned]
-    if pieces[0] not in own and _SAYS_NOTHING.fullmatch(pieces[0]) and len(pieces[0].split()) > 2:
-        own.insert(0, pieces[0])
-    head = _head(own, pieces[0], _NOISE.sub("", table.title), wanted)
-    details = [each for each in _news(head, own) if len(each) < LONGEST_DETAIL]
-    if (
-        details
-        and len(details[0].split()) == 1
-        and details[0] == pieces[0]
-        and details[0].lower().endswith(("ic", "ed"))
-    ):
+        return _qualified(f'"{fact.label.strip()}"', fact.owner, fact.basis)
+    table, label = books.tables[fact.source], _NOISE.sub("", timeless(fact))
+    named = spellings(" ".join(owner.name for owner in fact.owner if owner.kind != "instrument")).keys()
+    above = (
+        each
+        for each in reversed(fact.path[-1:] if table.statement else fact.path[-2:])
+        if not _A_SECTION.fullmatch(each)
+    )
+    around = (_NOISE.sub("", each) for each in (fact.qualifier.removesuffix("low"), *above))
+    pieces = [label, *(each for each in around if not _SAYS_NOTHING.fullmatch(each))]
+    pieces = [each for each in pieces if not _A_TOTAL.fullmatch(each) and spellings(each).keys() - named - {"total"}]
+    heading = _NOISE.sub("", table.title)
+    if len(" ".join(pieces).split()) < 3 and _is_telling(heading, " ".join(pieces), wanted):
+        pieces.append(heading)
+    head = _head(pieces, label, wanted)
+    details = [each for each in _news(head, pieces) if len(each) < LONGEST_DETAIL]
+    if details[:1] == [label] and re.fullmatch(r"\w+(?:ic|ed)", label):
         head = f"{details.pop(0)} {head}"  # "Diluted", under "Earnings per share"
     title = _qualified(cased(head, books), fact.owner, fact.basis, " ".join(details))
-    return f"{title} ({', '.join(cased(each, books) for each in details)})" if details else title
+    return reduce(_with_detail, (cased(each, books) for each in details), title)
+
+
+def as_asked(fact: Fact, wanted: Wanted, books: Books) -> str | None:
+    """A sentence's figure in the asker's words, if those are a noun."""
+    owners = fact.owner or tuple(Owner("unknown", name) for name in wanted.owners)
+    return _qualified(cased(wanted.what, books), owners, fact.basis) if is_a_noun(wanted.what, books) else None
 
 
 def with_owner(title: str, owner: Owner) -> str:
     name = owner.name.title() if owner.name.isupper() and len(owner.name) > 5 else owner.name
     if owner.kind == "place" and not re.match(r"international|domestic|foreign|non-|other", name, re.IGNORECASE):
         return f"{title} in {'the ' * bool(_TAKES_THE.match(name))}{name}"
-    if owner.kind in ("segment", "product", "place", "unknown") and len(name) <= LONGEST_PREFIX:
+    begins_with_a_name = title.partition(" ")[0].istitle()
+    if (
+        owner.kind in ("segment", "product", "place", "unknown")
+        and len(name) <= LONGEST_PREFIX
+        and not begins_with_a_name
+    ):
         return f"{name} {title.removeprefix('total ')}"
-    return f"{title} ({name})"
+    return _with_detail(title, name)
 
 
 def cased(text: str, books: Books) -> str:
@@ -82,7 +94,7 @@ def cased(text: str, books: Books) -> str:
             return word
         if word.lower() in common or (is_a_sentence and not found.start() and word not in books.names):
             return word.lower()
-        return word.title() if len(word) > 6 else word
+        return word.title() if is_shouted and len(word) > 7 else word
 
     return _WORD.sub(case, text)
 
@@ -94,22 +106,31 @@ def is_a_noun(words: str, books: Books) -> bool:
     return is_a_head and known.issuperset(said)
 
 
-def _head(pieces: Sequence[str], label: str, heading: str, wanted: Wanted) -> str:
+def _with_detail(title: str, detail: str) -> str:
+    return f"{title[:-1]}; {detail})" if title.endswith(")") and " (loss)" not in title else f"{title} ({detail})"
+
+
+def _is_telling(heading: str, said: str, wanted: Wanted) -> bool:
+    """Whether a table's heading has some of the asker's words that the row lacks."""
+    lacking = spellings(wanted.what).keys() - spellings(said).keys()
+    return len(heading) < LONGEST_PREFIX and not heading[:1].isdigit() and not lacking.isdisjoint(spellings(heading))
+
+
+def _head(pieces: Sequence[str], label: str, wanted: Wanted) -> str:
     """The closest words that name the measure. A row's label may only say whose it is, or which."""
     asked = spellings(wanted.what).keys() - {"total"}
     named = [each for each in pieces if asked & spellings(each).keys() and len(each) < 2 * LONGEST_DETAIL]
     if label in pieces and (len(label.split()) > 2 or not named):
         return label
-    if best := max(named, key=lambda each: len(asked & spellings(each).keys()), default=None):
-        return best
-    is_short = 0 < len(heading) < LONGEST_PREFIX and not heading[0].isdigit()
-    return next(iter(pieces), heading if is_short and asked <= spellings(heading).keys() else wanted.what)
+    return max(named, key=lambda each: len(asked & spellings(each).keys()), default=next(iter(pieces), wanted.what))
 
 
 def _news(head: str, pieces: Sequence[str]) -> Iterator[str]:
     said = set(spellings(head))
     for piece in pieces:
-        if spellings(piece).keys() - said:
+        if spellings(piece).keys() - said and not (
+            len(spellings(head)) > 1 and spellings(head).keys() < spellings(piece).keys()
+        ):
             said |= spellings(piece).keys()
             yield piece
 
