@@ -31,7 +31,8 @@ _A_TOTAL = re.compile(r"(?:sub)?totals?|consolidated|worldwide|group", re.IGNORE
 _SAYS_NOTHING = re.compile(r"amount|low|high|\W*", re.IGNORECASE)
 _A_SECTION = re.compile(  # of a statement
     r"(?:assets|liabilities(?:(?:,| and| &) .*)?|.*\b(?:operating|investing|financing) activities|\d.*"
-    r"|(?:adjustments to reconcile|reconciliation).*|(?:operating |other |costs and )*(?:expenses|income \(expenses?\))):?",
+    r"|(?:adjustments to reconcile|reconciliation).*"
+    r"|(?:operating |other |costs and )*(?:expenses|income \(expenses?\))):?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]+")
@@ -64,7 +65,9 @@ def title_of(fact: Fact, wanted: Wanted, books: Books) -> str:
 
 
 def as_asked(fact: Fact, wanted: Wanted, books: Books) -> str | None:
-    """A sentence's figure in the asker's words, if those are a noun."""
+    """A sentence's figure in the asker's words, if those are a noun and the sentence has them too."""
+    if not spellings(wanted.what).keys() <= spellings(books.sentences[fact.source].text).keys():
+        return None
     owners = fact.owner or tuple(Owner("unknown", name) for name in wanted.owners)
     return _qualified(cased(wanted.what, books), owners, fact.basis) if is_a_noun(wanted.what, books) else None
 
