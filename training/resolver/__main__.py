@@ -23,12 +23,14 @@ from tieout.resolve.catalog import Catalog, spellings
 from tieout.resolve.features import COMPARED, columns_of
 from tieout.resolve.habits import HABITS, SIZE, cues_of
 from tieout.resolve.likeness import GLOSSARY, Glossary
+from tieout.resolve.meaning import NETWORK, meanings_of
 from tieout.resolve.resolver import MODEL, Resolver
 from tieout.resolve.timing import timing_of
 from training import trees
 from training.corpus import company_of
 from training.resolver.examples import Leaf, Ledgers, companies, leaves_of
 from training.resolver.habits import fit_habits, softmax_gradient
+from training.resolver.meaning import fit_network
 from training.resolver.variants import variants
 
 FOLDS = 4
@@ -44,6 +46,7 @@ class Group(NamedTuple):
     names: tuple[str, ...]  # of the matrix's columns
     matrix: np.ndarray
     cues: sparse.csr_matrix
+    meanings: np.ndarray
     right: np.ndarray
     fold: int
 
@@ -93,11 +96,12 @@ def groups_of(books: Books, leaves: Sequence[Leaf], glossary: Glossary, fold: in
             columns = columns_of(asked, candidates)
             names, matrix = tuple(columns), np.array(list(columns.values()), np.float16).T
             cues, right = _sparse([cues_of(asked, each) for each in candidates]), _right(leaf, candidates, books)
-            yield Group(names, matrix, cues, right, fold)
+            meanings = meanings_of(asked, candidates).astype(np.float16)
+            yield Group(names, matrix, cues, meanings, right, fold)
             if right.any() and not right.all() and chance.random() < WITHHELD:
                 # Half are as if the books never had the row, and half as if it had no figure for the period.
                 rest = _without_trace(matrix[~right], names) if chance.random() < 0.5 else matrix[~right]
-                yield Group(names, rest, cues[~right], right[~right], fold)
+                yield Group(names, rest, cues[~right], meanings[~right], right[~right], fold)
 
 
 def _right(leaf: Leaf, candidates: Sequence[Candidate], books: Books) -> np.ndarray:
@@ -126,14 +130,21 @@ def _without_trace(matrix: np.ndarray, names: Sequence[str]) -> np.ndarray:
     return matrix
 
 
-def fit(groups: Sequence[Group], rounds: int) -> tuple[Trees, np.ndarray]:
-    """The trees and the habits. The trees see each company's habit scores as fitted on the others."""
-    names, sizes = (
-        sorted({name for each in groups for name in each.names} | {"habit"}),
-        [len(each.right) for each in groups],
-    )
+class Table(NamedTuple):
+    """The candidates of all the leaves, a row each."""
+
+    names: list[str]
+    matrix: np.ndarray
+    right: np.ndarray
+    starts: np.ndarray  # the first row of each leaf, and the end
+
+
+def tabled(groups: Sequence[Group]) -> tuple[Table, np.ndarray]:
+    """With the habits' weights. In the table, each company's habit scores are as fitted on the others."""
+    names = sorted({name for each in groups for name in each.names} | {"habit"})
+    sizes = [len(each.right) for each in groups]
     columns, starts = {name: place for place, name in enumerate(names)}, np.cumsum([0, *sizes])
-    matrix = np.zeros((starts[-1], len(names)), np.float32)
+    matrix = np.zeros((starts[-1], len(names) + len(COMPARED)), np.float32)
     for each, start in zip(groups, starts, strict=False):
         matrix[start : start + len(each.right), [columns[name] for name in each.names]] = each.matrix
     cues, right = sparse.vstack([each.cues for each in groups]), np.concatenate([each.right for each in groups])
@@ -142,17 +153,23 @@ def fit(groups: Sequence[Group], rounds: int) -> tuple[Trees, np.ndarray]:
     for own in (folds == fold for fold in range(FOLDS)):
         habits.append(fit_habits(cues[~own], plain[~own], right[~own], group[~own]))
         matrix[own, columns["habit"]] = cues[own] @ habits[-1]
+    compared = matrix[:, [columns[name] for name in COMPARED]]
+    matrix[:, len(names) :] = np.maximum.reduceat(compared, starts[:-1])[group] - compared
+    names += [f"{name}_behind_best" for name in COMPARED]
+    return Table(names, matrix, right, starts), np.mean(habits, axis=0)
+
+
+def fit_trees(table: Table, rounds: int) -> Trees:
+    group = np.repeat(np.arange(len(table.starts) - 1), np.diff(table.starts))
 
     def objective(scores: np.ndarray, _data: object) -> tuple[np.ndarray, np.ndarray]:
-        _, gradient, chances = softmax_gradient(scores, right, group)
+        _, gradient, chances = softmax_gradient(scores, table.right, group)
         return gradient, np.maximum(chances * (1 - chances), 1e-4)
 
-    settings = {"learning_rate": 0.09, "num_leaves": 48, "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 3}
-    settings |= {"feature_fraction": 0.35, "lambda_l2": 8, "max_bin": 63, "max_delta_step": 2, "seed": 0, "verbose": -1}
-    compared = matrix[:, [columns[name] for name in COMPARED]]
-    behind = np.maximum.reduceat(compared, starts[:-1])[group] - compared
-    booster = lightgbm.train(settings | {"objective": objective}, lightgbm.Dataset(np.hstack([matrix, behind])), rounds)
-    return trees.export(booster, [*names, *(f"{name}_behind_best" for name in COMPARED)]), np.mean(habits, axis=0)
+    settings = {"learning_rate": 0.1, "num_leaves": 48, "min_data_in_leaf": 40, "min_sum_hessian_in_leaf": 3}
+    settings |= {"feature_fraction": 0.3, "lambda_l2": 8, "max_bin": 63, "max_delta_step": 2, "seed": 0, "verbose": -1}
+    booster = lightgbm.train(settings | {"objective": objective}, lightgbm.Dataset(table.matrix), rounds)
+    return trees.export(booster, table.names)
 
 
 def all_groups(ledgers: Ledgers) -> tuple[list[Group], Glossary]:
@@ -172,8 +189,11 @@ def all_groups(ledgers: Ledgers) -> tuple[list[Group], Glossary]:
     return groups, glossary_of(usages)
 
 
-def save(model: Trees, habits: np.ndarray, glossary: Glossary) -> None:
-    trees.save(model, MODEL)
+def train(groups: Sequence[Group], glossary: Glossary, rounds: int) -> None:
+    table, habits = tabled(groups)
+    network = fit_network(table.matrix, np.vstack([each.meanings for each in groups]), table.right, table.starts)
+    trees.save(fit_trees(table, rounds), MODEL)
+    np.savez_compressed(NETWORK, **{name: each.astype(np.float16) for name, each in network.items()})
     np.savez_compressed(HABITS, weights=habits.astype(np.float16))
     GLOSSARY.write_text(json.dumps(glossary, separators=(",", ":")) + "\n", "utf-8")
 
@@ -182,11 +202,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    parser.add_argument("--rounds", type=int, default=500)
+    parser.add_argument("--rounds", type=int, default=300)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         groups, glossary = all_groups(Ledgers(options.data, options.cache or Path(scratch)))
-    save(*fit(groups, options.rounds), glossary)
+    train(groups, glossary, options.rounds)
 
 
 if __name__ == "__main__":

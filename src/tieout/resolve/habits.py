@@ -58,3 +58,4 @@ def _cues(asked: Asked, candidate: Candidate) -> Iterator[tuple[str, float]]:
             yield from ((f"{term} {trait}", 0.7) for trait in traits)
             yield f"{term} is {wording.name or first.line}", 1
             yield from ((f"{term} on {basis}", 1) for basis in first.basis)
+            yield from ((f"{term} of {owner.kind}", 1) for owner in first.owner)
