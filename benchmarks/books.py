@@ -1,11 +1,9 @@
 """Joined statements against hidden XBRL tags, and what keeping books costs. Printing to PDF needs Chromium."""
 
-import io
 import os
 import resource
 import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
@@ -13,14 +11,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench, Table, Target, at_most
+from benchmarks.first_release import FIRST_RELEASE, sources
 from benchmarks.scorer import score, target
 from benchmarks.timing import LONGER, growth
 from tieout.books.books import Books
 from tieout.core.ledger import Ledger
 from tieout.store.derive import Original, ledger_of
 
-ROOT = Path(__file__).parent.parent
-FIRST_RELEASE = "9f69d22"
 FORMATS = {
     "HTML": ((), "cells>=99.5 joined>=97 as_printed>=98 stale<=0.2 rows_per_row<=1.15"),
     "printed to PDF": (("--pdf",), "cells>=98.5 joined>=95 as_printed stale rows_per_row"),
@@ -40,15 +37,11 @@ def run(bench: Bench) -> Iterator[Table | Target]:
 
 def _adding(bench: Bench) -> Iterator[Table | Target]:
     """Whole processes, in turns. Each file goes into an empty library."""
-    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "src"], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(bench.work / "first", filter="data")
-    sources = bench.work / "first" / "src", ROOT / "src"
-    subprocess.run([sys.executable, "-m", "compileall", "-q", *sources], check=True)
+    both = sources(bench)
     rows = []
     for pattern in ADDED:
         files = sorted(bench.data.glob(pattern))[:EACH]
-        times = [[_seconds_to_add(file, source, bench.work) for source in sources] for file in files]
+        times = [[_seconds_to_add(file, source, bench.work) for source in both] for file in files]
         first, now = (sum(each) / len(files) for each in zip(*times, strict=True))
         rows.append((files[0].suffix[1:].upper(), f"{first:.2f}", f"{now:.2f}", f"{now / first:.2f}"))
     yield Table("adding", ("`tieout add` of a 10-K", f"CPU seconds at {FIRST_RELEASE}", "Now", "Ratio"), rows)

@@ -5,9 +5,8 @@ The parser and the resolver never saw its questions, so their chances there are 
 
 import argparse
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,18 +14,14 @@ import lightgbm
 import msgspec
 import numpy as np
 
-from benchmarks.yardstick import questions
+from benchmarks.yardstick import by_company
 from tieout.answer.asking import MIN_CONFIDENCE
 from tieout.answer.phrasing import from_reading
-from tieout.core.ledger import Ledger
+from tieout.core.ledger import Corpus
 from tieout.evaluate.gold import Abstain, Number, Text, YesNo
-from tieout.language.grammar import read_query
-from tieout.language.query import Query
-from tieout.language.text import TURN
 from tieout.models.trees import Features, Trees, as_matrix
 from tieout.resolve.confidence import CALIBRATOR, features_of
 from tieout.resolve.interpreter import Interpreter
-from tieout.store.memory import Memory
 from training import trees
 from training.corpus import Record, company_of
 from training.resolver.examples import Ledgers
@@ -44,28 +39,14 @@ class Case(NamedTuple):
     right: list[bool]
 
 
-def cases_of(records: Sequence[Record], ledgers: Sequence[Ledger]) -> Iterator[Case]:
-    corpus = Memory(named(ledger, records) for ledger in ledgers)
-    interpreter, company = Interpreter(corpus), company_of(ledgers[0].name)
+def cases_of(records: Sequence[Record], corpus: Corpus) -> Iterator[Case]:
+    interpreter, company = Interpreter(corpus), company_of(corpus.entries()[0].name)
     for record in records:
         gold = msgspec.convert(record, Number | Text | YesNo | Abstain)
         understanding = interpreter.understand([*record["history"], record["question"]], corpus.entries())
         features = [features_of(each, understanding) for each in understanding.readings]
         right = [gold.accepts(from_reading(each, record["question"])) for each in understanding.readings]
         yield Case(company, record["kind"] != "abstain", features, right)
-
-
-def _query_of(record: Record) -> Query:
-    return read_query(record["query"], TURN.join([*record["history"], record["question"]]))
-
-
-def named(ledger: Ledger, records: Sequence[Record]) -> Ledger:
-    """A filing whose cover was cut off gets the name that its askers use, as its user would give it."""
-    if ledger.profile.company:
-        return ledger
-    ticker, names = company_of(ledger.name).upper(), Counter(_query_of(each).words("co") for each in records)
-    name = max((each for each in names if names[each] > 1 and each.upper() != ticker), key=len)
-    return replace(ledger, profile=replace(ledger.profile, company=name, ticker=ticker))
 
 
 def fit(cases: Sequence[Case]) -> Trees:
@@ -97,20 +78,14 @@ def report(cases: Sequence[Case]) -> None:
         print(f"At {least}: right {outcomes['right'] / len(cases):.1%}, wrong {outcomes['wrong'] / len(cases):.1%}")
 
 
-def all_cases(ledgers: Ledgers) -> list[Case]:
-    asked = defaultdict(list)
-    for record in questions():
-        asked[tuple(record["docs"])].append(record)
-    return [case for names, records in asked.items() for case in cases_of(records, [ledgers.of(n) for n in names])]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        cases = all_cases(Ledgers(options.data, options.cache or Path(scratch)))
+        companies = by_company(Ledgers(options.data, options.cache or Path(scratch)))
+        cases = [case for records, corpus in companies for case in cases_of(records, corpus)]
     report(cases)
     trees.save(fit(cases), CALIBRATOR)
 

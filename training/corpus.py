@@ -12,6 +12,8 @@ from typing import Any
 
 from tieout.core.document import Block, Document
 from tieout.core.ledger import Ledger
+from tieout.language.grammar import read_query
+from tieout.language.query import Query
 from tieout.language.text import TURN
 from tieout.store.adding import add_files
 from tieout.store.database import Database
@@ -34,6 +36,10 @@ def company_of(name: str) -> str:
 def text_of(record: Record) -> str:
     """The turns of a labelled question, as its query copies from them."""
     return record.get("text") or TURN.join([*record["history"], record["question"]])
+
+
+def query_of(record: Record) -> Query:
+    return read_query(record["query"], text_of(record))
 
 
 def is_kept_aside(name: str) -> bool:
