@@ -31,11 +31,11 @@ from tieout.program.metrics import Metrics
 from tieout.program.steps import common_scale
 from tieout.program.syntax import numbers_in
 from tieout.reports.periods import column_of, is_reported, label_of, latest_printed
+from tieout.resolve.asked import is_same_figure
 from tieout.resolve.figures import Figure
 from tieout.resolve.interpreter import Interpreter
 from tieout.resolve.measure import Measure
 from tieout.resolve.reading import Understanding
-from tieout.resolve.resolver import is_same_figure
 from tieout.resolve.scope import NoCompanyError
 
 MOST_PROBES = 4  # periods in which the interpreter is asked what the words mean

@@ -18,8 +18,9 @@ MAY_BE_NEGATIVE = re.compile(
 _LOOKS_AHEAD = re.compile(r"\b(?:guid|outlook|forecast|expect|project|anticipat|target|plan)", re.IGNORECASE)
 _TO_COME = re.compile(r"\b(?:will|going to|next|future|due|owe|intend|estimat|sees?\b|aim|goal|commit)", re.IGNORECASE)
 _AT_FIRST = re.compile(r"\b(?:original|initial|previous|first|pre-?re|before the re)", re.IGNORECASE)
+_THEIR_OWN = re.compile(r"\bdefin|\bown (?:figure|number|measure|report|calculation)", re.IGNORECASE)
 _DEPARTURES = {"adjusted", "organic", "constant_currency", "pro_forma", "guidance"}
-_AS_REPORTED = {"reported", "restated", "restatement", "previously_reported"}
+_AS_REPORTED = {"reported", "restated", "restatement", "previously_reported", "own"}
 _MAY_BE_A_DEFICIT = re.compile(
     r"earnings|\bnet\b(?! of)|total|equity|comprehensive|status|capital|adjust", re.IGNORECASE
 )
@@ -60,6 +61,8 @@ class Wanted:
 def _senses_of_basis(words: str) -> frozenset[str]:
     """A basis may be an adjective with no noun."""
     senses = senses_of(words) | senses_of(f"{words} income")
+    if _THEIR_OWN.search(words):
+        return frozenset({"own"})
     if _AT_FIRST.search(words):
         return senses - {"restated", "reported", "restatement"} | {"previously_reported"}
     return senses | {"guidance"} if _LOOKS_AHEAD.search(words) else senses

@@ -48,7 +48,8 @@ class Resolver:
         if not candidates:
             return []
         model, habits = load_trees(MODEL), np.array([habit_score(cues_of(asked, each)) for each in candidates])
-        odds = np.exp(model.scores_of_matrix(matrix_of(columns_of(asked, candidates) | {"habit": habits}, model.names)))
+        matrix = matrix_of(columns_of(asked, candidates) | {"habit": habits}, model.names)
+        odds = np.exp(model.scores_of_matrix(matrix))
         found = sorted(_pooled(candidates, odds / (1 + odds.sum())), key=lambda each: -each.probability)
         return [self._titled(each, wanted) for each in found]
 
@@ -60,7 +61,7 @@ class Resolver:
     def _defined(self, wanted: Wanted, timing: Timing) -> Resolution | None:
         """The very name of a metric or a house definition means its formula, wherever that can be worked out."""
         metrics = self.catalog.metrics
-        name = find(wanted.what, metrics) if wanted.is_plain else None
+        name = find(wanted.what, metrics) if wanted.is_plain and "own" not in wanted.senses else None
         if name is None or (name in LINES and not metrics.is_house(name)):
             return None
         measure = self._named(name, "previously_reported" in wanted.senses)
@@ -77,7 +78,7 @@ class Resolver:
             if (not (name := self.catalog.wordings[number].name) or name not in names) and _may_be(asked, number):
                 names.add(name)
                 found += self._dated(number, asked)
-        return asked, found
+        return asked, found if timing.whens else _for_the_year(found, asked.name)
 
     def named(self, name: str, span: Span) -> Bound | None:
         """A line, a metric or a house definition."""
@@ -153,7 +154,8 @@ def _may_be(asked: Asked, number: int) -> bool:
     wording, wanted, books = asked.catalog.wordings[number], asked.wanted, asked.catalog.books
     fact, bases = wording.fact, wanted.departures
     if fact is None:
-        return not bases and (not wanted.is_plain or asked.name in (None, wording.name))
+        is_formula = wording.name not in LINES and "own" in asked.senses
+        return not (bases or is_formula) and (not wanted.is_plain or asked.name in (None, wording.name))
     if "guidance" in fact.basis and not wanted.looks_ahead:
         return False
     if bases.difference(fact.basis) and fact.line and books.sources.trust(fact) is Trust.STATEMENT:
@@ -161,6 +163,13 @@ def _may_be(asked: Asked, number: int) -> bool:
     is_coupon = fact.unit == "percent" and fact.instrument and fact.instrument.coupon == fact.value
     is_other_line = wanted.is_plain and asked.name and fact.line not in (None, asked.name)
     return not is_other_line and not (is_coupon and not hints_of(wanted.text)["hints_rate"])
+
+
+def _for_the_year(candidates: list[Candidate], name: str | None) -> list[Candidate]:
+    """With no period, a flow that has a full year is for that year, and so is whatever else may be the same line."""
+    yearly = [each for each in candidates if each.span.quarters == 4 and each.fact.start and not each.reading]
+    numbers, is_named = {each.number for each in yearly}, any(name and each.measure.name == name for each in yearly)
+    return [e for e in candidates if e.span.quarters == 4 or not e.fact.start or not (is_named or e.number in numbers)]
 
 
 def _pooled(candidates: Sequence[Candidate], chances: Array) -> Iterator[Resolution]:
