@@ -2,97 +2,127 @@
 
 import json
 import random
-import re
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tieout.books.books import Books
 from tieout.core.ledger import Ledger
+from tieout.language.companies import Directory
+from tieout.language.grammar import read_query
+from tieout.language.query import Parse
 from tieout.models.words import terms
-from tieout.quote import Quotation, choose
-from tieout.quote.candidates import Candidate, candidates
+from tieout.program.metrics import BUILT_IN
+from tieout.quote.candidates import Candidate
+from tieout.quote.choose import Findings, findings_for
+from tieout.quote.passages import add_best
+from tieout.quote.quotation import Draft
 from tieout.quote.request import Request, request_of
+from tieout.quote.verdict import verdict
+from tieout.resolve.catalog import Catalog
+from tieout.resolve.interpreter import parses_of
+from tieout.resolve.resolver import Resolver
+from tieout.resolve.scope import Scope
+from tieout.store.derive import entry_of
 from training import corpus
-from training.asked import as_asked
 from training.evidence import plain
 
-SILENCED_SHARE = 0.15  # of questions, asked again without the sentences that answer them
-MISDATED_SHARE = 0.15  # of questions on a period, asked again of one that no filing covers
-UNANSWERABLE = {"kind": "abstain", "must_contain": [[]]}
+SILENCED_SHARE = 0.2  # of questions, asked again without the sentences that answer them
+MISDATED_SHARE = 0.1  # of questions on a period, asked again of one that no filing covers
+UNLABELLED = 0.2  # what a right passage that is not the labelled evidence is worth to the ranker
+UNANSWERABLE = {"kind": "abstain"}
 
 
 @dataclass(frozen=True)
 class Example:
     company: str
     gold: corpus.Record
-    request: Request
-    found: list[Candidate]
-    right: list[bool]  # whether each candidate's own passage would be graded right
-    best: list[bool]  # and whether it is also the labelled evidence, or says the same
+    findings: Findings
+    worth: list[float]  # of each candidate, from 0 for a wrong one to 1 for the labelled evidence
+
+
+def _records(file: Path) -> list[corpus.Record]:
+    return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
 
 
 def quotation_questions() -> list[corpus.Record]:
-    """Model-labelled questions in words, without their company's name."""
-    return [json.loads(line) for line in Path(__file__).with_name("quotations.jsonl").read_text("utf-8").splitlines()]
+    """Model-labelled questions in words on the companies of `questions/`, without a company's name or a query."""
+    return _records(Path(__file__).with_name("quotations.jsonl"))
 
 
-def labelled() -> Iterator[tuple[str, corpus.Record, bool]]:
-    """Each question with its company, and whether it asks for words."""
-    yield from ((record["company"], record, True) for record in quotation_questions())
+def labelled() -> Mapping[tuple[str, ...], list[corpus.Record]]:
+    """The questions in words, by the names of the filings that they are asked of."""
+    asked = defaultdict(list)
+    for file in (Path(__file__).with_name("worded.jsonl"), *sorted(corpus.ANSWERED.glob("*.jsonl"))):
+        for record in _records(file):
+            if read_query(record["query"], _text(record)).wants_words:
+                asked[tuple(record["docs"])].append(record)
+    unparsed = quotation_questions()
     for company, records in corpus.written_questions().items():
-        for record in records:
-            is_quoted = record["kind"] in ("text", "yesno") and record["intent"] == "lookup"
-            if not record.get("history"):
-                yield company, record, is_quoted or record["intent"] == "summary"
+        cited = Counter(evidence["doc"] for record in records for evidence in record.get("evidence", []))
+        names = tuple(name for name, count in sorted(cited.items()) if count > cited.total() / 10)
+        asked[names] += [record for record in unparsed if record["company"] == company]
+        asked[names] += [r for r in records if r["intent"] in ("summary", "lookup") and r["kind"] in ("text", "yesno")]
+    return asked
 
 
-def general_questions(data: Path, count: int, chance: random.Random) -> list[tuple[str, bool]]:
-    """Questions on no filing here, for their phrasing, each with whether it wants words: ours, and some of TAT-QA's."""
-    lines = Path(__file__).with_name("routes.tsv").read_text("utf-8").splitlines()
-    ours = [(question, route == "words") for route, question in (line.split("\t") for line in lines)]
-    questions = [question for _, page in corpus.pages(data, "tatqa") for question in page["questions"]]
-    figures = [
-        q["question"] for q in questions if not re.search("[a-z]{3}", re.sub("[bm]illion", "", str(q["answer"])))
-    ]
-    words = [q["question"] for q in questions if q["answer_from"] == "text" and len(str(q["answer"]).split()) > 4]
-    return ours + [(question, kind is words) for kind in (figures, words) for question in chance.sample(kind, count)]
+def _text(record: corpus.Record) -> str:
+    return corpus.text_of({"history": [], **record})
 
 
-def is_right(gold: corpus.Record, quotation: Quotation) -> bool:
-    if gold["kind"] == "yesno":
-        return quotation.verdict == gold["value"]
-    text = plain(quotation.text)
-    found = [[text.find(plain(w)) for w in group if plain(w) in text] for group in gold.get("must_contain", [[]])]
+def requests_of(records: Sequence[corpus.Record], ledgers: Sequence[Ledger]) -> Iterator[tuple[corpus.Record, Request]]:
+    """A question with no labelled query takes the parser's, if that wants words and names no other company."""
+    resolver, directory = Resolver(Catalog(Books(ledgers), BUILT_IN)), Directory(tuple(map(entry_of, ledgers)))
+    for record in records:
+        if "query" in record:
+            parses = [Parse(read_query(record["query"], _text(record)), 1)]
+        else:
+            parses = parses_of([*record.get("history", []), record["question"]], directory)[:1]
+            parses = [parse for parse in parses if all(map(directory.called, parse.query.companies))]
+        if parses and (request := request_of(parses[0], Scope(lambda _: resolver, record["question"]))):
+            yield record, request
+
+
+def is_right(gold: corpus.Record, text: str, yes_or_no: str | None) -> bool:
+    if gold["kind"] != "text":
+        return gold["kind"] == "yesno" and yes_or_no == gold["value"]
+    text = plain(text)
+    found = [[text.find(plain(w)) for w in group if plain(w) in text] for group in gold["must_contain"]]
     return all(found) and not any(plain(rival) in text[: min(found[0])] for rival in gold.get("must_not_start", []))
 
 
 def examples_of(
-    company: str, gold: corpus.Record, ledgers: Sequence[Ledger], chance: random.Random
+    gold: corpus.Record, request: Request, ledgers: Sequence[Ledger], chance: random.Random
 ) -> Iterator[Example]:
-    """The question, unless the ranker would not be given it, and now and then a copy that has no answer."""
-    request = request_of(*as_asked(gold["question"], ledgers))
+    """The question, unless nothing bears on it, and now and then a copy that has no answer."""
+    company, findings = corpus.company_of(ledgers[0].name), findings_for(request, ledgers)
     silence, misdate = chance.random() < SILENCED_SHARE, chance.random() < MISDATED_SHARE
-    if not request.concepts or choose.general_answer(request, choose.filings_for(request, ledgers)):
+    if findings is None:
         return
-    yield (example := _example(company, gold, request, ledgers))
-    rest = [candidate for candidate, right in zip(example.found, example.right, strict=True) if not right]
-    if silence and gold["kind"] == "text" and 0.85 * len(example.found) < len(rest) < len(example.found):
-        yield replace(example, gold=gold | {"kind": "abstain"}, found=rest, best=[])
-    if misdate and request.span and request.form == "why":
-        yield _example(
-            company, gold | UNANSWERABLE, replace(request, span=request.span.earlier(20), dates=set()), ledgers
-        )
+    worth = _worth(gold, request, findings.candidates)
+    yield Example(company, gold, findings, worth)
+    rest = [candidate for candidate, each in zip(findings.candidates, worth, strict=True) if not each]
+    if silence and gold["kind"] == "text" and not findings.general and 0.85 * len(worth) < len(rest) < len(worth):
+        yield Example(company, gold | UNANSWERABLE, replace(findings, candidates=rest), [])
+    if misdate and request.span and request.kind == "why":
+        earlier = replace(request, span=request.span.earlier(20), dates=set(), move=None)
+        if findings := findings_for(earlier, ledgers):
+            yield Example(company, gold | UNANSWERABLE, findings, [])
 
 
-def _example(company: str, gold: corpus.Record, request: Request, ledgers: Sequence[Ledger]) -> Example:
-    found = candidates(request, choose.filings_for(request, ledgers))
-    alone = [choose.quotation_of(request, [(1, candidate)], filled=False) for candidate in found]
-    right = [is_right(gold, quotation) for quotation in alone]
+def _worth(gold: corpus.Record, request: Request, found: Sequence[Candidate]) -> list[float]:
+    passages, own = [_passage(request, each) for each in found], [each.prose.text(each.position) for each in found]
+    right = [is_right(gold, passage, verdict(request, text)) for passage, text in zip(passages, own, strict=True)]
     marks = [plain(evidence["text"]) for evidence in gold.get("evidence", []) if "text" in evidence]
-    texts = [set(terms(candidate.prose.text(candidate.position))) for candidate in found]
-    models = [text for text, each in zip(texts, alone, strict=True) if any(mark in plain(each.text) for mark in marks)]
-    alike = [any(len(text & model) > 0.7 * len(text | model) for model in models) for text in texts]
-    best = [is_alike and (passes or gold["kind"] == "yesno") for is_alike, passes in zip(alike, right, strict=True)]
-    if gold["kind"] == "text" and not any(best):
-        best = right
-    return Example(company, gold, request, found, right, [] if gold["kind"] == "abstain" else best)
+    said = [set(terms(text)) for text in own]
+    models = [each for each, passage in zip(said, passages, strict=True) if any(m in plain(passage) for m in marks)]
+    alike = [any(len(each & model) > 0.7 * len(each | model) for model in models) for each in said]
+    if gold["kind"] == "yesno":  # half of all sentences would give the right verdict by chance
+        return [float(each) for each in alike]
+    return [passes * (1 if is_alike else UNLABELLED) for is_alike, passes in zip(alike, right, strict=True)]
+
+
+def _passage(request: Request, candidate: Candidate) -> str:
+    add_best(draft := Draft(), request, candidate)
+    return draft.text

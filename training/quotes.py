@@ -3,38 +3,40 @@
 python -m training.quotes DATA_FOLDER
 """
 
+import argparse
 import random
-import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import lightgbm
 import numpy as np
 
+from tieout.answer.asking import MIN_CONFIDENCE
 from tieout.models.trees import Features, Trees, as_matrix
-from tieout.plan.intent import CueModel, cues_of, wants_words, without_periods
 from tieout.quote import choose
-from training import corpus, intent, trees
-from training.asked import as_asked, ledgers_by_company
-from training.quote_examples import Example, examples_of, general_questions, is_right, labelled
+from training import trees
+from training.quote_examples import Example, examples_of, is_right, labelled, requests_of
+from training.resolver.examples import Ledgers
 
-SEED = 7
-FOLDS = (("aapl", "gs", "aeon"), ("amzn", "ko", "bke"), ("ba", "nflx"), ("jnj", "mercia", "plymouth"))
-PUBLIC_QUESTIONS = 400
-THRESHOLD = 0.6  # the default below which an answer is declined
+SEED, FOLDS = 7, 5
 PARAMETERS = {"seed": SEED, "num_threads": 1, "verbose": -1, "deterministic": True, "force_row_wise": True}
 # Features, by how their names start, that may only raise a score or only lower it. With so few questions it helps.
 RISING = """
-cover soft dense subject_cover subject_heading subject_extra subject_names bm25 base rough least_like pairs cue
-probability score heading_ kind_fits direction_fits period_fits filing_fits expectation_fits dates
+cover soft dense subject_cover subject_heading subject_extra subject_names subject_label bm25 base rough least_like
+pairs phrases subject_topic cue_led cue_backed probability score heading_ kind_fits direction_fits move_fits period_fits filing_fits expectation_fits
+dates ties owner_ rarest_reached explained
 """.split()
 FALLING = """
-dissent is_heading worst_miss names_missed unknown subject_missed subject_relative change_untold pointer in_boilerplate
+dissent is_heading worst_miss names_missed unknown subject_missed subject_relative change_untold in_boilerplate
+other_owner stray unexplained clause_missed hedged unreported cue_unfound
 """.split()
 CONFIDENCE_FEATURES = """
-probability probability_quoted score says_no dissent cover cover_quoted soft least_like worst_miss names_missed
-dense_around unknown unknown_names kind_fits direction_fits period_fits subject_missed subject_extra hypothetical
-subject_relative change_untold cue concepts asks_why asks_yes_no
+probability probability_quoted score says_no dissent cover cover_quoted cover_said cover_exact cover_topic soft
+least_like worst_miss names_missed dense_around unknown unknown_names kind_fits direction_fits period_fits
+subject_missed subject_extra hypothetical subject_relative change_untold concepts asks_why asks_whether asks_who
+owner_found ties_either stray unexplained clause_missed hedged cue_led cue_unfound is_on_a_form unreported
+rarest rarest_reached cue_backed subject_topic phrases
 """.split()
 
 
@@ -44,11 +46,11 @@ def constraints(names: Sequence[str]) -> list[int]:
 
 def train_ranker(examples: Sequence[Example]) -> Trees:
     """Boost from the untrained score, to raise the probability that the best sentence is among the right ones."""
-    examples = [example for example in examples if any(example.best)]
-    rows = [row for example in examples for row in choose.ranking_rows(example.found)]
+    examples = [example for example in examples if any(example.worth)]
+    rows = [row for example in examples for row in choose.ranking_rows(example.findings.candidates)]
     names = sorted(rows[0])
-    best = np.concatenate([example.best for example in examples])
-    question = np.repeat(np.arange(len(examples)), [len(example.found) for example in examples])
+    best = np.concatenate([example.worth for example in examples])
+    question = np.repeat(np.arange(len(examples)), [len(example.findings.candidates) for example in examples])
     base = choose.BASE_WEIGHT * np.array([row["base"] for row in rows])
 
     def listwise(scores: np.ndarray, _: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
@@ -71,69 +73,72 @@ def train_confidence(rows: Sequence[Features], right: Sequence[bool]) -> Trees:
     return trees.export(lightgbm.train(parameters, dataset, 300), names)
 
 
-def outcome(example: Example, ranker: Trees | None) -> tuple[Features, bool]:
-    ranked = choose.rank(example.found, ranker)
-    quotation = choose.quotation_of(example.request, ranked)
-    return choose.evidence(example.request, ranked, quotation), is_right(example.gold, quotation)
+def outcome(example: Example, ranker: Trees | None) -> tuple[Features, bool] | None:
+    """None where the words leave a yes or no open, as nothing is then said."""
+    quotation, features = choose.chosen(example.findings, ranker)
+    if example.findings.request.kind == "whether" and quotation.verdict is None:
+        return None
+    return features, is_right(example.gold, quotation.text, quotation.verdict)
 
 
-def fold_of(company: str) -> int:
-    return next((fold for fold, companies in enumerate(FOLDS) if company in companies), 0)
+def folds_of(examples: Sequence[Example]) -> np.ndarray:
+    companies = sorted({example.company for example in examples})
+    return np.array([companies.index(example.company) % FOLDS for example in examples])
+
+
+def left_out_outcomes(examples: Sequence[Example]) -> list[tuple[Features, bool] | None]:
+    """Each by a ranker that never saw its company."""
+    folds = folds_of(examples)
+    rankers = [train_ranker([examples[n] for n in np.flatnonzero(folds != fold)]) for fold in range(FOLDS)]
+    return [outcome(example, rankers[fold]) for example, fold in zip(examples, folds, strict=True)]
 
 
 def left_out_confidences(rows: Sequence[Features], right: np.ndarray, folds: np.ndarray) -> np.ndarray:
     confidences = np.zeros(len(rows))
-    for fold in range(len(FOLDS)):
+    for fold in range(FOLDS):
         model = train_confidence([rows[n] for n in np.flatnonzero(folds != fold)], right[folds != fold])
         confidences[folds == fold] = [choose.confidence(rows[n], model) for n in np.flatnonzero(folds == fold)]
     return confidences
 
 
-def report(examples: Sequence[Example], right: np.ndarray, confidences: np.ndarray) -> None:
-    answerable = np.array([example.gold["kind"] != "abstain" for example in examples])
-    untrained = np.array([outcome(example, None)[1] for example in examples])
-    sure, bins = confidences >= THRESHOLD, np.minimum(confidences * 10, 9).astype(int)
-    rates = [f"{hits[answerable].mean():.1%}" for hits in (untrained, right, sure & right, sure & ~right)]
-    print(f"{answerable.sum()} questions in words, each on a company left out")
-    print(f"  with no threshold: {rates[0]} right untrained, {rates[1]} trained")
-    print(f"  at {THRESHOLD}: {rates[2]} right, {rates[3]} wrong")
-    print(f"{(~answerable).sum()} with no answer: {(sure & ~right)[~answerable].mean():.1%} answered wrongly")
+def report(examples: Sequence[Example], said: Sequence[Example], right: np.ndarray, confidences: np.ndarray) -> None:
+    """`said` are the examples that got a quotation, and the arrays are theirs."""
+    count = sum(example.gold["kind"] != "abstain" for example in examples)
+    answerable = np.array([example.gold["kind"] != "abstain" for example in said])
+    sure, bins = confidences >= MIN_CONFIDENCE, np.minimum(confidences * 10, 9).astype(int)
+    rates = [f"{hits[answerable].sum() / count:.1%}" for hits in (right, sure & right, sure & ~right)]
+    print(f"{count} questions in words on {len({each.company for each in examples})} companies, each left out in turn")
+    print(f"  with no threshold: {rates[0]} right; at {MIN_CONFIDENCE}: {rates[1]} right, {rates[2]} wrong")
+    print(f"{len(examples) - count} with no answer: {sure[~answerable].sum() / (len(examples) - count):.1%} answered")
     print(f"calibration error {np.abs(np.bincount(bins, confidences - right)).sum() / len(right):.3f}")
 
 
-def train_wants_words(
-    questions: Sequence[tuple[str, str, bool]], general: Sequence[tuple[str, bool]]
-) -> list[CueModel]:
-    """A model for each fold, and last the one that has seen them all."""
-    pooled = [(fold_of(company), text, words) for company, text, words in questions] + [(-1, *each) for each in general]
-    pooled = [(fold, cues_of(without_periods(text)), words) for fold, text, words in pooled]
-    # Nearly all the labelled questions want figures, so the classes are weighted to balance.
-    models = [
-        intent.train([(cues, words) for fold, cues, words in pooled if fold != left_out], "balanced", freedom=0.5)
-        for left_out in range(len(FOLDS) + 1)
-    ]
-    figures = [wants_words(text, models[fold_of(company)]) for company, text, words in questions if not words]
-    print(f"{len(figures)} questions on figures: {np.mean(np.array(figures) >= THRESHOLD):.1%} taken to want words")
-    return models
+def all_examples(ledgers: Ledgers) -> list[Example]:
+    chance, examples = random.Random(SEED), list[Example]()
+    files = {file.stem: file for part in ("us", "other") for file in (ledgers.data / part / "filings").iterdir()}
+    for names, records in labelled().items():
+        filings = [ledgers.of(name, file=files.get(name)) for name in names]
+        for gold, request in requests_of(records, filings):
+            examples += examples_of(gold, request, filings, chance)
+    return examples
 
 
-def main(data: Path) -> None:
-    chance, ledgers, questions = random.Random(SEED), ledgers_by_company(corpus.filings(data)), list(labelled())
-    asked = [(company, as_asked(gold["question"], ledgers[company])[0], words) for company, gold, words in questions]
-    *routers, shipped = train_wants_words(asked, general_questions(data, PUBLIC_QUESTIONS, chance))
-    examples = [
-        e for company, gold, words in questions if words for e in examples_of(company, gold, ledgers[company], chance)
-    ]
-    folds = np.array([fold_of(example.company) for example in examples])
-    rankers = [train_ranker([examples[n] for n in np.flatnonzero(folds != fold)]) for fold in range(len(FOLDS))]
-    rows, outcomes = zip(*(outcome(e, rankers[fold]) for e, fold in zip(examples, folds, strict=True)), strict=True)
-    right = np.array(outcomes)
-    wanted = [choose.is_for_words(e.request, routers[fold]) for e, fold in zip(examples, folds, strict=True)]
-    report(examples, right, wanted * left_out_confidences(rows, right, folds))
-    intent.save(shipped, "wants_words")
+def train(examples: Sequence[Example]) -> None:
+    outcomes = zip(examples, left_out_outcomes(examples), strict=True)
+    said, rows, right = zip(*((example, *each) for example, each in outcomes if each), strict=True)
+    report(examples, said, np.array(right), left_out_confidences(rows, np.array(right), folds_of(said)))
     trees.save(train_ranker(examples), "quote_ranker")
     trees.save(train_confidence(rows, right), "quote_confidence")
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        train(all_examples(Ledgers(options.data, options.cache or Path(scratch))))
+
+
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

@@ -1,6 +1,6 @@
 import pytest
 
-from tieout.plan.intent import intent_of, wants_words
+from tieout.plan.intent import intent_of
 
 
 @pytest.mark.parametrize(
@@ -17,10 +17,6 @@ def test_the_likeliest_intent(question, intent):
     probabilities = intent_of(question)
     assert max(probabilities, key=probabilities.get) == intent
     assert sum(probabilities.values()) == pytest.approx(1, abs=1e-5)
-
-
-def test_words_are_told_from_figures():
-    assert wants_words("Who supplies its heating elements?") > 0.5 > wants_words("How much did it pay in tax in 2024?")
 
 
 def test_an_empty_question_still_has_probabilities():

@@ -57,7 +57,7 @@ class Asker:
         if (on_a_page := excerpted(understanding, books, turns)) and on_a_page.confidence >= least:
             # On its own ground it is the more often right, whatever the others claim.
             return vouch(_finished(on_a_page), understanding, books, least > 0)
-        options = sorted(_options(understanding, turns, entries), key=lambda each: -each.confidence)
+        options = sorted(_options(understanding, turns), key=lambda each: -each.confidence)
         if not options or options[0].confidence < least:
             offers = _offers(options, WORTH_OFFERING)
             return replace(declining.unanswered(understanding, offers), reading=asked, alternatives=offers)
@@ -66,10 +66,10 @@ class Asker:
         return vouch(answer, understanding, books, least > 0)
 
 
-def _options(understanding: Understanding, turns: Sequence[str], entries: Sequence[Entry]) -> Iterator[Option]:
+def _options(understanding: Understanding, turns: Sequence[str]) -> Iterator[Option]:
     for reading in understanding.readings:
         yield Option(reading.confidence, partial(from_reading, reading, turns[-1]))
-    if quotation := quoted(understanding, turns, entries):
+    if quotation := quoted(understanding):
         yield Option(quotation.confidence, lambda: quotation)
 
 

@@ -11,7 +11,6 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from tieout.language.periods import find_whens
 from tieout.models import WEIGHTS
 from tieout.models.vectors import Vectors
 from tieout.models.words import stem, words
@@ -57,21 +56,10 @@ class CueModel:
 
 def intent_of(question: str) -> Mapping[Intent, float]:
     """The probability of each intent."""
-    return dict(zip(INTENTS, _load("intent").probabilities(intent_cues(question)), strict=True))
-
-
-def wants_words(question: str, model: CueModel | None = None) -> float:
-    """The probability that sentences would answer it, as against a figure or a comparison of figures."""
-    return (model or _load("wants_words")).probabilities(cues_of(without_periods(question)))[1]
-
-
-def without_periods(question: str) -> str:
-    for start, end, _ in reversed(find_whens(question)):
-        question = f"{question[:start]} {question[end:]}"
-    return question
+    return dict(zip(INTENTS, _load().probabilities(intent_cues(question)), strict=True))
 
 
 @cache
-def _load(name: str) -> CueModel:
-    with np.load(WEIGHTS / f"{name}.npz") as arrays:
+def _load() -> CueModel:
+    with np.load(WEIGHTS / "intent.npz") as arrays:
         return CueModel({cue: row for row, cue in enumerate(arrays["cues"].tolist())}, arrays["weights"])

@@ -1,45 +1,72 @@
 """Choose the sentences that answer a question, and say how likely they are to be right."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tieout.core.ledger import Ledger
-from tieout.core.period import Span
 from tieout.ledger.sentences import split_sentences
 from tieout.models.trees import Features, Trees, load_trees
-from tieout.plan.intent import CueModel, wants_words
+from tieout.models.words import terms
 from tieout.quote.candidates import Candidate, candidates
 from tieout.quote.features import period_fit
-from tieout.quote.general import general_quotation
-from tieout.quote.passages import drafted
+from tieout.quote.general import general_draft
+from tieout.quote.passages import LEAST_ROOM, Ranked, add_best, drafted
 from tieout.quote.prose import Prose, prose_of, reporting_period
-from tieout.quote.quotation import Quotation
+from tieout.quote.quotation import Draft, Quotation, repeats
 from tieout.quote.request import Request, request_of
-from tieout.quote.verdict import verdict
+from tieout.quote.topics import Cue
+from tieout.quote.verdict import clause_of, verdict
+from tieout.quote.wording import says
+from tieout.resolve.reading import Reading, Understanding
+from tieout.resolve.scope import NoCompanyError
 
 MOST_FILINGS = 3
+LEAST_IN_WORDS = 0.1
 BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
-DOUBTFUL = 0.15  # what is left of the confidence in words that are about another time, or leave a yes or no open
-UNFOUND = 0.55  # and in a near miss, or the answer to a general question when none of its topic's cues was found
-RELATIVE = ("cover", "cover_own", "dense", "dense_around", "soft", "subject_cover", "subject_extra", "bm25", "base")
-SURELY_WORDS = 0.8  # the classifier is seldom surer than this of a question in words, and seldom wrong when it is
-Ranked = list[tuple[float, Candidate]]
+DOUBTFUL = 0.15  # what is left of the confidence in words that are about another time or owner, or in a guess
+SURE_CUE = 0.9  # a cue that is less sure than this is backed by the ranker's best sentence
+LEAST_LIKE = 0.4  # a verdict is a guess where nothing around it is this like some part of the question
+SURE_MOVE = 0.6
+RELATIVE = """
+cover cover_own dense dense_around soft subject_cover subject_extra bm25 base ties_either owner_found period_fits
+""".split()
 
 
-def quote(question: str, ledgers: Sequence[Ledger], span: Span | None = None) -> Quotation | None:
-    """The answer in one company's filings to a question without its name, or None if nothing in them bears on it."""
-    request = request_of(question, span)
-    filings = filings_for(request, ledgers)
-    if general := general_answer(request, filings):
-        return general
-    if not (filings and request.concepts):
+@dataclass(frozen=True)
+class Findings:
+    """All that one company's filings offer for a request."""
+
+    request: Request
+    filings: Sequence[Prose]
+    candidates: Sequence[Candidate]
+    general: tuple[Draft, Cue] | None
+
+
+def quote(understanding: Understanding) -> Quotation | None:
+    """The answer in words to a question on one company, or None if it wants none or nothing bears on it."""
+    parse = next((each for each in understanding.parses if each.query.wants_words), None)
+    in_words = parse and understanding.in_words / sum(each.probability for each in understanding.parses)
+    if not parse or not in_words or in_words < LEAST_IN_WORDS or parse.query.companies[1:]:
         return None
-    ranked = rank(candidates(request, filings), load_trees("quote_ranker"))
-    quotation = quotation_of(request, ranked)
-    fit = confidence(evidence(request, ranked, quotation), load_trees("quote_confidence"))
-    return replace(quotation, confidence=fit * is_for_words(request))
+    try:
+        books = understanding.scope.company_named(parse.query.words("co")).books
+    except NoCompanyError:
+        return None
+    request = request_of(parse, understanding.scope)
+    if request is None or (findings := findings_for(request, books.ledgers)) is None:
+        return None
+    quotation, features = chosen(findings, load_trees("quote_ranker"))
+    if request.kind == "whether" and quotation.verdict is None:
+        return None
+    return replace(quotation, confidence=in_words * confidence(features, load_trees("quote_confidence")))
+
+
+def findings_for(request: Request, ledgers: Sequence[Ledger]) -> Findings | None:
+    filings = filings_for(request, ledgers)
+    found, general = candidates(request, filings) if request.concepts and filings else [], _general(request, filings)
+    return Findings(request, filings, found, general) if found or general else None
 
 
 def filings_for(request: Request, ledgers: Sequence[Ledger]) -> list[Prose]:
@@ -62,78 +89,121 @@ def filings_for(request: Request, ledgers: Sequence[Ledger]) -> list[Prose]:
     return [prose_of(ledger) for ledger in chosen]
 
 
-def general_answer(request: Request, filings: Sequence[Prose]) -> Quotation | None:
+def _general(request: Request, filings: Sequence[Prose]) -> tuple[Draft, Cue] | None:
     if request.topic is None or not request.is_general:
         return None
     if not request.topic.latest and (request.span is None or request.span.quarters == 4):
         filings = sorted(filings, key=lambda prose: prose.period is None or prose.period.quarters != 4)
-    quotation = general_quotation(request.topic, filings)
-    if quotation is None:
-        return None
-    years = {prose.period.year for prose in filings if prose.period}
-    if request.span and years and not min(years) - 2 <= request.span.year <= max(years) + 1:
-        quotation = replace(quotation, confidence=DOUBTFUL)
-    return replace(quotation, verdict=verdict(request, split_sentences(quotation.text)[0][1]))
+    return general_draft(request.topic, filings)
 
 
 def ranking_rows(found: Sequence[Candidate]) -> list[Features]:
-    """Each candidate's features, and how far it is behind the best on the main ones."""
+    """Each candidate's features, how far it is behind the best on the main ones, and how the others echo it."""
     best = {name: max(candidate.features[name] for candidate in found) for name in RELATIVE}
+    vectors = np.array([each.prose.vectors[each.position] for each in found])
+    odds = np.exp(BASE_WEIGHT * np.array([each.features["base"] - best["base"] for each in found]))
+    echoes = np.maximum(vectors @ vectors.T, 0) ** 3 @ odds / odds.sum()
     return [
-        candidate.features | {f"{name}_behind": candidate.features[name] - best[name] for name in RELATIVE}
-        for candidate in found
+        each.features | {f"{name}_behind": each.features[name] - best[name] for name in RELATIVE} | {"echo": echo}
+        for each, echo in zip(found, echoes.tolist(), strict=True)
     ]
 
 
 def rank(found: Sequence[Candidate], ranker: Trees | None) -> Ranked:
     """Each candidate with its probability of being the best, likeliest first."""
-    scores = BASE_WEIGHT * np.array([candidate.features["base"] for candidate in found])
-    if ranker:
-        scores += ranker.scores(ranking_rows(found))
+    if not found:
+        return []
+    rows = ranking_rows(found)
+    scores = BASE_WEIGHT * np.array([row["base"] for row in rows]) + (ranker.scores(rows) if ranker else 0)
     odds = np.exp(scores - scores.max())
     scored = [
-        replace(each, features=each.features | {"score": score}) for each, score in zip(found, scores, strict=True)
+        replace(each, features={**row, "score": score}) for each, row, score in zip(found, rows, scores, strict=True)
     ]
     return sorted(zip((odds / odds.sum()).tolist(), scored, strict=True), key=lambda pair: -pair[0])
 
 
-def quotation_of(request: Request, ranked: Ranked, *, filled: bool = True) -> Quotation:
-    best = ranked[0][1]
-    draft = drafted(request, ranked, filled=filled)
-    return replace(draft.finished(), verdict=verdict(request, best.prose.text(best.position)))
+def chosen(findings: Findings, ranker: Trees | None) -> tuple[Quotation, Features]:
+    """The quotation, and what its confidence is judged by."""
+    request, ranked = findings.request, rank(findings.candidates, ranker)
+    if findings.general:
+        draft, cue = findings.general
+        leading, draft = split_sentences(draft.text)[0][1], replace(draft, sentences=list(draft.sentences))
+        for _, best in ranked[:1] if cue.confidence < SURE_CUE and draft.room >= LEAST_ROOM else ():
+            if request.kind != "whether" and not repeats(best.prose.text(best.position), draft.text):
+                add_best(draft, request, best)
+    else:
+        best = ranked[0][1]
+        draft, leading = drafted(request, ranked), best.prose.text(best.position)
+    move = _explained(request, ranked[0][1]) if ranked else None
+    quotation = replace(draft.finished(), verdict=verdict(request, leading), move=move)
+    return quotation, _evidence(findings, ranked, quotation) | _of_verdict(request, leading, quotation)
 
 
-def evidence(request: Request, ranked: Ranked, quotation: Quotation) -> Features:
-    """What the confidence is judged by."""
-    ids, best = {sentence.id for sentence in quotation.sentences}, ranked[0][1].features
-    quoted = [(p, each) for p, each in ranked if each.prose.sentences[each.position].id in ids]
-    return best | {
-        "probability": ranked[0][0],
-        "probability_quoted": sum(probability for probability, _ in quoted),
-        "cover_quoted": max((each.features["cover"] for _, each in quoted), default=0),
-        "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
-        "unsettled": request.form == "yes_no" and quotation.verdict is None,
-        "headline": request.form == "why" and all(concept.others for concept in request.concepts),
-        "general": request.is_general,
-        "dissent": sum(p for p, each in ranked if each.features["denies"] != best["denies"]),
+def _explained(request: Request, best: Candidate) -> Reading | None:
+    """The computed move, if it is surely the figure asked, and the words are of its period and direction."""
+    if request.move is None or request.move.reading.confidence < SURE_MOVE or best.features["move_fits"] < 0:
+        return None
+    span, spans = request.move.reading.program.figures[0].span, best.prose.spans(best.position) or [best.prose.period]
+    is_of_its_period = any(each and period_fit(span, each) == 1 for each in spans)
+    return request.move.reading if is_of_its_period or best.features["ties_either"] > 1 else None
+
+
+def _evidence(findings: Findings, ranked: Ranked, quotation: Quotation) -> dict[str, float]:
+    request, said = findings.request, set(terms(quotation.text))
+    ids = {sentence.id for sentence in quotation.sentences}
+    quoted = [
+        (p, each)
+        for p, each in ranked
+        if each is ranked[0][1]
+        or repeats(each.prose.text(each.position), quotation.text)
+        or each.prose.sentences[each.position].id in ids
+    ]
+    led = {sentence.id for _, sentence in findings.general[0].sentences} if findings.general else set()
+    years = [prose.period.year for prose in findings.filings if prose.period]
+    found = [any(said.issuperset(phrase) for phrase in (each.said, *each.others)) for each in request.concepts]
+    features: dict[str, float] = {
+        "cue_led": findings.general[1].confidence if findings.general else 0,
+        "cue_unfound": request.is_general and not findings.general,
+        "is_on_a_form": any((prose.ledger.profile.form or "")[:1].isdigit() for prose in findings.filings),
+        "unreported": bool(request.span and years and not min(years) - 2 <= request.span.year <= max(years) + 1),
+    }
+    if findings.general:  # where the ranker, on its own, finds the same sentences, the cue is the likelier right
+        return features | {"cue_backed": sum(p for p, each in ranked if each.prose.sentences[each.position].id in led)}
+    best = ranked[0][1].features
+    return (
+        best
+        | features
+        | {
+            "probability": ranked[0][0],
+            "probability_quoted": sum(probability for probability, _ in quoted),
+            "cover_quoted": max(each.features["cover"] for _, each in quoted),
+            "cover_said": sum(found) / len(found),
+            "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
+            "unexplained": best["asks_why"] and not best["explained"],
+            "stray": best["asks_why"] and best["other_owner"],
+            "dissent": sum(p for p, each in ranked if each.features["denies"] != best["denies"]),
+        }
+    )
+
+
+def _of_verdict(request: Request, sentence: str, quotation: Quotation) -> dict[str, float]:
+    if quotation.verdict is None:
+        return {}
+    clause = set(terms(clause_of(request, sentence)))
+    missed = [not any(clause.issuperset(phrase) for phrase in (each.said, *each.others)) for each in request.concepts]
+    return {
         "says_no": quotation.verdict == "no",
+        "clause_missed": sum(missed) / max(len(missed), 1),
+        "hedged": says("hypothetical", sentence) or (quotation.verdict == "yes" and says("negation", sentence)),
     }
 
 
 def confidence(features: Features, model: Trees) -> float:
     """The probability that the quotation is right, given that the question asks for words."""
     probability = float(1 / (1 + np.exp(-model.scores([features])[0])))
+    if features["cue_led"]:
+        return probability * (DOUBTFUL if features["unreported"] else 1)
     other_year = features["asks_why"] and features["filing_fits"] == -1 and features["period_fits"] <= 0
-    if features["unsettled"] or other_year:
-        return probability * DOUBTFUL
-    # A headline line shares its words with many others, so only an account of that very line will do.
-    misses = features["subject_missed"] > 0.3, features["subject_relative"], features["change_untold"]
-    is_near_miss = features["headline"] and (any(misses) or features["hypothetical"])
-    return probability * (UNFOUND if features["general"] or is_near_miss else 1)
-
-
-def is_for_words(request: Request, model: CueModel | None = None) -> float:
-    """The probability that the question asks for words at all. Two forms leave no doubt."""
-    if request.form in ("why", "amount"):
-        return float(request.form == "why")
-    return min(wants_words(request.text, model) / SURELY_WORDS, 1)
+    is_guess = features["asks_whether"] and features["least_like"] < LEAST_LIKE and features["clause_missed"] > 0.3
+    other_owner = features["asks_why"] and not features["owner_found"]
+    return probability * (DOUBTFUL if other_year or other_owner or is_guess else 1)

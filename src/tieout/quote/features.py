@@ -10,12 +10,34 @@ from tieout.models.words import STOP_WORDS, terms, words
 from tieout.quote.prose import Prose
 from tieout.quote.request import Request
 from tieout.quote.subject import subject_features
-from tieout.quote.verdict import denies
+from tieout.quote.verdict import verdict
 from tieout.quote.wording import SECTIONS, UNSPECIFIC, direction_of, says
 from tieout.search.texts import Scores
 
 # What a concept is worth to a sentence when it is found in each of its surroundings.
-REACH = {"own": 1.0, "heading": 0.8, "before": 0.7, "items": 0.7, "paragraph": 0.45}
+REACH = {
+    "exact": 1,
+    "own": 1,
+    "heading": 0.8,
+    "before": 0.7,
+    "items": 0.7,
+    "upper": 0.6,
+    "paragraph": 0.45,
+    "near": 0.35,
+}
+
+_MANNERS = (
+    "hypothetical",
+    "pointer",
+    "definition",
+    "leaning",
+    "event",
+    "policy",
+    "own",
+    "date",
+    "expectation",
+    "negation",
+)
 
 
 class Matches:
@@ -28,13 +50,36 @@ class Matches:
         self.reached = np.max([weight * self.at[place] for place, weight in REACH.items()], axis=0)
         self.dense = prose.vectors @ request.vector
         self.bm25 = prose.texts.scores(request.concepts)
+        none, move = np.zeros_like(self.dense), request.move
+        self.asides = sum(map(prose.texts.presence, request.asides), none) / max(len(request.asides), 1)
+        # How many of the computed move's figures each sentence prints.
+        self.ties = sum((prose.prints(each, is_percentage=False) for each in (move.amounts if move else ())), none)
+        self.ties += sum((prose.prints(each, is_percentage=True) for each in (move.percentages if move else ())), none)
+        self.ties_before = prose.of_antecedents(self.ties)
 
 
 def features_of(request: Request, matches: Matches, position: int, weights: Scores) -> dict[str, float]:
     """`weights` are the shares of the question that its concepts make up."""
     prose = matches.prose
     found = _overlap(request, matches, position, weights) | subject_features(request, prose, position, weights)
-    return found | _manner(request, prose, position) | _timing(request, prose, position)
+    found |= _owner(request, matches, position) | _manner(request, prose, position)
+    return found | _timing(request, prose, position)
+
+
+def _owner(request: Request, matches: Matches, position: int) -> dict[str, float]:
+    """Whether it speaks of the owner asked, of the thing asked of that owner, and of the computed move."""
+    is_owner = np.array([concept in request.owners for concept in request.concepts])
+    reached = matches.reached[:, position]
+    before = matches.ties_before[position]
+    return {
+        "owner_found": float(reached[is_owner].mean()) if is_owner.any() else 1,
+        "owner_least": float(reached[is_owner].min(initial=1)),
+        "cover_topic": float(reached[~is_owner].mean()) if not is_owner.all() else 1,
+        "ties": float(matches.ties[position]),
+        "ties_before": float(before),
+        "ties_either": float(max(matches.ties[position], before)),
+        "ties_paragraph": float(matches.ties[matches.prose.paragraph(position)].max()),
+    }
 
 
 def _overlap(request: Request, matches: Matches, position: int, weights: Scores) -> dict[str, float]:
@@ -49,6 +94,7 @@ def _overlap(request: Request, matches: Matches, position: int, weights: Scores)
     asked = [term for concept in request.concepts for term in concept.said]
     pairs = set(pairwise(asked))
     named = [bool(request.names.intersection(concept.said)) for concept in request.concepts]
+    hits = sorted(own.index(term) for term in request.terms.intersection(own))
     heading = set(terms(" ".join(prose.sentences[position].section[-1:])))
     return {
         **{f"cover_{place}": float(weights @ found[:, position]) for place, found in matches.at.items()},
@@ -58,7 +104,13 @@ def _overlap(request: Request, matches: Matches, position: int, weights: Scores)
         "worst_miss": float((weights * (1 - likeness)).max()),
         "names_missed": float((reached[named] < 0.4).sum()),
         "pairs": len(pairs.intersection(pairwise(own))) / max(len(pairs), 1),
+        "phrases": sum(f" {' '.join(each)} " in f" {' '.join(own)} " for each in request.phrases),
         "heading_asked": len(heading & request.terms) / max(len(heading), 1),
+        "cover_asides": float(matches.asides[position]),
+        "rarest_reached": float(reached[weights.argmax()]),
+        "first_hit": hits[0] if hits else len(own),
+        "spread": (hits[-1] - hits[0] + 1) / len(hits) if hits else len(own),
+        "asked_share": len(hits) / max(len(own), 1),
         "bm25": float(matches.bm25[position]),
         "dense": float(matches.dense[position]),
         "dense_paragraph": float(matches.dense[prose.block_of == prose.block_of[position]].mean()),
@@ -80,20 +132,31 @@ def _manner(request: Request, prose: Prose, position: int) -> dict[str, float]:
         says("cause", prose.text(later)) and says("leaning", prose.text(later))
         for later in prose.following(position)[:1]
     )
-    new_names = prose.proper_names(text) - request.terms - UNSPECIFIC - prose.acronyms.keys()
+    new_names = prose.proper_names(text) - request.terms - UNSPECIFIC - prose.acronyms.keys() - prose.own_name
     cues = request.topic.cues if request.topic else ()
-    wanted = {"why": causal, "when": says("date", text), "who": new_names, "where": new_names, "which": new_names}
+    is_defining = says("definition", text) or any(f"({each.text})" in text.lower() for each in request.concepts)
+    wanted = {
+        "why": causal or explained,
+        "definition": is_defining,
+        "when": says("date", text),
+        "who": new_names,
+        "where": new_names,
+        "which": new_names,
+    }
     return {
-        **{kind: says(kind, text) for kind in ("hypothetical", "pointer", "definition", "leaning")},
+        **{kind: says(kind, text) for kind in _MANNERS},
         **{f"in_{name}": bool(section.search(path)) for name, section in SECTIONS.items()},
         "in_boilerplate": bool(SECTIONS["boilerplate"].search(" ".join(sentence.section[-1:]))),
         "cause": causal,
-        "denies": request.form == "yes_no" and denies(request, text),
+        "denies": verdict(request, text) == "no",
         "is_heading": text.rstrip(".:") in [heading.rstrip(".:") for heading in sentence.section[-1:]]
         and len(text) < 80,
         "new_names": len(new_names),
-        "kind_fits": (1 if wanted[request.form] else -1) if request.form in wanted else 0,
+        "kind_fits": (1 if wanted[request.kind] else -1) if request.kind in wanted else 0,
         "direction_fits": request.direction * direction,
+        "move_fits": request.move.direction * direction if request.move else 0,
+        "explained": causal or explained,
+        "offsets": says("offset", text[:40]),
         "changes": abs(direction),
         "change_untold": request.is_about_change
         and not ((direction or says("change", text)) and (causal or explained)),
@@ -106,6 +169,8 @@ def _manner(request: Request, prose: Prose, position: int) -> dict[str, float]:
         "complete": text.endswith((".", ".”", ";")) or bool(items),
         "figures": sum(map(str.isdigit, text)) / max(len(text), 1),
         "list_items": len(items),
+        "is_row": prose.is_row(position),
+        "place": min(position / max(prose.first_row, 1), 1),
         "is_item": prose.lead_in[position] >= 0,
         "opens_paragraph": prose.opens_paragraph(position),
         "into_section": position - int(np.argmax(prose.section_of == prose.section_of[position])),
@@ -117,6 +182,7 @@ def _timing(request: Request, prose: Prose, position: int) -> dict[str, float]:
     return {
         "period_fits": max((period_fit(asked, span) for span in spans), default=0) if asked else 0,
         "filing_fits": period_fit(asked, prose.period) if asked and prose.period else 0,
+        "period_own": max((period_fit(prose.period, span) for span in spans), default=0) if prose.period else 0,
         "is_past": bool(spans and prose.period and max(spans).last < prose.period.last),
         "dates": len(request.dates.intersection(prose.texts.terms[position])) / max(len(request.dates), 1),
     }
@@ -144,6 +210,8 @@ def base_score(features: dict[str, float]) -> float:
         + why * (0.1 * features["direction_fits"] - 0.2 * features["hypothetical"])
         + (0.1 + 0.2 * why) * features["period_fits"]
         + 0.05 * features["filing_fits"]
+        + why * (0.1 * min(features["ties_either"], 2) - 0.1 * features["other_owner"])
+        + 0.2 * (features["owner_found"] + features["cover_asides"] / 2)
         + 0.3 * features["cue"]
         + 0.1 * (features["complete"] + features["denies"])
         - 0.2 * (features["pointer"] + features["is_heading"] + features["in_boilerplate"])

@@ -6,7 +6,7 @@ from itertools import islice
 
 from tieout.core.ledger import Sentence
 from tieout.quote.prose import Prose
-from tieout.quote.quotation import ROOM, Draft, Quotation, repeats
+from tieout.quote.quotation import ROOM, Draft, repeats
 from tieout.quote.topics import Cue, Topic
 from tieout.quote.wording import says
 
@@ -15,16 +15,14 @@ LONG_LIST = 4  # an answer that may have this many passages is a list, and they 
 SHORTEST_SHARE = 170  # characters
 
 
-def general_quotation(topic: Topic, filings: Sequence[Prose]) -> Quotation | None:
-    """From the first of the filings that has the topic's best cue."""
+def general_draft(topic: Topic, filings: Sequence[Prose]) -> tuple[Draft, Cue] | None:
+    """From the first of the filings that has the topic's best cue, and that cue."""
     for first, cue in enumerate(topic.cues):
         for prose in filings:
             if next(_passages(cue, prose), None):
                 cues = topic.cues[first:] if topic.take > 1 else [cue]
                 found = (passage for each in cues for passage in islice(_passages(each, prose), each.limit))
-                return _drafted(topic, cue, prose, list(islice(found, max(topic.take, cue.limit)))).finished(
-                    cue.confidence
-                )
+                return _drafted(topic, cue, prose, list(islice(found, max(topic.take, cue.limit)))), cue
     return None
 
 
@@ -48,7 +46,8 @@ def _passages(cue: Cue, prose: Prose) -> Iterator[Passage]:
 def _hits(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[int]:
     """In reading order, one to a paragraph, and each section's first before any section's second."""
     sections, paragraphs, later = set(), set(), []
-    for position in islice((n for n, section in enumerate(prose.section_of) if fitting[section]), cue.within):
+    positions = (n for n, section in enumerate(prose.section_of[: prose.first_row]) if fitting[section])
+    for position in islice(positions, cue.within):
         sentence = prose.sentences[position]
         if sentence.source not in paragraphs and cue.fits(sentence.text):
             if sentence.text.endswith("."):  # rows of a table are entries of their own
@@ -62,7 +61,7 @@ def _hits(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[int]:
 
 
 def _passage(cue: Cue, prose: Prose, position: int) -> Passage | None:
-    sentences, start, end = prose.sentences, position, max([position, *prose.items(position)])
+    sentences, start, end = prose.ledger.sentences, position, max([position, *prose.items(position)])
 
     def is_complete() -> bool:
         return cue.is_complete(" | ".join(sentence.text for sentence in sentences[start : end + 1]))
@@ -88,7 +87,7 @@ def _goes_on(sentence: Sentence, following: Sentence) -> bool:
 def _headings(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[Passage]:
     """A heading is cited as a sentence, under the id of its section."""
     nodes = {node.title: node for node in reversed(prose.ledger.nodes) if node.kind == "section"}
-    firsts = {sentence.section: sentence for sentence in reversed(prose.sentences)}
+    firsts = {sentence.section: sentence for sentence in reversed(prose.ledger.sentences)}
     for section, fits in zip(prose.sections, fitting, strict=True):
-        if fits and cue.fits(section[-1]) and (node := nodes.get(section[-1])):
+        if fits and section in firsts and cue.fits(section[-1]) and (node := nodes.get(section[-1])):
             yield [replace(firsts[section], id=node.id, source=node.id, block=node.block, text=node.title, box=None)]

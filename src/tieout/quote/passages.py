@@ -4,34 +4,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tieout.core.ledger import Sentence
 from tieout.models.words import terms
 from tieout.quote.candidates import Candidate
 from tieout.quote.quotation import GAP, ROOM, Draft, repeats
 from tieout.quote.request import Request
+from tieout.quote.tables import quoted_rows
 from tieout.quote.wording import says
 
 # A runner-up this likely to be the answer comes before the best one's neighbours; one this likely, after them.
-CLOSE, POSSIBLE = 0.12, 0.03
-CERTAIN = 0.8  # a name, date or place that is this likely needs no neighbours
-MOST_RIVALS = 3
+CLOSE, POSSIBLE = 0.08, 0.02
+CERTAIN = 0.85  # a name, date or place that is this likely needs no neighbours
+MOST_RIVALS = 5
 NEIGHBOURS = 3
 LONGEST_HEADING = 60
+LEAST_ROOM = 200  # characters, for the start of a passage that does not fit whole
+Ranked = Sequence[tuple[float, Candidate]]
 
 
 @dataclass
 class _Passage:
     candidate: Candidate
     positions: list[int]
+    heading: str = ""
 
     @property
     def text(self) -> str:
-        return GAP.join(map(self.candidate.prose.text, self.positions))
-
-    def runs(self) -> Iterator[list[Sentence]]:
-        """Its sentences, split wherever some are left out."""
-        for _, run in groupby(enumerate(self.positions), key=lambda pair: pair[1] - pair[0]):
-            yield self.candidate.prose.quoted([position for _, position in run])
+        return self.heading + " ".join(map(self.candidate.prose.text, self.positions))
 
     def adjoins(self, other: "_Passage") -> bool:
         prose = self.candidate.prose
@@ -39,64 +37,99 @@ class _Passage:
             prose is other.candidate.prose and prose.block_of[self.positions[-1]] == prose.block_of[other.positions[0]]
         )
 
+    def add_to(self, draft: Draft, request: Request) -> None:
+        """Its sentences, split wherever some are left out, or its rows under their caption."""
+        prose, heading = self.candidate.prose, self.heading
+        if prose.is_row(self.positions[0]):
+            heads, rows = quoted_rows(prose, self.positions, request.span)
+            caption = prose.caption(self.positions[0]).rstrip(":.")
+            draft.add(prose.ledger.name, rows, opening=f"{caption} ({heads}): " if heads else f"{caption}: ")
+            return
+        for _, run in groupby(enumerate(self.positions), key=lambda pair: pair[1] - pair[0]):
+            draft.add(prose.ledger.name, prose.quoted([position for _, position in run]), opening=heading)
+            heading = ""
 
-def drafted(request: Request, ranked: Sequence[tuple[float, Candidate]], *, filled: bool = True) -> Draft:
-    """The likeliest passage, then close rivals and its neighbours for as long as they fit whole."""
-    best = ranked[0][1]
-    passages = [_Passage(best, _core(request, best))]
-    heading = _heading(request, passages[0])
-    for extra in _extras(request, ranked, passages[0]) if filled else ():
-        said = GAP.join([heading, *(passage.text for passage in passages)])
-        extra.positions = [n for n in extra.positions if not repeats(extra.candidate.prose.text(n), said)]
-        if extra.positions and len(said) + len(GAP) + len(extra.text) <= ROOM:
-            home = next((passage for passage in passages if passage.adjoins(extra)), None)
-            if home and (extra.positions[0] > home.positions[0] or request.form == "why"):
-                home.positions = sorted({*home.positions, *extra.positions})
-            else:
-                passages.append(extra)
+
+def add_best(draft: Draft, request: Request, candidate: Candidate) -> None:
+    """One candidate's own passage."""
+    _passage_of(request, candidate).add_to(draft, request)
+
+
+def drafted(request: Request, ranked: Ranked) -> Draft:
+    """The likeliest passage, then close rivals and its neighbours for as long as they fit."""
+    passages, too_long = [_passage_of(request, ranked[0][1])], []
+    for extra in _extras(request, ranked, passages[0]):
+        said, prose = GAP.join(passage.text for passage in passages), extra.candidate.prose
+        extra.positions = [n for n in extra.positions if prose.is_row(n) or not repeats(prose.text(n), said)]
+        if not extra.positions:
+            continue
+        home = next((passage for passage in passages if passage.adjoins(extra)), None)
+        if len(said) + len(GAP) + len(extra.text) > ROOM:
+            too_long.append(extra)
+        elif home and (request.kind != "whether" or extra.positions[0] > home.positions[0]):
+            home.positions = sorted({*home.positions, *extra.positions})
+        else:
+            passages.append(extra)
     draft = Draft()
     for passage in passages:
-        for run in passage.runs():
-            draft.add(passage.candidate.prose.ledger.name, run, opening="" if draft.text else heading)
+        passage.add_to(draft, request)
+    if too_long and draft.room >= LEAST_ROOM:
+        too_long[0].add_to(draft, request)
     return draft
 
 
-def _extras(request: Request, ranked: Sequence[tuple[float, Candidate]], first: _Passage) -> Iterator[_Passage]:
+def _passage_of(request: Request, candidate: Candidate) -> _Passage:
+    passage = _Passage(candidate, _core(request, candidate))
+    passage.heading = _heading(request, passage)
+    return passage
+
+
+def _extras(request: Request, ranked: Ranked, first: _Passage) -> Iterator[_Passage]:
     best, prose = first.candidate, first.candidate.prose
-    rivals = [
-        (p, _Passage(each, _core(request, each))) for p, each in ranked[1 : 1 + MOST_RIVALS] if _agrees(best, each)
-    ]
-    yield from (rival for probability, rival in rivals if probability >= CLOSE)
-    if request.form in ("who", "when", "where", "which", "yes_no") and ranked[0][0] >= CERTAIN:
+    rivals = [(p, each) for p, each in ranked[1 : 1 + MOST_RIVALS] if _agrees(request, best, each)]
+    yield from (_passage_of(request, rival) for probability, rival in rivals if probability >= CLOSE)
+    if request.kind in ("who", "when", "where", "whether") and ranked[0][0] >= CERTAIN:
         return
-    for later in prose.following(first.positions[-1])[:NEIGHBOURS]:
-        spans = prose.spans(later)
-        if says("pointer", prose.text(later)) or (
-            request.span in prose.spans(best.position) and request.span not in spans
-        ):
-            break
-        yield _Passage(best, [later])
-    yield from (rival for probability, rival in rivals if POSSIBLE <= probability < CLOSE)
+    neighbours = [_Passage(best, [later]) for later in _continuation(request, first)]
+    yield from neighbours[:1]
+    yield from (_passage_of(request, rival) for probability, rival in rivals if POSSIBLE <= probability < CLOSE)
+    yield from neighbours[1:]
     earlier = prose.antecedent(first.positions[0])
-    if earlier is None or says("pointer", prose.text(earlier)):
+    if earlier is None or request.kind == "whether" or says("pointer", prose.text(earlier)):
         return
     if prose.opens_paragraph(earlier) or says("leaning", prose.text(first.positions[0])):
         yield _Passage(best, [earlier])
 
 
-def _agrees(best: Candidate, rival: Candidate) -> bool:
-    """An account of another period, or of a change the other way, would only mislead."""
-    if rival.features["pointer"] or rival.features["is_past"] > best.features["is_past"]:
+def _continuation(request: Request, passage: _Passage) -> Iterator[int]:
+    """The sentences after it, until they turn to another period."""
+    best, prose = passage.candidate, passage.candidate.prose
+    for later in () if prose.is_row(best.position) else prose.following(passage.positions[-1])[:NEIGHBOURS]:
+        is_of_another_time = request.span in prose.spans(best.position) and request.span not in prose.spans(later)
+        if says("pointer", prose.text(later)) or is_of_another_time:
+            return
+        yield later
+
+
+def _agrees(request: Request, best: Candidate, rival: Candidate) -> bool:
+    """An account of another period or owner, of a change the other way, or of the other verdict would mislead."""
+    own, other = best.features, rival.features
+    if other["pointer"] or other["denies"] != own["denies"] or other["owner_least"] < min(own["owner_least"], 0.3):
         return False
-    same_period = (
-        rival.features["period_fits"] >= min(best.features["period_fits"], 0.5) or not rival.features["period_fits"]
-    )
-    return same_period and rival.features["direction_fits"] >= min(best.features["direction_fits"], 0)
+    if request.kind != "why":
+        return True
+    if any(other[name] > own[name] for name in ("is_past", "other_owner_in_subject")):
+        return False
+    same_period = other["period_fits"] >= min(own["period_fits"], 0.5) or not other["period_fits"]
+    return same_period and other["direction_fits"] >= min(own["direction_fits"], 0)
 
 
 def _core(request: Request, candidate: Candidate) -> list[int]:
     """The sentence with what it leans on and its list, or the cause that it leaves to the next sentence."""
     prose, position, features = candidate.prose, candidate.position, candidate.features
+    if prose.is_row(position):
+        is_one_row = features["cover_own"] > features["cover_heading"] and request.kind != "show"
+        return [position] if is_one_row else prose.paragraph(position)
     positions, antecedent = [position], prose.antecedent(position)
     completes = features["cover_before"] > 0 and features["cover_own"] < min(0.75, features["cover"])
     if antecedent is not None and (features["leaning"] or features["is_item"] or completes):
@@ -104,15 +137,17 @@ def _core(request: Request, candidate: Candidate) -> list[int]:
         positions = [antecedent, position] if fits else positions
     if items := prose.items(position):
         return positions + items
-    unexplained = request.form == "why" and not features["cause"]
+    unexplained = request.kind == "why" and not features["cause"]
     return positions + [n for n in prose.following(position)[:1] if unexplained and says("cause", prose.text(n))]
 
 
 def _heading(request: Request, passage: _Passage) -> str:
-    """The heading above it, where that alone names something asked."""
+    """The heading above it, where that alone names something asked, or says whose reason it is."""
     candidate, unsaid = passage.candidate, request.terms - set(terms(passage.text))
     headings = [heading.rstrip(":.") for heading in candidate.prose.sentences[candidate.position].section[-2:]]
-    needed = (
-        heading for heading in headings if len(heading) <= LONGEST_HEADING and unsaid.intersection(terms(heading))
-    )
-    return next((f"{heading}: " for heading in needed), "") if candidate.features["cover_own"] < 0.75 else ""
+    headings = [heading for heading in headings if len(heading) <= LONGEST_HEADING]
+    needed = [heading for heading in headings if unsaid.intersection(terms(heading))]
+    needed = needed if candidate.features["cover_own"] < 0.75 or request.owners else []
+    if request.kind == "why":
+        needed = [heading for heading in headings if candidate.prose.parts_named(terms(heading))] + needed
+    return f"{needed[0]}: " if needed else ""

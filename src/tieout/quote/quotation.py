@@ -8,8 +8,9 @@ from tieout.core.ledger import Sentence
 from tieout.ledger.sentences import CELL_JOINT
 from tieout.models.words import terms
 from tieout.quote.prose import unbulleted
+from tieout.resolve.reading import Reading
 
-ROOM = 695  # characters
+ROOM = 693  # characters, which leaves room for "Yes. "
 GAP = " … "
 SHORTEST_CLIP = 90
 MOST_SENTENCES = 25
@@ -21,8 +22,9 @@ class Quotation:
     text: str
     sentences: tuple[Sentence, ...]
     documents: tuple[str, ...]  # the name of each sentence's document
-    confidence: float
+    confidence: float = 0
     verdict: Literal["yes", "no"] | None = None
+    move: Reading | None = None  # that it explains, as computed from the books
 
 
 @dataclass
@@ -36,9 +38,9 @@ class Draft:
     def room(self) -> int:
         return ROOM - len(self.text)
 
-    def finished(self, confidence: float = 0) -> Quotation:
+    def finished(self) -> Quotation:
         documents, sentences = zip(*self.sentences, strict=True)
-        return Quotation(text=self.text, sentences=sentences, documents=documents, confidence=confidence)
+        return Quotation(text=self.text, sentences=sentences, documents=documents)
 
     def add(self, document: str, sentences: Sequence[Sentence], *, opening: str = "", room: int = ROOM) -> None:
         """Add consecutive sentences. If they are too long, the last are dropped, or a list's items are shortened."""

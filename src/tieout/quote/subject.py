@@ -26,13 +26,27 @@ def subject_features(request: Request, prose: Prose, position: int, weights: Sco
     subject = PATTERNS["fall"].sub("", PATTERNS["rise"].sub("", subject))
     heading = " 0 ".join(prose.sentences[position].section[-2:])  # a figure keeps two texts' words from touching
     asked = request.terms | {short for short, name in prose.acronyms.items() if request.terms.issuperset(name[-2:])}
+    asked |= request.move.label if request.move else set()
     said, above = prose.terms(subject), prose.terms(heading)
     extra = {term for term in terms(subject) if not term[0].isdigit()} - asked - UNSPECIFIC
     own_names = {term for name in prose.ledger.profile.names if name in subject for term in terms(name)}
     names = extra & (prose.proper_names(subject) | own_names)
     in_subject = [_share(concept, said) for concept in request.concepts]
     in_heading = [_share(concept, above) for concept in request.concepts]
+    of_topic = [_share(concept, said) for concept in request.concepts if concept not in request.owners]
+    label = request.move.label if request.move else frozenset()
+    opener = _subject_of(prose.text(prose.paragraph(position)[0]))
+    in_own, in_above, in_opener = (
+        any(not asked.issuperset(part) for part in prose.parts_named(terms(text)))
+        for text in (subject, heading, opener)
+    )
     return {
+        "other_owner": in_own or in_above,
+        "other_owner_in_subject": in_own,
+        "other_owner_in_heading": in_above,
+        "other_owner_in_paragraph": in_opener,
+        "subject_label": len(label.intersection(said)) / max(len(label), 1),
+        "subject_topic": sum(of_topic) / max(len(of_topic), 1),
         "subject_cover": float(weights @ in_subject),
         "subject_heading_cover": float(weights @ list(map(max, in_subject, in_heading))),
         "subject_extra": -len(extra),

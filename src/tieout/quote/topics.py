@@ -10,6 +10,7 @@ from typing import Any
 
 from tieout.models.words import terms
 from tieout.quote.wording import FILLER, SECTIONS, pattern
+from tieout.search.synonyms import Concept
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _PARTS = _DATA.pop("parts")
@@ -63,14 +64,12 @@ class Topic:
     take: int
     latest: bool
 
-    def covers(self, phrase: Sequence[str]) -> bool:
-        return all(term in self.about or term in FILLER for term in phrase)
+    def covers(self, concepts: Sequence[Concept]) -> bool:
+        return all(term in self.about or term in FILLER for concept in concepts for term in concept.said)
 
 
-def topic_of(question: str) -> Topic | None:
-    return next(
-        (_topic(name, entry) for name, entry in _DATA.items() if _compiled(entry["asks"]).search(question)), None
-    )
+def topics_of(words: str) -> list[Topic]:
+    return [_topic(name, entry) for name, entry in _DATA.items() if _compiled(entry["asks"]).search(words)]
 
 
 def _topic(name: str, entry: Mapping[str, Any]) -> Topic:

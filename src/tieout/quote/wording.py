@@ -17,8 +17,8 @@ def pattern(text: str) -> re.Pattern[str]:
 
 FILLER = frozenset(terms(_DATA["filler"]))
 UNSPECIFIC = FILLER | frozenset(terms(_DATA["unspecific"]))
-INSTRUCTION = pattern(_DATA["instructions"])
-FORMS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["forms"].items()}
+PART_NOUNS = frozenset(terms(_DATA["part_nouns"]))
+KINDS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["kinds"].items()}
 PATTERNS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["patterns"].items()}
 SECTIONS: Mapping[str, re.Pattern[str]] = {name: pattern(text) for name, text in _DATA["sections"].items()}
 _CAPITALISED = re.compile(r"(?<=[\w,;(“\"] |.[(“\"])[A-Z][\w&-]*")

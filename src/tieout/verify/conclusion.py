@@ -12,7 +12,6 @@ from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Entry
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Claim
-from tieout.language.scope import scoped
 from tieout.plan.question import Question
 from tieout.program.execute import Result, run
 from tieout.resolve.reading import Reading, Understanding
@@ -155,7 +154,7 @@ class Conclusion:
             return None
         text, start = mention.statement.text, mention.statement.start
         said = _YES_OR_NO.match(text) or self._restated(text)
-        settled = said and (self._computed_truth() or (self._quoted_truth(mention.index.books) if is_bare else None))
+        settled = said and (self._computed_truth() or (self._quoted_truth() if is_bare else None))
         if not (said and settled):
             return None
         truth, citations = settled
@@ -173,10 +172,10 @@ class Conclusion:
         sentences = ChainMap(*(books.sentences for books in self.readings[0].books))
         return truth, tuple(cite_fact(fact, sentences) for fact in self.results[0].facts.values())
 
-    def _quoted_truth(self, books: Books) -> tuple[bool, tuple[Citation, ...]] | None:
+    def _quoted_truth(self) -> tuple[bool, tuple[Citation, ...]] | None:
         from tieout.quote import quote
 
-        quotation = quote(scoped(self.question.text, self.entries)[0], books.ledgers, None)
+        quotation = quote(self.understanding) if self.understanding else None
         if quotation is None or quotation.verdict is None or quotation.confidence < LIKELY:
             return None
         return quotation.verdict == "yes", tuple(map(cite_sentence, quotation.documents, quotation.sentences))
