@@ -24,7 +24,8 @@ PARAMETERS = {"seed": SEED, "num_threads": 1, "verbose": -1, "deterministic": Tr
 # Features, by how their names start, that may only raise a score or only lower it. With so few questions it helps.
 RISING = """
 cover soft dense subject_cover subject_heading subject_extra subject_names subject_label bm25 base rough least_like
-pairs phrases subject_topic cue_led cue_backed probability score heading_ kind_fits direction_fits move_fits period_fits filing_fits expectation_fits
+pairs phrases subject_topic cue_led cue_backed
+probability score heading_ kind_fits direction_fits move_fits period_fits filing_fits expectation_fits
 dates ties owner_ rarest_reached explained
 """.split()
 FALLING = """

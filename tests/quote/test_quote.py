@@ -80,22 +80,27 @@ def test_income_that_is_attributable_to_someone_is_not_explained():
     assert "Arden kiln" in ask("Why did [net income] rise in <2024>?", "why", body).text
 
 
+def sales_report(sales):
+    body = f"""
+        Net sales increased in 2024 due to a new kiln.
+        CONSOLIDATED STATEMENTS OF INCOME
+        (in millions)
+        Year ended December 31, | 2024 | 2023
+        Net sales | {sales} | $1,071
+        Net income | $96 | $71
+    """
+    return [ledger("only", filing("Quillon Glass Inc.", body))]
+
+
 def test_a_reason_comes_with_the_computed_move():
-    answer = quoted(understood("Why did [net sales] grow in <2024>?", "why", [annual()]))
-    assert answer.text.startswith("Net sales increased 12% in 2024")
+    answer = quoted(understood("Why did [net sales] grow in <2024>?", "why", sales_report("$1,200")))
+    assert answer.text.startswith("Net sales increased in 2024 due to a new kiln.")
     assert "rose by $129 million" in answer.text
     assert {"$1,200", "$1,071"} <= {citation.text for citation in answer.citations}
 
 
 def test_a_move_the_other_way_is_not_put_beside_a_reason():
-    body = """
-        Net sales increased in 2024 due to a new kiln.
-        CONSOLIDATED STATEMENTS OF INCOME
-        (in millions) | 2024 | 2023
-        Net sales | $900 | $1,000
-        Net income | $96 | $71
-    """
-    assert ask("Why did [net sales] change in <2024>?", "why", body).move is None
+    assert quote(understood("Why did [net sales] change in <2024>?", "why", sales_report("$900"))).move is None
 
 
 @pytest.mark.parametrize(
@@ -203,13 +208,15 @@ def test_a_question_about_nothing_has_no_answer(question):
 def test_a_lender_has_no_gross_margin_to_explain():
     bank = """
         CONSOLIDATED STATEMENTS OF INCOME
-        (in millions) | 2024 | 2023
+        (in millions)
+        Year ended December 31, | 2024 | 2023
         Total interest income | $500 | $450
         Total interest expense | 200 | 170
         Net interest income | 300 | 280
+        Provision for credit losses | 20 | 25
         Net income | $96 | $71
     """
     question = "Why did [gross margin] move in <2024>? Say so if it is not meaningful."
     answer = quoted(understood(question, "why", [ledger("bank", filing("Quillon Savings Corp.", bank))]))
-    assert answer.text.startswith("Gross margin is not a meaningful metric")
+    assert "not a meaningful metric for a financial services company" in answer.text
     assert answer.citations[0].row == "Net interest income"

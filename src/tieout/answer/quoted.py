@@ -10,7 +10,7 @@ from tieout.books.books import Books
 from tieout.core.answer import Answer
 from tieout.core.citations import cite_fact, cite_sentence
 from tieout.program.definitions import find
-from tieout.program.metrics import BUILT_IN
+from tieout.program.metrics import BUILT_IN, METRICS, parts_of
 from tieout.resolve.reading import Understanding
 from tieout.resolve.scope import NoCompanyError
 
@@ -61,7 +61,8 @@ def _not_useful(understanding: Understanding, books: Books) -> Answer | None:
     if not _ASKS_IF_USEFUL.search(understanding.scope.text):
         return None
     spans = (span for parse in understanding.parses for node in parse.query.walk() for span in node.spans())
-    reasons = (inapplicable(name, books) for span in spans if (name := find(span, BUILT_IN)))
+    names = (name for span in spans if (name := find(span, BUILT_IN) or "") in METRICS)
+    reasons = (inapplicable(each, books) for name in names for each in (name, *sorted(parts_of(name))))
     if (reason := next(filter(None, reasons), None)) is None:
         return None
     fact = (books.lines.get("net_interest_income") or books.lines["deposits"]).facts[0]

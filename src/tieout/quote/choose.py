@@ -26,6 +26,7 @@ MOST_FILINGS = 3
 LEAST_IN_WORDS = 0.1
 BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
 DOUBTFUL = 0.15  # what is left of the confidence in words that are about another time or owner, or in a guess
+UNFOUND = 0.7  # and in the answer to a general question when none of its topic's cues was found
 SURE_CUE = 0.9  # a cue that is less sure than this is backed by the ranker's best sentence
 LEAST_LIKE = 0.4  # a verdict is a guess where nothing around it is this like some part of the question
 SURE_MOVE = 0.6
@@ -206,4 +207,6 @@ def confidence(features: Features, model: Trees) -> float:
     other_year = features["asks_why"] and features["filing_fits"] == -1 and features["period_fits"] <= 0
     is_guess = features["asks_whether"] and features["least_like"] < LEAST_LIKE and features["clause_missed"] > 0.3
     other_owner = features["asks_why"] and not features["owner_found"]
-    return probability * (DOUBTFUL if other_year or other_owner or is_guess else 1)
+    if other_year or other_owner or is_guess:
+        return probability * DOUBTFUL
+    return probability * (UNFOUND if features["cue_unfound"] else 1)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from tieout.models.words import terms
 from tieout.quote.candidates import Candidate
+from tieout.quote.prose import Prose
 from tieout.quote.quotation import GAP, ROOM, Draft, repeats
 from tieout.quote.request import Request
 from tieout.quote.tables import quoted_rows
@@ -30,6 +31,9 @@ class _Passage:
     @property
     def text(self) -> str:
         return self.heading + " ".join(map(self.candidate.prose.text, self.positions))
+
+    def holds(self, prose: Prose, position: int) -> bool:
+        return prose is self.candidate.prose and position in self.positions
 
     def adjoins(self, other: "_Passage") -> bool:
         prose = self.candidate.prose
@@ -60,7 +64,8 @@ def drafted(request: Request, ranked: Ranked) -> Draft:
     passages, too_long = [_passage_of(request, ranked[0][1])], []
     for extra in _extras(request, ranked, passages[0]):
         said, prose = GAP.join(passage.text for passage in passages), extra.candidate.prose
-        extra.positions = [n for n in extra.positions if prose.is_row(n) or not repeats(prose.text(n), said)]
+        new = (n for n in extra.positions if not any(each.holds(prose, n) for each in passages))
+        extra.positions = [n for n in new if prose.is_row(n) or not repeats(prose.text(n), said)]
         if not extra.positions:
             continue
         home = next((passage for passage in passages if passage.adjoins(extra)), None)
@@ -104,7 +109,7 @@ def _extras(request: Request, ranked: Ranked, first: _Passage) -> Iterator[_Pass
 def _continuation(request: Request, passage: _Passage) -> Iterator[int]:
     """The sentences after it, until they turn to another period."""
     best, prose = passage.candidate, passage.candidate.prose
-    for later in () if prose.is_row(best.position) else prose.following(passage.positions[-1])[:NEIGHBOURS]:
+    for later in () if prose.is_row(passage.positions[0]) else prose.following(passage.positions[-1])[:NEIGHBOURS]:
         is_of_another_time = request.span in prose.spans(best.position) and request.span not in prose.spans(later)
         if says("pointer", prose.text(later)) or is_of_another_time:
             return
@@ -120,16 +125,20 @@ def _agrees(request: Request, best: Candidate, rival: Candidate) -> bool:
         return True
     if any(other[name] > own[name] for name in ("is_past", "other_owner_in_subject")):
         return False
+    if other["subject_names"] < own["subject_names"]:
+        return False
     same_period = other["period_fits"] >= min(own["period_fits"], 0.5) or not other["period_fits"]
     return same_period and other["direction_fits"] >= min(own["direction_fits"], 0)
 
 
 def _core(request: Request, candidate: Candidate) -> list[int]:
-    """The sentence with what it leans on and its list, or the cause that it leaves to the next sentence."""
+    """The sentence with what it leans on and its list, or the cause that it leaves to the next sentence; or rows."""
     prose, position, features = candidate.prose, candidate.position, candidate.features
     if prose.is_row(position):
         is_one_row = features["cover_own"] > features["cover_heading"] and request.kind != "show"
         return [position] if is_one_row else prose.paragraph(position)
+    if request.kind in ("show", "what", "how", "") and (rows := prose.table_after(position)):
+        return rows
     positions, antecedent = [position], prose.antecedent(position)
     completes = features["cover_before"] > 0 and features["cover_own"] < min(0.75, features["cover"])
     if antecedent is not None and (features["leaning"] or features["is_item"] or completes):

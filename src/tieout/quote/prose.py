@@ -94,6 +94,12 @@ class Prose:
         table = self.tables[self.sentences[position].source]
         return table.introduction if 0 < len(table.introduction) <= LONGEST_INTRODUCTION else table.title
 
+    def table_after(self, position: int) -> list[int]:
+        """The rows of the table whose caption a sentence is."""
+        sentence = self.sentences[position]
+        rows = [n for n in range(self.first_row, len(self.sentences)) if self.sentences[n].block == sentence.block + 1]
+        return rows if rows and self.caption(rows[0]) == sentence.text else []
+
     def _title(self, position: int) -> str:
         heading = " ".join(self.sentences[position].section[-1:])
         return f"{heading} {self.caption(position)}" if self.is_row(position) else heading

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tieout.core.ledger import Fact, Sentence
 from tieout.core.period import Span
+from tieout.quote.features import period_fit
 from tieout.quote.prose import Prose
 
 MOST_COLUMNS = 3
@@ -27,7 +28,8 @@ def quoted_rows(prose: Prose, positions: Sequence[int], span: Span | None) -> tu
 
 def _columns(prose: Prose, row: Sequence[Fact], span: Span | None) -> list[str]:
     """Those of the period asked, or else of the latest."""
-    asked = [cell for cell in row if span and cell.period and prose.ledger.profile.calendar.span(cell.period) == span]
+    spans = (cell.period and prose.ledger.profile.calendar.span(cell.period) for cell in row)
+    asked = [cell for cell, own in zip(row, spans, strict=True) if span and own and period_fit(span, own) == 1]
     latest = max(asked or row, key=lambda cell: cell.end.toordinal() if cell.end else 0)
     cells = row if latest.form == "due" else [cell for cell in row if cell.period == latest.period]
     return list(dict.fromkeys(cell.column for cell in cells))[:MOST_COLUMNS]
