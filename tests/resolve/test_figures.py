@@ -72,6 +72,9 @@ ANNUAL = """
     STORES
     Year ended December 31, | 2024 | 2023
     Comparable sales growth | 4.5% | 6.0%
+    SHIPMENTS
+    Year ended December 31, 2024 | Cases (in thousands) | Percent decrease
+    Export shipments | 410 | 6%
     OUTLOOK
     For 2025, we expect diluted EPS of between $1.60 and $1.75.
     For 2025, we expect net sales of $1,300 million, plus or minus $40 million.
@@ -161,6 +164,8 @@ def best(rank):
         ('excl(x("equity"), x("accumulated other comprehensive loss"))', "2024", 600 * M, "USD"),
         ('excl(x("intangible assets"), x("goodwill"))', "2024", 95 * M, "USD"),
         ('excl(x("total assets"), x("goodwill"))', "2024", 545 * M, "USD"),
+        ('excl(x("operating income"), x("interest expense"))', "2024", 216 * M, "USD"),
+        ('excl(x("pretax income"), x("interest expense"))', "2024", 216 * M, "USD"),
         ('excl(x("SG&A"), x("restructuring"))', "2024", 270 * M, "USD"),
         ('excl(x("freight expense"), x("fuel surcharges"))', "2024", 41 * M, "USD"),
         ('change(x("sales"), since="restated")', "2023", -25 * M, "USD"),
@@ -168,6 +173,7 @@ def best(rank):
         ('growth(x("operating income", basis="adjusted"))', "2024", 50, "percent"),
         ('growth(x("comparable sales"))', "2024", 4.5, "percent"),
         ('change(growth(x("comparable sales")))', "2024", -1.5, "percent"),
+        ('growth(x("export shipments"))', "2024", -6, "percent"),
         ('change(x("cash"))', "first half of 2025", 27 * M, "USD"),
         ('change(x("inventories"), since="year-end")', "June 30, 2025", 28 * M, "USD"),
         ('yearly(x("sales"))', "Q2 2025", 1320 * M, "USD"),
@@ -177,6 +183,7 @@ def best(rank):
         ('total(x("sales"))', "Q3 and Q4 2024", 640 * M, "USD"),
         ('total(x("sales"))', "2023 through Q2 2025", 2840 * M, "USD"),
         ('change(x("cash"), since="2024")', "June 30, 2025", 27 * M, "USD"),
+        ('total(x("sales"))', "start of 2024 to June 2025", 1840 * M, "USD"),
         ('total(x("debt maturities"))', "2025 through 2027", 112 * M, "USD"),
         ('high(x("EPS", basis="expect"))', "2025", 1.75, None),
         ('low(x("net sales", basis="expect"))', "2025", 1260 * M, "USD"),

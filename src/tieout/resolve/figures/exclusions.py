@@ -23,6 +23,7 @@ _HEAD_ENDS = re.compile(r" (?:on|from|of|for|related) ", re.IGNORECASE)
 _A_PROFIT = re.compile(r"income(?! tax)|earnings|profit|loss|ebit|result|cash flow|\bffo\b", re.IGNORECASE)
 _A_COST = re.compile(r"expense|cost|charge|provision|spend", re.IGNORECASE)
 _A_SUBTOTAL = re.compile(r"total|net |$", re.IGNORECASE)
+_BELOW_OPERATIONS = ("interest_expense", "interest_income", "income_tax", "equity_method_income")
 _AFTER_TAX = ("net_income", "net_income_total", "net_income_common", "income_continuing")
 
 
@@ -40,20 +41,21 @@ def excluding(operands: Sequence[Figure], nodes: Sequence[Query], title: str) ->
 
 
 def never_had(base: Figure, item: Figure) -> bool:
-    """Whether a statement prints the item in a row of its own, beside a line that is no subtotal."""
+    """Whether a statement prints the item apart: as a line below a profit, or beside a line that is no subtotal."""
     books, line = base.books, base.line
-    if books is None or line is None or line.sign == "worded" or (line.balance and item.line is None):
+    if books is None or line is None:
         return False
-    if not (line.balance or _is_a_cost(line)) or _is_a_gain(item.measure.title):
-        return False
-    return any(
-        own.source == other.source
-        and books.tables[own.source].statement == line.statement
-        and own.path == other.path
+    cells = [each for each in printings(base) if books.tables[each.source].statement == line.statement]
+    pairs = [(own, other) for own in cells for other in printings(item) if own.source == other.source]
+    if line.sign == "worded":
+        is_a_line = item.line is not None and item.line.name in _BELOW_OPERATIONS
+        return is_a_line and any(other.position > own.position for own, other in pairs)
+    is_of_its_kind = item.line is not None if line.balance else _is_a_cost(line) and not _is_a_gain(item.measure.title)
+    return is_of_its_kind and any(
+        own.path == other.path
         and not _A_SUBTOTAL.match(own.label)
         and not spellings(other.label).keys() <= spellings(own.label).keys()
-        for own in printings(base)
-        for other in printings(item)
+        for own, other in pairs
     )
 
 

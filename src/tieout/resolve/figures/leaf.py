@@ -143,7 +143,7 @@ def _from_own_rows(wanted: Wanted, scope: Scope) -> Iterator[Figure]:
     metrics = scope.resolver.catalog.metrics
     for whole in candidates(replace(wanted, owners=(), bases=(), move=None), scope)[:2]:
         name = whole.measure.name or ""
-        if name in LINES or whole.probability < WORTH_TRYING or (metric := metrics.get(name)) is None:
+        if name in LINES or whole.probability < WORTH_TRYING / 4 or (metric := metrics.get(name)) is None:
             continue
         rows = _OwnRows(wanted, replace(scope, span=whole.span))
         # A filing may print a part's EBITDA, though not what that is made of.

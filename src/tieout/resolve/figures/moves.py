@@ -20,7 +20,7 @@ _TITLES = {"change": "change in", "growth": "growth in", "cagr": "compound growt
 # Each year's figure on such a basis is adjusted against the year before it, so two of them give no growth.
 _ONLY_PRINTED = frozenset({"organic", "constant_currency"})
 _THE_YEARS_START = re.compile(
-    r"(?:the |last |prior |fiscal )*(?:year[- ]?end|f?ye|(?:start|beginning|end) of (?:the|last) year)", re.IGNORECASE
+    r"(?:the |last |prior |fiscal )*(?:year[- ]?end|f?ye|ytd|(?:start|beginning|end) of (?:the|last) year)", re.I
 )
 _A_FALL = re.compile(r"\b(?:decrease|decline|reduction)", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"\b(?:increase|growth|change)", re.IGNORECASE)
@@ -37,7 +37,7 @@ def moves(levels: Sequence[Figure], node: Query, scope: Scope, kind: str, rivals
         starts = _starts(level, node.words("since"), scope, kind)
         if level.measure.is_move and not is_itself_a_move:
             if kind in ("change", "growth") and level.span.last - starts[0].last == _printed_lag(level):
-                printed.append((_signed(level), _fitness(level, kind, bases)))
+                printed.append((_as_printed(level, kind), _fitness(level, kind, bases)))
         elif (is_itself_a_move or not bases) and (move := next(_from_any(level, starts, kind, rivals), None)):
             worked.append(move)
         else:
@@ -87,7 +87,7 @@ def _starts(level: Figure, since: str, scope: Scope, kind: str) -> list[Span]:
     """The periods that a move may be from, the likeliest first."""
     span = level.span
     year_end = Span.of(span.year - 1).closing
-    if _THE_YEARS_START.fullmatch(since):
+    if level.is_balance and _THE_YEARS_START.fullmatch(since):
         return [year_end]
     if since and (back := quarters_back(since)) is not None:
         return [span.earlier(back)]
@@ -154,11 +154,13 @@ def _fitness(move: Figure, kind: str, bases: frozenset[str]) -> float:
     return (1 if bases <= own else IMPLAUSIBLE) * (ODD if kind == "change" and move.unit == "percent" else 1)
 
 
-def _signed(move: Figure) -> Figure:
-    """A table may print a fall without a sign, under words that say only that it is one."""
+def _as_printed(move: Figure, kind: str) -> Figure:
+    """With a title that says it is a move. A table may print a fall with no sign, under words that say only that."""
+    measure, bind = move.measure, move.measure.bind
+    if not (_A_FALL.search(measure.title) or _EITHER_WAY.search(measure.title)):
+        measure = replace(measure, title=f"{_TITLES[kind]} {measure.title}")
     cells = (fact for fact in move.facts if fact.origin == "table" and fact.value > 0)
-    words = " ".join(f"{cell.label} {cell.qualifier}" for cell in cells)
-    if not _A_FALL.search(words) or _EITHER_WAY.search(words):
-        return move
-    bind = move.measure.bind
-    return replace(move, measure=replace(move.measure, bind=lambda span: (bound := bind(span)) and -bound))
+    words = " ".join(f"{cell.label} {cell.column}" for cell in cells)
+    if _A_FALL.search(words) and not _EITHER_WAY.search(words):
+        measure = replace(measure, bind=lambda span: (bound := bind(span)) and -bound)
+    return replace(move, measure=measure)

@@ -176,8 +176,8 @@ def _over_periods(node: Query, scope: Scope) -> list[Figure]:
     for figure in _at_the_end(inner, scope):
         spans = timing.ending(figure.span)
         if len({each.quarters for each in spans}) > 1 and any(when.ends_range for when in timing.whens):
-            if node.name == "total" and spans[0] == Span.of(spans[0].year) and figure.pace == 1:
-                rivals.append((since_the_start_of(figure, spans[0].year), 1))
+            if node.name == "total" and spans[0].quarter == 4 and spans[0].quarters in (0, 4) and figure.pace == 1:
+                rivals.append((since_the_start_of(figure, spans[0].year + (not spans[0].quarters)), 1))
             continue
         if node.name == "held" or (node.name == "mean" and len(spans) == 1):
             is_an_average = "average" in figure.measure.title.lower() or not (figure.is_balance or figure.pace)
