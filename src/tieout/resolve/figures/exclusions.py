@@ -126,8 +126,11 @@ def _gain_in_statement(base: Figure, item: Figure, on_cash: bool) -> bool | None
     size, period = abs(item.quantity.value), item.facts[0].period
     for source in dict.fromkeys(each.source for each in (*printings(item), *printings(base))):
         statement, cells = item.books.tables[source].statement, beside(source, item.books)
-        if (cell := next((each for each in cells if abs(each.value) == size and each.period == period), None)) is None:
+        own = [each for each in printings(item) if each.source == source]
+        alike = own or [each for each in cells if abs(each.value) == size and each.period == period]
+        if len({each.value for each in alike}) != 1:
             continue
+        cell = alike[0]
         costs = [each.value for each in cells if each.value and _is_a_cost(LINES.get(each.line or ""))]
         if statement == "income" and max(costs, default=0) < 0:
             return cell.value > 0
