@@ -36,12 +36,14 @@ from training.confidence import named
 from training.corpus import Record, company_of
 from training.resolver.examples import Ledgers, companies
 
-MOST_TRIED, FOLDS, ROUNDS, STEP, SHRINKING = 20, 5, 300, 0.1, 0.3
+MOST_TRIED, FOLDS, ROUNDS, STEP, SHRINKING = 14, 5, 300, 0.1, 0.3
 _NOUNS = {"segment": "segment", "place": "region", "product": "product"}
 _FIGURE = re.compile(r"\d(?:[\d,.]*\d)?")
 # So few questions would give some features a sign that means nothing.
 _AGAINST = re.compile(r"not_|unsaid|differs|holds_whole|are_lines|unasked|for_rows|reading")
-_FOR = re.compile(r"^(?:is|near|beside)_(?:whole|usual)|of_the_kind|like_noun|size_fits|foots|is_money|are_parts")
+_FOR = re.compile(
+    r"^(?:is|near|beside)_(?:whole|usual)|of_the_kind|like_noun|size_fits|foots|is_money|are_parts|are_segments|in_names"
+)
 
 
 class Case(NamedTuple):

@@ -10,6 +10,7 @@ from tieout.answer.statements import Phrasing, sides_of
 from tieout.answer.wording import capitalised, in_a_row, is_plural, possessive, short_name
 from tieout.core.answer import Point
 from tieout.core.quantity import Quantity
+from tieout.resolve.figures import Figure
 from tieout.resolve.titles import is_a_noun
 
 _RELATIONS = {
@@ -24,7 +25,7 @@ class ListPhrasing(Phrasing):
     def reading(self) -> str:
         operation, names = self.program.operation, list(self.program.labels)
         test = next((node.name for node in self.query.walk() if node.name in _RELATIONS), "")
-        passing = _RELATIONS.get(test, "").format(self._limit() or "the other figure")
+        passing = _RELATIONS.get(test, "").format(self._other_side.measure.title if self._other_side else self._limit())
         frame = {
             **dict.fromkeys(("most", "least"), f"the {self._place} of {{}}"),
             **{"which": f"which of {{}} was {passing}", "count": f"how many of {{}} were {passing}"},
@@ -41,7 +42,10 @@ class ListPhrasing(Phrasing):
         if operation == "series":
             said = [f"{self._figure(name)} {'at' if 'end of' in name else 'for'} {name}" for name in names]
             return f"{capitalised(self._shared)} {self._verb(self.figures[0])} {in_a_row(said)}."
-        listed = f"{capitalised(self._shared)}: {self._listed(self._ordered if operation == 'rank' else names)}."
+        beside = f", against {self._other_side.measure.title}" if self._other_side else ""
+        listed = (
+            f"{capitalised(self._shared)}{beside}: {self._listed(self._ordered if operation == 'rank' else names)}."
+        )
         passed = [name for name, node in self._nodes.items() if self.result.values[node] is True]
         named = in_a_row(passed).removesuffix(".")
         match value:
@@ -115,7 +119,17 @@ class ListPhrasing(Phrasing):
         return self._spelled(self._entries[name], self.program.labels[name])
 
     def _listed(self, names: Iterable[str]) -> str:
-        return "; ".join(f"{name}, {self._figure(name)}" for name in names)
+        return "; ".join(f"{name}, {self._figure(name)}{self._against(name)}" for name in names)
+
+    def _against(self, name: str) -> str:
+        """Where each member is tested against a figure of its own."""
+        if self._other_side is None:
+            return ""
+        return f" against {self._spelled(self._quantity(sides_of(self._nodes[name])[1]), self._other_side)}"
+
+    @property
+    def _other_side(self) -> Figure | None:
+        return next(iter(self.figures[len(self.program.labels) :]), None)
 
     @cached_property
     def _shared(self) -> str:
@@ -152,5 +166,5 @@ class ListPhrasing(Phrasing):
 
 
 def _without(name: str, title: str) -> str:
-    own = rf" in (?:the )?{re.escape(name)}(?= \(|$)|\(?(?<!\w){re.escape(name)}(?!\w)\)?"
+    own = rf" in (?:the )?{re.escape(name)}(?= \(| as a | over | less | plus |$)|\(?(?<!\w){re.escape(name)}(?!\w)\)?"
     return " ".join(re.sub(own, " ", title, flags=re.IGNORECASE).split())

@@ -21,7 +21,7 @@ def from_reading(reading: Reading, question: str) -> Answer:
     lack = [f"The filings do not state it for {in_a_row(program.missing, 'or')}."] if program.missing else []
     rule = [f"As a rule of thumb, {program.rule}."] if program.rule else []
     text = " ".join((phrasing.text(), *lack, *rule))
-    answer = computed(reading.result, reading.books, text, reading.confidence, [*notes, *lack])
+    answer = computed(reading.result, reading.books, text, reading.confidence, [*notes, *lack, *rule])
     if winner := phrasing.winner():
         answer = replace(answer, value=winner.value, unit=winner.unit)
     return replace(answer, series=tuple(phrasing.points()), reading=phrasing.reading())

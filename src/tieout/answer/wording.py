@@ -41,7 +41,7 @@ class Speller:
     @property
     def _reads_in_millions(self) -> bool:
         """Thousands that are listed side by side stay as they are printed, unless they are round."""
-        return all(each.value % 10**5 == 0 for each in self.result.labelled.values())
+        return all(each.value % 10**5 == 0 for each in self.result.labelled.values() if abs(each.value) >= 10**6)
 
     def difference(self, quantity: Quantity) -> str:
         if quantity.unit != "percent":

@@ -30,19 +30,19 @@ TESTS = frozenset({"gt", "lt", "ge", "le", "eq", "up", "down", "positive", "nega
 
 def described(query: Query) -> str:
     """As in "The growth in sales of Europe (organic) for 2024, at Acme"."""
-    words = f"{'whether ' * any(each.name in TESTS for each in query.operands)}{_words(query)}"
+    words = f"{'whether ' * any(each.name in TESTS for each in query.operands)}{in_words(query)}"
     return f"{words[:1].upper()}{words[1:]}"
 
 
-def _words(part: Query | str) -> str:
+def in_words(part: Query | str) -> str:
     if isinstance(part, str):
         return part
     joint = " " if part.name == "x" else _JOINTS.get(part.name, " and ")
     frame = "{}" if part.name == "each" and part.arguments[1:] else _FRAMES.get(part.name, "{}")
-    words = frame.format(joint.join(map(_words, part.arguments)))
+    words = frame.format(joint.join(map(in_words, part.arguments)))
     if part.name == "share" and len(part.arguments) == 1:
         words = f"the share of {words}"
     for setting, frame in _SETTINGS.items():
-        if values := [_words(value) for key, value in part.settings if key == setting]:
+        if values := [in_words(value) for key, value in part.settings if key == setting]:
             words += frame.format(", ".join(values))
     return words

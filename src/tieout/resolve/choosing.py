@@ -34,6 +34,7 @@ from tieout.resolve.titles import cased, is_a_noun, with_owner
 SET_WEIGHTS = WEIGHTS / "sets.json"
 NONE = "none"  # the weight of there being no such set
 MOST_TABLES, MOST_READINGS, UNLIKELY, MOSTLY = 24, 2, 0.02, 0.7
+LONGEST_CAPTION = 200
 _KINDS: dict[OwnerKind, str] = {
     "segment": "segment division business unit arm part",
     "place": "region geography geographic country market state territory",
@@ -225,6 +226,8 @@ class _Sought:
         yield "of_the_kind", fmean(fits)
         yield "not_of_the_kind", max(self.kinds.values()) - fmean(fits)
         yield "are_parts", max(self.kinds.values()) * fmean(map(bool, own))
+        yield "places_unasked", (max(self.kinds.values()) - self.kinds["place"]) * fmean(e == {"place"} for e in own)
+        yield "are_segments", self.kinds["segment"] * fmean(name in self.catalog.books.names for name in names)
         yield "are_lines", max(self.kinds.values()) * fmean(bool(fact.line) for fact in facts)
         yield "like_noun", fmean(float(text_vector(name) @ text_vector(self.noun.text)) for name in names)
         yield "owner_unsaid", max((1 - self._said(owner.name) for owner in common), default=0)
@@ -251,6 +254,11 @@ class _Sought:
                     shared = np.maximum(found[:, : len(numbers)].min(axis=1), found[:, -1] * len(total))
                     lack = 1 - float(phrase.coverage(shared))
                     yield f"{name}_not_in_{depth}", lack
+        table = self.catalog.books.tables[printed.facts[0].source]
+        caption = " ".join((table.title, table.introduction[:LONGEST_CAPTION], *printed.shared_words))
+        for name, phrase in (("what", self.what), ("noun", self.noun)):
+            yield f"{name}_not_in_caption", 1 - phrase.found_in(caption) if phrase.terms else 0
+        yield "noun_in_names", min(map(self.noun.found_in, printed.members))
         unsaid = [1 - self._said(each) for each in printed.shared_words[:3] if spellings(each)]
         yield "closest_unsaid", unsaid[0] * (1 - self.vagueness) if unsaid else 0
         yield "most_unsaid", max(unsaid, default=0)

@@ -8,6 +8,7 @@ from tieout.core.period import Span
 from tieout.language.periods import find_whens
 from tieout.language.query import Query
 from tieout.ledger.lines import LINES
+from tieout.ledger.tables.statements import statement_named
 from tieout.resolve.catalog import spellings
 from tieout.resolve.choosing import UNLIKELY, Match, matches_of
 from tieout.resolve.leaves import wanted_by
@@ -118,7 +119,8 @@ def _over_a_set(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator
     wanted = wanted_by(leaf, scope.text, "growth" if moves else None)
     left_out = [*each.spans("but"), *leaf.spans("without"), *(["US"] if _ABROAD.search(noun) else [])]
     wanted = replace(wanted, without="")
-    for match, is_measured in _likely_sets(noun, wanted, own):
+    sought = replace(wanted, what=" ".join(span for span in leaf.spans() if not statement_named(span)))
+    for match, is_measured in _likely_sets(noun, sought, own):
         names = [name for name in match.rows if not any(_is_called(name, other) for other in left_out)]
         if each.spans("but") and len(names) == len(match.rows):
             continue

@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import prod
 
 from tieout.core.period import Span
-from tieout.language.describing import described
+from tieout.language.describing import in_words
 from tieout.language.numbers import number_in
 from tieout.language.query import Query
 from tieout.program.bound import Bound
@@ -140,7 +140,7 @@ def _best(node: Query, scope: Scope, failures: list[UnresolvedError]) -> Program
 
 def _asked(name: str, found: Range) -> str:
     node, _ = found.members[name]
-    return described(node) if name == str(node) else name
+    return in_words(node) if name == str(node) else name
 
 
 def _label(name: str, found: Range) -> str:
@@ -151,8 +151,8 @@ def _label(name: str, found: Range) -> str:
     own = found.members[name][0]
     common = set.intersection(*({span for part in node.walk() for span in _spans(part)} for node in nodes))
     if len({tuple(part.name for part in node.walk()) for node in nodes}) > 1:
-        return described(own)
-    return " ".join(span for part in own.walk() for span in _spans(part) if span not in common) or described(own)
+        return in_words(own)
+    return " ".join(span for part in own.walk() for span in _spans(part) if span not in common) or in_words(own)
 
 
 def _spans(node: Query) -> list[str]:

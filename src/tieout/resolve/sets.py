@@ -22,6 +22,7 @@ _NO_MEMBER = re.compile(
     re.IGNORECASE,
 )
 _REMAINDER = re.compile(r"(?:all )?others?\b|rest of (?:the )?world|thereafter|remaining\b|after 20", re.IGNORECASE)
+_AN_ACTIVITY = re.compile(r"(?:net )?cash .* (?:operating|investing|financing) activities", re.IGNORECASE)
 _TOTAL_OF = re.compile(r"^(?:sub-?)?total\W+(?=\w)|\W+(?:sub-?)?total$", re.IGNORECASE)
 
 
@@ -101,6 +102,8 @@ def _down(column: Sequence[Fact], sums: Sums) -> Iterator[PrintedSet]:
         subtotals = [fact for fact in block if _TOTAL_OF.search(fact.label) and not fact.line]
         innermost = (fact for fact in subtotals if not any(part in subtotals for part in parts.get(fact.id, ())))
         yield from _set(((_name(fact.label), fact) for fact in innermost), "rows", None, column)
+    activities = (fact for fact in column if _AN_ACTIVITY.fullmatch(fact.label))
+    yield from _set(((_name(fact.label), fact) for fact in activities), "rows", None, column)
     for alike in _grouped((fact for fact in column if fact.path), lambda fact: fact.label.lower()):
         yield from _blocks(alike, column)
 
@@ -145,13 +148,18 @@ def _set(
     is_nested: bool = False,
 ) -> Iterator[PrintedSet]:
     """None where two have one name, as they cannot be told apart. Each block may have its own "Other"."""
-    kept = [(name, fact) for name, fact in named if not (_TOTAL.search(name) or _NO_MEMBER.search(name))]
+    kept = [(name, fact) for name, fact in named if _may_be_a_member(name, fact)]
     kept = [pair for place, pair in enumerate(kept) if not _is_a_sum([fact for _, fact in kept], place)]
     names = [name for name, _ in kept]
     if len(set(names)) > len(names) * 2 / 3:
         kept = [(f"{n} ({_name(f.path[-1])})" if names.count(n) > 1 and f.path else n, f) for n, f in kept]
     if 1 < len(members := dict(kept)) == len(kept) <= MOST_MEMBERS:
         yield PrintedSet(members, layout, total, beside, is_nested)
+
+
+def _may_be_a_member(name: str, fact: Fact) -> bool:
+    is_a_subtotal = fact.line is not None and fact.start is None and _TOTAL_OF.search(fact.label)  # of a balance sheet
+    return not (is_a_subtotal or _TOTAL.search(name) or _NO_MEMBER.search(name))
 
 
 def _is_a_sum(facts: Sequence[Fact], place: int) -> bool:
