@@ -148,6 +148,8 @@ def test_a_set_gives_its_figure(best, query, at, value):
         ('gt(x("net loss"), x("interest expense"))', "2024", "yes"),
         ('gt(fall(growth(x("interest expense"))), num("10%"))', "2024", "yes"),
         ('gt(fall(growth(x("sales"))), num("10%"))', "2024", "no"),
+        ('lt(fall(growth(x("sales"))), num("10%"))', "2024", "no"),
+        ('lt(fall(growth(x("interest expense"))), num("20%"))', "2024", "yes"),
         ('lt(num("$1 billion"), x("sales"))', "2024", "yes"),
         ('gt(share(x("sales", of="Valves"), x("sales")), num("half"))', "2024", "no"),
         ('gt(share(x("sales", of="Valves"), x("sales")), num("a third"))', "2024", "yes"),

@@ -13,26 +13,30 @@ from tieout.store.memory import Memory
 
 INCOME = """
     CONSOLIDATED STATEMENTS OF INCOME
-    (in millions)
+    ({currency} in millions)
     Year ended December 31, | 2024 | 2023
-    Net sales | ${} | $1,000
+    Net sales | {sales} | 1,000
     Cost of sales | 700 | 600
-    Net income | $150 | $120
+    Net income | 150 | 120
 """
 
 
 @pytest.fixture(scope="module")
-def best():
-    sales = {"Halvern Works Inc.": "1,200", "Tidewell Marine Inc.": "1,450"}
-    corpus = Memory([ledger(name, filing(name, INCOME.format(figure))) for name, figure in sales.items()])
+def rank():
+    companies = {
+        "Halvern Works Inc.": ("Dollars", "1,200"),
+        "Tidewell Marine Inc.": ("Dollars", "1,450"),
+        "Quessant SA": ("Euros", "1,300"),
+    }
+    bodies = {name: INCOME.format(currency=currency, sales=sales) for name, (currency, sales) in companies.items()}
+    corpus = Memory([ledger(name, filing(name, body)) for name, body in bodies.items()])
     interpreter = Interpreter(corpus)
+    return lambda query: interpreter.ranked([Parse(read_query(query, query), 1)], [query], corpus.entries())
 
-    def answer(query):
-        return from_reading(
-            interpreter.ranked([Parse(read_query(query, query), 1)], [query], corpus.entries()).best, ""
-        )
 
-    return answer
+@pytest.fixture(scope="module")
+def best(rank):
+    return lambda query: from_reading(rank(query).best, "")
 
 
 def test_two_companies_figures_are_subtracted(best):
@@ -41,3 +45,9 @@ def test_two_companies_figures_are_subtracted(best):
 
 def test_one_company_is_chosen(best):
     assert best('ask(most(x("sales", co=each("Halvern", "Tidewell"))), at="2024")').text.startswith("Tidewell")
+
+
+def test_figures_in_two_currencies_have_no_order(rank):
+    understanding = rank('ask(rank(x("sales", co=each("Halvern", "Quessant"))), at="2024")')
+    assert not understanding.readings
+    assert "different currencies" in str(understanding.problem)

@@ -27,6 +27,7 @@ RELATIONS = {
 _TURNED = str.maketrans("<>", "><")
 _A_MULTIPLE = re.compile(r"ple|uble|twice|fold|times|\dx", re.IGNORECASE)
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
+_DOLLARS = ("CAD", "AUD", "NZD", "SGD", "HKD")  # for which a bare "$" may stand
 _RATES = ("percent", "ratio")
 
 
@@ -68,7 +69,10 @@ def _compared(node: Query, sides: Sequence[Query], figures: Sequence[Figure]) ->
     if len(figures) == 1:
         [own], [figure], [is_turned] = places, figures, turned
         relation = relation.translate(_TURNED) if is_turned != own else relation
-        yield Program(node.name, _against(relation, figure, sides[1 - own].words(), is_turned), chance, figures)
+        test = _against(relation, figure, sides[1 - own].words(), is_turned)
+        if node.operands[own].name == "fall" and node.name in ("lt", "le") and figure.bound:  # a rise is no small fall
+            test = Bound.of(f"({{}} and {{}} {'<' if is_turned else '>'} 0)", test, figure.bound)
+        yield Program(node.name, test, chance, figures)
         return
     if all(turned):
         relation = relation.translate(_TURNED)
@@ -110,7 +114,7 @@ def _in_the_unit(number: Quantity, unit: str | None, operation: str, words: str)
     """A bare number beside a rate is in points, while "half" is a share and "doubled" a multiple."""
     ours, theirs = currency_of(unit), currency_of(number.unit)
     is_in_words = not any(letter.isdigit() for letter in words)
-    if ours and theirs and ours != theirs and "$" not in words:
+    if ours and theirs and ours != theirs and not (words.startswith("$") and ours in _DOLLARS):
         raise ProgramError(f"The filings report in {ours}, and give no rate to {theirs}.")
     is_a_rate = number.unit == "percent" or (is_in_words and 0 < number.value < 1)
     if (theirs and unit in _RATES) or (is_a_rate and unit not in _RATES):

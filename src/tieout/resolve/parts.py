@@ -12,10 +12,9 @@ from tieout.ledger.tables.statements import statement_named
 from tieout.resolve.catalog import spellings
 from tieout.resolve.choosing import UNLIKELY, Match, matches_of
 from tieout.resolve.leaves import wanted_by
-from tieout.resolve.measure import Resolution, Wanted
-from tieout.resolve.resolver import Resolver
+from tieout.resolve.measure import Wanted
+from tieout.resolve.members import AmongParts, OverPeriods, with_resolver
 from tieout.resolve.scope import Scope, UnresolvedError
-from tieout.resolve.timing import Timing
 
 MOST_SETS = 6
 USUAL_YEARS = 3  # that a report prints
@@ -71,9 +70,8 @@ def _over_periods(node: Query, each: Query | None, scope: Scope) -> Iterator[Ran
     bare = node.replacing(each, None) if each else node
     if len(spans) > (0 if each else 1):
         own = scope.within(next(iter(node.leaves), node))
-        scope = _with_resolver(
-            scope, own.resolver, _OverPeriods(own.resolver, replace(own, when="", span=spans[-1]).timing)
-        )
+        last = replace(own, when="", span=spans[-1]).timing
+        scope = with_resolver(scope, own.resolver, OverPeriods(own.resolver, last))
         yield Range({str(span): (bare, replace(scope, when="", span=span)) for span in spans})
 
 
@@ -105,9 +103,8 @@ def _over_a_schedule(node: Query, leaf: Query, each: Query, scope: Scope) -> Ite
         return
     noun = Query("each", ("year",))
     dated = replace(leaf, settings=tuple(("of", noun) if v == each else (k, v) for k, v in leaf.settings))
-    for found in _over_a_set(
-        _with(node, leaf, dated), dated, noun, scope if years and not ahead else replace(scope, when="")
-    ):
+    as_of = scope if years and not ahead else replace(scope, when="")
+    for found in _over_a_set(_with(node, leaf, dated), dated, noun, as_of):
         due = {name: int(year[0]) for name in found.members if (year := _YEAR.search(name))}
         kept = [name for name in due if len(ahead) < 2 or min(ahead) <= due[name] <= max(ahead)]
         yield replace(found, members={name: found.members[name] for name in kept})
@@ -124,8 +121,8 @@ def _over_a_set(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator
         names = [name for name in match.rows if not any(_is_called(name, other) for other in left_out)]
         if each.spans("but") and len(names) == len(match.rows):
             continue
-        resolver = _AmongParts(own.resolver, noun, replace(wanted, what=wanted.what or noun), match, is_measured)
-        among = _with_resolver(scope, own.resolver, resolver)
+        resolver = AmongParts(own.resolver, noun, replace(wanted, what=wanted.what or noun), match, is_measured)
+        among = with_resolver(scope, own.resolver, resolver)
         members = {name: (_for_member(node, each, name), among) for name in names}
         yield Range(members, match.probability, match.printed.remainders)
 
@@ -161,60 +158,3 @@ def _is_called(name: str, words: str) -> bool:
     if _HOME.fullmatch(words):
         return bool(_HOME.fullmatch(name))
     return bool(spellings(words)) and spellings(words).keys() <= spellings(name).keys()
-
-
-def _with_resolver(scope: Scope, old: Resolver, new: Resolver) -> Scope:
-    return replace(scope, company_named=lambda name: new if (own := scope.company_named(name)) is old else own)
-
-
-class _OverPeriods(Resolver):
-    """Settles what a leaf means in a range's last period, so that every period has the same measure."""
-
-    def __init__(self, whole: Resolver, last: Timing) -> None:
-        super().__init__(whole.catalog)
-        self._whole, self._last = whole, last
-
-    def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
-        found, span = self._whole.resolve(wanted, self._last), timing.lasts[0]
-        if found and found[0].measure.bind(span):
-            return [replace(found[0], span=span)]
-        return self._whole.resolve(wanted, timing)
-
-
-class _AmongParts(Resolver):
-    """Gives each member of a set its figure from one table, so that no leaf is resolved for every row."""
-
-    def __init__(self, whole: Resolver, noun: str, leaf: Wanted, match: Match, is_measured: bool) -> None:
-        super().__init__(whole.catalog)
-        self._whole, self._noun, self._leaf, self._match, self._is_measured = whole, noun, leaf, match, is_measured
-
-    def _resolve(self, wanted: Wanted, timing: Timing) -> list[Resolution]:
-        name = next((each for each in reversed(wanted.owners) if each in self._match.rows), None)
-        if name is None:
-            return self._whole.resolve(wanted, timing)
-        if wanted.what.endswith(self._leaf.what) and wanted.bases == self._leaf.bases:
-            own = self._of_member(replace(self._match, probability=1), name, timing)
-            if own or not self._is_measured:  # another table may have the period that this one lacks
-                return own if self._is_measured else []
-        others = tuple(each for each in wanted.owners if each != name)
-        found = matches_of(self._noun, replace(wanted, owners=others), timing, self._whole)
-        alike = [(each, names) for each in found if (names := _namesakes(self._match.rows, each.rows))]
-        if not alike:
-            return []
-        best, names = alike[0]
-        size = abs(best.printed.members[names[name]].value)
-        agreed = sum(e.probability for e, own in alike if abs(e.printed.members[own[name]].value) == size)
-        possible = 1 - sum(each.probability for each in found) + sum(each.probability for each, _ in alike)
-        return self._of_member(replace(best, probability=agreed / possible), names[name], timing)
-
-    def _of_member(self, match: Match, name: str, timing: Timing) -> list[Resolution]:
-        measure = match.measure(name, self.catalog)
-        spans = [match.span] if match.span in timing.lasts else timing.lasts
-        return [Resolution(measure, span, match.probability) for span in spans if measure.bind(span)][:1]
-
-
-def _namesakes(ours: Collection[str], theirs: Collection[str]) -> dict[str, str] | None:
-    """Each of our names as another table has it. None where it lacks one."""
-    terms = {frozenset(spellings(name)): name for name in theirs}
-    found = {name: terms.get(frozenset(spellings(name)), "") for name in ours}
-    return found if all(found.values()) else None

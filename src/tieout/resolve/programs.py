@@ -4,6 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from math import prod
 
 from tieout.core.period import Span
@@ -12,6 +13,7 @@ from tieout.language.numbers import number_in
 from tieout.language.query import Query
 from tieout.program.bound import Bound
 from tieout.program.execute import run
+from tieout.program.functions import compare
 from tieout.program.syntax import numbers_in
 from tieout.resolve.comparisons import RELATIONS, comparisons_of
 from tieout.resolve.figures import Figure, figures_of
@@ -194,6 +196,8 @@ def _choice(whole: Query, labels: Mapping[str, Figure]) -> Iterator[Program]:
     is_turned = any(is_the_loss_side(inner, each) for each in labels.values())
     operation = "least" if (whole.name == "least") != is_turned else "most"
     place, many = _ordinal(whole.words("rank")), _ordinal(whole.words("top"))
+    for pair in pairwise(filter(None, (each.quantity for each in labels.values()))):
+        compare(*pair)  # raises where they are in different units or currencies, and so have no order
     for program in _listing(operation, labels, 1):
         if whole.name == "rank":
             yield replace(program, operation="rank")
@@ -224,4 +228,6 @@ def _sum(whole: Query, labels: Mapping[str, Figure], found: Range) -> Iterator[P
                 del kept[name]
     bounds = [bound for each in kept.values() if (bound := each.bound)]
     if bounds:
-        yield Program(_SUMS[whole.name], Bound.call(_SUMS[whole.name], bounds), 1, list(kept.values()), kept)
+        total, failed = Bound.call(_SUMS[whole.name], bounds), "; ".join(name for name in labels if name not in kept)
+        total = total.noting(f"These do not meet the test, and are left out: {failed}.") if failed else total
+        yield Program(_SUMS[whole.name], total, 1, list(kept.values()), kept)

@@ -45,11 +45,8 @@ def title_of(fact: Fact, wanted: Wanted, books: Books) -> str:
         return _qualified(f'"{fact.label.strip()}"', fact.owner, fact.basis)
     table, label = books.tables[fact.source], _NOISE.sub("", timeless(fact))
     named = spellings(" ".join(owner.name for owner in fact.owner if owner.kind != "instrument")).keys()
-    above = (
-        each
-        for each in reversed(fact.path[-1:] if table.statement else fact.path[-2:])
-        if not _A_SECTION.fullmatch(each)
-    )
+    path = fact.path[-1:] if table.statement else fact.path[-2:]
+    above = (each for each in reversed(path) if not _A_SECTION.fullmatch(each))
     around = (_NOISE.sub("", each) for each in (fact.qualifier.removesuffix("low"), *above))
     pieces = [label, *(each for each in around if not _SAYS_NOTHING.fullmatch(each))]
     pieces = [each for each in pieces if not _A_TOTAL.fullmatch(each) and spellings(each).keys() - named - {"total"}]
@@ -76,12 +73,8 @@ def with_owner(title: str, owner: Owner) -> str:
     name = owner.name.title() if owner.name.isupper() and len(owner.name) > 5 else owner.name
     if owner.kind == "place" and not re.match(r"international|domestic|foreign|non-|other", name, re.IGNORECASE):
         return f"{title} in {'the ' * bool(_TAKES_THE.match(name))}{name}"
-    begins_with_a_name = title.partition(" ")[0].istitle()
-    if (
-        owner.kind in ("segment", "product", "place", "unknown")
-        and len(name) <= LONGEST_PREFIX
-        and not begins_with_a_name
-    ):
+    has_room = len(name) <= LONGEST_PREFIX and not title.partition(" ")[0].istitle()  # for one name in front
+    if has_room and owner.kind in ("segment", "product", "place", "unknown"):
         return f"{name} {title.removeprefix('total ')}"
     return _with_detail(title, name)
 
@@ -129,11 +122,11 @@ def _head(pieces: Sequence[str], label: str, wanted: Wanted) -> str:
 
 
 def _news(head: str, pieces: Sequence[str]) -> Iterator[str]:
-    said = set(spellings(head))
+    """Those that add to the head, and are not just a heading that lists it among other things."""
+    own = spellings(head).keys()
+    said = set(own)
     for piece in pieces:
-        if spellings(piece).keys() - said and not (
-            len(spellings(head)) > 1 and spellings(head).keys() < spellings(piece).keys()
-        ):
+        if spellings(piece).keys() - said and not (len(own) > 1 and own < spellings(piece).keys()):
             said |= spellings(piece).keys()
             yield piece
 
