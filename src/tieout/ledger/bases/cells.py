@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile
 
 from tieout.core.fact import Form
@@ -111,13 +112,18 @@ def _closing_rows(grid: Grid) -> list[Strip]:
 def _is_foretold(fact: Fact, form: Form, grid: Grid, profile: Profile) -> bool:
     """Whether a figure of a release is a range or an expectation for a period to come, though not called guidance."""
     table = grid.table
-    if table.statement or (form == "due" and not _FORETELLS.search(fact.column)):
+    if table.statement or (form == "due" and not _foretells(fact.column)):
         return False
-    if form in ("low", "high") or _FORETELLS.search(fact.column):
+    if form in ("low", "high") or _foretells(fact.column):
         return period_ahead((fact.column, table.title, table.introduction), profile) is not None
-    cue = table.title if _FORETELLS.search(table.title) else table.introduction
-    is_announced = _FORETELLS.search(cue) and (cue == table.title or cue.endswith(":"))
-    return bool(is_announced) and period_ahead((fact.column, cue), profile) is not None
+    cue = table.title if _foretells(table.title) else table.introduction
+    is_announced = _foretells(cue) and (cue == table.title or cue.endswith(":"))
+    return is_announced and period_ahead((fact.column, cue), profile) is not None
+
+
+@lru_cache(maxsize=256)  # for the cells of one table
+def _foretells(text: str) -> bool:
+    return bool(_FORETELLS.search(text))
 
 
 def _is_actual(fact: Fact, column: Strip, profile: Profile) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tieout.ledger.prose.series import HEDGE, Series
+from tieout.ledger.wordlists import has_any
 
 AGAINST = r"(?:compare[ds] (?:to|with)|comparison (?:to|with)|versus|vs\.?|against|from|than|over|relative to|since)"
 ANY_AGAINST = re.compile(rf"\b{AGAINST}\b", re.IGNORECASE)
@@ -43,6 +44,8 @@ def comparatives(sentence: Sequence[Series]) -> list[bool]:
 
 def quarters_back(series: Series, is_comparative: bool) -> int:
     """4 for a figure that is said to be of the year before, 1 for one of the quarter before, and otherwise 0."""
+    if not has_any(f"{series.before[-90:]}{series.after[:70]}".lower(), ("year", "quarter")):
+        return 0
     if ago := _AGO.search(series.after, 0, 70):
         between = series.after[: ago.start()]
         # In "rose to $5 linked quarter" and "a 2% prior-quarter rise" the words say what it is measured from.

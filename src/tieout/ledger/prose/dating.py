@@ -10,7 +10,7 @@ from tieout.core.period import Period, Span
 from tieout.ledger.periods import Mention
 from tieout.ledger.prose.comparing import AGAINST, ANY_AGAINST, YEAR_AGO, comparatives, quarters_back
 from tieout.ledger.prose.series import Series
-from tieout.ledger.wordlists import any_of
+from tieout.ledger.wordlists import any_of, has_any
 
 _BASELINE = re.compile(
     rf"\b{AGAINST} "
@@ -121,9 +121,10 @@ class Dater:
 
     def _as_meant(self, mention: Mention) -> Mention:
         """In "at the end of 2024" the year stands for its last day, and "last year's first quarter" is a year back."""
-        is_last_years = _OF_LAST_YEAR.search(self._text, max(0, mention.start - 32), mention.start)
-        has_year = re.search(r"\d{4}", self._text[mention.start : mention.end])
-        if not has_year and (is_last_years or _LAST_YEAR_AFTER.match(self._text, mention.end)):
+        if not self._text[mention.end - 1].isdigit() and (
+            _OF_LAST_YEAR.search(self._text, max(0, mention.start - 32), mention.start)
+            or _LAST_YEAR_AFTER.match(self._text, mention.end)
+        ):
             mention = replace(mention, period=self._shift(mention.period, -4))
         if _CLOSING.search(self._text, max(0, mention.start - 16), mention.start):
             return replace(mention, period=Period(None, mention.period.end))
@@ -152,7 +153,7 @@ class Dater:
 
     def _is_same(self, run: Run) -> bool:
         """As in "the same quarter of 2023"."""
-        return bool(_SAME_PART.search(self._text, max(0, run[0].start - 50), run[0].start))
+        return run[0].kind == "year" and bool(_SAME_PART.search(self._text, max(0, run[0].start - 50), run[0].start))
 
     def _bracket_run(self, series: Series) -> Run | None:
         """The periods that open the brackets that it stands in, as in "(2023: a loss of £5m)"."""
@@ -243,8 +244,10 @@ class Dater:
 
     def _of_own_length(self) -> Period | None:
         """In "sales for the quarter" it is the quarter that the text is about, or else the report's last."""
-        end, named = self._report_end, _OWN_LENGTH.search(self._text)
-        if end is None or named is None or self.looks_ahead:
+        end = self._report_end
+        if end is None or self.looks_ahead or not has_any(self._text, ("quarter", "year", "month")):
+            return None
+        if not (named := _OWN_LENGTH.search(self._text)):
             return None
         months, calendar = _MONTHS[(named[1] or named[2]).lower()], self._profile.calendar
         if months == 12 and self._runs:

@@ -157,7 +157,7 @@ def _parallel_direction(series: Series, last: Wording) -> str:
 
 
 def _without_lead_in(before: str) -> str:
-    return _LEAD_IN.sub("", _RUN_IN.sub("", before))
+    return _LEAD_IN.sub("", _RUN_IN.sub("", before) if BLANK in before else before)
 
 
 def _opening(before: str) -> str:

@@ -202,7 +202,7 @@ def _mark_differences(columns: list[Column]) -> None:
 def _mark_rates(columns: list[Column]) -> None:
     """A bare column of changes is in percent where that, and no difference, is what the two before it give."""
     for first, second, column in zip(columns, columns[1:], columns[2:], strict=False):
-        if column.is_change and not any(f.number.unit or f.number.currency for _, f in column.cells):
+        if not any(f.number.unit or f.number.currency for _, f in column.cells) and column.is_change:
             orders = (column, first, second), (column, second, first)
             if not any(_in_most_rows(order, lambda gap, new, old: abs(gap) == abs(new - old)) for order in orders):
                 column.is_rate = any(_in_most_rows(order, _is_growth) for order in orders)

@@ -252,6 +252,8 @@ def _scaled_counts(panel: Panel, near: Declared) -> Iterator[tuple[int, int]]:
 
     Where a table prints currency signs, money that changes scale prints one again.
     """
+    if not any(declared_in(line.label).counts for line in panel.lines):
+        return
     signed = {name for line in panel.lines if any(f.number.currency for f in line.figures) for name in _names(line)}
     for line in (line for line in panel.lines if line.figures):
         name = next((name for name in _names(line) if declared_in(name).counts and without_period_and_unit(name)), "")
