@@ -32,7 +32,6 @@ from tieout.resolve.interpreter import Interpreter
 from tieout.resolve.leaves import wanted_by
 from tieout.resolve.reading import Understanding
 from tieout.store.memory import Memory
-from training.confidence import named
 from training.corpus import Record, company_of
 from training.resolver.examples import Ledgers, companies
 
@@ -55,11 +54,14 @@ class Case(NamedTuple):
 
 
 def cases_of(ledgers: Sequence[Ledger], records: Sequence[Record]) -> Iterator[Case]:
-    corpus = Memory(named(ledger, records) for ledger in ledgers)
-    interpreter, company = Interpreter(corpus), company_of(ledgers[0].name)
+    """The ledgers are one company's, so its name is taken out of the queries."""
+    company = company_of(ledgers[0].name)
+    corpus = Memory(replace(e, profile=replace(e.profile, company=e.profile.company or company)) for e in ledgers)
+    interpreter = Interpreter(corpus)
     for record in (each for each in records if "kind" in each):
         turns = [*record["history"], record["question"]]
         query = read_query(record["query"], TURN.join(turns))
+        query = replace(query, settings=tuple(each for each in query.settings if each[0] != "co"))
         understand = partial(interpreter.ranked, [Parse(query, 1)], turns, corpus.entries())
         is_of_a_set = any(node.name == "each" for node in query.walk())
         if rated := _over_a_set(record, understand) if is_of_a_set else _of_one_part(record, query, understand):
@@ -107,7 +109,8 @@ def _of_one_part(record: Record, query: Query, understand: Callable[[], Understa
 
 def _matrix(case: Case, names: Sequence[str]) -> NDArray[Any]:
     """With a last row for no set at all."""
-    return np.array([[each.get(name, 0) for name in names] for each in (*case.sets, {NONE: 1})], float)
+    rows: list[Features] = [*case.sets, {NONE: 1}]
+    return np.array([[each.get(name, 0) for name in names] for each in rows], float)
 
 
 def _chances(matrix: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:

@@ -74,13 +74,14 @@ class Phrasing:
         sentence = figure.books.sentences.get(sources.pop()) if figure.books and len(sources) == 1 else None
         if not (sentence and figure.books and len(sentence.text) <= LONGEST_QUOTATION):
             return f"{capitalised(statement)}."
+        books = figure.books
         if row := figure.measure.item:
-            title = as_asked(row.facts[0], wanted_by(self.query.leaves[0], ""), figure.books)
+            title = as_asked(row.facts[0], wanted_by(self.query.leaves[0], ""), books)
             if title and len(self.query.leaves) == 1 and not figure.measure.is_move:
                 figure = replace(figure, measure=replace(figure.measure, title=title))
                 statement = f"{self._named(figure)} {self._verb(figure)} {self._bare(shown, figure)}"
             else:
-                statement = f"{short_name(figure.books)} reports {shown}{self._when(figure)}"
+                statement = f"{short_name(books)} reports {shown}{self._when(figure)}"
         return f'{capitalised(statement)}. The filing says: "{sentence.text}"'
 
     def _statement(self, figure: Figure, node: ast.expr) -> str:

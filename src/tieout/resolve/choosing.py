@@ -190,7 +190,7 @@ class _Sought:
     def _promise(self) -> list[float]:
         phrases = (each for each in (self.what, self.noun, self.owner, self.basis) if each.terms)
         found = [each.coverage(each.found[:, : OWN_FIELDS + 1].max(axis=1)) for each in phrases]
-        return list(np.sum([np.zeros(len(self.catalog.wordings)), *found], axis=0).tolist())
+        return list(sum(found, np.zeros(len(self.catalog.wordings), np.float32)).tolist())
 
     def _table_promise(self, facts: Sequence[Fact]) -> float:
         sizes = {abs(fact.value) for fact in facts}

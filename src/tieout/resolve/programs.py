@@ -221,7 +221,7 @@ def _sum(whole: Query, labels: Mapping[str, Figure], found: Range) -> Iterator[P
     if whole.operation("where"):
         for name, (node, scope) in zip(labels, found.members.values(), strict=True):
             where = node.operation("where")
-            if (test := where and _best(where, scope, [])) is None:
+            if where is None or (test := _best(where, scope, [])) is None:
                 return
             facts = ChainMap(*(books.facts for figure in test.figures for books in figure.sources))
             if run(test.bound.text, facts, numbers_in(test.bound.text)).value is not True:

@@ -60,7 +60,7 @@ class PrintedSet:
 
 def sets_in(table: Sequence[Fact], is_wanted: Callable[[Fact], bool]) -> list[PrintedSet]:
     """Among the wanted facts of one table, such as those of one date."""
-    sums = {(each.direction, each.total.id): each for each in sums_of(table)}
+    sums: Sums = {(each.direction, each.total.id): each for each in sums_of(table)}
     cells = [fact for fact in table if is_wanted(fact)]
     found = [
         *(each for column in _grouped(cells, lambda f: (f.position[1], f.qualifier)) for each in _down(column, sums)),
