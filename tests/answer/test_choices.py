@@ -182,6 +182,8 @@ def test_a_test_gives_yes_or_no(best, query, at, verdict):
         'whether("current ratio", "disclosed")',
         'most(x("sales", of=each("segment", but="Turbines")))',
         f'most({SEGMENTS}, rank="fifth")',
+        'most(x("sales", of=[each("segment"), "Brazil"]))',
+        'most(x("operating income", of=each("segment"), basis="adjusted"))',
     ],
 )
 def test_what_has_no_meaning_has_no_likely_reading(rank, query):

@@ -169,7 +169,15 @@ class _Sought:
                 if (key := tuple(numbers)) not in seen and self._fits(printed, rows, span):
                     seen.add(key)
                     features = {"reading": reading, **dict(self._features(printed, numbers))}
-                    yield Match(printed, rows, span, features, self._title(printed))
+                    if self._is_narrowed(printed, features):
+                        yield Match(printed, rows, span, features, self._title(printed))
+
+    def _is_narrowed(self, printed: PrintedSet, features: Features) -> bool:
+        """An owner or a basis that is asked for is never traded against the other words."""
+        is_on_basis = (
+            self.wanted.departures <= set(printed.facts[0].basis) or features.get("basis_not_in_headed", 0) < 0.5
+        )
+        return is_on_basis and features.get("owner_not_in_headed", 0) < 0.5
 
     def _fits(self, printed: PrintedSet, rows: Mapping[str, Item], span: Span) -> bool:
         first, bases = printed.facts[0], self.wanted.senses
