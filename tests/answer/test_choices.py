@@ -195,6 +195,12 @@ def test_a_breakdown_keeps_the_remainder_and_drops_eliminations(best):
     assert sum(each.value for each in best('breakdown(x("sales", of=each("region")))').series) == 1200 * 10**6
 
 
+def test_a_choice_has_a_value_unless_a_name_is_asked_for(rank):
+    reading = rank(f"most({SEGMENTS})").best
+    assert from_reading(reading, "How large was the largest segment?").value == 630 * 10**6
+    assert from_reading(reading, "Which segment was the largest?").value is None
+
+
 def test_series_are_listed_side_by_side(best):
     assert len(best(f"series({SEGMENTS})", "2023 and 2024").series) == 6
     assert len(best('both(x("sales"), x("net income"))', "2022 to 2024").series) == 6

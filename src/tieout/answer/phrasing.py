@@ -1,5 +1,6 @@
 """A reading of a query as an answer."""
 
+import re
 from dataclasses import replace
 
 from tieout.answer.computed import computed
@@ -10,6 +11,8 @@ from tieout.books.namesakes import own_figure_notes
 from tieout.core.answer import Answer
 from tieout.program.metrics import METRICS
 from tieout.resolve.reading import Reading
+
+_ASKS_FOR_A_NAME = re.compile(r"\b(?:which|who|whose|where|when)\b", re.IGNORECASE)
 
 
 def from_reading(reading: Reading, question: str) -> Answer:
@@ -22,6 +25,6 @@ def from_reading(reading: Reading, question: str) -> Answer:
     rule = [f"As a rule of thumb, {program.rule}."] if program.rule else []
     text = " ".join((phrasing.text(), *lack, *rule))
     answer = computed(reading.result, reading.books, text, reading.confidence, [*notes, *lack, *rule])
-    if winner := phrasing.winner():
+    if not _ASKS_FOR_A_NAME.search(question) and (winner := phrasing.winner()):
         answer = replace(answer, value=winner.value, unit=winner.unit)
     return replace(answer, series=tuple(phrasing.points()), reading=phrasing.reading())
