@@ -37,7 +37,7 @@ probability probability_quoted score says_no dissent cover cover_quoted cover_sa
 least_like worst_miss names_missed dense_around unknown unknown_names kind_fits direction_fits period_fits
 subject_missed subject_extra hypothetical subject_relative change_untold concepts asks_why asks_whether asks_who
 owner_found ties_either stray unexplained clause_missed hedged cue_led cue_unfound is_on_a_form unreported
-rarest rarest_reached cue_backed subject_topic phrases
+in_risks rarest rarest_reached cue_backed subject_topic phrases
 """.split()
 
 

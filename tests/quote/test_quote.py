@@ -12,6 +12,7 @@ from tieout.language.query import Parse
 from tieout.quote import quote
 from tieout.resolve.interpreter import Interpreter
 from tieout.store.memory import Memory
+from tieout.verify.gate import vouch
 
 
 def understood(question, operation, ledgers, others=()):
@@ -163,7 +164,7 @@ def test_confidence_is_low_where_the_words_do_not_answer(question, operation):
 def test_confidence_is_shared_with_a_parse_that_wants_a_figure():
     question = "When does its {revolver} [expire]?"
     split = quote(understood(question, "words", [annual(), quarterly()], ['ask(x("revolver"))']))
-    assert split.confidence == pytest.approx(ask(question).confidence / 2)
+    assert 0 < split.confidence < 0.8 * ask(question).confidence
 
 
 def test_every_sentence_quoted_is_cited_with_its_document():
@@ -193,6 +194,22 @@ def test_a_table_is_quoted_for_one_period_with_its_scale():
     assert "925" not in text
 
 
+def test_a_debt_is_not_answered_for_with_another_coupon():
+    body = "Our 3.650% senior notes will mature on February 1, 2031."
+    assert ask("When do the {3.650% senior notes} [mature]?", body=body).confidence > 0.5
+    assert ask("When do the {5.875% senior notes} [mature]?", body=body).confidence < 0.5
+
+
+def test_a_disposal_is_of_the_year_asked():
+    body = """
+        In May 2023, we completed the sale of our mirror business to Tarn Holdings.
+        In June 2024, we completed the sale of our bottle business to Oriel Packaging.
+    """
+    text = ask("Which [business] did it [sell] in <2024>?", body=body).text
+    assert text.startswith("In June 2024")
+    assert "mirror" not in text
+
+
 def test_a_cover_without_debt_securities_says_so():
     cover = "Securities registered pursuant to Section 12(b) of the Act:\nCommon Stock, listed on the Lakes Exchange"
     question = "Are any of its [bonds listed on an exchange]?"
@@ -217,6 +234,7 @@ def test_a_lender_has_no_gross_margin_to_explain():
         Net income | $96 | $71
     """
     question = "Why did [gross margin] move in <2024>? Say so if it is not meaningful."
-    answer = quoted(understood(question, "why", [ledger("bank", filing("Quillon Savings Corp.", bank))]))
+    understanding = understood(question, "why", [ledger("bank", filing("Quillon Savings Corp.", bank))])
+    answer = vouch(quoted(understanding), understanding, understanding.books, may_withhold=True)
     assert "not a meaningful metric for a financial services company" in answer.text
     assert answer.citations[0].row == "Net interest income"

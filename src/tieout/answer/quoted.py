@@ -67,5 +67,9 @@ def _not_useful(understanding: Understanding, books: Books) -> Answer | None:
         return None
     fact = (books.lines.get("net_interest_income") or books.lines["deposits"]).facts[0]
     return Answer(
-        status="answered", text=reason, confidence=INAPPLICABLE, citations=(cite_fact(fact, books.sentences),)
+        status="answered",
+        text=reason,
+        confidence=INAPPLICABLE,
+        steps=(f"{fact.label} is a line of a financial services company, which earns interest and fees.",),
+        citations=(cite_fact(fact, books.sentences),),
     )

@@ -38,7 +38,7 @@ def candidates(request: Request, filings: Sequence[Prose]) -> list[Candidate]:
     weights /= weights.sum()
     unknown = [concept for concept, count in zip(request.concepts, counts, strict=True) if not count]
     shared = {
-        **{f"asks_{kind}": request.kind == kind for kind in (*KINDS, "whether", "show")},
+        **{f"asks_{kind}": request.kind == kind for kind in (*KINDS, "whether")},
         "asks_of_figure": request.operation == "why",
         "asks_owner": bool(request.owners),
         "asks_period": request.span is not None,
@@ -72,6 +72,7 @@ def _likeliest(request: Request, matches: Matches, weights: Scores) -> list[tupl
         likeliest.append((float(scores[position]) + bonus, position))
     if request.kind in ("why", "whether", "who"):
         return likeliest
+    scores[prose.first_row :] += 0.3 * (request.kind == "show")
     best_of_tables: dict[int, tuple[float, int]] = {}
     for position in (prose.first_row + np.argsort(-scores[prose.first_row :], kind="stable")[:SHORTLIST]).tolist():
         best_of_tables.setdefault(prose.block_of[position], (float(scores[position]), position))

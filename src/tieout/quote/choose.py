@@ -28,7 +28,9 @@ BASE_WEIGHT = 5.0  # the trees correct the untrained score, at this scale
 DOUBTFUL = 0.15  # what is left of the confidence in words that are about another time or owner, or in a guess
 UNFOUND = 0.7  # and in the answer to a general question when none of its topic's cues was found
 SURE_CUE = 0.9  # a cue that is less sure than this is backed by the ranker's best sentence
-LEAST_LIKE = 0.4  # a verdict is a guess where nothing around it is this like some part of the question
+# The shares of the question, and of the chances of sentences that say otherwise, that a verdict may ignore.
+MOST_MISSED, MOST_DISSENT = 0.3, 0.3
+UNREAD = 0.4  # the least that is left of a parse that wants a figure, where the books have none for it
 SURE_MOVE = 0.6
 RELATIVE = """
 cover cover_own dense dense_around soft subject_cover subject_extra bm25 base ties_either owner_found period_fits
@@ -48,8 +50,7 @@ class Findings:
 def quote(understanding: Understanding) -> Quotation | None:
     """The answer in words to a question on one company, or None if it wants none or nothing bears on it."""
     parse = next((each for each in understanding.parses if each.query.wants_words), None)
-    in_words = parse and understanding.in_words / sum(each.probability for each in understanding.parses)
-    if not parse or not in_words or in_words < LEAST_IN_WORDS or parse.query.companies[1:]:
+    if parse is None or parse.query.companies[1:] or (in_words := _chance_of_words(understanding)) < LEAST_IN_WORDS:
         return None
     try:
         books = understanding.scope.company_named(parse.query.words("co")).books
@@ -62,6 +63,13 @@ def quote(understanding: Understanding) -> Quotation | None:
     if request.kind == "whether" and quotation.verdict is None:
         return None
     return replace(quotation, confidence=in_words * confidence(features, load_trees("quote_confidence")))
+
+
+def _chance_of_words(understanding: Understanding) -> float:
+    """The parses that want a figure count for less where the books have no sure one."""
+    for_figures = sum(each.probability for each in understanding.parses) - understanding.in_words
+    found = max(understanding.best.confidence if understanding.best else 0, UNREAD)
+    return understanding.in_words / (understanding.in_words + found * for_figures)
 
 
 def findings_for(request: Request, ledgers: Sequence[Ledger]) -> Findings | None:
@@ -95,7 +103,7 @@ def _general(request: Request, filings: Sequence[Prose]) -> tuple[Draft, Cue] | 
         return None
     if not request.topic.latest and (request.span is None or request.span.quarters == 4):
         filings = sorted(filings, key=lambda prose: prose.period is None or prose.period.quarters != 4)
-    return general_draft(request.topic, filings)
+    return general_draft(request.topic, filings, request.span)
 
 
 def ranking_rows(found: Sequence[Candidate]) -> list[Features]:
@@ -182,6 +190,8 @@ def _evidence(findings: Findings, ranked: Ranked, quotation: Quotation) -> dict[
             "subject_missed": best["asks_why"] * (1 - best["subject_heading_cover"]),
             "unexplained": best["asks_why"] and not best["explained"],
             "stray": best["asks_why"] and best["other_owner"],
+            "unidentified": any(term[0].isdigit() for each in request.owners for term in each.said)
+            and not best["owner_least"],
             "dissent": sum(p for p, each in ranked if each.features["denies"] != best["denies"]),
         }
     )
@@ -205,8 +215,8 @@ def confidence(features: Features, model: Trees) -> float:
     if features["cue_led"]:
         return probability * (DOUBTFUL if features["unreported"] else 1)
     other_year = features["asks_why"] and features["filing_fits"] == -1 and features["period_fits"] <= 0
-    is_guess = features["asks_whether"] and features["least_like"] < LEAST_LIKE and features["clause_missed"] > 0.3
-    other_owner = features["asks_why"] and not features["owner_found"]
+    is_guess = features["asks_whether"] and (features["worst_miss"] > MOST_MISSED or features["dissent"] > MOST_DISSENT)
+    other_owner = features["unidentified"] or (features["asks_why"] and not features["owner_found"])
     if other_year or other_owner or is_guess:
         return probability * DOUBTFUL
     return probability * (UNFOUND if features["cue_unfound"] else 1)

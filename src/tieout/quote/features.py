@@ -212,7 +212,7 @@ def base_score(features: dict[str, float]) -> float:
         + 0.05 * features["filing_fits"]
         + why * (0.1 * min(features["ties_either"], 2) - 0.1 * features["other_owner"])
         + 0.2 * (features["owner_found"] + features["cover_asides"] / 2)
-        + 0.3 * features["cue"]
+        + 0.3 * (features["cue"] + features["asks_show"] * features["is_row"])
         + 0.1 * (features["complete"] + features["denies"])
         - 0.2 * (features["pointer"] + features["is_heading"] + features["in_boilerplate"])
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from tieout.core.ledger import Sentence
+from tieout.core.period import Span
 from tieout.quote.prose import Prose
 from tieout.quote.quotation import ROOM, Draft, repeats
 from tieout.quote.topics import Cue, Topic
@@ -15,13 +16,14 @@ LONG_LIST = 4  # an answer that may have this many passages is a list, and they 
 SHORTEST_SHARE = 170  # characters
 
 
-def general_draft(topic: Topic, filings: Sequence[Prose]) -> tuple[Draft, Cue] | None:
+def general_draft(topic: Topic, filings: Sequence[Prose], span: Span | None) -> tuple[Draft, Cue] | None:
     """From the first of the filings that has the topic's best cue, and that cue."""
+    span = span if topic.dated else None
     for first, cue in enumerate(topic.cues):
         for prose in filings:
-            if next(_passages(cue, prose), None):
+            if next(_passages(cue, prose, span), None):
                 cues = topic.cues[first:] if topic.take > 1 else [cue]
-                found = (passage for each in cues for passage in islice(_passages(each, prose), each.limit))
+                found = (passage for each in cues for passage in islice(_passages(each, prose, span), each.limit))
                 return _drafted(topic, cue, prose, list(islice(found, max(topic.take, cue.limit)))), cue
     return None
 
@@ -36,11 +38,16 @@ def _drafted(topic: Topic, cue: Cue, prose: Prose, passages: Sequence[Passage]) 
     return draft
 
 
-def _passages(cue: Cue, prose: Prose) -> Iterator[Passage]:
+def _passages(cue: Cue, prose: Prose, span: Span | None) -> Iterator[Passage]:
     fitting = [cue.fits_section(section) for section in prose.sections]
     if cue.headings:
         return _headings(cue, prose, fitting)
-    return filter(None, (_passage(cue, prose, position) for position in _hits(cue, prose, fitting)))
+    hits = (position for position in _hits(cue, prose, fitting) if not span or _may_be_of(span, prose.spans(position)))
+    return filter(None, (_passage(cue, prose, position) for position in hits))
+
+
+def _may_be_of(asked: Span, spans: frozenset[Span]) -> bool:
+    return not spans or any(each.year == asked.year for each in spans)
 
 
 def _hits(cue: Cue, prose: Prose, fitting: Sequence[bool]) -> Iterator[int]:

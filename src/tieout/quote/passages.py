@@ -15,7 +15,7 @@ from tieout.quote.wording import says
 # A runner-up this likely to be the answer comes before the best one's neighbours; one this likely, after them.
 CLOSE, POSSIBLE = 0.08, 0.02
 CERTAIN = 0.85  # a name, date or place that is this likely needs no neighbours
-MOST_RIVALS = 5
+MOST_RIVALS = 8
 NEIGHBOURS = 3
 LONGEST_HEADING = 60
 LEAST_ROOM = 200  # characters, for the start of a passage that does not fit whole
@@ -71,7 +71,7 @@ def drafted(request: Request, ranked: Ranked) -> Draft:
         home = next((passage for passage in passages if passage.adjoins(extra)), None)
         if len(said) + len(GAP) + len(extra.text) > ROOM:
             too_long.append(extra)
-        elif home and (request.kind != "whether" or extra.positions[0] > home.positions[0]):
+        elif home and (request.kind == "why" or extra.positions[0] > home.positions[0]):
             home.positions = sorted({*home.positions, *extra.positions})
         else:
             passages.append(extra)
@@ -146,6 +146,9 @@ def _core(request: Request, candidate: Candidate) -> list[int]:
         positions = [antecedent, position] if fits else positions
     if items := prose.items(position):
         return positions + items
+    if prose.text(position).endswith(":") and not prose.leads_into_table(position):  # a page break cut its list off
+        later = range(position + 1, min(position + 1 + NEIGHBOURS, prose.first_row))
+        return positions + [n for n in later if prose.sentences[n].block <= prose.sentences[n - 1].block + 3]
     unexplained = request.kind == "why" and not features["cause"]
     return positions + [n for n in prose.following(position)[:1] if unexplained and says("cause", prose.text(n))]
 

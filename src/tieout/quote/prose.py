@@ -94,6 +94,9 @@ class Prose:
         table = self.tables[self.sentences[position].source]
         return table.introduction if 0 < len(table.introduction) <= LONGEST_INTRODUCTION else table.title
 
+    def leads_into_table(self, position: int) -> bool:
+        return any(table.block == self.sentences[position].block + 1 for table in self.ledger.tables)
+
     def table_after(self, position: int) -> list[int]:
         """The rows of the table whose caption a sentence is."""
         sentence = self.sentences[position]

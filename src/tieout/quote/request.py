@@ -26,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.?!:;])\s+")
 @dataclass(frozen=True)
 class Request:
     operation: str  # one of `OPERATIONS`
-    kind: str  # of answer: one of wording.toml's, "whether", "show", or "" for a bare phrase
+    kind: str  # of answer: one of wording.toml's, "whether", or "" for a bare phrase
     text: str  # the sentence of the turn that asks it
     span: Span | None
     dates: set[str]  # the terms of the periods that it names

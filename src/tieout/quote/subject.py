@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tieout.models.words import terms
 from tieout.quote.prose import Prose
 from tieout.quote.request import Request
-from tieout.quote.wording import PATTERNS, UNSPECIFIC, says
+from tieout.quote.wording import PART_NOUNS, PATTERNS, UNSPECIFIC, says
 from tieout.search.synonyms import Concept
 from tieout.search.texts import Scores
 
@@ -15,6 +15,7 @@ _VERB = re.compile(
     r"(?<!^)(?<!^the )\b(?:was|were|is|are|increased|decreased|grew|rose|fell|declined|of \W?\d)\b", re.I
 )
 _OPENS_WITH_CHANGE = re.compile(r"the (?:\w+ ){0,2}(?:increase|decrease|decline|growth|change)\b", re.I)
+_NOT_ONLY_PARTS = frozenset(terms("business unit"))
 _OWNERS = frozenset(terms("cost expense"))  # "freight costs" are freight, but "cost of sales" is not sales
 
 
@@ -40,6 +41,8 @@ def subject_features(request: Request, prose: Prose, position: int, weights: Sco
         any(not asked.issuperset(part) for part in prose.parts_named(terms(text)))
         for text in (subject, heading, opener)
     )
+    # "Segment margin" is some part's, even where only a heading far above says which.
+    in_own = in_own or (not request.owners and not PART_NOUNS.isdisjoint({*said} - asked - _NOT_ONLY_PARTS))
     return {
         "other_owner": in_own or in_above,
         "other_owner_in_subject": in_own,

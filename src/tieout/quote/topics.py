@@ -63,6 +63,7 @@ class Topic:
     cues: tuple[Cue, ...]
     take: int
     latest: bool
+    dated: bool
 
     def covers(self, concepts: Sequence[Concept]) -> bool:
         return all(term in self.about or term in FILLER for concept in concepts for term in concept.said)
@@ -79,4 +80,5 @@ def _topic(name: str, entry: Mapping[str, Any]) -> Topic:
         cues=tuple(Cue(**cue) for cue in entry["cues"]),
         take=entry.get("take", 1),
         latest=entry.get("latest", False),
+        dated=entry.get("dated", False),
     )
