@@ -51,7 +51,8 @@ def padded(rows: Iterator[Sequence], filler: float = 0) -> Tensor:
 def loss_of(batch: Sequence[Example], pieces: Pieces, encoder: Encoder, decoder: Decoder) -> Tensor:
     inputs, steps = [pieces.inputs(each.words) for each in batch], [each.steps for each in batch]
     firsts = padded(each[1] for each in inputs)
-    memory, telling = encoder(padded(each[0] for each in inputs), firsts)
+    with torch.autocast("cpu", torch.bfloat16):  # twice as fast, on a processor that has the instructions
+        memory, telling = (each.float() for each in encoder(padded(each[0] for each in inputs), firsts))
     before = padded([(BEGIN, 0), *each[:-1]] for each in steps)
     logits = decoder(memory, firsts > 0, before, padded(each.parents for each in batch))
     wanted = padded(
@@ -78,7 +79,7 @@ def save(encoder: Encoder, decoder: Decoder, vocabulary: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--passes", type=int, default=10)
+    parser.add_argument("--passes", type=int, default=16)
     parser.add_argument("--checkpoint", type=Path)
     parser.add_argument("--start", type=Path, help="go on from the weights of another run's checkpoint")
     options = parser.parse_args()

@@ -31,7 +31,9 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         heads = self.project(states).reshape(states.shape[0], -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(heads[0], heads[1], heads[2], mask)
+        # Written out, as the fused attention is slow to train on a processor.
+        looks = (heads[0] @ heads[1].transpose(2, 3)).float() * (WIDTH // HEADS) ** -0.5
+        attended = looks.masked_fill(~mask, -1e4).softmax(3) @ heads[2]
         states = self.mixed(states + self.mix(attended.transpose(1, 2).flatten(2)))
         onward = self.narrow(functional.gelu(self.widen(states)))
         return self.narrowed(states + functional.dropout(onward, DROPOUT, self.training))
