@@ -24,8 +24,9 @@ _PLACES = {"whole": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "te
 
 
 def number_in(span: str) -> Quantity | None:
+    """None where it has none, or several."""
     if amounts := find_amounts(span):
-        return Quantity(amounts[0].value, amounts[0].unit)
+        return None if amounts[1:] else Quantity(amounts[0].value, amounts[0].unit)
     if digits := re.fullmatch(r"[x×]? ?(\d[\d,]*(?:\.\d+)?) ?[x×]?", span):
         return Quantity(Decimal(digits[1].replace(",", "")))
     return Quantity(_IN_WORDS[span.lower()]) if span.lower() in _IN_WORDS else None

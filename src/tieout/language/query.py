@@ -53,7 +53,9 @@ class Query:
                 yield from part.walk()
 
     def replacing(self, old: "Query", new: "Query | str | None") -> "Query":
-        """With one of its parts changed. With None, the part goes."""
+        """With one of its parts changed, or itself. With None, the part goes."""
+        if self == old and isinstance(new, Query):
+            return new
 
         def put(part: Query | str) -> Query | str | None:
             return new if part == old else part.replacing(old, new) if isinstance(part, Query) else part

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
 
 from tieout.books.books import Books
+from tieout.core.caching import cached_on_first
 from tieout.language.companies import Directory
 from tieout.language.periods import When, complete, find_whens
 from tieout.plan.index import Index
@@ -12,7 +12,8 @@ from tieout.plan.link import Linker
 from tieout.plan.measures import Measures
 from tieout.plan.question import Question, read_question
 from tieout.plan.tokens import Token, tokens_of
-from tieout.resolve.interpreter import COMPANIES_IN_MEMORY, Interpreter
+from tieout.program.metrics import Metrics
+from tieout.resolve.interpreter import Interpreter
 from tieout.resolve.reading import Understanding
 
 _UNSPOKEN = frozenset({"ask", "x", "num", "each", "both", "words", "whether", "why", "show", "nothing"})
@@ -23,10 +24,17 @@ class Linking:
 
     def __init__(self, interpreter: Interpreter) -> None:
         self.interpreter = interpreter
-        self.index_of = lru_cache(COMPANIES_IN_MEMORY)(partial(Index, metrics=interpreter.metrics))
+
+    def index_of(self, books: Books) -> Index:
+        return _index_of(books, self.interpreter.metrics)
 
     def measures(self, question: Question, books: Books) -> Measures:
         return Measures(Linker(question, self.index_of(books)))
+
+
+@cached_on_first()
+def _index_of(books: Books, metrics: Metrics) -> Index:
+    return Index(books, metrics=metrics)
 
 
 def made_whole(turns: Sequence[str], understanding: Understanding, directory: Directory) -> Question:

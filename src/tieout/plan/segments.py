@@ -1,9 +1,8 @@
 """A standard line for one part of a company, such as a segment's operating income."""
 
-from functools import lru_cache
-
 import numpy as np
 
+from tieout.core.caching import cached_on_first
 from tieout.core.period import Span
 from tieout.ledger.lines import LINES
 from tieout.plan.index import Index, Target, Terms, terms_of
@@ -21,7 +20,7 @@ def segment_line(index: Index, segment: Terms, name: str, span: Span) -> Bound |
     return None
 
 
-@lru_cache(maxsize=512)
+@cached_on_first(128)
 def _rows(index: Index, segment: Terms, name: str) -> list[Target]:
     if name not in LINES:
         return []

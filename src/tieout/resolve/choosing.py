@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from math import log
 from statistics import fmean
 
 import numpy as np
 
 from tieout.books.item import Item
+from tieout.core.caching import cached_on_first
 from tieout.core.fact import Owner, OwnerKind
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -87,8 +88,8 @@ def shipped_weights() -> Mapping[str, float]:
     return weights
 
 
-@lru_cache(maxsize=32)
-def matches_of(noun: str, wanted: Wanted, timing: Timing, resolver: Resolver) -> list[Match]:
+@cached_on_first(8)
+def matches_of(resolver: Resolver, noun: str, wanted: Wanted, timing: Timing) -> list[Match]:
     """The likeliest first. A leaf with no words of its own measures the noun itself, or else its revenue."""
     found, weights = list(_Sought(noun, wanted, timing, resolver).matches()), shipped_weights()
     odds = np.exp([sum(weights.get(name, 0) * value for name, value in each.features.items()) for each in found])
@@ -131,7 +132,9 @@ class _Tables:
         return min(each.last for each in (span, report or span)) if span else 0
 
 
-_tables_of = lru_cache(maxsize=32)(_Tables)
+@cached_on_first()
+def _tables_of(catalog: Catalog) -> _Tables:
+    return _Tables(catalog)
 
 
 class _Sought:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 
 from tieout.books.books import Books
 from tieout.books.companies import Company
+from tieout.core.caching import cached_on_first
 from tieout.core.ledger import Corpus, Entry
 from tieout.language.companies import Directory
 from tieout.language.parser import shipped_parser
@@ -30,7 +31,9 @@ class Interpreter:
         self.corpus, self.metrics = corpus, metrics
         self.directory_of = lru_cache(COMPANIES_IN_MEMORY)(partial(Directory, metrics=metrics))
         self.books_of = lru_cache(COMPANIES_IN_MEMORY)(self._books)
-        self.resolver_of = lru_cache(COMPANIES_IN_MEMORY)(self._resolver)
+
+    def resolver_of(self, company: Company) -> Resolver:
+        return _resolver_of(self.books_of(company), self.metrics)
 
     def understand(self, turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
         """The last turn."""
@@ -52,8 +55,10 @@ class Interpreter:
     def _books(self, company: Company) -> Books:
         return Books([self.corpus.ledger(entry.name) for entry in company.entries])
 
-    def _resolver(self, company: Company) -> Resolver:
-        return Resolver(Catalog(self.books_of(company), self.metrics))
+
+@cached_on_first()
+def _resolver_of(books: Books, metrics: Metrics) -> Resolver:
+    return Resolver(Catalog(books, metrics))
 
 
 def parses_of(turns: Sequence[str], directory: Directory) -> list[Parse]:

@@ -1,5 +1,6 @@
 """A yes or no in words that a rule of thumb settles: "capital-intensive", or "steady" margins."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -20,12 +21,16 @@ _STEADY, _UNSTEADY = spellings("steady stable consistent").keys(), spellings("vo
 _GOOD = spellings("healthy comfortable sound strong adequate good").keys()
 _BAD = spellings("weak unhealthy poor").keys()
 _IDLE = spellings("business company firm operation reasonably fairly historically").keys()
+_DENIAL = re.compile(r"\b(?:not|no|never)\b|n['’]t\b", re.IGNORECASE)
 
 
 def judgements_of(node: Query, scope: Scope) -> Iterator[Program]:
     """For `whether`, or a leaf. None unless every word is accounted for."""
     said = spellings(node.words()).keys() - _IDLE
-    if any(not spellings(span).keys().isdisjoint(_STEADY | _UNSTEADY) for span in node.spans()):
+    if _DENIAL.search(node.words()) or node.spans("basis") or node.spans("without"):
+        return
+    verdicts = [terms for span in node.spans() if (terms := spellings(span).keys() - _IDLE) & (_STEADY | _UNSTEADY)]
+    if verdicts and all(terms <= _STEADY | _UNSTEADY for terms in verdicts):
         yield from _steadiness(node, scope, is_denied=not said.isdisjoint(_UNSTEADY))
     for metric in METRICS.values() if not node.spans("of") else ():
         if (relation := _relation(metric, said, node.name)) and metric.judgement:

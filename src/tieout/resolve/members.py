@@ -45,7 +45,7 @@ class AmongParts(Resolver):
             if own or not self._is_measured:  # another table may have the period that this one lacks
                 return own if self._is_measured else []
         others = tuple(each for each in wanted.owners if each != name)
-        found = matches_of(self._noun, replace(wanted, owners=others), timing, self._whole)
+        found = matches_of(self._whole, self._noun, replace(wanted, owners=others), timing)
         alike = [(each, names) for each in found if (names := _namesakes(self._match.rows, each.rows))]
         if not alike:
             return []

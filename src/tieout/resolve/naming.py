@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 
 from tieout.books.books import Books
 from tieout.books.companies import Company
+from tieout.core.caching import cached_on_first
 from tieout.language.companies import Directory, is_everyday
 from tieout.language.query import Parse, Query
 from tieout.ledger.company_keys import WORD, bare, core
@@ -78,8 +79,7 @@ class Naming:
             return query
         query = _with_co(query, self._name_of(parent))
         for leaf in dict.fromkeys(query.leaves):
-            owned = replace(leaf, settings=(*leaf.settings, ("of", listed or names[0])))
-            query = owned if leaf == query else query.replacing(leaf, owned)
+            query = query.replacing(leaf, replace(leaf, settings=(*leaf.settings, ("of", listed or names[0]))))
         return query
 
     def _parent(self, name: str) -> Company | None:
@@ -156,7 +156,7 @@ def _key(name: str) -> str:
     return "".join(word for word in core(name) if word not in _A_PART)
 
 
-@lru_cache(8)
+@cached_on_first()
 def _parts(books: Books) -> frozenset[str]:
     """The keys of the segments, products and subsidiaries that its figures are of."""
     owners = {owner for fact in books.facts.values() for owner in fact.owner if owner.kind in _OF_THE_COMPANY}

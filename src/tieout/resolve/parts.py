@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.period import Span
+from tieout.language.dating import completed
 from tieout.language.periods import find_whens
 from tieout.language.query import Query
 from tieout.ledger.lines import LINES
@@ -46,9 +47,9 @@ def ranges_of(node: Query, scope: Scope) -> Iterator[Range]:
         yield from _over_periods(node, None, scope)
     elif _is_a_list(each, key) and key == "at":
         bare, dated = node.replacing(each, None), replace(scope, when=" ".join((scope.when, *each.spans())))
-        yield Range({name: (bare, replace(scope, when=dated.completed(name))) for name in each.spans()})
+        yield Range({name: (bare, replace(scope, when=dated.completed(name))) for name in _listed(each)})
     elif _is_a_list(each, key):
-        yield Range({name: (node.replacing(each, name), scope) for name in each.spans()})
+        yield Range({name: (node.replacing(each, name), scope) for name in _listed(each)})
     elif key == "at":
         yield from _over_periods(node, each, scope)
         yield from _over_a_schedule(node, leaf, each, scope)
@@ -62,17 +63,31 @@ def _is_a_list(each: Query, key: str) -> bool:
     return bool(others) and (key != "what" or not first.endswith(" of"))
 
 
+def _listed(each: Query) -> list[str]:
+    """None, where what it leaves out is not one of them."""
+    kept = [name for name in each.spans() if not any(_is_called(name, other) for other in each.spans("but"))]
+    return [] if each.spans("but") and len(kept) == len(each.spans()) else kept
+
+
 def _over_periods(node: Query, each: Query | None, scope: Scope) -> Iterator[Range]:
-    said = each.words() if each else ""
-    spans = _periods(said, scope.within(next(iter(node.leaves), node)))
+    said, own = each.words() if each else "", scope.within(next(iter(node.leaves), node))
+    spans = _periods(said, own)
     if any(part.name in _MOVES for part in node.walk()) and re.search(r"\d\W+(?:to|and|thr\w+)\b|\d ?[-–]", said):
         spans = spans[1:]  # a move is from the range's first period, and not into it
+    for words in each.spans("but") if each else ():
+        kept = [span for span in spans if not _is_within(span, words, own)]
+        spans = kept if len(kept) < len(spans) else []
     bare = node.replacing(each, None) if each else node
     if len(spans) > (0 if each else 1):
-        own = scope.within(next(iter(node.leaves), node))
         last = replace(own, when="", span=spans[-1]).timing
         scope = with_resolver(scope, own.resolver, OverPeriods(own.resolver, last))
         yield Range({str(span): (bare, replace(scope, when="", span=span)) for span in spans})
+
+
+def _is_within(span: Span, words: str, scope: Scope) -> bool:
+    """Whether it is a period that some words name, or a part of one. A quarter with no year is that of every year."""
+    named = replace(scope, when=completed(words, str(span.year)), back=0, span=None).timing.readings[0]
+    return any(e.last - max(e.quarters, 1) <= span.last - max(span.quarters, 1) and span.last <= e.last for e in named)
 
 
 def _periods(said: str, scope: Scope) -> Sequence[Span]:
@@ -101,10 +116,10 @@ def _over_a_schedule(node: Query, leaf: Query, each: Query, scope: Scope) -> Ite
     ahead = [year for year in years if latest and year >= latest.year + (latest.quarter == 4)]
     if (years and not ahead and _YEAR.search(each.words())) or "quarter" in each.words().lower():
         return
-    noun = Query("each", ("year",))
+    noun = replace(each, arguments=("year",))
     dated = replace(leaf, settings=tuple(("of", noun) if v == each else (k, v) for k, v in leaf.settings))
     as_of = scope if years and not ahead else replace(scope, when="")
-    for found in _over_a_set(_with(node, leaf, dated), dated, noun, as_of):
+    for found in _over_a_set(node.replacing(leaf, dated), dated, noun, as_of):
         due = {name: int(year[0]) for name in found.members if (year := _YEAR.search(name))}
         kept = [name for name in due if len(ahead) < 2 or min(ahead) <= due[name] <= max(ahead)]
         yield replace(found, members={name: found.members[name] for name in kept})
@@ -130,14 +145,14 @@ def _over_a_set(node: Query, leaf: Query, each: Query, scope: Scope) -> Iterator
 def _likely_sets(noun: str, wanted: Wanted, scope: Scope) -> Iterator[tuple[Match, bool]]:
     """With whether each is of the leaf's own measure. A metric may be worked out for the parts that have revenue."""
     resolver, timing = scope.resolver, scope.timing
-    found = matches_of(noun, wanted, timing, resolver)
+    found = matches_of(resolver, noun, wanted, timing)
     wholes = resolver.resolve(replace(wanted, move=None), timing) if wanted.what else []
     metric = sum(each.probability for each in wholes if each.measure.name and each.measure.name not in LINES)
     printed = [replace(each, probability=each.probability * (1 - metric / 2)) for each in found]
     yield from ((each, True) for each in printed[:MOST_SETS] if each.probability > UNLIKELY)
     if (rest := metric * (1 - sum(each.probability for each in printed))) > UNLIKELY:
         chances: dict[frozenset[str], Match] = {}
-        for each in matches_of(noun, replace(wanted, what="revenue", bases=(), move=None), timing, resolver):
+        for each in matches_of(resolver, noun, replace(wanted, what="revenue", bases=(), move=None), timing):
             first = chances.get(frozenset(each.rows), replace(each, probability=0))
             chances[frozenset(each.rows)] = replace(first, probability=first.probability + rest * each.probability)
         yield from ((each, False) for each in list(chances.values())[:2] if each.probability > UNLIKELY)
@@ -146,12 +161,8 @@ def _likely_sets(noun: str, wanted: Wanted, scope: Scope) -> Iterator[tuple[Matc
 def _for_member(node: Query, each: Query, name: str) -> Query:
     """A member is the owner of its figure, even where the noun stands for the figure too."""
     for leaf in (leaf for leaf in node.leaves if each in leaf.arguments):
-        node = _with(node, leaf, Query("x", leaf.spans() or each.spans(), (*leaf.settings, ("of", name))))
+        node = node.replacing(leaf, Query("x", leaf.spans() or each.spans(), (*leaf.settings, ("of", name))))
     return node.replacing(each, name)
-
-
-def _with(node: Query, old: Query, new: Query) -> Query:
-    return new if node == old else node.replacing(old, new)
 
 
 def _is_called(name: str, words: str) -> bool:

@@ -4,13 +4,14 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import prod
 
 from tieout.core.period import Span
 from tieout.language.describing import in_words
 from tieout.language.numbers import number_in
 from tieout.language.query import Query
+from tieout.language.shifts import quarters_back
 from tieout.program.bound import Bound
 from tieout.program.execute import run
 from tieout.program.functions import compare
@@ -21,6 +22,7 @@ from tieout.resolve.judging import judgements_of
 from tieout.resolve.parts import USUAL_YEARS, Range, ranges_of
 from tieout.resolve.program import Program
 from tieout.resolve.scope import Scope, UnresolvedError
+from tieout.resolve.settings import with_ranges_on_leaves, with_shared_in_scope
 from tieout.resolve.signs import is_the_loss_side
 from tieout.resolve.timing import timing_of
 
@@ -33,22 +35,26 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 
 def programs_of(query: Query, scope: Scope) -> list[Program]:
     """Raises UnresolvedError, with the part that means nothing here. A query in words may have a judgement."""
-    node = next(iter(query.operands), query)
     if not query.wants_words:
-        return list(_programs(node, scope.within(query)))
-    with suppress(UnresolvedError):  # the filing's own words may still answer it
-        return list(judgements_of(node, scope.within(query).within(node))) if node.name == "whether" else []
+        return list(_programs(with_ranges_on_leaves(query).operands[0], scope.within(query)))
+    node = next(iter(query.operands), query)
+    if node.name == "whether" and not _is_ranging(query):
+        with suppress(UnresolvedError):  # the filing's own words may still answer it
+            return list(judgements_of(node, scope.within(query).within(node)))
     return []
 
 
 def _programs(node: Query, scope: Scope) -> Iterator[Program]:
-    is_ranging = any(each.name == "each" for each in node.walk())
-    if node.name in ("most", "least", "rank", "breakdown", *_OF_TESTS) or (node.name in _SUMS and is_ranging):
+    node, scope = with_shared_in_scope(node, scope)
+    is_ranging = _is_ranging(node)
+    if node.name in (*_CHOICES, "rank", "breakdown", *_OF_TESTS) or _sums_members(node):
         if node.name in _OF_TESTS and node.operands[0].name not in RELATIONS:
             raise UnresolvedError("The question does not say what to test.")
-        yield from _among(node, node if node.name == "sum_of" else node.operands[0], scope)
+        yield from _among(node, node if node.operation("where") else node.operands[0], scope)
     elif node.name == "sum_of":
-        yield from _among(node, node, scope) if node.settings else _programs(node.operands[0], scope)
+        yield from _programs(replace(node, name="total"), scope)
+    elif node.name != "both" and any(map(_sums_members, node.walk())):
+        raise UnresolvedError("A sum or an average of several things can only be asked for by itself.")
     elif node.name == "series" and any(leaf.operation("at") for leaf in node.leaves):
         yield from _among(node, node.operands[0], scope)
     elif is_ranging or node.name == "both" or _tests_several_periods(node, scope):
@@ -63,30 +69,49 @@ def _programs(node: Query, scope: Scope) -> Iterator[Program]:
         yield from _series(node.operands[0], scope)
     else:
         for figure in figures_of(node, scope):
-            yield from _whole(node.name, figure, scope)
+            yield from _whole(node, figure, scope)
+
+
+def _is_ranging(node: Query) -> bool:
+    return any(each.name == "each" for each in node.walk())
+
+
+def _sums_members(node: Query) -> bool:
+    """Whether it adds up or averages several things, and not just one figure's periods."""
+    return node.name in _SUMS and (_is_ranging(node) or node.operands[0].name == "both" or bool(node.settings))
+
+
+def _names_a_period(node: Query) -> bool:
+    """Whether a leaf has a period of its own, and not one that is told from the question's."""
+    return any(leaf.spans("at") and quarters_back(leaf.words("at")) is None for leaf in node.leaves)
 
 
 def _tests_several_periods(node: Query, scope: Scope) -> bool:
     """A move is over a range of periods, while a level is tested in each of them."""
     parts = {each.name for each in node.walk()} - {node.name, "x", "num", "share", "margin", "div"}
     is_of_levels = node.name in RELATIONS.keys() - {"up", "down"} and not parts
-    has_own = any(leaf.spans("at") or leaf.spans("co") for leaf in node.leaves)
-    return is_of_levels and not has_own and len(scope.timing.readings[0]) > 1
+    if not is_of_levels or any(leaf.spans("at") for leaf in node.leaves):
+        return False
+    return len(scope.within(next(iter(node.leaves), node)).timing.readings[0]) > 1
 
 
-def _whole(operation: str, figure: Figure, scope: Scope) -> Iterator[Program]:
+def _whole(node: Query, figure: Figure, scope: Scope) -> Iterator[Program]:
     """A range is both its ends, and a level that is asked for several periods is a series."""
     if ends := figure.measure.ends:
         pairs = zip(("low", "high"), ends, strict=True)
         labels = {end: replace(figure, measure=replace(figure.measure, bind=bind)) for end, bind in pairs}
         yield from _listing("range", labels, figure.probability)
-    elif figure.since is None and not figure.measure.is_move and len(_periods(figure, scope)) > 1:
+    elif figure.is_of_one_period and not _names_a_period(node) and len(_periods(figure, scope)) > 1:
         yield from _over_time(figure, scope)
     elif bound := figure.bound:
-        yield Program(operation, bound, figure.probability, [figure])
+        yield Program(node.name, bound, figure.probability, [figure])
 
 
 def _series(node: Query, scope: Scope) -> Iterator[Program]:
+    """The last period's figure, moved to the others. One that is tied to a named period cannot be moved."""
+    if _names_a_period(node) or any(e.spans("since") and quarters_back(e.words("since")) is None for e in node.walk()):
+        yield from _among(Query("series"), node, scope)
+        return
     for figure in figures_of(node, scope if node.name == "x" else replace(scope, span=scope.timing.lasts[0], when="")):
         yield from _over_time(figure, scope)
 
@@ -118,10 +143,13 @@ def _among(whole: Query, node: Query, scope: Scope) -> Iterator[Program]:
     is_answered = False
     for found in ranges_of(node, scope):
         names = [name for name in found.members if whole.name in (*_LISTS, *_SUMS) or name not in found.remainders]
-        best = {name: program for name in names if (program := _best(*found.members[name], failures))}
+        tried = ((name, _best(*_member(name, found, whole), failures)) for name in names)
+        tried_until_a_gap = tried if whole.name in _LISTS else takewhile(lambda each: each[1], tried)
+        best = {name: program for name, program in tried_until_a_gap if program}
         missing = [_asked(name, found) for name in names if name not in best]
-        is_enough = len(best) >= max(2, 2 * len(missing)) if whole.name in _LISTS else not missing
-        if is_enough and len({each.bound.text for each in best.values()}) == len(best) > (whole.name not in _OF_TESTS):
+        fewest = 1 if whole.name in _OF_TESTS else 2
+        is_enough = len(best) >= max(fewest, 2 * len(missing)) and (whole.name in _LISTS or not missing)
+        if is_enough and len({each.bound.text for each in best.values()}) == len(best):
             chances = [each.probability for each in best.values()]
             chance = found.chance * min(chances) ** 0.5 * prod(chances) ** (0.5 / len(chances))
             for program in _joined(whole, {_label(name, found): each for name, each in best.items()}, found):
@@ -131,10 +159,15 @@ def _among(whole: Query, node: Query, scope: Scope) -> Iterator[Program]:
         raise next(iter(failures), UnresolvedError("No table lists the things that the question ranges over."))
 
 
+def _member(name: str, found: Range, whole: Query) -> tuple[Query, Scope]:
+    """The query for its figure, without the test that a sum may put it to."""
+    node, scope = found.members[name]
+    return node.operands[0] if whole.operation("where") else node, scope
+
+
 def _best(node: Query, scope: Scope, failures: list[UnresolvedError]) -> Program | None:
     try:
-        inner = node.operands[0] if node.name == "sum_of" else node
-        return max(_programs(inner, scope), key=lambda each: each.probability, default=None)
+        return max(_programs(node, scope), key=lambda each: each.probability, default=None)
     except UnresolvedError as error:
         failures.append(error)
         return None
@@ -164,7 +197,7 @@ def _spans(node: Query) -> list[str]:
 def _joined(whole: Query, programs: Mapping[str, Program], found: Range) -> Iterator[Program]:
     operation = whole.name
     if any(each.labels for each in programs.values()):
-        if operation in _LISTS:
+        if operation in _LISTS and all(e.operation in (*_LISTS, "range") for e in programs.values() if e.labels):
             labels = {
                 f"{name}, {label}" if label else name: figure
                 for name, each in programs.items()
@@ -210,9 +243,10 @@ def _choice(whole: Query, labels: Mapping[str, Figure]) -> Iterator[Program]:
 def _ordinal(words: str) -> int:
     if words.lower() in ("", *_ORDINALS):
         return _ORDINALS.index(words.lower()) + 1 if words else 1
-    if (number := number_in(words.lower().removesuffix("th") if words[0].isdigit() else words)) is None:
+    number = number_in(words.lower().removesuffix("th") if words[0].isdigit() else words)
+    if number is None or number.unit or number.value < 1 or number.value != int(number.value):
         raise UnresolvedError(f'"{words}" is no place in an order.')
-    return max(1, int(number.value))
+    return int(number.value)
 
 
 def _sum(whole: Query, labels: Mapping[str, Figure], found: Range) -> Iterator[Program]:
@@ -221,7 +255,7 @@ def _sum(whole: Query, labels: Mapping[str, Figure], found: Range) -> Iterator[P
     if whole.operation("where"):
         for name, (node, scope) in zip(labels, found.members.values(), strict=True):
             where = node.operation("where")
-            if where is None or (test := _best(where, scope, [])) is None:
+            if where is None or _is_ranging(where) or (test := _best(where, scope, [])) is None:
                 return
             facts = ChainMap(*(books.facts for figure in test.figures for books in figure.sources))
             if run(test.bound.text, facts, numbers_in(test.bound.text)).value is not True:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import chain, islice
 
 from tieout.books.books import Books
 from tieout.books.wording import timeless
+from tieout.core.caching import cached_on_first
 from tieout.core.fact import Basis, Owner
 from tieout.core.ledger import Fact
 from tieout.program.metrics import NAMES, aliases_of
@@ -140,7 +141,7 @@ def _qualified(title: str, owners: Sequence[Owner], bases: Sequence[Basis], deta
     return title
 
 
-@lru_cache(maxsize=32)
+@cached_on_first()
 def _label_words(books: Books) -> tuple[frozenset[str], frozenset[str]]:
     """All those of the tables, and those that end a label."""
     labels = {fact.label for fact in books.facts.values() if fact.origin == "table"}
@@ -150,7 +151,7 @@ def _label_words(books: Books) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(chain(headings, *split)), frozenset(words[-1] for words in split)
 
 
-@lru_cache(maxsize=32)
+@cached_on_first()
 def _common_words(books: Books) -> frozenset[str]:
     texts = (
         *(sentence.text for sentence in islice(books.sentences.values(), SENTENCES_READ)),

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 from tieout.books.books import Books
 from tieout.core.answer import Citation
+from tieout.core.caching import cached_on_first
 from tieout.core.citations import cite_fact, cite_sentence
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -32,7 +32,7 @@ ON_TOPIC = 0.5
 LEAST_QUOTED = 0.6  # the part of a clause's words that a sentence must have to be its source
 
 
-@lru_cache(maxsize=64)  # each figure of a sentence asks for the same
+@cached_on_first(16)  # each figure of a sentence asks for the same
 def passages_for(books: Books, text: str) -> list[tuple[Passage, Citation]]:
     """Best first. A sentence comes with its neighbours, since "The increase was due to" follows what increased."""
     found = []
@@ -139,7 +139,7 @@ def _quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation
     return Passage(sentence.text, setting), cite_sentence(document, sentence)
 
 
-@lru_cache(maxsize=16)
+@cached_on_first()
 def _neighbours(books: Books) -> tuple[dict[str, str], dict[str, str]]:
     """What leads into each sentence (the one before, and the line that opens its list), and the id of the next."""
     before, after, opening, left = {}, {}, "", 0

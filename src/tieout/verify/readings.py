@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tieout.books.books import Books
 from tieout.books.comparing import on_one_basis
+from tieout.core.caching import cached_on_first
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
@@ -364,7 +365,7 @@ def is_a_name(token: Token) -> bool:
     return is_capitalised and token.text.lower() not in _WHOLE and token.stem not in _NO_NAMES
 
 
-@lru_cache(maxsize=16)
+@cached_on_first()
 def _part_terms(books: Books) -> frozenset[str]:
     names = terms_of(" ".join(name for ledger in books.ledgers for name in ledger.profile.names))
     return (names - VOCABULARY | PLACES) - terms_of(f"{books.company} world")
@@ -378,7 +379,7 @@ def evaluate(books: Books, bound: Bound | None) -> Value | None:
         return None
 
 
-@lru_cache(maxsize=20_000)
+@cached_on_first(4096)
 def _run(books: Books, program: str) -> Value | None:
     if fact := books.facts.get(program):
         return fact.quantity, (fact,)
@@ -407,7 +408,7 @@ def printed_as(index: Index, figure: Figure) -> Iterator[tuple[Target, Fact]]:
         yield from ((target, fact) for target, fact in between if figure.fits(fact.quantity))
 
 
-@lru_cache(maxsize=16)
+@cached_on_first()
 def _by_size(index: Index) -> tuple[list[Decimal], list[tuple[Target, Fact]]]:
     entries = [(target, fact) for target in index.targets if target.series for fact in target.series.facts]
     entries.sort(key=lambda entry: abs(entry[1].value))

@@ -82,6 +82,12 @@ class Figure:
         return self.pace == 0 and bool(self.facts) and all(fact.end and not fact.start for fact in self.facts)
 
     @property
+    def is_of_one_period(self) -> bool:
+        """False where it, or a part of it, is a move or is taken over several periods."""
+        parts = (*self.operands, *filter(None, [self.level]))
+        return self.since is None and not self.measure.is_move and all(each.is_of_one_period for each in parts)
+
+    @property
     def has_flow(self) -> bool:
         return any(fact.start for fact in self.facts)
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 from tieout.books.books import Books
+from tieout.core.caching import cached_on_first
 from tieout.core.ledger import Fact
 from tieout.resolve.figures.figure import Figure
 
@@ -62,7 +62,7 @@ def _may_total(total: Fact, cell: Fact) -> bool:
     return total.position[0] == cell.position[0] or (is_below and cell.path[: len(total.path)] == total.path)
 
 
-@lru_cache(maxsize=4)
+@cached_on_first()
 def _by_source(books: Books) -> dict[str, list[Fact]]:
     found = defaultdict(list)
     for fact in books.facts.values():

@@ -245,6 +245,8 @@ def _from_the_numerator(rate: Query, items: Sequence[Query], scope: Scope) -> li
 
 def _quotients(node: Query, scope: Scope) -> list[Figure]:
     """A share, a margin or a figure per share: worked out, or else as a filing prints it."""
+    if not (node.leaves or node.operands[1:]):
+        raise UnresolvedError("The question does not say of what.")
     nodes, failure = with_its_whole(node), None
     try:
         choices = list(together(nodes, scope))
