@@ -13,6 +13,7 @@ from tieout.language.grammar import read_query
 from tieout.language.query import Query
 from tieout.language.text import Word, last_turn, words_of
 from training.corpus import text_of
+from training.drafts import DRAFTS, labelled
 
 # How often a span of each role gives way to another example's.
 SWAPPED = {"co": 0.7, "at": 0.4, "of": 0.4, "x": 0.3}
@@ -52,6 +53,11 @@ class Example:
 def read_examples(files: Sequence[Path]) -> list[Example]:
     records = (json.loads(line) for file in files for line in file.read_text("utf-8").splitlines())
     return list(filter(None, (example_of(text_of(record), record["query"]) for record in records)))
+
+
+def read_drafts() -> list[Example]:
+    found = (each for file in sorted(DRAFTS.glob("*.txt")) for each in labelled(file))
+    return list(filter(None, (example_of(text, str(query)) for _, text, query in found if isinstance(query, Query))))
 
 
 def example_of(text: str, written: str) -> Example | None:
