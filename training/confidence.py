@@ -28,8 +28,8 @@ from training.resolver.examples import Ledgers
 
 FOLDS, ROUNDS = 6, 260
 # More of these can only make a reading likelier, and more of those only less likely.
-_FOR = "read", "read_as_parsed", "read_a_leaf", "read_share", "resolved"
-_AGAINST = "read_rival", "dropped", "parsed_as_words"
+_FOR = "read", "read_as_parsed", "read_share", "resolved", "weakest", "parsed_in_all", "is_of_lines"
+_AGAINST = "read_rival", "dropped", "parsed_as_words", "is_unresolved", "leaf_words"
 
 
 class Case(NamedTuple):

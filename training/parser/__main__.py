@@ -19,20 +19,22 @@ from tieout.language.actions import BEGIN, FIRST
 from tieout.language.parser import DECODER, ENCODER
 from tieout.language.text import Pieces
 from training.corpus import ANSWERED, QUERIES
-from training.parser.examples import Example, Variety, read_examples
+from training.parser.examples import Example, Variety, read_drafts, read_examples
 from training.parser.formulas import composed
 from training.parser.network import PRETRAINED, Decoder, Encoder
 
 BATCH, PRETRAINED_RATE, FRESH_RATE, WARM_UP = 32, 2.5e-4, 1.5e-3, 0.04
 PLAIN_SHOWN, COMPOSED = 0.35, 1400
+FIGURES_SHOWN, SENTENCES_SHOWN = 0.7, 0.35
 IGNORED = -100
 
 
-def shown(examples: Sequence[Example], pieces: Pieces, seed: int) -> list[Example]:
-    """Those of one pass. Plain ones are many and soon learnt, so each pass has only some of them."""
+def shown(examples: Sequence[Example], drafts: Sequence[Example], pieces: Pieces, seed: int) -> list[Example]:
+    """Those of one pass. Plain ones are soon learnt and drafts are long, so each pass has only some of them."""
     chance = random.Random(seed)
     chosen = [each for each in examples if not each.is_plain or chance.random() < PLAIN_SHOWN]
-    varied = map(Variety(examples, seed).of, [*chosen, *composed(examples, COMPOSED, seed)])
+    chosen += [each for each in drafts if chance.random() < (FIGURES_SHOWN if each.query.leaves else SENTENCES_SHOWN)]
+    varied = map(Variety([*examples, *drafts], seed).of, [*chosen, *composed(examples, COMPOSED, seed)])
     return [each for each in varied if pieces.fitting(each.words) == each.words]
 
 
@@ -81,7 +83,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--passes", type=int, default=16)
     parser.add_argument("--checkpoint", type=Path)
-    parser.add_argument("--start", type=Path, help="go on from the weights of another run's checkpoint")
     options = parser.parse_args()
     torch.manual_seed(0)
     vocabulary = Path(hf_hub_download(PRETRAINED, "vocab.txt")).read_text("utf-8").rstrip("\n")
@@ -90,15 +91,13 @@ def main() -> None:
     fresh = [each for each in model.parameters() if each.requires_grad and not any(each is old for old in pretrained)]
     optimizer = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], fused=True)
     passed = 0
-    if options.start:
-        model.load_state_dict(torch.load(options.start)[1])
     if options.checkpoint and options.checkpoint.exists():
         passed, *states = torch.load(options.checkpoint)
         model.load_state_dict(states[0]), optimizer.load_state_dict(states[1])
     for number in range(passed, options.passes):
         files = sorted([*QUERIES.glob("*.jsonl"), *ANSWERED.glob("*.jsonl")])
         examples = read_examples([options.data / "train" / "queries.jsonl", *files])
-        work = batches(shown(examples, pieces, number), pieces, number)
+        work = batches(shown(examples, read_drafts(), pieces, number), pieces, number)
         started, losses = time.time(), []
         model.train()
         for step, batch in enumerate(work):

@@ -68,11 +68,11 @@ class Composer:
             if frame.startswith("mean"):
                 at = f"{self.spelling.format(self.year - 2)}{choice([' to ', ' - ', '-'])}{at}"
                 asked = f"{choice(['', '3-year ', 'three-year ', '3 year '])}{asked}"
-        asking = choice(_ASKING).format(co=company, at=at, name=asked, initials=_initials(name))
+        asking = (wording := choice(_ASKING)).format(co=company, at=at, name=asked, initials=_initials(name))
         names = {"name": name, "Name": name[0].upper() + name[1:], "initials": _initials(name)}
         defining = " ".join((choice(_DEFINING).format(formula.text, **names), *parts))
         text = f"{asking} {defining}" if chance() < 0.85 else f"{defining} {asking}"
-        return example_of(text, f"ask({query}, {f'co={_span(company)}, ' * (company in asking)}at={_span(at)})")
+        return example_of(text, f"ask({query}, {f'co={_span(company)}, ' * ('{co}' in wording)}at={_span(at)})")
 
     def _term(self, depth: int) -> Term:
         choice, chance = self.random.choice, self.random.random

@@ -21,6 +21,8 @@ def from_reading(reading: Reading, question: str) -> Answer:
     notes, metric = list(program.bound.notes), METRICS.get(figure.measure.name or "")
     if metric and figure.books and program.operation == "x":
         notes += own_figure_notes(metric, figure.span, reading.result, figure.books)
+    if reading.parse.dropped:
+        notes.append(f'These words of the question were not used: "{" ".join(reading.parse.dropped)}".')
     lack = [f"The filings do not state it for {in_a_row(program.missing, 'or')}."] if program.missing else []
     rule = [f"As a rule of thumb, {program.rule}."] if program.rule else []
     text = " ".join((phrasing.text(), *lack, *rule))

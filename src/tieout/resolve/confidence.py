@@ -22,28 +22,28 @@ def calibrated(understanding: Understanding) -> Understanding:
 
 
 def features_of(reading: Reading, understanding: Understanding) -> dict[str, float]:
-    query, result = reading.parse.query, reading.result
+    query, result, figures = reading.parse.query, reading.result, reading.program.figures
     nodes, parsed = list(query.walk()), sum(each.probability for each in understanding.parses)
     others = [each.probability for each in understanding.readings if each is not reading]
     return {
         "read": reading.probability,
         "read_as_parsed": reading.probability / parsed,
-        "read_a_leaf": reading.probability ** (1 / max(len(query.leaves), 1)),
-        "read_share": reading.probability / (reading.probability + sum(others)),
+        "read_share": reading.probability / (reading.probability + sum(others) + 1e-6),
         "read_rival": max(others, default=0),
         "resolved": reading.program.probability,
+        "weakest": min(each.weakest for each in figures),
         "dropped": len(reading.parse.dropped),
-        "parsed": reading.parse.probability,
         "parsed_in_all": parsed,
-        "parsed_as_words": understanding.in_words,
+        "parsed_as_words": understanding.in_words * (not query.wants_words),
         "is_unresolved": understanding.problem is not None,
         "leaves": len(query.leaves),
+        "leaf_words": max((len(leaf.words().split()) for leaf in query.leaves), default=0),
         "has_owner": any(node.spans("of") for node in nodes),
         "has_basis": any(node.spans("basis") for node in nodes),
         "is_selection": any(node.name == "each" for node in nodes),
+        "is_move": any(each.since or each.measure.is_move for each in figures),
         "is_figure": isinstance(result.value, Quantity),
         "is_verdict": isinstance(result.value, bool),
-        "is_named": all(each.measure.name for each in reading.program.figures),
-        "operands": len(result.facts),
+        "is_of_lines": all(fact.line for fact in result.facts.values()),
         "is_from_prose": any(fact.origin != "table" for fact in result.facts.values()),
     }

@@ -12,6 +12,7 @@ from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
 from tieout.language.periods import find_whens
 from tieout.language.query import Parse
+from tieout.models.words import terms
 from tieout.program.bound import unwrapped
 from tieout.program.constraints import check, check_divisors
 from tieout.program.execute import Result, run
@@ -47,11 +48,11 @@ def rank(parses: Sequence[Parse], scope: Scope) -> Understanding:
 
 def _whole(parse: Parse) -> Parse:
     """Words that it drops, though they say something of the figure, go back into its leaf if it has only one."""
-    leaves = parse.query.leaves
-    if len(leaves) != 1 or not parse.dropped or leaves[0].operands:
-        return parse
-    leaf = replace(leaves[0], arguments=(" ".join(parse.dropped), *leaves[0].arguments))
-    return replace(parse, query=parse.query.replacing(leaves[0], leaf))
+    leaves, dropped = parse.query.leaves, tuple(word for word in parse.dropped if terms(word))
+    if len(leaves) != 1 or not dropped or leaves[0].operands:
+        return replace(parse, dropped=dropped)
+    leaf = replace(leaves[0], arguments=(" ".join(dropped), *leaves[0].arguments))
+    return replace(parse, query=parse.query.replacing(leaves[0], leaf), dropped=())
 
 
 def _readings(parse: Parse, scope: Scope) -> Iterator[Reading]:

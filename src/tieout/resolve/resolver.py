@@ -25,6 +25,7 @@ from tieout.resolve.catalog import Catalog, Wording
 from tieout.resolve.features import columns_of, hints_of, matrix_of
 from tieout.resolve.habits import cues_of, habit_score
 from tieout.resolve.likeness import Array, Glossary, shipped_glossary
+from tieout.resolve.meaning import meanings_of, network_scores, shipped_network
 from tieout.resolve.measure import Measure, Resolution, Wanted
 from tieout.resolve.timing import Timing, figure_at, own_span
 from tieout.resolve.titles import title_of
@@ -49,7 +50,8 @@ class Resolver:
             return []
         model, habits = load_trees(MODEL), np.array([habit_score(cues_of(asked, each)) for each in candidates])
         matrix = matrix_of(columns_of(asked, candidates) | {"habit": habits}, model.names)
-        odds = np.exp(model.scores_of_matrix(matrix))
+        judged = network_scores(shipped_network(), matrix, meanings_of(asked, candidates))
+        odds = np.exp((model.scores_of_matrix(matrix) + judged) / 2)
         found = sorted(_pooled(candidates, odds / (1 + odds.sum())), key=lambda each: -each.probability)
         return [self._titled(each, wanted) for each in found]
 
