@@ -7,10 +7,10 @@ from tieout.core.verdict import Claim
 from tieout.verify import arithmetic
 from tieout.verify.conclusion import Conclusion
 from tieout.verify.doubts import UNTIED, tempered
-from tieout.verify.evidence import quoting
 from tieout.verify.findings import Finding
 from tieout.verify.lookup import as_misdated, look_up
 from tieout.verify.mentions import Mention
+from tieout.verify.quoting import quoting
 from tieout.verify.readings import printed_as
 from tieout.verify.wording import pattern
 
