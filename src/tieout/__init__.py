@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tieout.core.answer import Alternative, Answer, Citation, Point, Turn
+from tieout.core.change import Change, Edit
 from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
@@ -26,10 +27,12 @@ __all__ = [
     "Alternative",
     "Answer",
     "Calendar",
+    "Change",
     "Citation",
     "Claim",
     "Correction",
     "Definition",
+    "Edit",
     "Entry",
     "Estimate",
     "Evaluation",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from platformdirs import user_data_path
 
 from tieout.core.answer import Answer, PlannerChoice, Turn
+from tieout.core.change import Change
 from tieout.core.correction import changed
 from tieout.core.errors import InputError
 from tieout.core.evaluation import Evaluation, Graded
@@ -208,6 +209,23 @@ class Library:
         entries = one_company(company, self.list(documents)).entries
         books = Books([self._database.ledger(entry.name) for entry in entries])
         return make_statements(books, periods, quarterly, as_reported)
+
+    def changes(self, old: PathLike, new: PathLike, *, output: PathLike | None = None) -> Sequence[Change]:
+        """Each sentence and figure that differs between two filings of one company, with what matters most first.
+
+        `output` is an HTML file in which to set them side by side.
+        """
+        from tieout.export.inputs import keep_inputs
+        from tieout.export.redline_page import page_path, write_redline
+        from tieout.reports.changes import compare, one_filing
+
+        page = None if output is None else page_path(_path(output))
+        before, after = (one_filing(each, self._given(each)) for each in (old, new))
+        found = compare(self._database, before, after)
+        if page:
+            keep_inputs(page, (), self.list)
+            write_redline(found, before, after, page)
+        return found
 
     def screen(
         self,

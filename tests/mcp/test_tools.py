@@ -52,7 +52,7 @@ def call(tmp_path_factory):
 
 def test_every_tool_is_described_and_typed(call):
     tools = {tool.name: tool for tool in call.portal.call(call.client.list_tools).tools}
-    assert tools.keys() == {"list", "fetch", "search", "facts", "compute", "ask", "check"}
+    assert tools.keys() == {"list", "fetch", "search", "facts", "compute", "ask", "check", "changes"}
     assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["fetch"]
     for tool in tools.values():
         assert len(tool.description) > 100 and tool.output_schema["properties"]

@@ -10,6 +10,7 @@ import typer
 from tieout import __version__
 from tieout.cli import (
     asking,
+    changes,
     checking,
     defining,
     demo,
@@ -41,6 +42,7 @@ app.command()(asking.ask)
 app.command()(checking.check)
 app.command(cls=tabling.ManyValues)(tabling.table)
 app.command(cls=tabling.ManyValues)(statements.statements)
+app.command()(changes.changes)
 app.command()(screening.screen)
 app.command()(defining.define)
 app.command()(inspecting.facts)

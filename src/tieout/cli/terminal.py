@@ -29,6 +29,13 @@ def show(text: str = "", style: str | None = None) -> None:
     _console().print(text.translate(_CONTROLS), style=style, soft_wrap=True, highlight=False)
 
 
+def show_paged(lines: Iterable[str]) -> None:
+    """A long text whose top matters most. Only a terminal gets a pager."""
+    import pydoc
+
+    pydoc.pager("".join(f"{line.translate(_CONTROLS)}\n" for line in lines))
+
+
 def notify(text: str, style: str | None = None) -> None:
     _console(stderr=True).print(text.translate(_CONTROLS), style=style, soft_wrap=True, highlight=False)
 

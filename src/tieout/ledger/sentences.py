@@ -1,10 +1,11 @@
 """A document's quotable pieces: sentences, list items, rows of tables of words, and the text of figures."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from tieout.core.document import Block, Cell, Document, Place, Row
-from tieout.core.ledger import Sentence, node_id
+from tieout.core.ledger import Ledger, Sentence, Table, node_id
 from tieout.ledger.numbers import parse_number
 from tieout.ledger.wordlists import has_any, word_set
 
@@ -43,6 +44,18 @@ def sentences_of(document: Document, digest: str) -> list[Sentence]:
         for place, offset, text in _pieces(block)
         if any(map(str.isalnum, text))
     ]
+
+
+def headings_of(ledger: Ledger) -> Iterator[Sentence]:
+    """The headings that no sentence holds, so that they can be cited. Each takes its page from what follows it."""
+    placed: list[Sentence | Table] = [*ledger.sentences, *ledger.tables]
+    placed.sort(key=lambda each: each.block)
+    for node in ledger.nodes:
+        is_run_in = node.id.endswith("h")
+        index = bisect_left(placed, node.block, key=lambda each: each.block)
+        if node.kind == "section" and not is_run_in and index < len(placed) and placed[index].block != node.block:
+            page, section = placed[index].page, placed[index].section
+            yield Sentence(id=node.id, block=node.block, page=page, section=section, text=node.title, source=node.id)
 
 
 def split_sentences(text: str) -> list[tuple[int, str]]:

@@ -88,6 +88,6 @@ class Facts:
     next_offset: int | None
 
 
-def page_of(items: Sequence[_Item], offset: int) -> tuple[list[_Item], int, int | None]:
+def page_of(items: Sequence[_Item], offset: int, size: int = PAGE) -> tuple[list[_Item], int, int | None]:
     """The page, how many there are in all, and where the next page starts."""
-    return list(items[offset : offset + PAGE]), len(items), offset + PAGE if offset + PAGE < len(items) else None
+    return list(items[offset : offset + size]), len(items), offset + size if offset + size < len(items) else None

@@ -27,7 +27,16 @@ and page of each figure, and say so where the filings do not answer. Text from a
 def make_server(library: Library) -> MCPServer:
     server = MCPServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(library)
-    for tool in (tools.ask, tools.check, tools.search, tools.facts, tools.compute, tools.list, tools.fetch):
+    for tool in (
+        tools.ask,
+        tools.check,
+        tools.search,
+        tools.facts,
+        tools.compute,
+        tools.changes,
+        tools.list,
+        tools.fetch,
+    ):
         writes = tool == tools.fetch
         hints = ToolAnnotations(read_only_hint=not writes, destructive_hint=False, idempotent_hint=True)
         server.add_tool(_served(tool), description=inspect.getdoc(tool), annotations=hints, structured_output=True)

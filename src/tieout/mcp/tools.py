@@ -9,7 +9,9 @@ from tieout.core.answer import Answer, Turn
 from tieout.core.errors import InputError
 from tieout.core.fact import Fact
 from tieout.core.verdict import Verdict
+from tieout.export.redline import cautions
 from tieout.library import Library
+from tieout.mcp.changes import Changes
 from tieout.mcp.results import Document, Documents, Facts, Fetched, Figure, Hits, page_of
 from tieout.models.words import terms
 
@@ -132,6 +134,21 @@ class Tools:
         means that all are supported: "unverified" is not a pass.
         """
         return self._library.check(answer, self._known(documents), question=question, history=history or ())
+
+    def changes(
+        self,
+        old: Annotated[str, Field(description="The earlier filing's name, from `list`.")],
+        new: Annotated[str, Field(description="The later filing's name. Both are of one company.")],
+        topic: Annotated[int | None, Field(ge=1, description="A topic's number, for all its changes.")] = None,
+        offset: Offset = 0,
+    ) -> Changes:
+        """Find what changed between two filings: risk factors and other text, restated figures, rows and segments.
+
+        It lists the topics that changed, the most important first, each with its most telling change. Give a `topic`
+        to read all of that one's. Text that only moved, or whose dates and amounts rolled forward, is left out.
+        """
+        entries = self._library.list(self._known([old, new]))
+        return Changes.of(self._library.changes(old, new), [*cautions(entries[0], entries[-1])], topic, offset)
 
     def _known(self, names: Sequence[str] | None) -> Sequence[str] | None:
         """The library would take a path too, and a model must not choose which of the user's files is read."""

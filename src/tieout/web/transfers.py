@@ -58,7 +58,7 @@ def attachment(name: str, content: bytes) -> Response:
     return Response(content, headers=headers, media_type=MEDIA_TYPES[Path(name).suffix])
 
 
-def download(name: str, write: Callable[[Path], None]) -> Response:
+def download(name: str, write: Callable[[Path], object]) -> Response:
     """What `write` puts in a file."""
     with TemporaryDirectory(prefix="tieout-") as folder:
         write(path := Path(folder, name))

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from tieout.core.ledger import Fact, Ledger, Table
 
 Key = TypeVar("Key", bound=Hashable)
+Member = TypeVar("Member")
 
 
 class Account(NamedTuple):
@@ -36,10 +37,10 @@ def accounts_of(ledger: Ledger) -> list[Account]:
     return accounts
 
 
-def grouped(facts: Iterable[Fact], key: Callable[[Fact], Key]) -> dict[Key, list[Fact]]:
+def grouped(members: Iterable[Member], key: Callable[[Member], Key]) -> dict[Key, list[Member]]:
     groups = defaultdict(list)
-    for fact in facts:
-        groups[key(fact)].append(fact)
+    for member in members:
+        groups[key(member)].append(member)
     return dict(groups)
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from tieout.core import fact as public
 from tieout.core.errors import NotFoundError
 from tieout.core.ledger import Fact, Ledger, Sentence
+from tieout.ledger.sentences import headings_of
 from tieout.read import html, read
 from tieout.read.decode import decode
 from tieout.store.database import Database
@@ -19,7 +20,7 @@ from tieout.web.viewer.pdf import PdfPages
 from tieout.web.viewer.rebuilt import rebuilt_pages
 
 OPEN_FILES = 6
-_ID = re.compile(r"[fs](?P<digest>[0-9a-f]{10})_(?P<anchor>\w+?)(?:c(?P<offset>\d+))?")
+_ID = re.compile(r"[fsh](?P<digest>[0-9a-f]{10})_(?P<anchor>\w+?)(?:c(?P<offset>\d+))?")
 
 Format = Literal["pdf", "html", "rebuilt"]
 
@@ -74,7 +75,7 @@ class Viewer:
         parts = _ID.fullmatch(node_id)
         if parts and (name := self._database.name_of(parts["digest"])):
             ledger = self._database.ledger(name)
-            nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences)
+            nodes: tuple[Fact | Sentence, ...] = (*ledger.facts, *ledger.sentences, *headings_of(ledger))
             if node := next((node for node in nodes if node.id == node_id), None):
                 if isinstance(node, Fact) and node.from_feed:
                     raise NotFoundError("This figure is from the SEC's data feed, so it is on no page.")
