@@ -12,7 +12,7 @@ from tieout.ledger.tables.wording import without_period_and_unit
 _OPENER = re.compile(rf"\(? ?(?:{CURRENCY}) ?\(?|\(", re.IGNORECASE)
 _CLOSER = re.compile(r"\)? ?(?:%|bps?|pts?\.?|ppts?|x|p|¢|years?|days|[mb]illion)? ?\)?(?: ?\([a-z\d]\))*", re.I)
 # Over a column, a year may have the column's unit after it, as in "2031 $".
-_YEAR = re.compile(rf"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+))*(?: (?:{CURRENCY}|%|cents|pence))?", re.IGNORECASE)
+_YEAR = re.compile(rf"(?:19[5-9]\d|20\d\d)(?: ?(?:\(\w\)|\*+|\+))*(?: (?:{CURRENCY}|%|cents|pence))?", re.IGNORECASE)
 _TRAILING_MARKS = re.compile(
     r"(?<=[^\s(])(?: ?,? ?(?:[(\[](?:\d\d?|[a-o])(?:, ?(?:\d\d?|[a-z]))*[)\]]|[*†‡]+))++(?=:?$)"
 )
@@ -75,7 +75,7 @@ class Line:
 
 
 def read_lines(rows: Sequence[Row], decimal_comma: bool) -> list[Line]:
-    joined = [_join_cells(row, decimal_comma) for row in rows]
+    joined = [join_cells(row, decimal_comma) for row in rows]
     stub_end = _stub_end(joined)
     is_mirrored = not stub_end and any(entry.number and entry.number.currency for row in joined for entry in row)
     lines = []
@@ -127,7 +127,7 @@ def mark_range(*ends: Figure) -> None:
     low.bound, high.bound = "low", "high"
 
 
-def _join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
+def join_cells(row: Row, decimal_comma: bool) -> list[Entry]:
     entries: list[Entry] = []
     opener = None
     for cell in row:

@@ -53,7 +53,7 @@ def is_excerpt(blocks: Sequence[Block], profile: Profile) -> bool:
 
 def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profile, before: Setting | None) -> Setting:
     """`before` is the setting of the table that this one follows directly."""
-    captions, paragraph = _words_above(blocks, index)
+    captions, paragraph = words_above(blocks, index)
     if any(map(statement_named, panel.captions)) and not _POINTS.search(paragraph):
         paragraph = ""
     if is_excerpt(blocks, profile):
@@ -131,7 +131,7 @@ def _periods_in(text: str, profile: Profile) -> list[Mention]:
     return mentions + [Mention(clue.ending(end, profile.calendar), at.start, at.end, "span") for clue, at in lengths]
 
 
-def _words_above(blocks: Sequence[Block], index: int) -> tuple[tuple[str, ...], str]:
+def words_above(blocks: Sequence[Block], index: int) -> tuple[tuple[str, ...], str]:
     """The captions above a table, and the paragraph that leads into it."""
     captions: list[str] = []
     paragraph, has_heading = "", False

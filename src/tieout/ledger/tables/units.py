@@ -22,6 +22,7 @@ _SHARES = ("share_count", "shares", "maybe_shares")
 _COUNTS = ("count", "maybe_count")
 # "Per" can also mean "according to", but not in these.
 _FOR_EACH = re.compile(r"\b(?:average|price)\b.* per |\bper unit\b", re.IGNORECASE)
+_RATE = re.compile(r"\d\d?\.\d+ ?(?:[%–-]|$)")
 
 
 class Measure(NamedTuple):
@@ -59,7 +60,9 @@ class Units:
 
     def __init__(self, panel: Panel, setting: Setting, near: Declared, standing: Declared, home: str | None) -> None:
         self._declared, self._home, self._statement = near.over(standing), home, setting.statement
-        banners, corner = panel.banners, [line.label for line in panel.corner]
+        # Where the rows go by their coupons, "Interest rate %" in the corner is about the labels alone.
+        are_rates = sum(bool(_RATE.match(line.label)) for line in panel.lines) > len(panel.lines) / 2
+        banners, corner = panel.banners, [line.label for line in panel.corner if not are_rates]
         self._columns = [_Column(column, banners) for column in panel.columns]
         figures = [figure for line in panel.lines for figure in line.figures]
         self._sign = next((figure.number.currency for figure in figures if figure.number.currency), None)
