@@ -6,8 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LAYERS = """
-    core models read ledger store sources search program books language resolve plan quote verify answer reports export
-    evaluate library web mcp cli
+    core models read ledger store sources search program books extracts language resolve plan quote verify answer
+    reports export evaluate library web mcp cli
 """.split()
 
 

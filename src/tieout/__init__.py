@@ -12,6 +12,7 @@ from tieout.core.change import Change, Edit
 from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
+from tieout.core.extract import Extract, ExtractBlock, ExtractCell, ExtractRow, Pointer
 from tieout.core.fact import Fact, Owner
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry, Profile
@@ -36,6 +37,10 @@ __all__ = [
     "Entry",
     "Estimate",
     "Evaluation",
+    "Extract",
+    "ExtractBlock",
+    "ExtractCell",
+    "ExtractRow",
     "Fact",
     "FinancialStatement",
     "Graded",
@@ -47,6 +52,7 @@ __all__ = [
     "ModelError",
     "Owner",
     "Point",
+    "Pointer",
     "Profile",
     "ProgramError",
     "SourceError",

@@ -15,6 +15,7 @@ from tieout.core.change import Change
 from tieout.core.correction import changed
 from tieout.core.errors import InputError
 from tieout.core.evaluation import Evaluation, Graded
+from tieout.core.extract import Extract
 from tieout.core.fact import Fact
 from tieout.core.hit import Hit
 from tieout.core.inputs import checked_answer, checked_history, checked_question
@@ -171,6 +172,22 @@ class Library:
 
         return search_library(self._index, checked_question(words), self._given(documents), limit)
 
+    def show(
+        self, document: PathLike, *, page: int | None = None, section: str | None = None, id: str | None = None
+    ) -> Extract:
+        """A page, a section or a table as it is printed, or with none of the three, the document's contents.
+
+        `section` is a number, a title or loose words: "Note 13", "debt", "debt table". `id` is that of a section or a
+        table, or of a fact or a sentence, which stands for its table or paragraph.
+        """
+        from tieout.extracts.printing import printing_of
+        from tieout.extracts.showing import show
+
+        entries = self._given([document]) or ()
+        if len(entries) != 1:
+            raise InputError(f"{document} holds {len(entries)} documents: name one.")
+        return show(printing_of(self._database, entries[0].name), page, section, id)
+
     def ties(self, documents: Documents = None) -> Sequence[Tie]:
         """Every sum and cross-reference that can be checked, with whether it holds."""
         from tieout.ledger.ties import check_ties
@@ -245,13 +262,13 @@ class Library:
 
     def export(
         self,
-        result: Answer | MetricTable | Sequence[FinancialStatement],
+        result: Answer | Extract | MetricTable | Sequence[FinancialStatement],
         path: PathLike | None = None,
         *,
-        format: Literal["xlsx", "csv"] | None = None,
+        format: Literal["xlsx", "csv", "md"] | None = None,
         question: str | None = None,
     ) -> bytes:
-        """An answer, a table or statements as an Excel workbook or as CSV. With `path`, it is also saved there.
+        """A result as an Excel workbook or as CSV, or an extract as Markdown. With `path`, it is also saved there.
 
         `format` defaults to the path's suffix, and then to xlsx. `question` becomes an answer's heading.
         """

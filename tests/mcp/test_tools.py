@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from mcp import Client, StdioServerParameters
 import tieout
 from tests.conftest import DEMO
 from tests.support.edgar import serving_edgar
+from tieout.mcp.tools import Tools
 
 TEN_K = "tarnwick-10-k-2024"
 
@@ -52,7 +54,7 @@ def call(tmp_path_factory):
 
 def test_every_tool_is_described_and_typed(call):
     tools = {tool.name: tool for tool in call.portal.call(call.client.list_tools).tools}
-    assert tools.keys() == {"list", "fetch", "search", "facts", "compute", "ask", "check", "changes"}
+    assert tools.keys() == {"list", "fetch", "search", "show", "facts", "compute", "ask", "check", "changes"}
     assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["fetch"]
     for tool in tools.values():
         assert len(tool.description) > 100 and tool.output_schema["properties"]
@@ -128,3 +130,23 @@ def test_fetch_and_then_ask(tmp_path, monkeypatch):
 def test_a_client_of_the_older_protocol_is_served(tmp_path):
     for call in over_stdio(tmp_path, mode="legacy"):
         assert "library is empty" in call("ask", question="Net sales in 2024?")["text"]
+
+
+def test_show_gives_a_table_in_few_words_and_leads_to_its_facts(call):
+    shown = call("show", document=TEN_K, section="inventory table")
+    assert re.search(r"\nFinished goods\|[\d,]+\|[\d,]+\n", shown["text"]) and shown["next_offset"] is None
+    assert len(json.dumps(shown)) < 2 * len(" ".join(re.split(r"[|\s]+", shown["text"])))
+    [table] = re.findall(r"\[table (\w+)\]", shown["text"])
+    assert call("facts", document=TEN_K, beside=table, words="finished goods")["total"] == 2
+    assert "has no Note 77" in call.error("show", document=TEN_K, section="Note 77")
+    assert "use a name from `list`" in call.error("show", document=str(DEMO / f"{TEN_K}.html"), page=1)
+
+
+def test_a_long_section_is_shown_a_piece_at_a_time(demo_library, monkeypatch):
+    tools = Tools(demo_library)
+    whole = tools.show(TEN_K, section="Item 7")
+    monkeypatch.setattr("tieout.mcp.results.LONGEST_TEXT", len(whole.text) * 3 // 4)
+    first = tools.show(TEN_K, section="Item 7")
+    rest = tools.show(TEN_K, section="Item 7", offset=first.next_offset)
+    assert rest.next_offset is None
+    assert re.sub(r"\[page \d+\]\n", "", f"{first.text}\n{rest.text}") == re.sub(r"\[page \d+\]\n", "", whole.text)

@@ -216,3 +216,12 @@ def test_the_command_serves_on_loopback_until_it_is_interrupted():
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.stderr.read()
+
+
+def test_a_part_of_a_document_is_shown_and_downloaded(server, demo_10k):
+    wanted = {"document": "tarnwick-10-k-2024", "section": "inventory table"}
+    [table] = [block for block in server.post("/show", json=wanted).json()["blocks"] if block["rows"]]
+    assert table["rows"][-1]["cells"][1]["value"] == "196400000"
+    assert "| Finished goods" in server.post("/show.md", json=wanted).text
+    assert server.post("/show", json=wanted | {"section": "Note 77"}).status_code == 404
+    assert server.post("/show", json={"document": str(demo_10k), "page": 1}).is_client_error

@@ -10,6 +10,7 @@ from tieout.answer import declining
 from tieout.answer.excerpted import excerpted
 from tieout.answer.phrasing import from_reading
 from tieout.answer.quoted import quoted
+from tieout.answer.showing import shown
 from tieout.answer.wording import clipped
 from tieout.core.answer import Alternative, Answer, Turn
 from tieout.core.errors import InputError
@@ -54,6 +55,8 @@ class Asker:
             return declining.no_company(error, self.interpreter.directory_of(tuple(entries)).companies)
         if least and (reason := declining.wrong_currency(understanding)):
             return replace(declining.declined(reason), reading=asked)
+        if part := shown(understanding, self.interpreter.corpus, least):
+            return part
         if (on_a_page := excerpted(understanding, books, turns)) and on_a_page.confidence >= least:
             # On its own ground it is the more often right, whatever the others claim.
             return vouch(_finished(on_a_page), understanding, books, least > 0)

@@ -20,6 +20,7 @@ from tieout.cli import (
     inspecting,
     screening,
     serving,
+    showing,
     statements,
     tabling,
 )
@@ -45,6 +46,7 @@ app.command(cls=tabling.ManyValues)(statements.statements)
 app.command()(changes.changes)
 app.command()(screening.screen)
 app.command()(defining.define)
+app.command("show")(showing.show_part)
 app.command()(inspecting.facts)
 app.command()(inspecting.ties)
 app.command()(inspecting.search)

@@ -1,7 +1,7 @@
 """Results go to standard output; progress, notices and errors to standard error."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -50,12 +50,16 @@ def show_json(results: Iterable[object]) -> None:
 
 
 def show_table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Sequence[str] = (), indent: int = 0
+    headers: Sequence[str], rows: Iterable[Sequence[object]], *, numeric: Collection[str | int] = (), indent: int = 0
 ) -> None:
+    """`numeric` has the headers, or the positions, of the columns that are set to the right."""
     from rich.padding import Padding
     from rich.table import Column, Table
 
-    columns = (Column(name, justify="right" if name in numeric else "left", overflow="fold") for name in headers)
+    columns = (
+        Column(name.translate(_CONTROLS), justify="right" if {name, n} & set(numeric) else "left", overflow="fold")
+        for n, name in enumerate(headers)
+    )
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*("" if cell is None else str(cell).translate(_CONTROLS) for cell in row))

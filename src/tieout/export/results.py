@@ -1,4 +1,4 @@
-"""An answer, a table or statements as a file for a spreadsheet."""
+"""An answer, an extract, a table or statements as a file for a spreadsheet."""
 
 import csv
 import io
@@ -8,16 +8,19 @@ from pathlib import Path
 from tieout.books.books import Books
 from tieout.core.answer import Answer, Citation
 from tieout.core.errors import InputError
+from tieout.core.extract import Extract
 from tieout.core.ledger import Corpus, Fact
 from tieout.core.market import is_market_data, market_fact
 from tieout.core.metric_table import MetricTable
 from tieout.core.statement import FinancialStatement
+from tieout.export.extracts import extract_rows, extract_workbook
 from tieout.export.files import inert, printable, replacing, writing
 from tieout.export.inputs import keep_inputs
 from tieout.export.records import to_record
+from tieout.extracts.text import markdown
 from tieout.store.database import Database
 
-Exported = Answer | MetricTable | Sequence[FinancialStatement]
+Exported = Answer | Extract | MetricTable | Sequence[FinancialStatement]
 _TABLE_FIELDS = ("company", "metric", "measure", "period", "start", "end", "value", "unit", "derived", "reason")
 _STATEMENT_FIELDS = "company statement row label level total period start end value unit derived recast_in".split()
 _ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "value", "unit")
@@ -25,8 +28,10 @@ _ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "v
 
 def export(result: Exported, corpus: Database, path: Path | None, kind: str | None, question: str | None) -> bytes:
     are_statements = isinstance(result, Sequence) and result and all(isinstance(e, FinancialStatement) for e in result)
-    if not (are_statements or isinstance(result, Answer | MetricTable)):
-        raise InputError(f"Only an answer, a table or statements can be exported, not {type(result).__name__}.")
+    if not (are_statements or isinstance(result, Answer | Extract | MetricTable)):
+        raise InputError(
+            f"Only an answer, an extract, a table or statements can be exported, not {type(result).__name__}."
+        )
     if path:
         keep_inputs(path, (), corpus.entries)
     match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
@@ -35,8 +40,11 @@ def export(result: Exported, corpus: Database, path: Path | None, kind: str | No
                 content = _workbook(result, corpus, question)
         case "csv":
             content = _csv(_rows(result, question))
+        case "md" if isinstance(result, Extract):
+            content = printable(markdown(result)).encode()
         case _:
-            raise InputError(f"Cannot export as {kind or (path and path.name)}: choose .xlsx or .csv.")
+            kinds = ".xlsx, .csv or .md" if isinstance(result, Extract) else ".xlsx or .csv"
+            raise InputError(f"Cannot export as {kind or (path and path.name)}: choose {kinds}.")
     if path:
         with replacing(path) as draft:
             draft.write_bytes(content)
@@ -47,6 +55,8 @@ def _workbook(result: Exported, corpus: Database, question: str | None) -> bytes
     from tieout.export.statements import Evidence, statements_workbook
     from tieout.export.workbook import answer_workbook, table_workbook
 
+    if isinstance(result, Extract):
+        return extract_workbook(result)
     if isinstance(result, Answer):
         return answer_workbook(result, _operands(result.citations if result.program else (), corpus), question)
     parts = result.blocks if isinstance(result, MetricTable) else result
@@ -69,6 +79,8 @@ def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
 
 
 def _rows(result: Exported, question: str | None) -> Iterator[Sequence[object]]:
+    if isinstance(result, Extract):
+        return extract_rows(result)
     if isinstance(result, Answer):
         return _answer_rows(result, question)
     return _table_rows(result) if isinstance(result, MetricTable) else _statement_rows(result)

@@ -127,6 +127,12 @@ class Sheet:
         self.grid.merge_cells(start_row=self.rows, end_row=self.rows, start_column=1, end_column=len(self.widths))
         self._fit([(text, sum(self.widths))], 1.4 if style == "title" else 1.05)
 
+    def span(self, row: int, column: int, columns: int, *, is_centred: bool) -> None:
+        """Let a cell cover those to its right."""
+        if is_centred:
+            self.grid.cell(row, column).alignment = Alignment("center", "top", wrap_text=True)
+        self.grid.merge_cells(start_row=row, end_row=row, start_column=column, end_column=column + columns - 1)
+
     def link(self, row: int, column: int, target: str, tip: str) -> None:
         """To an address, or after "#" to a cell of the workbook."""
         cell, is_inner = self.grid.cell(row, column), target.startswith("#")

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import accumulate
 from typing import Self, TypeVar
 
+from tieout.core.errors import InputError
+from tieout.core.extract import Extract
 from tieout.core.fact import Fact
 from tieout.core.hit import Hit
 from tieout.core.ledger import Added, Entry
+from tieout.extracts.text import compact, with_pages
 
 _Item = TypeVar("_Item")
 
 PAGE = 50
+LONGEST_TEXT = 24_000  # characters of an extract at a time, though a table is never cut
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,26 @@ class Facts:
     facts: list[Figure]
     total: int
     next_offset: int | None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A table has a line for each row, with "|" between its cells. Lines in square brackets are tieout's own."""
+
+    text: str
+    next_offset: int | None
+
+    @classmethod
+    def of(cls, extract: Extract, offset: int) -> Self:
+        if offset and not extract.blocks[offset:]:
+            raise InputError(f"{extract.title} ends before offset {offset}: give the `next_offset` of the last reply.")
+        lengths = accumulate(len(compact(block)) for block in extract.blocks[offset:])
+        end = offset + max(1, sum(length <= LONGEST_TEXT for length in lengths))
+        blocks = extract.blocks[offset:end]
+        opening = (f"[page {block.page}]" for block in blocks[:1] if block.page)
+        asides = (*extract.notes, *(f"{'Also fits: ' * bool(blocks)}{each}" for each in extract.others))
+        lines = *opening, *with_pages(blocks, compact, "[page {}]"), *(f"[{each}]" for each in asides if not offset)
+        return cls("\n".join(lines), end if extract.blocks[end:] else None)
 
 
 def page_of(items: Sequence[_Item], offset: int, size: int = PAGE) -> tuple[list[_Item], int, int | None]:

@@ -12,7 +12,7 @@ from tieout.core.verdict import Verdict
 from tieout.export.redline import cautions
 from tieout.library import Library
 from tieout.mcp.changes import Changes
-from tieout.mcp.results import Document, Documents, Facts, Fetched, Figure, Hits, page_of
+from tieout.mcp.results import Document, Documents, Facts, Fetched, Figure, Hits, Shown, page_of
 from tieout.models.words import terms
 
 Scope = Annotated[
@@ -66,6 +66,22 @@ class Tools:
         no scale: pass the hit's id to `facts` as `beside` for their values and ids.
         """
         return Hits(list(self._library.search(words, self._known(documents), limit=limit)))
+
+    def show(
+        self,
+        document: Annotated[str, Field(description="A name from `list`, or a citation's `document`.")],
+        page: Annotated[int | None, Field(description="A citation's or a hit's `page`.")] = None,
+        section: Annotated[str | None, Field(description='"Note 13", "Item 1A", "debt" or "debt table".')] = None,
+        id: Annotated[str | None, Field(description="A citation's or a hit's, for its table or paragraph.")] = None,
+        offset: Offset = 0,
+    ) -> Shown:
+        """Read a page, a section or note, or one table, whole and with its headers, scale and footnotes.
+
+        Give one of `page`, `section` and `id`, or none for the contents. Other parts that fit are listed with ids.
+        Figures are as printed: pass a table's id to `facts` as `beside` for their values and ids.
+        """
+        self._known([document])
+        return Shown.of(self._library.show(document, page=page, section=section, id=id), offset)
 
     def facts(
         self,

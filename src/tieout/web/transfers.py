@@ -21,6 +21,7 @@ MEDIA_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".csv": "text/csv",
     ".parquet": "application/vnd.apache.parquet",
+    ".md": "text/markdown",
     ".html": "text/html",
 }
 

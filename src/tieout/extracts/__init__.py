@@ -1,0 +1,1 @@
+"""Find a page, a section or a table in a document, and set it out whole."""
