@@ -52,9 +52,12 @@ def test_debts_are_listed_with_coupon_maturity_and_amount(ask, query):
     assert "Senior notes, series B | 5.10% | 2031 | 200" in " ".join(ask(f"ask({query})").text.split())
 
 
-@pytest.mark.parametrize("leaf", ['x(each("debt ladder"))', 'x("debt maturities", at=each("year"))'])
-def test_a_ladder_has_every_part_of_the_debt_and_nothing_else(ask, leaf):
-    answer = ask(f"ask(breakdown({leaf}))")
+@pytest.mark.parametrize(
+    "query",
+    ['breakdown(x(each("debt ladder")))', 'breakdown(x("debt maturities", at=each("year")))', 'words("debt ladder")'],
+)
+def test_a_ladder_has_every_part_of_the_debt_and_nothing_else(ask, query):
+    answer = ask(f"ask({query})")
     assert [(each.period, each.value / 10**6) for each in answer.series] == [
         *[("2025", 0), ("2026", 400), ("Thereafter", 200)],
         *[("2025", 55), ("2026", 65), ("Thereafter", 290)],

@@ -11,7 +11,7 @@ from tieout.core.answer import Answer, Point
 from tieout.core.errors import NotFoundError
 from tieout.core.extract import Extract
 from tieout.core.ledger import FEED_FORM, Corpus, Ledger
-from tieout.extracts.debt import asks_for_debts, debt_tables, instalments
+from tieout.extracts.debt import asks_for_debts, debt_tables, instalments, names_a_list
 from tieout.extracts.finding import is_cited, is_only_cited
 from tieout.extracts.printing import Printing, printing_of
 from tieout.extracts.showing import of_page, of_words
@@ -41,7 +41,7 @@ def shown(understanding: Understanding, corpus: Corpus, least: float) -> Answer 
     if not words or alike < LEAST_SHARE * sum(each.probability for each in parses) or not isinstance(corpus, Database):
         return None
     books, *others = understanding.books
-    is_listing = parses[0].query.operands[0].name == "breakdown"
+    is_listing = parses[0].query.operands[0].name != "show" and not is_cited(words)
     reasons = []
     for ledger in () if others else _filings(understanding, books):
         printing = printing_of(corpus, ledger.name)
@@ -63,6 +63,8 @@ def _sought(query: Query) -> str:
     node = query.operands[0]
     if node.name == "show" or (node.name == "words" and not node.settings and is_only_cited(node.words())):
         return _FORM.sub("", node.words()).strip()
+    if node.name in ("words", "x") and not node.settings and names_a_list(node.words()):
+        return node.words()
     if node.name != "breakdown" or [each.name for each in node.operands] != ["x"]:
         return ""
     words = " ".join(span for each in node.walk() for span in (*each.spans(), *each.spans("of")))

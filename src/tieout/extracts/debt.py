@@ -54,6 +54,12 @@ def asks_for_debts(words: str) -> bool:
     return bool(is_of_debt) and not said.isdisjoint({*_DUE, *_TERMS, *terms("table schedule")})
 
 
+def names_a_list(words: str) -> bool:
+    """Whether they name such a table and nothing else, so that no one figure or sentence could be meant."""
+    said = set(terms(words))
+    return asks_for_debts(words) and said <= _KNOWN and not said.isdisjoint(terms("ladder schedule table"))
+
+
 def debt_tables(printing: Printing, words: str) -> DebtTables | None:
     """None, unless the words ask for such tables and the filing has them. Any other word must be printed in them."""
     if not asks_for_debts(words):
