@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, inspect, make_url, select, text
@@ -112,13 +112,17 @@ class Connections:
 
 
 def _file(folder: Path) -> Engine:
+    """A new library is its owner's alone. One that is already there keeps its permissions."""
+    file = folder / "library.sqlite"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            file.touch(0o600, exist_ok=False)  # SQLite gives its journal the same mode
     except OSError as error:
         raise LibraryError(
             f"The library folder {folder} cannot be made ({error.strerror}): name another with --library."
         ) from error
-    url = URL.create("sqlite", database=os.fspath(folder / "library.sqlite"))
+    url = URL.create("sqlite", database=os.fspath(file))
     engine = create_engine(url, connect_args={"timeout": WAIT_FOR_WRITER_SECONDS})
     event.listen(engine, "connect", _take_over_transactions)
     return engine
