@@ -111,6 +111,33 @@ def test_recalculated_formulas_equal_tieouts_values(recalculated):
         assert all(formula.startswith("=") for formula in results(opened(content)).values()), program
 
 
+def listed(form, count, separator=", "):
+    return separator.join(form.format(number) for number in range(1, count + 1))
+
+
+LONG = [
+    f"sum({listed('sales * {}', 700)})",
+    f"average({listed('{}', 300)}, bare)",
+    f"count({listed('bare > {}', 700)})",
+    listed("bare < 17 + {}", 300, " and "),
+    listed(f"max({listed('sales / {}', 90)})", 8, " + "),
+    "largest({" + listed('"{0}": bare * {0}', 250) + "})",
+]
+
+
+def test_no_formula_is_longer_than_excel_allows():
+    for program in LONG:
+        cells = (cell for sheet in opened(workbook_of(program)) for row in sheet.rows for cell in row)
+        formulas = [cell.value for cell in cells if cell.data_type == "f"]
+        assert len(formulas) > 1 and max(map(len, formulas)) <= 8192
+        assert all(each.count(",") < 255 for each in formulas if "IF(" not in each)
+
+
+def test_a_formula_that_is_split_recalculates(recalculated):
+    books = recalculated([opened(workbook_of(program)) for program in LONG])
+    assert [results(book) for book in books] == [expected(program) for program in LONG]
+
+
 def test_results_follow_a_changed_input(recalculated):
     changes = {"sales": Decimal(1_000_000_000), "rate": Decimal(45)}
     facts = FACTS | {name: replace(FACTS[name], value=value) for name, value in changes.items()}
@@ -137,8 +164,8 @@ def test_any_mix_of_units_and_functions_recalculates(recalculated):
             formulas.add(executed(random_formula(chance, 4)).program)
         except ProgramError:
             continue
-    listed = [f'"{formula}": {formula}' for formula in sorted(formulas)]
-    programs = [f"{{{', '.join(listed[start::18])}}}" for start in range(18)]
+    entries = [f'"{formula}": {formula}' for formula in sorted(formulas)]
+    programs = [f"{{{', '.join(entries[start::18])}}}" for start in range(18)]
     for program, book in zip(programs, recalculated([opened(workbook_of(each)) for each in programs]), strict=True):
         found = results(book)
         assert {label: found[label] for label, value in expected(program).items() if found[label] != value} == {}

@@ -1,7 +1,7 @@
 """An executed program as a spreadsheet's formula. As in any spreadsheet, 46.2% is held as 0.462."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from tieout.core.quantity import Quantity
@@ -12,6 +12,8 @@ from tieout.program.syntax import number_of
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "=", ast.NotEq: "<>"}
 _LOOSE, _SUM, _PRODUCT, _TIGHT = range(4)
 _LONGEST_TEXT = 32767
+_LONGEST_TERM = 2500  # no formula has more than three, which keeps it under Excel's 8,192 characters
+_MOST_ARGUMENTS = 255
 
 
 class Term(NamedTuple):
@@ -32,6 +34,9 @@ class Cells(Protocol):
     def entries(self, entries: Mapping[str, ast.expr]) -> Sequence[tuple[str, str]]:
         """Of each entry's label and value."""
 
+    def piece(self, formula: str) -> str:
+        """Of a piece of a formula that is too long for one cell."""
+
 
 def entries_of(node: ast.Dict) -> dict[str, ast.expr]:
     return {str(k.value): v for k, v in zip(node.keys, node.values, strict=True) if isinstance(k, ast.Constant)}
@@ -46,6 +51,9 @@ class Formulas:
         self.result, self.cells = result, cells
 
     def of(self, node: ast.expr) -> Term:
+        return self._fitted(self._whole(node))
+
+    def _whole(self, node: ast.expr) -> Term:
         match node:
             case ast.Name(id=fact):
                 return Term(self.cells.operand(fact))
@@ -69,7 +77,7 @@ class Formulas:
                 first, second = self._alike([left, right])
                 return Term(f"{first.text}{_RELATIONS[type(sign)]}{second.text}", _LOOSE)
             case ast.BoolOp(op=sign, values=parts):
-                return _call("AND" if isinstance(sign, ast.And) else "OR", [self.of(part) for part in parts])
+                return self._call("AND" if isinstance(sign, ast.And) else "OR", map(self.of, parts))
             case ast.Call(func=ast.Name(id=name), args=[ast.Dict() as table]):
                 return self._choice(name, entries_of(table))
             case ast.Call(func=ast.Name(id=name), args=arguments):
@@ -81,7 +89,8 @@ class Formulas:
             case "percent" | "ratio" | "days":
                 return self.of(arguments[0])
             case "count":
-                return Term("+".join(f"IF({self.of(each).text},1,0)" for each in arguments) or "0", _SUM)
+                ones = (f"IF({self.of(each).text},1,0)" for each in arguments)
+                return Term(self._folded(ones, "+".join) or "0", _SUM)
             case "growth" | "cagr":
                 new, old = self._alike(arguments[:2])
                 multiple = f"{new.within(_PRODUCT)}/{old.within(_TIGHT)}"
@@ -89,7 +98,11 @@ class Formulas:
                     multiple = f"({multiple})^(1/{self.of(arguments[2]).within(_TIGHT)})"
                 return Term(f"{multiple}-1", _SUM)
             case "sum" | "average" | "max" | "min" | "abs":
-                term = _call(name.upper(), self._alike(arguments))
+                terms = self._alike(arguments)
+                if name == "average" and not _fits([term.text for term in terms]):  # as it cannot be taken in pieces
+                    term = Term(f"{self._call('SUM', terms).text}/{len(terms)}", _PRODUCT)
+                else:
+                    term = self._call(name.upper(), terms)
                 in_points = "percent" in map(self._unit, arguments) and not self._is_rate(node)
                 return Term(f"{term.text}*100", _PRODUCT) if in_points else term
         raise AssertionError(f"{name} has no formula in a spreadsheet")
@@ -102,9 +115,25 @@ class Formulas:
             terms = self._alike(list(entries.values()), [Term(value) for value in values])
             are_plain = all(term.binds == _TIGHT for term in terms)
             among = [Term(f"{values[0]}:{values[-1].rpartition('!')[2]}")] if are_plain else terms
-            tests = [f"{term.text}={_call('MAX' if name == 'largest' else 'MIN', among).text}" for term in terms]
-        joined = "&".join(f'IF({test},", "&{label},"")' for test, label in zip(tests, labels, strict=True))
-        return Term(f"MID({joined},3,{_LONGEST_TEXT})")
+            extreme = self._fitted(self._call("MAX" if name == "largest" else "MIN", among))
+            tests = [f"{term.text}={extreme.text}" for term in terms]
+        chosen = (f'IF({test},", "&{label},"")' for test, label in zip(tests, labels, strict=True))
+        return Term(f"MID({self._folded(chosen, '&'.join)},3,{_LONGEST_TEXT})")
+
+    def _call(self, function: str, arguments: Iterable[Term]) -> Term:
+        return Term(self._folded((term.text for term in arguments), lambda texts: f"{function}({','.join(texts)})"))
+
+    def _folded(self, texts: Iterable[str], combine: Callable[[list[str]], str]) -> str:
+        """Whenever the texts so far fill a formula, they get a cell, which the next formula carries on from."""
+        group: list[str] = []
+        for text in texts:
+            if group and not _fits([*group, text]):
+                group = [self.cells.piece(combine(group))]
+            group.append(text)
+        return combine(group)
+
+    def _fitted(self, term: Term) -> Term:
+        return term if _fits([term.text]) else Term(self.cells.piece(term.text))
 
     def _alike(self, nodes: Sequence[ast.expr], terms: Sequence[Term] | None = None) -> list[Term]:
         """Beside a percentage, a bare number is so many points."""
@@ -123,5 +152,5 @@ class Formulas:
         return self._unit(node) in ("percent", "ratio")
 
 
-def _call(function: str, arguments: Sequence[Term]) -> Term:
-    return Term(f"{function}({','.join(term.text for term in arguments)})")
+def _fits(texts: Sequence[str]) -> bool:
+    return len(texts) <= _MOST_ARGUMENTS and sum(map(len, texts)) <= _LONGEST_TERM

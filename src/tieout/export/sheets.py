@@ -43,12 +43,12 @@ _LONGEST_TIP = 255
 class Figure:
     """A cell's value, and the formula that gives it. A number is held in full, and shown in the scale."""
 
-    value: Quantity | bool | str
+    value: Quantity | bool | str | None  # None leaves it to the spreadsheet to work out
     formula: str | None = None
     scale: int = 0
 
     @property
-    def held(self) -> float | bool | str:
+    def held(self) -> float | bool | str | None:
         if not isinstance(self.value, Quantity):
             return self.value
         return float(self.value.value / 100 if self.value.unit == "percent" else self.value.value)
@@ -91,7 +91,7 @@ Content = Figure | str | int | date | None
 class Sheet:
     def __init__(self, book: "Book", title: str, widths: Sequence[int]) -> None:
         self.title, self.widths, self.rows = title, widths, 0
-        self.results: dict[str, float | bool | str] = {}  # of the formulas, by cell
+        self.results: dict[str, float | bool | str | None] = {}  # of the formulas, by cell
         self._ruled: set[int] = set()
         self.grid = book.workbook.create_sheet(title)
         self.grid.sheet_view.showGridLines = False

@@ -193,6 +193,10 @@ class _Program:
         rows, reference = [self._add(*entry) for entry in figures.items()], self.model.workings.reference
         return [(reference(row, 1, self.sheet), reference(row, 2, self.sheet)) for row in rows]
 
+    def piece(self, formula: str) -> str:
+        row = self._add("A piece of a long formula", Figure(None, formula))
+        return self.model.workings.reference(row, 2, self.sheet)
+
     def _in_workings(self, node: ast.expr) -> Figure:
         return replace(self, sheet=self.model.workings).figure(node)
 
