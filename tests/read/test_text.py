@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.shapes import grids, headers_over, texts
 from tieout.read import read
+from tieout.read.decode import decode
 
 FIXED_WIDTH = """\
                        STATEMENTS OF INCOME
@@ -110,6 +111,30 @@ def test_markdown():
 
 def test_a_markdown_footnote_mark_does_not_become_a_digit():
     assert grids(text("| Sales[^a] | 120<sup>1</sup> |\n| Costs | 7 |", "a.md"))[0][0] == ["Sales(a)", "120(1)"]
+
+
+@pytest.mark.parametrize("source", ["Sales were £5.", "Item,2024\nSales,(£000) a", "In ¥5,5", "Sales 460 €"])
+def test_a_lone_sign_is_windows_1252(source):
+    assert decode(source.encode("cp1252")) == source
+
+
+def test_a_sign_far_into_a_file_decides_its_encoding():
+    source = "Sales rose. " * 30_000 + "They were £5."
+    assert decode(source.encode("cp1252")) == decode(source.encode()) == source
+
+
+@pytest.mark.parametrize(
+    ("source", "encoding"),
+    [
+        ('<meta charset="iso-8859-2">Tržby', "iso-8859-2"),
+        ('<meta charset="iso-8859-1">€5 — £4', "cp1252"),
+        ('<?xml version="1.0" encoding="ASCII"?><p>€5', "utf-8"),
+        ("Выручка компании выросла за год,500\nЧистая прибыль,40", "cp1251"),
+        ("売上高は前年より増加しました,500\n営業利益,40", "shift_jis"),
+    ],
+)
+def test_other_encodings_are_declared_or_detected(source, encoding):
+    assert decode(source.encode(encoding)) == source
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
