@@ -130,7 +130,7 @@ def test_no_formula_is_longer_than_excel_allows():
         cells = (cell for sheet in opened(workbook_of(program)) for row in sheet.rows for cell in row)
         formulas = [cell.value for cell in cells if cell.data_type == "f"]
         assert len(formulas) > 1 and max(map(len, formulas)) <= 8192
-        assert all(each.count(",") < 255 for each in formulas if "IF(" not in each)
+        assert all(arguments.count(",") < 255 for each in formulas for arguments in each.split("("))
 
 
 def test_a_formula_that_is_split_recalculates(recalculated):

@@ -12,6 +12,7 @@ from tieout.core.period import Period
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points from the page's top left corner
 Axes = tuple[tuple[str, str], ...]  # XBRL's (axis, member) pairs
+Shifts = tuple[tuple[int, int], ...]  # from each offset in a text on, what to add to an offset for a fact's id
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,10 @@ class Place:
     anchor: str
     page: int | None = None
     box: Box | None = None
+    shifts: Shifts = ()  # where the first release read more or fewer characters, such as hidden ones
+
+    def first_offset(self, offset: int) -> int:
+        return offset + next((shift for start, shift in reversed(self.shifts) if start <= offset), 0)
 
 
 @dataclass(frozen=True, slots=True)

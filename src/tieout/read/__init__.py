@@ -17,6 +17,7 @@ SUFFIXES = (*_HTML, ".pdf", *_TEXT, *_DELIMITED, *_WORKBOOK, ".docx")
 
 _FORMATS = "HTML, PDF, DOCX, text, Markdown, CSV or XLSX"
 _OLE = b"\xd0\xcf\x11\xe0"  # the container of .xls and .doc files, and of any Office file with a password
+_WORD = re.compile(rb"word/document\d*\.xml")
 _SUBMISSION = re.compile(r"^<(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>|^<DOCUMENT>\s*<TYPE>", re.M)
 _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h[1-6]|span|font|meta|pre)\b", re.I)
 
@@ -41,10 +42,10 @@ def read(content: bytes, filename: str) -> Document:
 def _read_other(content: bytes, suffix: str) -> Document:
     if content.startswith(_OLE):
         raise InputError("The file has a password or is in an old Office format: save a plain copy as XLSX or PDF.")
-    if content.startswith(b"PK\x03\x04") and b"word/document.xml" in content:
-        from tieout.read.docx import read_docx
+    if content.startswith(b"PK\x03\x04") and _WORD.search(content):
+        from tieout.read.word import read_word
 
-        return read_docx(content)
+        return read_word(content)
     if content.startswith(b"PK\x03\x04"):
         from tieout.read.workbook import read_workbook
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from tieout.core.document import Block, Place
+from tieout.core.document import Block
 from tieout.read.outline import Draft, is_statement_title
 
 EDGE_BLOCKS = 5  # how many blocks at the top or foot of a page may be furniture
@@ -57,8 +57,10 @@ def unpaged(blocks: Sequence[Block]) -> tuple[Block, ...]:
     return tuple(
         replace(
             block,
-            place=Place(block.place.anchor),
-            rows=tuple(tuple(replace(cell, place=Place(cell.place.anchor)) for cell in row) for row in block.rows),
+            place=replace(block.place, page=None),
+            rows=tuple(
+                tuple(replace(cell, place=replace(cell.place, page=None)) for cell in row) for row in block.rows
+            ),
         )
         for block in blocks
     )

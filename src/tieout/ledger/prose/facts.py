@@ -1,11 +1,11 @@
 """One fact for each amount in a document's sentences."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from tieout.core.document import Block, Document, Place, Tag
 from tieout.core.ledger import Fact, Profile, Sentence, node_id
@@ -29,6 +29,7 @@ def prose_facts(
     """The facts of `sentences`, in order. `cells` are the tables' facts, and `name` is the document's."""
     scales, models = declared_scales(document), model_numbers(sentences)
     by_anchor = {fact.id.partition("_")[2]: fact for fact in cells}
+    places = _shifted_places(document)
     facts: list[Fact] = []
     context = _Context(profile)
     for index, group in groupby(sentences, lambda sentence: sentence.block):
@@ -46,7 +47,7 @@ def prose_facts(
                 continue
             if amounts := _figures_in(sentence, profile, scale, models):
                 found, subject = _sentence_facts(sentence, amounts, profile, name, digest, context.periods())
-                facts += _with_tags(found, sentence, block)
+                facts += _with_first_ids(_with_tags(found, sentence, block), sentence, places, digest)
                 context = _Context(profile, subject or context.periods())
             else:
                 context.since.append(sentence.text)
@@ -166,6 +167,20 @@ def _series_facts(
                 position=(0, amount.start),
                 box=sentence.box,
             )
+
+
+def _shifted_places(document: Document) -> dict[str, Place]:
+    cells = (cell.place for block in document.blocks for row in block.rows for cell in row)
+    return {place.anchor: place for place in chain(cells, (block.place for block in document.blocks)) if place.shifts}
+
+
+def _with_first_ids(
+    facts: Iterable[Fact], sentence: Sentence, places: Mapping[str, Place], digest: str
+) -> Iterable[Fact]:
+    anchor, offset = _place_of(sentence)
+    if (place := places.get(anchor)) is None:
+        return facts
+    return (replace(f, id=node_id("f", digest, place, place.first_offset(offset + f.position[1]))) for f in facts)
 
 
 def _with_tags(facts: Sequence[Fact], sentence: Sentence, block: Block) -> Iterator[Fact]:

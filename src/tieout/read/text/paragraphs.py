@@ -7,7 +7,7 @@ from dataclasses import replace
 from tieout.core.document import Block, Place
 from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
 from tieout.read.text.aligned import is_rule
-from tieout.read.text.markdown import opening_emphasis, plain
+from tieout.read.text.markdown import plain
 from tieout.read.text.tokens import Line
 
 WRAPPED_CHARS = 55  # a shorter line ended because its paragraph did
@@ -47,9 +47,10 @@ def _continues(before: str, text: str) -> bool:
 
 def _draft(lines: Sequence[Line], place: Place, underline: str) -> Iterator[Draft]:
     source = " ".join(word for line in lines for word in line.raw.split()).removeprefix("> ")
-    spot = replace(place, anchor=f"{place.anchor}l{lines[0].number}")
     heading = _HEADING.fullmatch(source)
-    text = " ".join(plain(heading[2].rstrip("# ") if heading else source).split())
+    text, shifts, lead, is_bold = plain(heading[2].rstrip("# ") if heading else source)
+    spot = replace(place, anchor=f"{place.anchor}l{lines[0].number}", shifts=shifts)
+    text = " ".join(text.split())
     if not text:
         return
     if _IMAGE.fullmatch(source):
@@ -57,7 +58,6 @@ def _draft(lines: Sequence[Line], place: Place, underline: str) -> Iterator[Draf
     elif heading:
         yield Draft(Block("heading", text, spot), Look(bold=True, level=len(heading[1])))
     else:
-        lead, is_bold = opening_emphasis(source)
         is_centered = lines[0].raw.startswith(" " * CENTERED_SPACES) and len(lines) == 1
         look = Look(
             bold=(lead == text and is_bold) or underline == "=",

@@ -54,10 +54,11 @@ def _piped(lines: Sequence[Line], place: Place) -> Sequence[Item]:
 def _piped_row(line: Line, is_framed: bool, place: Place) -> Row:
     fields = _PIPE.split(line.raw.strip()[1:] if is_framed else line.raw)
     # Spaces only pad a Markdown cell, so that an indent has to be written as entities.
-    texts = [plain(field.strip(" ")) for field in fields]
+    contents = [plain(field.strip(" ")) for field in fields]
     cells: list[Cell] = []
-    for cell in row_of(texts, f"{place.anchor}l{line.number}", place.page):
-        cells.append(replace(cell, bold=fields[cell.left].strip().endswith("**")))
+    for cell in row_of([content.text for content in contents], f"{place.anchor}l{line.number}", place.page):
+        spot = replace(cell.place, shifts=contents[cell.left].shifts)
+        cells.append(replace(cell, place=spot, bold=fields[cell.left].strip().endswith("**")))
     return tuple(cells)
 
 
