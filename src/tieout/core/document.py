@@ -88,3 +88,4 @@ class Document:
     cover: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()  # whatever could not be read, a sentence each
     correction: Correction = field(default_factory=Correction)  # what is said of it, which outranks the cover
+    decimal_comma: bool = False  # its format shows that 1.234 is over a thousand, where its numbers do not

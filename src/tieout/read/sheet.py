@@ -7,18 +7,11 @@ from dataclasses import replace
 from tieout.core.document import Block, Cell, Place, Row
 from tieout.read import limits
 from tieout.read.outline import Draft, Look, is_statement_title, is_subtitle
-from tieout.read.text.tokens import MONTH, is_amount
+from tieout.read.period_names import spelt
+from tieout.read.sideways import upright
+from tieout.read.text.tokens import is_amount
 
 SPACE_POINTS = 3  # what one leading space indents a label by
-MOST_PERIODS = 60  # a longer run of dates is a log or a price history
-_YEAR = r"(?:19|20)\d\d"
-_PERIOD = re.compile(
-    rf"{_YEAR}(?:[-/.]\d\d?){{1,2}}(?:[ T][\d:.]{{4,12}}Z?)?|(?:\d\d?[-/.]){{1,2}}{_YEAR}|\d\d?([/.])\d\d?\1\d\d"
-    rf"|(?:\d\d?(?:st|nd|rd|th|\.)?[- ])?{MONTH}(?:[- ]\d\d?(?:st|nd|rd|th)?,?)?(?:[- ]{_YEAR}|-\d\d)?"
-    rf"|(?:(?:[QH][1-4]|[1-4][QH])[- ]?)?(?:FY ?)?{_YEAR}(?:[- ]?[QH][1-4])?"
-    r"|(?:[QH][1-4]|[1-4][QH]|FY)[- ]?(?:FY|')?\d\d",
-    re.IGNORECASE,
-)
 _LABEL = re.compile(r"(?!.*\d{4})[^\W\d]{2}.*")  # words, and no date
 
 
@@ -33,8 +26,9 @@ def row_of(texts: Sequence[str], anchor: str, page: int | None = None) -> Row:
     return tuple(cells)
 
 
-def sheet_drafts(rows: Sequence[Row]) -> list[Draft]:
-    return [draft for part in _parts(rows) for draft in _part_drafts(part)]
+def sheet_drafts(rows: Sequence[Row], notices: list[str] | None = None) -> list[Draft]:
+    """`notices` gets whatever had to be assumed."""
+    return [draft for part in _parts(rows) for draft in _part_drafts(part, [] if notices is None else notices)]
 
 
 def table_draft(rows: Sequence[Row]) -> Draft:
@@ -65,7 +59,7 @@ def _parts(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
     yield rows[start:]
 
 
-def _part_drafts(rows: Sequence[Row]) -> list[Draft]:
+def _part_drafts(rows: Sequence[Row], notices: list[str]) -> list[Draft]:
     wide = [index for index, row in enumerate(rows) if len(row) > 1]
     if not wide:
         return [_line_draft(row[0], False) for row in rows if row]
@@ -76,7 +70,8 @@ def _part_drafts(rows: Sequence[Row]) -> list[Draft]:
         start -= 1
     above = [_line_draft(row[0], True) for row in rows[:start] if row]
     below = [_line_draft(row[0], False) for row in rows[wide[-1] + 1 :] if row]
-    table = _dates_across(_labels_first(_without_header_rule(rows[start : wide[-1] + 1])))
+    table = _labels_first(_without_header_rule(rows[start : wide[-1] + 1]))
+    table = upright(table, notices) or _with_plain_headers(table, notices)
     return [*above, table_draft(table), *below]
 
 
@@ -99,39 +94,15 @@ def _labels_first(rows: Sequence[Row]) -> Sequence[Row]:
     return [tuple(sorted(row, key=lambda cell: cell.left)) for row in moved]
 
 
-def _dates_across(rows: Sequence[Row]) -> Sequence[Row]:
-    """A row for each period, under a header of line items, is a statement on its side."""
-    printed = [row for row in rows if row]
-    start = next((index for index, row in enumerate(printed) if _has_amounts(row)), 0)
-    header, body = printed[:start], printed[start:]
-    columns: dict[int, list[Cell]] = {}
-    for index, row in enumerate(body, 1):
-        for cell in row:
-            columns.setdefault(cell.left, []).append(replace(cell, left=index, right=index + 1))
-    dated = next((left for left in sorted(columns) if _are_periods(columns[left], len(body))), None)
-    names: dict[int, Cell] = {}
-    for cell in (cell for row in header for cell in row if cell.text.strip("-–—")):  # several rows make one label
-        above = names.get(cell.left)
-        names[cell.left] = replace(above, text=f"{above.text} {cell.text}") if above else replace(cell, left=0, right=1)
-    figures = [left for left in sorted(columns) if any(is_amount(cell.text) for cell in columns[left])]
-    figures = [left for left in figures if left != dated]
-    if (
-        dated is None
-        or not figures
-        or not all(left in names and _LABEL.fullmatch(names[left].text) for left in figures)
-    ):
-        return rows
-    # Columns of words go last, where they cannot pass for the headers of the figures.
-    order = [dated, *figures, *(left for left in sorted(columns) if left != dated and left not in figures)]
-    return [(*([names[left]] if left in names else ()), *columns[left]) for left in order]
-
-
-def _are_periods(cells: Sequence[Cell], rows: int) -> bool:
-    """Whether a column names another period in every row, but for a closing total."""
-    texts = [cell.text for cell in cells]
-    periods = texts[:-1] if texts[-1].lower() == "total" else texts
-    is_whole = 1 < len(periods) <= MOST_PERIODS and len(set(texts)) == rows
-    return is_whole and all(map(_PERIOD.fullmatch, periods))
+def _with_plain_headers(rows: Sequence[Row], notices: list[str]) -> Sequence[Row]:
+    """Periods over the figures, respelt. Those in the first row may look like amounts themselves, as 20240331 does."""
+    body = next((index for index, row in enumerate(rows) if index and _has_amounts(row)), 0)
+    headers = []
+    for row in rows[:body]:
+        names, notice = spelt(cell.text for cell in row)
+        notices += filter(None, [notice])
+        headers.append(tuple(replace(cell, text=names.get(cell.text, cell.text)) for cell in row))
+    return [*headers, *rows[body:]]
 
 
 def _moved(cell: Cell, columns: int) -> Cell:

@@ -47,11 +47,11 @@ def read_workbook(content: bytes) -> Document:
             for page, (sheet, written) in enumerate(zip(values.worksheets, formulas.worksheets, strict=True), 1)
         ]
     for page, title, rows in sheets:
-        drafts = sheet_drafts(rows)
+        drafts = sheet_drafts(rows, reader.notices)
         if drafts and not _UNNAMED.fullmatch(title):
             drafts.insert(0, Draft(Block("heading", title, Place(f"s{page}", page)), Look(level=1)))
         blocks += outline(drafts)
-    return Document(tuple(blocks), notices=tuple(reader.notices))
+    return Document(tuple(blocks), notices=tuple(dict.fromkeys(reader.notices)))
 
 
 @contextmanager

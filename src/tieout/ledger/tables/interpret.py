@@ -40,7 +40,7 @@ class Layout:
 
 def interpret_tables(document: Document, profile: Profile, name: str, digest: str) -> Interpretation:
     blocks, read = document.blocks, Interpretation()
-    layouts = lay_out(blocks, profile, read.notices)
+    layouts = lay_out(blocks, profile, read.notices, document.decimal_comma)
     timeline = Timeline(profile, _header_dates(layouts, profile), is_known=not is_excerpt(blocks, profile))
     reader = FactReader(blocks, profile, name, digest, timeline)
     standing = standing_declarations(blocks)
@@ -58,8 +58,8 @@ def interpret_tables(document: Document, profile: Profile, name: str, digest: st
     return read
 
 
-def lay_out(blocks: Sequence[Block], profile: Profile, notices: list[str]) -> list[Layout]:
-    decimal_comma = uses_decimal_comma(cell.text for block in blocks for row in block.rows for cell in row)
+def lay_out(blocks: Sequence[Block], profile: Profile, notices: list[str], decimal_comma: bool = False) -> list[Layout]:
+    decimal_comma |= uses_decimal_comma(cell.text for block in blocks for row in block.rows for cell in row)
     layouts: list[Layout] = []
     for index, block in enumerate(blocks):
         if not block.rows:
