@@ -63,12 +63,16 @@ class Library:
     def close(self) -> None:
         self._database.close()
 
-    def add(self, *paths: PathLike, progress: Progress | None = None, ray: str | None = None) -> Sequence[Added]:
+    def add(
+        self, *paths: PathLike, progress: Progress | None = None, ray: str | None = None, replace: bool = False
+    ) -> Sequence[Added]:
         """Add files, or folders of them. The good files are kept; each of the others has its `error`.
 
-        `ray` is the address of a running Ray cluster to read them on, in place of this machine's cores.
+        `ray` is the address of a running Ray cluster to read them on, in place of this machine's cores. With
+        `replace`, a file takes the place of the document that has its name, and not a name such as `model-2`.
         """
-        return self._with_restatements(add_files(self._database, [_path(path) for path in paths], progress, ray))
+        files = [_path(path) for path in paths]
+        return self._with_restatements(add_files(self._database, files, progress, ray, replacing=replace))
 
     def rebuild(self, *, progress: Progress | None = None, ray: str | None = None) -> Sequence[Added]:
         """Read again, and index, the documents that an older release stored or that are not indexed yet."""

@@ -3,6 +3,7 @@ import pytest
 from tests.support.shapes import grids, headers_over, texts
 from tests.support.word import RAISED, note, paragraph, reference, row, run, table, text_box, word_file
 from tieout.read import read
+from tieout.verify.drafts import text_of_draft
 
 HIDDEN = "<w:vanish/>"
 STYLES = (
@@ -92,3 +93,15 @@ def test_a_minus_from_the_symbol_font_is_kept():
 def test_a_heading_is_known_in_any_language():
     heading = paragraph("Ausblick", properties='<w:pStyle w:val="berschrift1"/>')
     assert word(heading, paragraph("Gut."), styles=STYLES).blocks[-1].section == ("Ausblick",)
+
+
+def test_a_drafts_footnote_is_checked(demo_library, tmp_path):
+    body = paragraph("Tarnwick's net sales were $1,284.6 million in 2024.", reference("footnote", 2))
+    (draft := tmp_path / "memo.docx").write_bytes(
+        word_file(body, footnotes=note("footnote", 2, "Net income was $777.0 million in 2024."))
+    )
+    claims = demo_library.check(text_of_draft(draft)).claims
+    assert [(each.text, each.status) for each in claims] == [
+        ("$1,284.6 million", "supported"),
+        ("$777.0 million", "wrong"),
+    ]

@@ -20,13 +20,14 @@ Ray = Annotated[
 
 def add(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.", readable=False)],
+    replace: Annotated[bool, typer.Option("--replace", help="In place of the documents with the same names.")] = False,
     ray: Ray = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
     """Read filings into the library. Run again, it goes on where it stopped."""
     with open_library(location) as library, reporting("Reading") as progress:
-        outcomes = library.add(*paths, progress=progress, ray=ray)
+        outcomes = library.add(*paths, progress=progress, ray=ray, replace=replace)
     report_all(outcomes, as_json)
 
 
@@ -69,7 +70,7 @@ def _report(outcome: Added, as_json: bool) -> None:
         show(f"Added {outcome.entry.name}: {_summary(outcome.entry)}.")
     elif outcome.entry:
         show(f"{outcome.path.name} is already in the library, as {outcome.entry.name}.")
-    notices = [*(outcome.entry.notices if outcome.entry else ()), *outcome.restates[:MOST_RESTATED]]
+    notices = [*outcome.notices, *(outcome.entry.notices if outcome.entry else ()), *outcome.restates[:MOST_RESTATED]]
     if more := len(outcome.restates[MOST_RESTATED:]):
         notices.append(f"It changes {more} more of the earlier figures: `tieout statements` marks the recast periods.")
     for notice in notices:

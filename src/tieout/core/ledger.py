@@ -199,6 +199,7 @@ class Added:
     entry: Entry | None = None
     error: str | None = None
     restates: tuple[str, ...] = ()  # a sentence for each figure of the library's earlier filings that it changes
+    notices: tuple[str, ...] = ()  # what became of another file under the same name
 
 
 class Corpus(Protocol):

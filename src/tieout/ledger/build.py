@@ -17,6 +17,8 @@ from tieout.ledger.tables.interpret import interpret_tables
 from tieout.read.collector import collector_paused
 from tieout.read.ligatures import spelt_out, with_letters
 
+NO_FIGURES = "No figures were found in it, so only its words can be searched and quoted."
+
 
 @collector_paused()
 def build_ledger(document: Document, name: str, digest: str) -> Ledger:
@@ -33,7 +35,7 @@ def build_ledger(document: Document, name: str, digest: str) -> Ledger:
         tables=tuple(read.tables),
         sentences=tuple(sentences),
         entities=tuple(entities_of(sentences, profile)),
-        notices=(*document.notices, *read.notices),
+        notices=(*document.notices, *read.notices, *([] if read.facts or stated else [NO_FIGURES])),
     )
     for settle in (with_bases, with_owners, with_subsidiaries):
         ledger = settle(ledger)

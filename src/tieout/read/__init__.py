@@ -6,6 +6,7 @@ from pathlib import PurePath
 from tieout.core.document import Document
 from tieout.core.errors import InputError
 from tieout.read import limits
+from tieout.read.admission import admit_document, admit_file
 from tieout.read.collector import collector_paused
 from tieout.read.decode import decode
 
@@ -23,9 +24,18 @@ _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h[1-6]|span|
 
 
 @collector_paused()
-def read(content: bytes, filename: str) -> Document:
-    """Read a file of any supported format. Its content decides which; its name only breaks a tie."""
+def read(content: bytes, filename: str, *, stored: bool = False) -> Document:
+    """Read a file of any supported format. One that a library has already `stored` may be larger than a new one."""
     limits.check_size(len(content))
+    if stored:
+        return _read(content, filename)
+    admit_file(content)
+    admit_document(document := _read(content, filename))
+    return document
+
+
+def _read(content: bytes, filename: str) -> Document:
+    """Its content decides the format; its name only breaks a tie."""
     if not content or content.isspace():
         raise InputError("The file is empty: download or save it again.")
     suffix = PurePath(filename).suffix.lower()

@@ -1,4 +1,7 @@
-"""How large an input may be. Each limit is far above any real filing, and keeps a hostile file cheap to refuse."""
+"""How large any input may be. Stored originals are read under these limits too, so none may be lowered.
+
+A new file must also pass the lower ones in `admission`.
+"""
 
 from tieout.core.errors import InputError
 

@@ -2,26 +2,39 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 
+from tieout.core.correction import Correction
 from tieout.core.errors import InputError, TieoutError
 from tieout.core.ledger import Added, Entry
 from tieout.store.database import Database
-from tieout.store.derive import Derived, Original
+from tieout.store.derive import Derived, Original, derive
 from tieout.store.deriving import derive_all
 
 Progress = Callable[[Added, int], None]  # called as each file is done, with the number of files in all
 
 
 def add_files(
-    database: Database, paths: Iterable[Path], progress: Progress | None = None, ray: str | None = None
+    database: Database,
+    paths: Iterable[Path],
+    progress: Progress | None = None,
+    ray: str | None = None,
+    *,
+    replacing: bool = False,
 ) -> list[Added]:
     """An outcome for each file, in order. A file that fails leaves the library as it was."""
     files = list(dict.fromkeys(file for path in paths for file in _files_in(path)))
-    outcomes = _gathered(_add(database, files, ray), files, progress)
+    stems = Counter(_printable(file.stem) for file in files)
+    edited = dict.fromkeys(file for file in files if replacing and _printable(file.stem) in database)
+    replaced = (_replace(database, file, is_alone=stems[_printable(file.stem)] == 1) for file in edited)
+    added = _add(database, [file for file in files if file not in edited], ray)
+    outcomes = _gathered(chain(replaced, (_with_namesake(each, stems) for each in added)), files, progress)
     if any(outcome.status == "added" for outcome in outcomes):
         _keep_indexed(database)
     return outcomes
@@ -115,6 +128,39 @@ def _add(database: Database, files: Sequence[Path], ray: str | None, *, again: b
             repeats.append(file)
     if repeats:
         yield from _add(database, repeats, ray, again=True)
+
+
+def _with_namesake(outcome: Added, stems: Mapping[str, int]) -> Added:
+    """Files that are given together are no versions of each other."""
+    stem = _printable(outcome.path.stem)
+    if not outcome.entry or stems[stem] > 1 or not re.fullmatch(rf"{re.escape(stem)}-\d+", outcome.entry.name):
+        return outcome
+    notice = (
+        f"The name {stem} still stands for another file, and this one is {outcome.entry.name}. "
+        f"If it is a new version, add it with --replace, or remove {stem}."
+    )
+    return replace(outcome, notices=(notice,))
+
+
+def _replace(database: Database, file: Path, *, is_alone: bool) -> Added:
+    """The file takes its name from the document that has it, and what was set for that. If it fails, nothing goes."""
+    name = _printable(file.stem)
+    try:
+        old, original = database.original(name), Original(name, _printable(file.name), _content(file))
+        if original.digest == old.digest:
+            return Added(file, "unchanged", database.entries([name])[0])
+        if not is_alone:
+            raise InputError(f"Several of the files are named {name}: give only the one that replaces it.")
+        copy = database.name_of(original.digest)
+        corrections = [database.correction(original.digest), *([old.correction] if old.name == name else [])]
+        original = replace(original, correction=next((c for c in corrections if c != Correction()), Correction()))
+        derived = derive(replace(original, is_stored=bool(copy)), indexed=database.is_large())
+    except InputError as error:
+        return Added(file, "failed", error=str(error))
+    database.take_name(original, derived)
+    notices = [f"It replaces the earlier {name}." if old.name == name else f"{name} no longer stands for {old.name}."]
+    notices += [f"It is no longer listed as {copy}."] if copy else []
+    return Added(file, "added", derived.entry, notices=tuple(notices))
 
 
 class _Names:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, exists, insert, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, insert, or_, select, true
 
 from tieout.core.correction import Correction
 from tieout.core.errors import InputError, LibraryError, NotFoundError
@@ -18,7 +18,14 @@ from tieout.ledger.company_keys import leads
 from tieout.store.connection import Connections
 from tieout.store.derive import VERSION, Derived, Original, derive, derived_of, unpack
 from tieout.store.schema import aliases, changes, company_keys, corrections, indexes, ledgers, originals
-from tieout.store.writing import delete_derived, delete_document, insert_derived, original_row, write_correction
+from tieout.store.writing import (
+    delete_derived,
+    delete_document,
+    insert_derived,
+    insert_document,
+    original_row,
+    write_correction,
+)
 
 LEDGERS_IN_MEMORY = 32
 SMALL = 100  # documents. A larger library is indexed as it grows, and a question no longer lists it.
@@ -112,7 +119,7 @@ class Database:
         query = select(originals.c.name, originals.c.filename, originals.c.content)
         digest = self._digest(name)
         for row in self.rows(query.where(originals.c.digest == digest)):
-            return Original(row.name, row.filename, zlib.decompress(row.content), self.correction(digest))
+            return Original(row.name, row.filename, zlib.decompress(row.content), self.correction(digest), True)
         raise InputError(self._absence_of(name))
 
     def put(self, original: Original, derived: Derived, replacing: str | None = None) -> bool:
@@ -127,10 +134,22 @@ class Database:
                 return False
             if replacing:
                 delete_document(connection, replacing)
-            connection.execute(insert(originals), row)
-            write_correction(connection, derived.entry.digest, original.correction)
-            insert_derived(connection, derived)
+            insert_document(connection, row, original.correction, derived)
         return True
+
+    def take_name(self, original: Original, derived: Derived) -> None:
+        """Store a document in place of the one with its name, and of a copy of itself, whose name becomes an alias."""
+        row, name = original_row(original), original.name
+        with self.connections.transaction(write=True) as connection:
+            connection.execute(delete(aliases).where(aliases.c.name == name))
+            known_as = (select(t.c.name).where(t.c.digest == row["digest"]) for t in (originals, aliases))
+            others = {other for query in known_as for other in connection.scalars(query)} - {name}
+            goes = or_(originals.c.name == name, originals.c.digest == row["digest"])
+            for digest in connection.scalars(select(originals.c.digest).where(goes)).all():
+                delete_document(connection, digest)
+            insert_document(connection, row, original.correction, derived)
+            for other in others:
+                connection.execute(insert(aliases).values(name=other, digest=row["digest"]))
 
     def renew(self, derived: Derived, replacing: Correction | None = None) -> bool:
         """Replace what was derived from a document, unless another writer has removed or corrected it meanwhile.

@@ -24,6 +24,7 @@ class Original:
     filename: str
     content: bytes
     correction: Correction = field(default_factory=Correction)
+    is_stored: bool = False
 
     @property
     def digest(self) -> str:
@@ -58,8 +59,8 @@ def ledger_of(original: Original) -> Ledger:
     if is_company_facts(original.content):
         feed = company_facts_ledger(original.content, original.name, original.digest)
         return identified(feed, original.content, original.correction)
-    document = replace(read(original.content, original.filename), correction=original.correction)
-    return build_ledger(document, original.name, original.digest)
+    document = read(original.content, original.filename, stored=original.is_stored)
+    return build_ledger(replace(document, correction=original.correction), original.name, original.digest)
 
 
 def entry_of(ledger: Ledger) -> Entry:

@@ -19,6 +19,12 @@ def original_row(original: Original) -> dict[str, object]:
     return {"digest": original.digest, "name": original.name, "filename": original.filename, "content": content}
 
 
+def insert_document(connection: Connection, row: dict[str, object], correction: Correction, derived: Derived) -> None:
+    connection.execute(insert(originals), row)
+    write_correction(connection, derived.entry.digest, correction)
+    insert_derived(connection, derived)
+
+
 def write_correction(connection: Connection, digest: str, correction: Correction) -> None:
     connection.execute(delete(corrections).where(corrections.c.digest == digest))
     if correction != Correction():

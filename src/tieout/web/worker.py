@@ -49,9 +49,9 @@ def _give_way() -> None:
         os.nice(10)
 
 
-def add(location: str | None, paths: Sequence[Path]) -> Sequence[Added]:
+def add(location: str | None, paths: Sequence[Path], replace: bool = False) -> Sequence[Added]:
     with Library(location) as library:
-        return [outcome for path in paths for outcome in library.add(path)]
+        return [outcome for path in paths for outcome in library.add(path, replace=replace)]
 
 
 def correct(location: str | None, name: str, said: Mapping[str, Any]) -> Entry:

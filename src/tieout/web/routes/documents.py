@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.resources import as_file, files
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from tieout.core.errors import InputError
@@ -17,6 +18,7 @@ from tieout.web.workbench import Bench
 
 router = APIRouter()
 MOST_FILINGS = 40
+Replacing = Annotated[bool, Query(alias="replace", description="In place of the document with the same name.")]
 
 
 class FetchRequest(Closed):
@@ -44,10 +46,10 @@ def list_documents(bench: Bench) -> Response:
 
 
 @router.post("/documents", response_model=Added)
-async def add_document(file: OneFile, bench: Bench) -> Response:
+async def add_document(file: OneFile, bench: Bench, replacing: Replacing = False) -> Response:
     """Read a file of up to 100 MB into the library. The reply comes when it is read."""
     async with saved(file) as path:
-        (outcome,) = await bench.worker.run(worker.add, bench.location, [path])
+        (outcome,) = await bench.worker.run(worker.add, bench.location, [path], replacing)
     if outcome.error:
         raise InputError(outcome.error)
     return reply(_without_folders([outcome])[0])

@@ -92,7 +92,7 @@ class Viewer:
         is_html = is_html and not original.content.startswith(b"PK")
         if is_html and all(ELEMENT_ANCHOR.fullmatch(_place(node.id)[0]) for node in nodes):
             return "html", MarkupPages.of_html(html.parse(decode(original.content)))
-        return "rebuilt", rebuilt_pages(read(original.content, original.filename))
+        return "rebuilt", rebuilt_pages(read(original.content, original.filename, stored=True))
 
 
 def _place(node_id: str) -> tuple[str, int]:

@@ -1,0 +1,66 @@
+"""How much a new file may hold, so that a laptop can read it and answer from it.
+
+An original that is already stored is never measured here, so these limits may be lowered.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+from contextlib import suppress
+from itertools import islice
+
+from tieout.core.document import Document
+from tieout.read.limits import refusal, require_within
+
+MAX_MARKUP_BYTES = 150_000_000  # of HTML or XML, which may carry its pictures
+MAX_TEXT_BYTES = 20_000_000  # of plain text or CSV
+MAX_OFFICE_BYTES = 100_000_000  # of the XML in a Word file or workbook
+MAX_TAGS = 3_000_000
+MAX_RUNS = 200_000  # paragraphs and runs of text, in a Word file
+MAX_CELLS = 250_000  # that hold something
+MAX_CHARACTERS = 10_000_000
+
+_OFFICE_PART = re.compile(r"(?:word|xl|xl/worksheets)/[^/]*\.xml")
+_RUN = re.compile(rb"<(?:\w+:)?[pr][ />]")
+_SHEET_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
+_FIGURE_IN_MARKUP = re.compile(rb">[ ($-]{0,3}\d[\d,.]*[ )%]{0,3}<")
+_FIGURE_IN_TEXT = re.compile(rb"\d[\d.]*+(?!,\d{3}\D)")
+_CELLS = "cells that hold something"
+
+
+def admit_file(content: bytes) -> None:
+    """What can be counted in seconds, before anything is parsed."""
+    if content.startswith(b"PK\x03\x04"):
+        with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):  # its reader says so
+            _admit_office(zipfile.ZipFile(io.BytesIO(content)))
+    elif b"%PDF-" in content[:1024]:
+        return
+    elif b"</" in content or b"<\0/" in content:
+        require_within(len(content), MAX_MARKUP_BYTES, "bytes of HTML or XML")
+        require_within(content.count(b"<"), MAX_TAGS, "tags")
+        _require_few(_FIGURE_IN_MARKUP, content, MAX_CELLS, _CELLS)
+    else:
+        require_within(len(content), MAX_TEXT_BYTES, "bytes of text")
+        _require_few(_FIGURE_IN_TEXT, content, 2 * MAX_CELLS, "numbers")
+
+
+def admit_document(document: Document) -> None:
+    """Before the ledger is built, which costs far more than reading."""
+    cells = [len(cell.text) for block in document.blocks for row in block.rows for cell in row]
+    require_within(len(cells), MAX_CELLS, _CELLS)
+    require_within(sum(cells) + sum(len(block.text) for block in document.blocks), MAX_CHARACTERS, "characters")
+
+
+def _admit_office(archive: zipfile.ZipFile) -> None:
+    parts = [part for part in archive.infolist() if _OFFICE_PART.fullmatch(part.filename)]
+    require_within(sum(part.file_size for part in parts), MAX_OFFICE_BYTES, "bytes unzipped")
+    word, sheets = (b"".join(archive.read(p) for p in parts if p.filename.startswith(f)) for f in ("word", "xl/works"))
+    require_within(word.count(b"<"), MAX_TAGS, "tags")
+    _require_few(_RUN, word, MAX_RUNS, "paragraphs and runs of text")
+    _require_few(_SHEET_CELL, sheets, MAX_CELLS, _CELLS)
+
+
+def _require_few(pattern: re.Pattern[bytes], content: bytes, limit: int, what: str) -> None:
+    if len(content) > limit and next(islice(pattern.finditer(content), limit, None), None):
+        raise refusal(limit, what)
