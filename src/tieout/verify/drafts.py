@@ -6,9 +6,11 @@ from pathlib import Path
 from tieout.core.document import Block
 from tieout.core.errors import InputError
 from tieout.read import limits, read
+from tieout.read.admission import admit_file
 from tieout.read.decode import decode
 
 _CELL = re.compile(r"[-+−($£€]*\d+(?:[,.]\d+)+[%)a-zA-Z]{0,2}")  # a bare number may end a label, as in "Phase 2"
+_NOTE_MARK = re.compile(r"^\((\d\d?)\) ")  # in round brackets it could be a negative figure
 _PLAIN = ("", ".txt", ".text", ".md", ".markdown")
 
 
@@ -20,13 +22,14 @@ def text_of_draft(path: Path) -> str:
     except OSError as error:
         raise InputError(f"The draft {path} cannot be opened ({error.strerror}): check its path.") from error
     if not content.strip() or (path.suffix.lower() in _PLAIN and not content.startswith((b"%PDF-", b"PK\x03\x04"))):
+        admit_file(content)
         return decode(content)
     return "\n\n".join(map(_markdown, read(content, path.name).blocks))
 
 
 def _markdown(block: Block) -> str:
     if block.kind != "table":
-        return f"# {block.text}" if block.kind == "heading" else block.text
+        return f"# {block.text}" if block.kind == "heading" else _NOTE_MARK.sub(r"[\1] ", block.text)
     lefts = sorted({cell.left for row in block.rows for cell in row})
     rows = (
         (next((cell.text.replace("|", "/") for cell in row if cell.left == left), "") for left in lefts)
