@@ -163,6 +163,38 @@ def test_guidance_that_is_raised_is_no_range():
 
 
 @pytest.mark.parametrize(
+    ("text", "old"),
+    [
+        ("We raised our 2031 EPS guidance to $2.10 to $2.20 from $1.90 to $2.00.", ["$1.90", "$2.00"]),
+        ("We expect 2031 EPS of $2.10 to $2.20, compared to prior guidance of $1.90 to $2.00.", ["$1.90", "$2.00"]),
+        ("We are withdrawing our 2031 EPS guidance of $1.90 to $2.00.", ["$1.90", "$2.00"]),
+        ("We reaffirm our previously issued 2031 EPS guidance of $1.90 to $2.00.", []),
+    ],
+)
+def test_guidance_that_no_longer_stands_is_for_no_period(text, old):
+    facts = stated(text)
+    assert [fact.text for fact in facts if fact.basis == ("guidance", "previously_reported") and not fact.end] == old
+    assert all(period(fact) == YEAR for fact in facts if fact.text not in old)
+    assert [fact.form for fact in facts] == ["low", "high"] * (len(facts) // 2)
+
+
+@pytest.mark.parametrize("label", ["Net loss", "Net loss attributable to Tarnwick"])
+def test_a_net_loss_under_a_heading_for_each_share_is_eps(label):
+    page = release(
+        "# Statements of Operations",
+        "(in thousands, except per share) | Three Months Ended June 30, 2031 | Three Months Ended June 30, 2030",
+        "Net sales | $900 | $800\nIncome tax | 3 | 2\nNet loss | $(44) | $(78)",
+        f"Basic and diluted loss per share: | |\n  {label} | $(0.22) | $(0.39)",
+    )
+    assert page["0.22"].line == "eps_diluted"
+
+
+def test_a_footnote_lettered_c_does_not_put_a_table_in_cents():
+    page = Reading("(in millions, except per share) | 2031 | <\nDiluted earnings per share | 0.59 | (c)")
+    assert page.amount("0.59")[0] == Decimal("0.59")
+
+
+@pytest.mark.parametrize(
     ("label", "expected"),
     [
         ("Active buyers", (133_000_000, "count")),
@@ -240,3 +272,20 @@ def test_a_banks_average_balances_are_not_its_balance_sheet(row, expected):
     labels = ["Cash", "Loans", row, "Total assets", "Deposits", "Debt", "Equity", "Total liabilities and equity"]
     page = Reading("(in millions) | 2031 | 2030\n" + "\n".join(f"{label} | $90 | $80" for label in labels))
     assert [table.statement for table in page.ledger.tables] == [expected]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "July 28, 2030\nTarnwick Looms, Inc. (NYSE: TWL) today announced results for the quarter ended June 30, 2031.",
+        "TARNWICK REPORTS RESULTS FOR THE THREE MONTHS ENDED\nJUNE 30, 2031\n"
+        "July 28, 2031 - Tarnwick Looms, Inc. (NYSE: TWL) had a good quarter.",
+        "LEEDS--July 28, 2031--Tarnwick Looms, Inc. (NYSE: TWL) reported today its results for the second quarter.",
+    ],
+)
+def test_a_release_is_known_and_dated_despite_its_opening(opening):
+    table = "(in millions) | Three Months Ended June 30, 2031 | Three Months Ended June 30, 2030\nSales | $90 | $80"
+    balances = "(in millions) | June 30, 2031 | March 31, 2031\nCash | $9 | $8"
+    profile = Reading(f"{opening}\n{table}\n\n{balances}", cover=()).ledger.profile
+    found = profile.company, profile.form, str(profile.period_end)
+    assert found == ("Tarnwick Looms, Inc.", "earnings release", "2031-06-30")

@@ -24,8 +24,8 @@ class Reading:
     def __init__(self, body: str, cover: tuple[str, ...] = ANNUAL) -> None:
         if cover:
             cover = (*cover, "Tarnwick Looms, Inc.", "(Exact name of registrant as specified in its charter)")
-        lines = "".join(map(_html, (*cover, *dedent(body).splitlines()))).replace("</table><table>", "")
-        self.ledger: Ledger = build_ledger(read(f"<meta charset=utf-8>{lines}".encode(), "a.html"), "a", "0" * 64)
+        page = html((*cover, *dedent(body).splitlines()))
+        self.ledger: Ledger = build_ledger(read(page, "a.html"), "a", "0" * 64)
         self.facts = [fact for fact in self.ledger.facts if fact.origin == "table"]
 
     def __getitem__(self, digits: str) -> Fact:
@@ -40,6 +40,10 @@ class Reading:
         """Such as "2031-01-01..2031-12-31" for a flow, or "2031-12-31" for a balance."""
         fact = self[digits]
         return f"{fact.start}..{fact.end}" if fact.start else str(fact.end)
+
+
+def html(lines) -> bytes:
+    return f"<meta charset=utf-8>{''.join(map(_html, lines))}".replace("</table><table>", "").encode()
 
 
 def _html(line: str) -> str:

@@ -15,7 +15,7 @@ Basis = Literal[
     "continuing",  # operations, where the filing sets them apart from the discontinued ones
     "discontinued",
     "with_minorities",  # where the filing also prints it without them
-    "previously_reported",  # set beside its restatement
+    "previously_reported",  # set beside its restatement; with `guidance`, withdrawn or replaced
     "translated",  # into another currency, for the reader's convenience
     "unknown",
 ]

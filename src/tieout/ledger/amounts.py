@@ -148,6 +148,8 @@ def _share_currency(joint: str, first: Amount, second: Amount) -> Amount:
 
 def _share_ending(text: str, joint: str, first: Amount, second: Amount) -> Amount:
     """In "$5 to $7 million" and "between 3 and 5 percent" the first number borrows the second's words."""
+    if second.unit == f"{first.unit}/share" and not first.scale and abs(first.value) < 1000:
+        return replace(first, unit=second.unit)
     if first.scale or _is_year(text, first) or first.unit not in (None, second.unit):
         return first
     if joint == " and " and first.unit and not text.endswith("between ", 0, first.start) and first.value % 1 == 0:

@@ -10,6 +10,7 @@ from tieout.ledger.bases.grid import amount_of, grids_of
 from tieout.ledger.bases.measures import defined_measures
 from tieout.ledger.bases.minorities import mark_minorities
 from tieout.ledger.bases.words import name_of
+from tieout.ledger.lines.labels import plain, ranks_of
 
 
 def with_bases(ledger: Ledger) -> Ledger:
@@ -22,7 +23,10 @@ def with_bases(ledger: Ledger) -> Ledger:
         mark_restatement(grid)
         measures.update(mark_bridges(grid, printed))
     # One word alone, or a name that the statements use, may be a reported figure's elsewhere.
-    measures = {name for name in measures if " " in name} - {name_of(row.text) for row in stated if measures}
+    # But a release may print its own measures at the foot of a statement.
+    is_release = ledger.profile.form == "earnings release"
+    reported = (row.text for row in stated if measures and (not is_release or ranks_of(plain(row.text), ())))
+    measures = {name for name in measures if " " in name} - set(map(name_of, reported))
     for grid in grids:
         mark_rows(grid, printed, measures)
     with_minorities = mark_minorities(grids)

@@ -91,7 +91,7 @@ def _bridge_to(end: Strip, before: Sequence[Strip]) -> Sequence[Strip]:
     places = [place for place, fact in end.cells.items() if is_telling(fact)] or list(end.cells)
     for first in reversed(range(len(before) - 1)):
         start, steps = before[first], before[first + 1 :]
-        if not (start.senses & {"reported", "adjusted"} or _RESULT.search(start.text)):
+        if not (start.senses & {"reported", "adjusted"} or is_a_result(start.text)):
             continue  # a list of parts, such as the notes that make up net debt, has no start
         tried = [
             place
@@ -108,10 +108,23 @@ def _leads(start: Fact, steps: Sequence[Strip], place: int, end: Fact) -> bool:
         return False
     cells = [step.cells[place] for step in steps if place in step.cells]
     cells = [cell for cell in cells if cell.unit == end.unit]
-    parts = [cell for cell in cells if not _SUBTOTAL.match(cell.label)] or cells
+    parts = [cell for cell in cells if not is_a_subtotal(cell.label)] or cells
     readings = ([part.value for part in parts], [-part.value for part in parts], list(map(_as_worded, parts)))
     return any(foots((start.value, *reading), end) for reading in readings)
 
 
 def _as_worded(fact: Fact) -> Decimal:
-    return -fact.value if any(map(_DEDUCTED.match, (fact.label, *fact.path[-1:]))) else fact.value
+    return -fact.value if is_deducted(fact) else fact.value
+
+
+def is_deducted(step: Fact) -> bool:
+    return any(map(_DEDUCTED.match, (step.label, *step.path[-1:])))
+
+
+def is_a_result(label: str) -> bool:
+    """Whether a bridge may start or end at a figure of that name."""
+    return bool(_RESULT.search(label))
+
+
+def is_a_subtotal(label: str) -> bool:
+    return bool(_SUBTOTAL.match(label))

@@ -14,6 +14,7 @@ from tieout.ledger.bases.forecasts import is_blank, is_to_come, period_ahead, pe
 from tieout.ledger.bases.grid import Amount, Grid, Strip
 from tieout.ledger.bases.settled import dated, settled, tagged_ends
 from tieout.ledger.bases.words import BASES, name_of, says, senses_of
+from tieout.ledger.tables.lines import UNCHANGED
 
 _INHERITED = frozenset(BASES) - {"with_minorities"}
 _RECONCILED = frozenset(("adjusted", "organic", "constant_currency"))
@@ -23,6 +24,7 @@ _ALL_CASH = re.compile(
 )
 _NAMES_A_DEBT = re.compile(r"(?:debt|paper|borrowings|loans|notes|liabilities|creditors) (?:due|with|payable)", re.I)
 _FORETELLS = re.compile(r"\b(?:expect(?:s|ed|ations?)?|project(?:ed|ions?)|estimated?|target(?:s|ed)?)\b", re.I)
+_REPLACED = re.compile(r"\b(?:previous|prior|original|initial)\b(?![- ](?:fiscal )?(?:year|quarter|period))", re.I)
 _A_GRADE = re.compile(r"\b(?:medium|moderate)\b", re.IGNORECASE)
 _SHOWS_DISCONTINUED = re.compile(
     r"(?:\b(?:of|from|in|for|as|within|to) (?:the |our |its |these )?|^\W*(?:note )?[\d\W]*)discontinued op", re.I
@@ -76,8 +78,15 @@ def settled_cells(grid: Grid, profile: Profile, with_minorities: set[str]) -> It
                 named = period_ahead((fact.column, fact.label, *reversed(fact.path), *around), profile)
                 fact = dated(fact, named or (fact.period if is_to_come(fact.period, profile) else None))
                 form = "level" if form == "due" else form
+                if _REPLACED.search(fact.column) and not is_unchanged(fact):
+                    senses.add("previously_reported")
         cell = settled(fact, senses, form)
         yield settled(fact, senses | {"unknown"}, form) if is_blank(cell, profile) else cell
+
+
+def is_unchanged(fact: Fact) -> bool:
+    """Whether its row has a word for that in place of a second figure."""
+    return any(re.search(UNCHANGED, note, re.IGNORECASE) for note in fact.notes)
 
 
 def _general_senses(grid: Grid) -> set[str]:

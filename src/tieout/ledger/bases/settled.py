@@ -21,6 +21,15 @@ def settled(fact: Fact, senses: set[str], form: Form) -> Fact:
     return replace(fact, basis=basis, form=form) if basis or form != fact.form else fact
 
 
+def start_of(fact: Fact) -> int:
+    """Its offset in its sentence."""
+    return fact.position[1]
+
+
+def end_of(fact: Fact) -> int:
+    return fact.position[1] + len(fact.text)
+
+
 def dated(fact: Fact, period: Period | None) -> Fact:
     """A tag's period stands."""
     start, end = (period.start, period.end) if period else (None, None)

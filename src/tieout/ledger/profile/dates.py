@@ -81,8 +81,11 @@ def _released_period_end(source: Source, counts: Counter[date], issued: date) ->
 
 
 def _dateline(source: Source) -> date | None:
+    """Its first date that is after the period which it opens with. A title may wrap, and a year be mistyped."""
+    ended = (day for text in _ENDED.findall("\n".join(source.front)) for day in _dates(text)[:1])
+    reported = next(ended, date.min)
     opening = (_ENDED.sub("", line[:150]) for line in source.front)
-    return next((day for text in opening for day in _dates(text)), None)
+    return next((day for text in opening for day in _dates(text) if day > reported), None)
 
 
 def _titled_period_end(source: Source) -> date | None:

@@ -6,7 +6,7 @@ from collections import Counter
 from tieout.ledger.wordlists import any_of, word_set
 
 LONGEST_NAME = 120
-_WORD = r"(?:(?:[A-Z][a-z]?\.)++|(?:\d*[A-Z]|[a-z]+[A-Z]|\d+[a-z-])[\w&’'-]*+(?:\.com)?)"
+_WORD = r"(?:(?:[A-Z][a-z]?\.)++|(?:\d*[A-Z]|[a-z]+[A-Z]|\d+(?:[a-z]|-(?!-)))(?:[\w&’']|-(?!-))*+(?:\.com)?)"
 # In small letters, these are words of a sentence: "the Acme companies".
 LEGAL_FORM = rf"(?!compan|corporation|limited|incorporated)(?i:{any_of('legal_forms')})(?![\w-])\.?"
 NAME = rf"{_WORD}(?: (?:{_WORD}|&|of|de|\((?:Holdings?|Group|HOLDINGS?|GROUP)\))){{0,6}}"

@@ -20,7 +20,8 @@ _KINDS = {
     "10-K": r"annual report pursuant to section 13",
     "10-Q": r"quarterly report pursuant to section 13",
     "earnings release": r"\b(reports|announces|posts|delivers)\b.{0,80}\b(results|earnings|quarter|q[1-4]|net income)\b"
-    r"|\btoday (reported|announced)\b.{0,80}\b(results|earnings|net (income|loss))|^earnings release",
+    r"|\b(today (reported|announced|released)|(reported|announced|released) today)\b.{0,80}"
+    r"\b(results|earnings|net (income|loss))|^earnings release",
     "interim report": r"^.{0,60}\b(interim|half[- ]year(ly)?|quarterly) (financial )?(report|results)\b.{0,60}$",
     "annual report": r"^.{0,60}\bannual (financial )?report\b(?! on form).{0,60}$",
 }

@@ -30,7 +30,7 @@ _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
 _COUNTED = re.compile(rf"\b(?!amount|figure|number)([a-z]{{3,}})s (?:are )?in ({_WORD})s\b")
 _IN_FULL = re.compile(r"(?:^|\(|amounts )in (?:whole |actual )?(?:u\.?s\.? )?dollars\b(?! and| in)|\(actual amounts")
-_MINOR_UNITS = re.compile(r"(?=[pc(])(?:\bpence\b|\bcents\b|\([pc¢]\)|(?:^|(?<=\d ))p$)")
+_MINOR_UNITS = re.compile(r"(?=[pc(])(?:\bpence\b|\bcents\b|\([p¢]\)|(?:(?<=share )|(?<=eps ))\(c\)|(?:^|(?<=\d ))p$)")
 _REACH = 70  # how many characters before a scale can say what it is the scale of
 
 

@@ -19,7 +19,8 @@ _TRAILING_MARKS = re.compile(
 _MARK_ENDS = tuple(")]*†‡")
 _LEADERS = re.compile(r"(?: ?[.…_]){3,}+")
 _NO_FIGURE = re.compile(r"\$? ?(?:n[./]? ?[am]\.?|n\.?m\.?f\.?|\*+|[†‡#]|\(\w\)|none|[-—–_=]+|[$£€)]*) ?%?", re.I)
-_WORDS = re.compile(r"(?!approx|about )[^\W\d]", re.IGNORECASE)
+UNCHANGED = r"(?:unchanged|no change)$"  # it stands in the place of a figure
+_WORDS = re.compile(rf"(?!approx|about |{UNCHANGED})[^\W\d]", re.IGNORECASE)
 _COLUMN_INDENT = 12  # points that an empty cell before a label stands for
 _ENUMERATOR = re.compile(r"[•·▪●]|\(?(?:[a-z]|[ivx]+)[.)]|\d\d?\.", re.IGNORECASE)
 

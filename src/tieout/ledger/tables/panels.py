@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tieout.ledger.tables.columns import Column, find_columns, overlap
-from tieout.ledger.tables.lines import Entry, Line
+from tieout.ledger.tables.lines import UNCHANGED, Entry, Line
 from tieout.ledger.tables.wording import (
     is_only_period,
     is_only_unit,
@@ -18,7 +18,7 @@ _HEADER_ROWS = 14  # in a longer run of rows without figures, the earlier ones a
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|of|to|for|from|in|on|by|the|with|before|per|under|as|at)|[,&;(-])$")
 _ABOUT_DATES = re.compile(r"date|matur|expir|through", re.IGNORECASE)
 _ORDINAL = re.compile(r"(first|second|third|fourth|1st|2nd|3rd|4th)(?: ?\(.*\))?", re.IGNORECASE)
-_DESCRIPTION = re.compile(r"(?!\(?(?:see )?notes?\b)[^\d$]*[a-z]{3}", re.IGNORECASE)
+_DESCRIPTION = re.compile(rf"(?!\(?(?:see )?notes?\b|{UNCHANGED})[^\d$]*[a-z]{{3}}", re.IGNORECASE)
 
 
 @dataclass(slots=True)
