@@ -13,8 +13,8 @@ from benchmarks.publishing import markdown, publish, publish_targets, table_of
 # In the order of the table of targets.
 BENCHMARKS = """
     answers yardstick intent accuracy public robustness retrieval ablations baselines claims claims_nli reliability
-    books owners bases lines ledger ties changes html_speed pdf_speed ask_speed own_files warm latency load viewer
-    llm_checks large_library
+    books owners bases lines ledger ties changes earnings html_speed pdf_speed ask_speed own_files warm latency
+    load viewer llm_checks large_library
 """.split()
 
 

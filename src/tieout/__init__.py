@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tieout.core.answer import Alternative, Answer, Citation, Point, Turn
 from tieout.core.change import Change, Edit
 from tieout.core.correction import Correction
+from tieout.core.earnings import BridgeRow, EarningsRow, EarningsSheet, Guidance, GuidedRange, Reconciliation
 from tieout.core.errors import InputError, LibraryError, ModelError, ProgramError, SourceError, TieoutError
 from tieout.core.evaluation import Estimate, Evaluation, Graded
 from tieout.core.extract import Extract, ExtractBlock, ExtractCell, ExtractRow, Pointer
@@ -27,12 +28,15 @@ __all__ = [
     "Added",
     "Alternative",
     "Answer",
+    "BridgeRow",
     "Calendar",
     "Change",
     "Citation",
     "Claim",
     "Correction",
     "Definition",
+    "EarningsRow",
+    "EarningsSheet",
     "Edit",
     "Entry",
     "Estimate",
@@ -44,6 +48,8 @@ __all__ = [
     "Fact",
     "FinancialStatement",
     "Graded",
+    "Guidance",
+    "GuidedRange",
     "Hit",
     "InputError",
     "Library",
@@ -55,6 +61,7 @@ __all__ = [
     "Pointer",
     "Profile",
     "ProgramError",
+    "Reconciliation",
     "SourceError",
     "StatementColumn",
     "StatementRow",

@@ -13,6 +13,7 @@ from platformdirs import user_data_path
 from tieout.core.answer import Answer, PlannerChoice, Turn
 from tieout.core.change import Change
 from tieout.core.correction import changed
+from tieout.core.earnings import EarningsSheet
 from tieout.core.errors import InputError
 from tieout.core.evaluation import Evaluation, Graded
 from tieout.core.extract import Extract
@@ -248,6 +249,15 @@ class Library:
             write_redline(found, before, after, page)
         return found
 
+    def earnings(self, company: str, period: str | None = None) -> EarningsSheet:
+        """An earnings release on one page, with its guidance set against that of the company's other releases.
+
+        `company` is a name, a ticker or a document's name. `period` is such as "Q2FY2024"; by default, the latest.
+        """
+        from tieout.reports.earnings import make_sheet
+
+        return make_sheet(company, period, self._database)
+
     def screen(
         self,
         metric: str,
@@ -266,18 +276,21 @@ class Library:
 
     def export(
         self,
-        result: Answer | Extract | MetricTable | Sequence[FinancialStatement],
+        result: Answer | Extract | EarningsSheet | MetricTable | Sequence[FinancialStatement],
         path: PathLike | None = None,
         *,
-        format: Literal["xlsx", "csv", "md"] | None = None,
+        format: Literal["xlsx", "csv", "md", "html"] | None = None,
         question: str | None = None,
     ) -> bytes:
         """A result as an Excel workbook or as CSV, or an extract as Markdown. With `path`, it is also saved there.
 
+        An earnings sheet is a workbook or an HTML page.
         `format` defaults to the path's suffix, and then to xlsx. `question` becomes an answer's heading.
         """
-        from tieout.export.results import export
+        from tieout.export.results import export, export_earnings
 
+        if isinstance(result, EarningsSheet):
+            return export_earnings(result, self._database, None if path is None else _path(path), format)
         return export(result, self._database, None if path is None else _path(path), format, question)
 
     def define(self, name: str, formula: str) -> Definition:

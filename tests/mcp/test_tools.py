@@ -11,6 +11,7 @@ from mcp import Client, StdioServerParameters
 import tieout
 from tests.conftest import DEMO
 from tests.support.edgar import serving_edgar
+from tests.support.releases import add_releases, release
 from tieout.mcp.tools import Tools
 
 TEN_K = "tarnwick-10-k-2024"
@@ -54,7 +55,18 @@ def call(tmp_path_factory):
 
 def test_every_tool_is_described_and_typed(call):
     tools = {tool.name: tool for tool in call.portal.call(call.client.list_tools).tools}
-    assert tools.keys() == {"list", "fetch", "search", "show", "facts", "compute", "ask", "check", "changes"}
+    assert tools.keys() == {
+        "list",
+        "fetch",
+        "search",
+        "show",
+        "facts",
+        "compute",
+        "ask",
+        "check",
+        "changes",
+        "earnings",
+    }
     assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["fetch"]
     for tool in tools.values():
         assert len(tool.description) > 100 and tool.output_schema["properties"]
@@ -150,3 +162,11 @@ def test_a_long_section_is_shown_a_piece_at_a_time(demo_library, monkeypatch):
     rest = tools.show(TEN_K, section="Item 7", offset=first.next_offset)
     assert rest.next_offset is None
     assert re.sub(r"\[page \d+\]\n", "", f"{first.text}\n{rest.text}") == re.sub(r"\[page \d+\]\n", "", whole.text)
+
+
+def test_earnings_is_a_few_lines_and_its_errors_name_tools(call, tmp_path):
+    assert "documents of Tarnwick" in call.error("earnings", company="TRNW")
+    assert call.error("earnings", company="Zzyzx").endswith("`list` shows those that it has.")
+    with add_releases(tieout.Library(tmp_path / "own"), tmp_path, {"q2": release(2)}) as library:
+        sheet = Tools(library).earnings("LKM")
+    assert sheet.sections["Headlines"][1] == "Revenue|$86,400 thousand|$80,000 thousand|+8.0%|q2"

@@ -15,6 +15,7 @@ from tieout.cli import (
     defining,
     demo,
     documents,
+    earnings,
     evaluating,
     fetching,
     inspecting,
@@ -44,6 +45,7 @@ app.command()(checking.check)
 app.command(cls=tabling.ManyValues)(tabling.table)
 app.command(cls=tabling.ManyValues)(statements.statements)
 app.command()(changes.changes)
+app.command()(earnings.earnings)
 app.command()(screening.screen)
 app.command()(defining.define)
 app.command("show")(showing.show_part)

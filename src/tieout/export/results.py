@@ -1,4 +1,4 @@
-"""An answer, an extract, a table or statements as a file for a spreadsheet."""
+"""An answer, an extract, a table, statements or an earnings sheet as a file."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tieout.books.books import Books
 from tieout.core.answer import Answer, Citation
+from tieout.core.earnings import EarningsSheet
 from tieout.core.errors import InputError
 from tieout.core.extract import Extract
 from tieout.core.ledger import Corpus, Fact
@@ -45,6 +46,26 @@ def export(result: Exported, corpus: Database, path: Path | None, kind: str | No
         case _:
             kinds = ".xlsx, .csv or .md" if isinstance(result, Extract) else ".xlsx or .csv"
             raise InputError(f"Cannot export as {kind or (path and path.name)}: choose {kinds}.")
+    return _saved(content, path)
+
+
+def export_earnings(sheet: EarningsSheet, corpus: Corpus, path: Path | None, kind: str | None) -> bytes:
+    from tieout.export.earnings_layout import citations_in
+    from tieout.export.earnings_page import earnings_page
+    from tieout.export.earnings_workbook import earnings_workbook
+
+    if path:
+        keep_inputs(path, (), corpus.entries)
+    match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
+        case "xlsx":
+            with writing(path or "the workbook"):
+                return _saved(earnings_workbook(sheet, _operands(citations_in(sheet), corpus)), path)
+        case "html":
+            return _saved(earnings_page(sheet), path)
+    raise InputError(f"Cannot export an earnings sheet as {kind or (path and path.name)}: choose .xlsx or .html.")
+
+
+def _saved(content: bytes, path: Path | None) -> bytes:
     if path:
         with replacing(path) as draft:
             draft.write_bytes(content)

@@ -21,13 +21,13 @@ from tieout.program.syntax import numbers_in
 
 _INPUTS = {"Row": 64, "Column": 36, "Value": 21, "Unit": 10, "As printed": 24, "Document": 26, "Page": 6}
 _INPUTS |= {"Company": 26, "Start": 11, "End": 11, "Id": 24}
-_KEY = "Figures are formulas over the blue cells of the Inputs sheet. They are held in full, and shown in their unit."
+KEY = "Figures are formulas over the blue cells of the Inputs sheet. They are held in full, and shown in their unit."
 
 
 def answer_workbook(answer: Answer, facts: Mapping[str, Fact], question: str | None) -> bytes:
     book = Book()
     sheet = book.sheet("Answer", (60, 24, 16, 26, 8))
-    model = _Model(book, facts, answer.citations)
+    model = Model(book, facts, answer.citations)
     sheet.say(question or "Answer", "title")
     sheet.say(answer.text if answer.status == "answered" else f"No answer. {answer.text}")
     if answer.unverified:
@@ -40,7 +40,7 @@ def answer_workbook(answer: Answer, facts: Mapping[str, Fact], question: str | N
         for label, figure in rows:
             sheet.add(label, figure, figure.unit, style=("strong", "strong", "quiet"))
     if result:
-        sheet.say(f"{_KEY} The text on this sheet is as it was when exported.", "quiet")
+        sheet.say(f"{KEY} The text on this sheet is as it was when exported.", "quiet")
     for heading, lines in (("Steps", answer.steps), ("Notes", answer.notes)):
         if lines:
             sheet.skip()
@@ -59,7 +59,7 @@ def table_workbook(table: MetricTable, facts: Mapping[str, Fact]) -> bytes:
     book = Book()
     sheet = book.sheet("Table", (46, 17, *[16] * max(len(block.columns) for block in table.blocks)))
     cells = [cell for block in table.blocks for row in block.rows for cell in row.cells]
-    model = _Model(book, facts, [citation for cell in cells for citation in cell.citations])
+    model = Model(book, facts, [citation for cell in cells for citation in cell.citations])
     notes = book.sheet("Notes", (26, 30, 16, 110), ("Company", "Metric", "Period", "Note"))
     headers = {tuple(column.period for column in block.columns) for block in table.blocks}
     if is_shared := len(headers) == 1:
@@ -69,7 +69,7 @@ def table_workbook(table: MetricTable, facts: Mapping[str, Fact]) -> bytes:
         _write_block(block, sheet, model, is_shared)
         _write_notes(block, notes)
         sheet.skip()
-    sheet.say(_KEY, "quiet")
+    sheet.say(KEY, "quiet")
     if any(cell.derived for cell in cells):
         sheet.say("Shaded figures rest on a period derived from others, such as the year less nine months.", "derived")
     if any(cell.reason for cell in cells):
@@ -77,7 +77,7 @@ def table_workbook(table: MetricTable, facts: Mapping[str, Fact]) -> bytes:
     return book.content()
 
 
-def _write_block(block: TableBlock, sheet: Sheet, model: "_Model", has_header: bool) -> None:
+def _write_block(block: TableBlock, sheet: Sheet, model: "Model", has_header: bool) -> None:
     periods = [column.period for column in block.columns]
     if has_header:
         sheet.add(block.company, *[None] * (1 + len(periods)), style="strong")
@@ -122,7 +122,7 @@ def _rerun(program: str, facts: Mapping[str, Fact], stated: Decimal | str | None
     return result
 
 
-def _live_results(result: Result, model: "_Model", sheet: Sheet) -> list[tuple[str, Figure]]:
+def _live_results(result: Result, model: "Model", sheet: Sheet) -> list[tuple[str, Figure]]:
     program, tree = _Program(model, result, sheet, common_scale(result)), unnamed(result.tree)
     entries = entries_of(tree) if isinstance(tree, ast.Dict) else {"Answer": tree}
     figures = {label: program.figure(node) for label, node in entries.items()}
@@ -143,7 +143,7 @@ def _stated_results(answer: Answer) -> list[tuple[str, Figure]]:
     return [("Answer", Figure(value)), *points]
 
 
-class _Model:
+class Model:
     """The sheets of workings and inputs. Each figure is on them once, however many results use it."""
 
     def __init__(self, book: Book, facts: Mapping[str, Fact], citations: Sequence[Citation]) -> None:
@@ -152,6 +152,13 @@ class _Model:
         self.inputs = book.sheet("Inputs", tuple(_INPUTS.values()), tuple(_INPUTS), [3, 9, 10])
         self.input_rows: dict[str, int] = {}
         self.part_rows: dict[str, int] = {}
+
+    def figure(self, cell: TableCell, sheet: Sheet, purpose: str) -> Figure | None:
+        """A cell's program as a formula on the sheet."""
+        if not cell.program:
+            return None
+        result = _rerun(cell.program, self.facts, cell.value)
+        return _Program(self, result, sheet, common_scale(result), purpose).figure(result.tree)
 
     def input_row(self, key: str) -> int:
         if key not in self.input_rows:
@@ -167,7 +174,7 @@ class _Model:
 class _Program:
     """One program's cells, as one sheet refers to them."""
 
-    model: _Model
+    model: Model
     result: Result
     sheet: Sheet
     scale: int

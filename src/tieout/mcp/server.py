@@ -36,6 +36,7 @@ def make_server(library: Library) -> MCPServer:
         tools.facts,
         tools.compute,
         tools.changes,
+        tools.earnings,
         tools.list,
         tools.fetch,
     ):
@@ -52,7 +53,7 @@ def _served(tool: Callable[..., object]) -> Callable[..., CallToolResult]:
         try:
             record = to_record(tool(**arguments))
         except TieoutError as error:
-            raise ToolError(str(error)) from error
+            raise ToolError(_naming_tools(str(error))) from error
         return CallToolResult(
             content=[TextContent(text=json.dumps(record, ensure_ascii=False))], structured_content=record
         )
@@ -62,6 +63,11 @@ def _served(tool: Callable[..., object]) -> Callable[..., CallToolResult]:
     vars(call).update(__signature__=typed)
     call.__name__ = tool.__name__
     return call
+
+
+def _naming_tools(message: str) -> str:
+    """A model has no command line."""
+    return message.replace("`tieout list`", "`list`").replace("`tieout add FILE`", "`fetch`")
 
 
 def _model_of(result: type) -> type[BaseModel]:

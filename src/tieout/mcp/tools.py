@@ -12,6 +12,7 @@ from tieout.core.verdict import Verdict
 from tieout.export.redline import cautions
 from tieout.library import Library
 from tieout.mcp.changes import Changes
+from tieout.mcp.earnings import Earnings
 from tieout.mcp.results import Document, Documents, Facts, Fetched, Figure, Hits, Shown, page_of
 from tieout.models.words import terms
 
@@ -165,6 +166,18 @@ class Tools:
         """
         entries = self._library.list(self._known([old, new]))
         return Changes.of(self._library.changes(old, new), [*cautions(entries[0], entries[-1])], topic, offset)
+
+    def earnings(
+        self,
+        company: Annotated[str, Field(description="A name or ticker, or a release's name from `list`.")],
+        period: Annotated[str | None, Field(description='Such as "Q2FY2024". By default, the latest.')] = None,
+    ) -> Earnings:
+        """Get an earnings release on one page: results against the year before, segments, bridges and guidance.
+
+        Use it for how a quarter went, and for whether guidance was raised, cut, withdrawn or met. Guidance is compared
+        with the company's other releases in the library, which `fetch` gets with the form 8-K.
+        """
+        return Earnings.of(self._library.earnings(company, period))
 
     def _known(self, names: Sequence[str] | None) -> Sequence[str] | None:
         """The library would take a path too, and a model must not choose which of the user's files is read."""

@@ -14,7 +14,7 @@ from tieout import __version__
 from tieout.web.errors import handle_errors
 from tieout.web.guard import Guard
 from tieout.web.openapi import describe_public
-from tieout.web.routes import asking, changes, checking, documents, ledger, showing, status, tables, viewing
+from tieout.web.routes import asking, changes, checking, documents, earnings, ledger, showing, status, tables, viewing
 from tieout.web.shapes import Problem
 from tieout.web.workbench import Workbench
 
@@ -45,7 +45,7 @@ def create_app(location: str | None = None, token: str | None = None) -> FastAPI
     app.openapi = partial(describe_public, app)  # type: ignore[method-assign]
     app.add_middleware(Guard, token=token)
     handle_errors(app)
-    for routes in (asking, checking, tables, changes, documents, ledger, showing, viewing, status):
+    for routes in (asking, checking, tables, changes, documents, earnings, ledger, showing, viewing, status):
         app.include_router(routes.router)
 
     app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))
