@@ -29,7 +29,7 @@ def run(bench: Bench) -> Iterator[Table | Target]:
     reports = [each for each in archived(bench.data, "tagged") if "-10-k-" in each.name]
     latest = {company_of(each.name): each for each in reports if is_kept_aside(each.name)}
     (folder := bench.work / "changes").mkdir(parents=True, exist_ok=True)
-    yield from _accuracy([_saved(each, folder) for each in latest.values()][:EDITED], folder)
+    yield from _accuracy([_saved(each, folder) for each in [*latest.values()][:EDITED]], folder)
     yield from _speed(reports)
 
 
@@ -44,8 +44,10 @@ def _accuracy(filings: Sequence[Path], folder: Path) -> Iterator[Table | Target]
         content, seeds = seeded(filing.read_bytes(), sentences_in(other.read_bytes()), random.Random(filing.name))
         (edited := folder / f"{filing.stem}-edited.html").write_bytes(content)
         with Library(folder / "library") as library:
-            changes, printed = library.changes(filing, edited), library.changes(filing, _printed(filing, folder))
-            [entry] = library.list(filing)
+            [entry], [pdf] = library.list(filing), library.list(_printed(filing, folder))
+            if pdf.profile.company != entry.profile.company:  # as a user would, where a cover was misread
+                library.set(pdf.name, company=entry.profile.company)
+            changes, printed = library.changes(filing, edited), library.changes(filing, pdf.name)
         with closing(Database(folder / "library")) as database:
             sentences = len(database.ledger(entry.name).sentences)
         hits = [seed.edit for seed in seeds if any(_shows(change, seed) for change in changes)]

@@ -94,6 +94,7 @@ def test_the_order_of_the_filings_is_the_users(folder, revised):
             "See Note 9 for the three months ended March 31, 2023.",
             "See Note 11 for the six months ended June 30, 2024.",
         ),
+        ("Our ﬁrst quarter call will cover Q2 2024.", "Our second quarter call will cover Q3 2024."),
         ("We have a credit line of $200 million.", "We have a credit line of $250 million."),
         (
             "We fire the tiles in two stages, and then we glaze them.",
@@ -149,6 +150,11 @@ def test_an_index_that_starts_again_from_100_is_not_restated():
     assert (
         between(table.format(*range(2020, 2024), 125, 150, 175), table.format(*range(2021, 2025), 120, 140, 161)) == []
     )
+
+
+def test_a_new_forecast_restates_nothing():
+    table = "OUTLOOK\nWe expect the following for 2025.\n(In millions) | Low | High\nNet sales | $ {} | $ {}"
+    assert between(table.format(1010, 1040), table.format(1030, 1040)) == []
 
 
 def test_a_segment_that_went():

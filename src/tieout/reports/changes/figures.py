@@ -69,9 +69,13 @@ def _restated(books: Books, pairs: Sequence[tuple[Grid, Grid]], new: str) -> Ite
 
 
 def _is_restatement(cells: tuple[Fact, Fact]) -> bool:
-    """A sentence is compared as text, a rate of change follows from other figures, and a scale may be misread."""
+    """Only a table's actual figures can be: a sentence is compared as text, and a rate of change follows from others.
+
+    The same digits on another scale are a misreading.
+    """
     has_other_digits = len({abs(fact.value).scaleb(-fact.scale) for fact in cells}) > 1
-    return has_other_digits and all(fact.origin == "table" and fact.form != "change" for fact in cells)
+    are_levels = all(fact.origin == "table" and fact.form not in ("change", "low", "high") for fact in cells)
+    return has_other_digits and are_levels and not any("guidance" in fact.basis for fact in cells)
 
 
 def _is_rebased(cells: Sequence[tuple[Fact, Fact]]) -> bool:

@@ -48,6 +48,7 @@ class _Comparison:
         self._matching: Matching = match(old, new)
         self._pairs = [*self._matching.same, *self._matching.alike]
         self._homes = _homes(self._pairs)
+        self._retitled = {new.topic for old, new in self._matching.alike if old.is_title and new.is_title}
         self._sizes = [Counter(piece.topic for piece in text.pieces) for text in (old, new)]
         standing = self._matching.standing
         self._standing = ["".join(each.letters for each in text.pieces if each in standing) for text in (old, new)]
@@ -73,8 +74,7 @@ class _Comparison:
     def status_of(self, topic: Topic, changes: Sequence[Change]) -> str:
         old_size, new_size = (sizes[topic] for sizes in self._sizes)
         kinds = Counter(change.kind for change in changes)
-        is_heir = any(old.is_title and new.is_title and new.topic == topic for old, new in self._matching.alike)
-        if not old_size and not is_heir and kinds["added"] >= max(MOSTLY * new_size, 2):
+        if not old_size and topic not in self._retitled and kinds["added"] >= max(MOSTLY * new_size, 2):
             return "New"
         return "Dropped" if not new_size and kinds["removed"] >= max(MOSTLY * old_size, 2) else ""
 
@@ -87,9 +87,9 @@ class _Comparison:
         tokens = [(before.tokens[g.start : g.stop], after.tokens[c.start : c.stop]) for g, c in runs]
         if not has_new_figures and not any(rewords(*each) and not self._only_moved(*each) for each in tokens):
             return None
-        alarms = _alarms(new) ^ _alarms(old)
-        weight = _weight(new, set(new.terms) - set(old.terms), self._old, alarms) + has_new_figures
-        weight += WEIGHT_OF_REMOVAL * _weight(old, set(old.terms) - set(new.terms), self._new, ())
+        gained, lost = _alarms(new) - _alarms(old), _alarms(old) - _alarms(new)
+        weight = _weight(new, set(new.terms) - set(old.terms), self._old, gained) + has_new_figures
+        weight += WEIGHT_OF_REMOVAL * _weight(old, set(old.terms) - set(new.terms), self._new, lost)
         return Change(
             kind="reworded",
             section=new.section,

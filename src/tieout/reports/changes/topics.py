@@ -24,6 +24,7 @@ _LEANS_ON_CONTEXT = re.compile(
     r"|.*\b(?:Note|Item) \d"
 )
 COVER_PAGES = 3
+LONGEST_AREA = 50  # characters
 CAPTION_SENTENCES = 2  # a risk factor's caption has no more
 LONGEST_CAPTION = 350  # characters, where it has several sentences
 CAPTION_WORDS = 8
@@ -58,6 +59,8 @@ def topic_of(section: tuple[str, ...]) -> Topic:
     for pattern, name, weight in _AREAS:
         if area := next((heading for heading in headings if pattern.match(_ITEM_NUMBER.sub("", heading))), None):
             return Topic(name or _tidy(area), "" if area == headings[-1] else _tidy(headings[-1]), weight)
+    if len(headings) > 1 and len(headings[0]) > LONGEST_AREA and not _ITEM_NUMBER.match(headings[0]):
+        headings = headings[1:]  # a release's headline stands over all its sections
     title = _tidy(headings[-1]) if len(headings) > 1 else ""
     return Topic(_tidy(headings[0]) if headings else "Opening", title, _OTHER)
 

@@ -12,12 +12,12 @@ from tieout.core.change import Edit
 
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
 _DAY = rf"{_MONTH}(?:\ \d\d?\b(?:\ ?,\ ?\d{{4}})?|,?\ (?:of\ )?\d{{4}}|\b)|\d\d?\ {_MONTH}(?:\ \d{{4}})?"
-_QUARTER = r"(?:first|second|third|fourth)(?=[ -]quarter)"
+_QUARTER = r"(?:first|ﬁrst|second|third|fourth)(?=[ -]quarter)|q[1-4]\b"
 _MONTHS = r"(?:three|six|nine|twelve)(?:-?\ and\ (?:six|nine|twelve))?(?=[ -]months?\ (?:end|period|of\ ))"
 _TOKEN = re.compile(
     rf"""(?=[\w$£€¥☒☑])(?:
     (?P<date>{_DAY}|(?:19|20)\d\d\b|(?i:{_QUARTER}|{_MONTHS}))
-    |(?P<reference>(?i:notes?|pages?)\ (?:[A-Z]-)?\d{{1,3}}\b|respectively\b)
+    |(?P<reference>(?i:notes?|pages?)\ (?:[A-Z]-)?\d{{1,3}}\b|respectively\b|https?://\S+)
     |(?P<amount>(?:[$£€¥]\ ?)?\d(?:[\d,.]*\d)?(?:\ ?%|\ ?(?:thousand|[mb]illion|trillion)\b)?)
     |(?P<word>[^\W\d_]+|[☒☑]))""",
     re.VERBOSE,
