@@ -20,7 +20,7 @@ from tieout.answer.phrasing import from_reading
 from tieout.core.ledger import Corpus
 from tieout.evaluate.gold import Abstain, Number, Text, YesNo
 from tieout.models.trees import Features, Trees, as_matrix
-from tieout.resolve.confidence import CALIBRATOR, features_of
+from tieout.resolve.confidence import CALIBRATOR, chances_of, features_of
 from tieout.resolve.interpreter import Interpreter
 from training import trees
 from training.corpus import Record, company_of
@@ -60,7 +60,7 @@ def fit(cases: Sequence[Case]) -> Trees:
 
 
 def outcome(case: Case, model: Trees, least: float) -> str:
-    found = 1 / (1 + np.exp(-model.scores(case.readings))) if case.readings else np.zeros(1)
+    found = np.array(chances_of(model, case.readings) if case.readings else [0])
     if found.max() < least:
         return "declined" if case.is_answerable else "right"
     return "right" if case.right[found.argmax()] else "wrong"

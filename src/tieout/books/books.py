@@ -19,7 +19,7 @@ from tieout.core.ledger import FEED_FORM, Fact, Ledger, Sentence
 from tieout.core.period import Period, Span
 from tieout.core.statement import STATEMENTS, StatementKind
 from tieout.ledger.bases.forecasts import is_blank
-from tieout.ledger.lines import LINES, PARTS_OF_DEBT
+from tieout.ledger.lines import BASIC_OF, LINES, PARTS_OF_DEBT, is_basic_too
 from tieout.program.bound import Bound
 from tieout.read.collector import collector_paused
 
@@ -66,11 +66,17 @@ class Books:
     @cached_property
     def lines(self) -> dict[str, Item]:
         """The standard lines that the filings print, and that the SEC's feed has for other periods."""
-        own = self._printed_lines
-        return own | {
-            name: Item([*(own[name].facts if name in own else ()), *facts], self.sources, LINES[name])
-            for name, facts in self._filling.items()
-        }
+        lines = dict(self._printed_lines)
+        for name, facts in (*self._basic_and_diluted(), *self._filling.items()):
+            lines[name] = Item([*(lines[name].facts if name in lines else ()), *facts], self.sources, LINES[name])
+        return lines
+
+    def _basic_and_diluted(self) -> Iterator[tuple[str, list[Fact]]]:
+        """A row that is both has the diluted line alone in the ledger."""
+        for diluted, basic in BASIC_OF.items():
+            facts = self._printed_lines[diluted].facts if diluted in self._printed_lines else ()
+            if both := [fact for fact in facts if is_basic_too(fact)]:
+                yield basic, both
 
     @cached_property
     def _filling(self) -> dict[str, list[Fact]]:
@@ -131,7 +137,7 @@ class Books:
 
     @cached_property
     def _items_by_fact(self) -> dict[str, Item]:
-        return {fact.id: item for item in (*self.items, *self.lines.values()) for fact in item.facts}
+        return {fact.id: item for item in (*self.items, *reversed(self.lines.values())) for fact in item.facts}
 
     @cached_property
     @collector_paused()

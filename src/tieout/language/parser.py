@@ -18,6 +18,7 @@ from tieout.models import WEIGHTS
 Array = NDArray[np.float32]
 ENCODER, DECODER = WEIGHTS / "parser_encoder.onnx", WEIGHTS / "parser_decoder.npz"
 BEAM, MOST_STEPS = 5, 120
+COVERAGE = 0.25  # the weight of the encoder's marks beside the decoder's own chances
 UNLIKELY = 5.0  # a draft whose log-probability is this far behind the best is dropped
 
 
@@ -44,13 +45,13 @@ class Parser:
             return []
         pieces, firsts = self._pieces.inputs(words)
         memory, telling = self._session.run(None, {"pieces": np.array([pieces]), "firsts": np.array([firsts])})
-        telling = [place for place in range(last_turn(words), len(words)) if telling[0, place] > 0]
+        marks = {place: float(telling[0, place]) for place in range(last_turn(words), len(words))}
         parses: dict[str, Parse] = {}
-        for score, draft in sorted(self._search(words, memory[0]), key=lambda found: -found[0]):
-            dropped = (words[place].text for place in telling if place not in draft.copied)
+        for chance, draft in _weighed(list(self._search(words, memory[0])), marks):
+            dropped = (words[place].text for place, odds in marks.items() if odds > 0 and place not in draft.copied)
             with suppress(QueryError):  # the decoder is free to write what the grammar has no meaning for
                 query = read_query(str(draft.done), written(words))
-                parses.setdefault(str(query), Parse(query, exp(score), tuple(filter(str.isalnum, dropped))))
+                parses.setdefault(str(query), Parse(query, chance, tuple(filter(str.isalnum, dropped))))
         return list(parses.values())
 
     def _search(self, words: Sequence[Word], memory: Array) -> Iterator[tuple[float, Draft]]:
@@ -103,6 +104,15 @@ class Parser:
 def shipped_parser() -> Parser:
     with np.load(DECODER) as weights:
         return Parser(ENCODER.read_bytes(), dict(weights))
+
+
+def _weighed(found: Sequence[tuple[float, Draft]], marks: Mapping[int, float]) -> list[tuple[float, Draft]]:
+    """The drafts share their chances anew, by the log-odds that the words which each copies belong in a span."""
+    if not found:
+        return []
+    scores = np.array([score + COVERAGE * sum(marks.get(place, 0) for place in each.copied) for score, each in found])
+    chances = np.exp(_log_softmax(scores[None])[0]) * sum(exp(score) for score, _ in found)
+    return sorted(zip(chances.tolist(), (each for _, each in found), strict=True), key=lambda pair: -pair[0])
 
 
 def _step_of(choice: int, draft: Draft) -> Step:

@@ -231,9 +231,6 @@ class Measures:
 
     def _line(self, name: str, span: Span) -> Bound | None:
         series = self.books.lines.get(name)
-        diluted = self.books.lines.get(name.replace("_basic", "_diluted"))
-        if series is None and diluted and "basic" in " ".join((*diluted.facts[0].path, diluted.facts[0].label)).lower():
-            series = diluted  # one row is "basic and diluted"
         if series is None:
             return None
         # A cover page counts shares, and a report its staff, on a day of their own.

@@ -28,7 +28,7 @@ def quoted_rows(prose: Prose, positions: Sequence[int], span: Span | None) -> tu
 
 def _columns(prose: Prose, row: Sequence[Fact], span: Span | None) -> list[str]:
     """Those of the period asked, or else of the latest."""
-    spans = (cell.period and prose.ledger.profile.calendar.span(cell.period) for cell in row)
+    spans = (prose.ledger.profile.calendar.span(cell.period) if cell.period else None for cell in row)
     asked = [cell for cell, own in zip(row, spans, strict=True) if span and own and period_fit(span, own) == 1]
     latest = max(asked or row, key=lambda cell: cell.end.toordinal() if cell.end else 0)
     cells = row if latest.form == "due" else [cell for cell in row if cell.period == latest.period]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -57,7 +57,8 @@ class Asked:
             if latest and when.clue.year and Span.of(when.clue.year).last > latest.last:
                 what, due = f"{what[:start]}{what[end:]}", str(when.clue.year)
         texts = what, " ".join(wanted.owners), "" if wanted.is_plain else " ".join(wanted.bases), wanted.without, due
-        self.what, self.owner, self.basis, self.without, self.due = (Phrase(t, catalog, glossary) for t in texts)
+        self.phrase = cache(partial(Phrase, catalog=catalog, glossary=glossary))
+        self.what, self.owner, self.basis, self.without, self.due = map(self.phrase, texts)
         self.phrases = [each for each in (self.what, self.owner, self.basis, self.due) if each.terms]
         self.name = find(wanted.what, catalog.metrics)  # of the line or metric that its words are
         self.vector = text_vector(" ".join((*wanted.owners, *wanted.bases, wanted.what)))

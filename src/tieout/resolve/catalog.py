@@ -165,7 +165,8 @@ def initials(text: str) -> frozenset[str]:
 
     def of(name: str) -> Iterator[str]:
         said = [word for word in words(name.partition("(")[0]) if word.isalpha() and word != "total"]
-        for kept in (said, [word for word in said if word not in STOP_WORDS]):
+        whole = [word for word in said if word != "average"]  # as in ROTCE
+        for kept in (said, whole, [word for word in said if word not in STOP_WORDS]):
             yield stem("".join(word[0] for word in kept)) if 1 < len(kept) < 7 else ""
 
     return frozenset(letters for name in text.split(" ; ") for letters in of(name) if len(letters) > 1)

@@ -1,11 +1,12 @@
 """The chance that a reading's result is right."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from tieout.core.quantity import Quantity
-from tieout.models.trees import load_trees
+from tieout.models.trees import Features, Trees, load_trees
 from tieout.resolve.reading import Reading, Understanding
 
 CALIBRATOR = "answer_confidence"
@@ -15,10 +16,16 @@ def calibrated(understanding: Understanding) -> Understanding:
     """With each reading's confidence, and the surest first."""
     if not understanding.readings:
         return understanding
-    scores = load_trees(CALIBRATOR).scores([features_of(each, understanding) for each in understanding.readings])
-    pairs = zip(understanding.readings, (1 / (1 + np.exp(-scores))).tolist(), strict=True)
+    chances = chances_of(load_trees(CALIBRATOR), [features_of(each, understanding) for each in understanding.readings])
+    pairs = zip(understanding.readings, chances, strict=True)
     readings = (replace(reading, confidence=chance) for reading, chance in pairs)
     return replace(understanding, readings=sorted(readings, key=lambda each: -each.confidence))
+
+
+def chances_of(model: Trees, readings: Sequence[Features]) -> list[float]:
+    """Different results are seldom both right, so their chances may not come to more than one."""
+    chances = 1 / (1 + np.exp(-model.scores(readings)))
+    return [float(each) for each in chances / max(1, chances.sum())]
 
 
 def features_of(reading: Reading, understanding: Understanding) -> dict[str, float]:

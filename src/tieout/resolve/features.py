@@ -41,7 +41,10 @@ COMPARED = (
     *("promise", "what_in_label", "what_in_own", "what_in_headed", "what_in_all", "owner_in_own", "owner_in_all"),
     *("label_said", "bare_said", "like_label", "like_own", "like_both", "echoes", "pairs", "what_in_clause", "size"),
     *("basis_in_own", "owner_said", "pooled_promise", "habit"),
+    *("what_least_in_own", "what_least_in_headed", "owner_least_in_own", "core_in_label"),
 )
+# What follows these is set against a figure, and is not the figure: "profit before tax" is no tax.
+_SET_AGAINST = re.compile(r"\b(?:(?P<out>before|excl\w*|ex|without|other than)|after|net of|less|incl\w*)\b", re.I)
 
 
 def hints_of(text: str) -> Features:
@@ -116,7 +119,8 @@ def _recall(asked: Asked, numbers: list[int]) -> Iterator[tuple[str, Array]]:
 def _own(asked: Asked, candidate: Candidate) -> Features:
     wording = asked.catalog.wordings[candidate.number]
     types = _types(asked, wording.fact) if wording.fact else _types_of_name(asked, wording.name or "")
-    return _precision(asked, wording.texts) | _setting(asked, candidate) | _kind(asked, candidate) | types
+    words = _precision(asked, wording.texts) | _cores(asked, wording.texts[0]) | _setting(asked, candidate)
+    return words | _kind(asked, candidate) | types
 
 
 def _precision(asked: Asked, texts: tuple[str, ...]) -> Features:
@@ -137,6 +141,29 @@ def _precision(asked: Asked, texts: tuple[str, ...]) -> Features:
         "like_heading": float(asked.vector @ text_vector(texts[OWN_FIELDS])),
         "like_both": float(asked.vector @ text_vector(f"{own} {own} {texts[OWN_FIELDS][:80]}")),
     }
+
+
+def _cores(asked: Asked, label: str) -> Features:
+    """Whether the asker's words and the label's stand on the same side of a "before" or an "excluding"."""
+    (core, rest, way), (own_core, own_rest, own_way) = _sides(asked.wanted.what), _sides(label)
+    if not (way or own_way):
+        return {"core_in_label": asked.what.found_in(label)}
+    core_phrase, rest_phrase = asked.phrase(core), asked.phrase(rest)
+    return {
+        "core_in_label": core_phrase.found_in(own_core),
+        "core_in_rest": core_phrase.found_in(own_rest),
+        "rest_in_core": rest_phrase.found_in(own_core),
+        "rest_in_rest": rest_phrase.found_in(own_rest) * way * own_way,
+        "way": way,
+        "label_way": own_way,
+    }
+
+
+@lru_cache(maxsize=20_000)
+def _sides(text: str) -> tuple[str, str, int]:
+    """With -1 where the second is left out of the first, 1 where it is taken into account, and 0 with no second."""
+    joint = _SET_AGAINST.search(text, 1)
+    return (text[: joint.start()], text[joint.end() :], -1 if joint["out"] else 1) if joint else (text, "", 0)
 
 
 @lru_cache(maxsize=20_000)

@@ -9,6 +9,7 @@ from tieout.books.companies import Company
 from tieout.core.caching import cached_on_first
 from tieout.core.ledger import Corpus, Entry
 from tieout.language.companies import Directory
+from tieout.language.formulas import with_formulas
 from tieout.language.parser import shipped_parser
 from tieout.language.periods import find_whens
 from tieout.language.query import Parse
@@ -62,7 +63,12 @@ def _resolver_of(books: Books, metrics: Metrics) -> Resolver:
 
 
 def parses_of(turns: Sequence[str], directory: Directory) -> list[Parse]:
-    text = TURN.join(turn.replace("||", " ") for turn in turns)
+    *earlier, last = turns
+    return with_formulas(last, partial(_parsed, directory, earlier), cache(partial(_parsed, directory, ())))
+
+
+def _parsed(directory: Directory, earlier: Sequence[str], last: str) -> list[Parse]:
+    text = TURN.join(turn.replace("||", " ") for turn in (*earlier, last))
     names = [(each.start, each.start + len(bare(text[each.start : each.end]))) for each in directory.mentions(text)]
     return shipped_parser().parse(text, names)
 

@@ -43,8 +43,8 @@ class Phrase:
                 self.meant[other] = max(strength, self.meant.get(other, 0))
                 for field, row in enumerate(found):
                     row[catalog.holders(other, field)] = strength
-        for said, other in self._synonyms():
-            self._add_synonym([place for place, term in enumerate(self.terms) if term in said], other)
+        for said, synonym in self._synonyms():
+            self._add_synonym([place for place, term in enumerate(self.terms) if term in said], synonym)
 
     def coverage(self, strengths: Array) -> Array:
         """The weighted mean over its terms, which are the first axis."""
@@ -54,7 +54,7 @@ class Phrase:
         """How much of it a short text has."""
         printed = spellings(text).keys()
         strengths = (max((alike[term] for term in printed & alike.keys()), default=0) for alike in self._alike)
-        return sum(map(mul, self._shares, strengths))
+        return float(sum(map(mul, self._shares, strengths)))
 
     @cached_property
     def _shares(self) -> list[float]:
@@ -73,8 +73,8 @@ class Phrase:
                 yield [short], name
             elif name and all(term in self.terms for term in name):
                 yield name, (short,)
-        name = " ".join(word for word in self.text.split() if word.istitle() or word in ("and", "&"))
-        yield from ((list(spellings(name)), (letters,)) for letters in initials(name) if self.terms)
+        proper = " ".join(word for word in self.text.split() if word.istitle() or word in ("and", "&"))
+        yield from ((list(spellings(proper)), (letters,)) for letters in initials(proper) if self.terms)
 
     def _add_synonym(self, places: list[int], other: tuple[str, ...]) -> None:
         for field in range(len(FIELDS)):

@@ -1,5 +1,6 @@
 """A leaf of a query to the figures that it may mean, each with its chance. What is left over is that of nothing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +22,7 @@ from tieout.program.definitions import find
 from tieout.program.execute import Result, run
 from tieout.program.metrics import Binder, Binding
 from tieout.resolve.asked import Asked, Candidate, figure_groups, last_digit
-from tieout.resolve.catalog import Catalog, Wording
+from tieout.resolve.catalog import Catalog, Wording, spellings
 from tieout.resolve.features import columns_of, hints_of, matrix_of
 from tieout.resolve.habits import cues_of, habit_score
 from tieout.resolve.likeness import Array, Glossary, shipped_glossary
@@ -63,12 +64,25 @@ class Resolver:
     def _defined(self, wanted: Wanted, timing: Timing) -> Resolution | None:
         """The very name of a metric or a house definition means its formula, wherever that can be worked out."""
         metrics = self.catalog.metrics
-        name = find(wanted.what, metrics) if wanted.is_plain and "own" not in wanted.senses else None
-        if name is None or (name in LINES and not metrics.is_house(name)):
+        is_continuing = not wanted.owners and wanted.senses == {"continuing"}
+        name = find(wanted.what, metrics) if (wanted.is_plain or is_continuing) and "own" not in wanted.senses else None
+        if name is None or (not metrics.is_house(name) and (name in LINES or self._is_a_row(wanted.what))):
             return None
         measure = self._named(name, "previously_reported" in wanted.senses)
         span = next((each for each in timing.lasts if measure.bind(each)), None)
-        return span and Resolution(measure, span, BY_DEFINITION)
+        if span is None or (is_continuing and not self._is_continuing(measure.bind(span))):
+            return None
+        return Resolution(measure, span, BY_DEFINITION)
+
+    def _is_continuing(self, bound: Bound | None) -> bool:
+        """Whether a formula starts from a figure of continuing operations."""
+        first = next(filter(None, map(self.books.facts.get, re.findall(r"\w+", bound.text if bound else ""))), None)
+        return first is not None and "continuing" in first.basis
+
+    def _is_a_row(self, words: str) -> bool:
+        """Whether a statement prints an amount under them, which then needs no formula."""
+        facts = (line.facts[0] for line in self.books.lines.values())
+        return any(_bears(fact, words) and self.books.sources.trust(fact) is Trust.STATEMENT for fact in facts)
 
     def candidates(self, wanted: Wanted, timing: Timing) -> tuple[Asked, list[Candidate]]:
         glossary = shipped_glossary() if self._glossary is None else self._glossary
@@ -164,7 +178,12 @@ def _may_be(asked: Asked, number: int) -> bool:
         return False
     is_coupon = fact.unit == "percent" and fact.instrument and fact.instrument.coupon == fact.value
     is_other_line = wanted.is_plain and asked.name and fact.line not in (None, asked.name)
+    is_other_line = is_other_line and not _bears(fact, wanted.what)
     return not is_other_line and not (is_coupon and not hints_of(wanted.text)["hints_rate"])
+
+
+def _bears(fact: Fact, words: str) -> bool:
+    return spellings(fact.label).keys() == spellings(words).keys()
 
 
 def _for_the_year(candidates: list[Candidate], name: str | None) -> list[Candidate]:

@@ -28,7 +28,6 @@ _CURRENT_PART = re.compile(r"\bcurrent (portion|maturity)")
 _MOVEMENT = re.compile(r"change|increase|decrease|operating|investing|financing")
 # The lines that one label may stand for outside the statements, where only the figures can tell them apart.
 _NAMESAKES = WITH_MINORITIES | {"operating_expenses": "total_costs"}
-_DILUTED = {"eps_diluted": "eps_basic", "shares_diluted": "shares_basic"}
 _TOTALS: dict[Statement, set[str]] = {
     "income": {"pretax_income", "income_tax", "net_income"},
     "balance_sheet": {"cash", "total_assets", "liabilities_and_equity"},
@@ -38,6 +37,7 @@ SAME_DATE_DAYS = 7
 SURE = 0.9  # the chance at which a row is given a concept
 
 Known = dict[str, list[Fact]]  # the facts of each line
+BASIC_OF = {"eps_diluted": "eps_basic", "shares_diluted": "shares_basic"}
 
 
 def assign_lines(facts: Sequence[Fact], tables: Sequence[Table]) -> list[Fact]:
@@ -132,6 +132,10 @@ def _current_debt(long_term: Sequence[Fact], tables: Iterable[Sequence[Row]]) ->
     )
 
 
+def is_basic_too(diluted: Fact) -> bool:
+    return bool(re.search(r"basic\W+(?:and )?(?:fully )?diluted", " ".join((*diluted.path, diluted.label)), re.I))
+
+
 def _is_prose_or_cover(fact: Fact) -> bool:
     return fact.origin == "text" or fact.unit == "shares"
 
@@ -149,8 +153,7 @@ def _facts_of(chosen: Chosen, lines: Sequence[Line], rows: Sequence[Row]) -> Kno
 
 def _missing_lines(known: Known, printed: set[Statement]) -> list[Line]:
     """What notes and sentences may supply. A "basic and diluted" row leaves no basic one missing."""
-    combined = {fact.line for name in _DILUTED for fact in known[name] if "basic" in fact.label.lower()}
-    taken = {_DILUTED[name] for name in combined if name}
+    taken = {basic for diluted, basic in BASIC_OF.items() if any(map(is_basic_too, known[diluted]))}
     return [
         line
         for line in LINES.values()

@@ -51,7 +51,7 @@ def by_name(leaf: Query, scope: Scope) -> Figure | None:
     if wanted.owners or wanted.without or not all(map(_is_as_reported, wanted.bases)):
         return None
     metrics = scope.resolver.catalog.metrics
-    if (name := _line_named(leaf, wanted, metrics)) is None:
+    if (name := _line_named(wanted, metrics)) is None:
         return None
     measure = Measure(metrics.title_of(name), cache(partial(scope.resolver.named, name)), name=name)
     spans = [span for span in scope.timing.lasts if measure.bind(span)]
@@ -72,20 +72,25 @@ def candidates(wanted: Wanted, scope: Scope) -> list[Figure]:
 def _wanted(leaf: Query, scope: Scope, move: Move | None) -> Wanted:
     if leaf.operands or any(leaf.operation(setting) for setting in ("of", "at", "co")):
         raise UnresolvedError("The question does not ask for one figure.")
-    wanted = wanted_by(leaf, scope.text, move)
+    wanted, metrics = wanted_by(leaf, scope.text, move), scope.resolver.catalog.metrics
+    wanted = replace(wanted, what=_without_its_statement(leaf, metrics))
     return replace(wanted, what=" ".join((*undated_words(scope.when), wanted.what)))
 
 
-def _line_named(leaf: Query, wanted: Wanted, metrics: Metrics) -> str | None:
-    """A leaf may add the line's own statement to its name, or that a balance is the closing one."""
+def _without_its_statement(leaf: Query, metrics: Metrics) -> str:
+    """To name the statement that a line is on, or that a metric is taken from, says nothing more of it."""
     statements = {span: kind for span in leaf.spans() if (kind := statement_named(span))}
     what = " ".join(span for span in leaf.spans() if span not in statements)
-    which = _WHICH_BALANCE.fullmatch(what)
+    name = find(what, metrics)
+    return what if name and (name not in LINES or {*statements.values()} <= {LINES[name].statement}) else leaf.words()
+
+
+def _line_named(wanted: Wanted, metrics: Metrics) -> str | None:
+    """A leaf may add to its name that a balance is the closing one."""
+    which = _WHICH_BALANCE.fullmatch(wanted.what)
     is_closing = which is not None and not which["average"]
-    line = LINES.get(find(what, metrics) or (which and is_closing and find(which["what"] or "", metrics)) or "")
-    if line is None or wanted.what != leaf.words() or (is_closing and not line.balance):
-        return None
-    return line.name if {*statements.values()} <= {line.statement} else None
+    line = LINES.get(find(wanted.what, metrics) or (which and is_closing and find(which["what"] or "", metrics)) or "")
+    return line.name if line and (line.balance or not is_closing) else None
 
 
 def _is_as_reported(basis: str) -> bool:

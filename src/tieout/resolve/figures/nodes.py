@@ -22,7 +22,13 @@ from tieout.resolve.figures.layout import is_in_one_schedule
 from tieout.resolve.figures.leaf import by_name, resolved
 from tieout.resolve.figures.moves import moves, restatement, restating
 from tieout.resolve.figures.periods import held, over, reaching, since_the_start_of, yearly
-from tieout.resolve.figures.quotients import printed_quotients, spelled_out, with_its_whole
+from tieout.resolve.figures.quotients import (
+    is_a_percentage,
+    printed_quotients,
+    printed_ratios,
+    spelled_out,
+    with_its_whole,
+)
 from tieout.resolve.figures.ranges import ends_of
 from tieout.resolve.leaves import MOVES
 from tieout.resolve.scope import Scope, UnresolvedError
@@ -39,8 +45,10 @@ def figures_of(node: Query, scope: Scope) -> list[Figure]:
             found = resolved(node, scope)
         case "num":
             found = [number(node.words())]
-        case "add" | "mul" | "div":
+        case "add" | "mul":
             found = worked_out(node.name, node.operands, together(node.operands, scope))
+        case "div":
+            found = _ratios(node, scope)
         case "sub" | "excl":
             found = _without(node, scope)
         case "share" | "margin" | "per_share":
@@ -243,10 +251,23 @@ def _from_the_numerator(rate: Query, items: Sequence[Query], scope: Scope) -> li
     return []
 
 
+def _ratios(node: Query, scope: Scope) -> list[Figure]:
+    """A ratio that a table prints under the asker's own words is that row, as "earnings per ADS" is."""
+    printed = printed_ratios(node, scope)
+    try:
+        return preferred(printed, worked_out(node.name, node.operands, together(node.operands, scope)))
+    except UnresolvedError:
+        if not printed:
+            raise
+        return printed
+
+
 def _quotients(node: Query, scope: Scope) -> list[Figure]:
     """A share, a margin or a figure per share: worked out, or else as a filing prints it."""
     if not (node.leaves or node.operands[1:]):
         raise UnresolvedError("The question does not say of what.")
+    if node.name == "margin" and is_a_percentage(node.operands[0], scope):
+        return figures_of(node.operands[0], scope)
     nodes, failure = with_its_whole(node), None
     try:
         choices = list(together(nodes, scope))

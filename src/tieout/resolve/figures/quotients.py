@@ -1,15 +1,17 @@
 """Shares, margins and figures per share: what each is taken over, and those that a filing prints."""
 
 import ast
+import re
 from dataclasses import replace
 
 from tieout.language.query import Query
 from tieout.program.definitions import find
 from tieout.program.metrics import Metrics
 from tieout.resolve.catalog import spellings
-from tieout.resolve.figures.figure import Figure
+from tieout.resolve.figures.figure import IMPLAUSIBLE, Figure, weighed
 from tieout.resolve.figures.leaf import candidates
 from tieout.resolve.leaves import wanted_by
+from tieout.resolve.measure import Wanted
 from tieout.resolve.scope import Scope
 
 UNSAID = 0.5  # the chance that a printed percentage is of something which it does not mention
@@ -45,6 +47,23 @@ def printed_quotients(node: Query, scope: Scope) -> list[Figure]:
     printed = (each for each in found if each.measure.item and each.unit == "percent" and not each.measure.is_move)
     metrics = scope.within(part).resolver.catalog.metrics
     return [each.scaled(UNSAID ** sum(not _speaks_of(each, words, metrics) for words in phrases)) for each in printed]
+
+
+def printed_ratios(node: Query, scope: Scope) -> list[Figure]:
+    """The rows whose labels have the question's whole phrase, from the first operand to the second."""
+    if any(each.name != "x" or each.settings or each.operands for each in node.operands):
+        return []
+    top, bottom = (re.escape(each.words()) for each in node.operands)
+    if not (phrase := re.search(rf"{top}[ -](?:to|per)[ -]{bottom}", scope.text)):
+        return []
+    found, terms = candidates(Wanted(phrase[0], text=scope.text), scope), spellings(phrase[0]).keys()
+    rows = (each for each in found if each.measure.item and terms <= spellings(each.facts[0].label).keys())
+    return weighed((each, 1 / IMPLAUSIBLE) for each in rows)
+
+
+def is_a_percentage(node: Query, scope: Scope) -> bool:
+    """Whether it is a share already, or the name of one."""
+    return node.name in ("share", "margin") or (node.name == "x" and spelled_out(node, scope) is not None)
 
 
 def _speaks_of(figure: Figure, words: str, metrics: Metrics) -> bool:
