@@ -64,6 +64,6 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.development: pyproject.toml requirements/constraints.txt requirements/development.txt | $(BIN)/pip
-	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[nli,ocr,postgres,ray,redis]' -r requirements/development.txt
+	$(BIN)/pip install -q -c requirements/constraints.txt -e '.[ocr,postgres,ray,redis]' -r requirements/development.txt
 	$(BIN)/python -m compileall -q src
 	touch $@

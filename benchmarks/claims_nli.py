@@ -10,4 +10,4 @@ from benchmarks.scorer import target
 def run(bench: Bench) -> Iterator[Target]:
     for name in NEEDS:
         figures = scored(bench, name, TIEOUT_NLI="on")
-        yield target(f"`{name}`, with the `nli` extra", figures, "balanced caught accused ms_each")
+        yield target(f"`{name}`, with NLI", figures, "balanced caught accused ms_each")
