@@ -1,4 +1,4 @@
-"""Train the judge of claims in words, on claims made from real filings and then sabotaged.
+"""Train the score of groundedness, on claims made from real filings and then sabotaged.
 
     python -m training.judge DATA [--library FOLDER]
 
@@ -20,13 +20,14 @@ from tieout.books.books import Books
 from tieout.core.ledger import Ledger
 from tieout.models.trees import as_matrix
 from tieout.search.synonyms import synonym_pairs
-from tieout.verify.evidence import about, passages_for
-from tieout.verify.judge import JUDGE, Passage, features_of, telling_words
+from tieout.verify.evidence import passages_for
+from tieout.verify.judge import JUDGE, Passage, coverage, features_of, telling_words
 from tieout.verify.wording import pattern
 from training import trees
 from training.corpus import filings, written_questions
 
 SEED = 7
+ON_TOPIC = 0.5
 CLAIMS_EACH = 50  # of each kind, for each company
 HELD_OUT = 3  # every third company is left out for the report, and then all are trained on
 MONOTONE = {"best": 1, "anywhere": 1, "subject": 1, "likeness": 1, "words": 0}  # more of the rest counts against
@@ -119,6 +120,12 @@ def _flipped(text: str) -> str:
     return re.sub(rf"\b({'|'.join(OPPOSITES)})\b", lambda word: OPPOSITES[word[0]], text)
 
 
+def about(topic: str, found: Sequence[Passage]) -> list[Passage]:
+    """Those that are about a topic: a real reason for one thing is no reason for another."""
+    shares = [coverage(topic, [passage]) for passage in found]
+    return [each for each, share in zip(found, shares, strict=True) if share >= ON_TOPIC * max(shares)]
+
+
 def examples(ledgers: Sequence[Ledger]) -> Iterator[Example]:
     chance = random.Random(SEED)
     writer = Writer(chance)
@@ -130,8 +137,8 @@ def examples(ledgers: Sequence[Ledger]) -> Iterator[Example]:
         others = [text for other in shelves.values() if other is not books for text in sentences(other)]
         for fault, subject, claim in claims(books, others, writer):
             if len(telling_words(claim)) > 1 and (found := passages_for(books, f"{subject} {claim}")):
-                found = about(subject, found) if subject else found
-                yield Example(company, fault, features_of(claim, [passage for passage, _ in found], subject))
+                passages = [passage for passage, _ in found]
+                yield Example(company, fault, features_of(claim, about(subject, passages), subject))
         yield from figure_examples(books, chance)
 
 

@@ -48,7 +48,7 @@ def checked_set(bench: Bench, name: str) -> Checked:
 def _checked(samples: Sequence[Record], check: Check, size: int) -> Checked:
     outcomes = outcomes_of(samples, check)
     sample = [outcomes[place] for place in _places(len(outcomes), size)]
-    with patch("tieout.verify.sayings.support", lambda *_: 1.0):
+    with patch("tieout.verify.sayings.status_of", lambda *_: "supported"):
         unjudged = [outcomes_of([each.sample], check)[0] if each.has_words else each for each in sample]
     return Checked(outcomes, sample, unjudged)
 

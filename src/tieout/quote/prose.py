@@ -142,11 +142,11 @@ class Prose:
         sizes = [(abs(fact.value), fact.last_digit, fact.unit == "percent") for fact in facts]
         return np.array([positions[fact.source] for fact in facts], np.intp), np.array(sizes, float).reshape(-1, 3).T
 
-    def prints(self, size: float, *, is_percentage: bool) -> Scores:
-        """For each sentence, 1 if it has a figure that the size rounds to."""
+    def prints(self, size: float, *, is_percentage: bool, slack: float = 0) -> Scores:
+        """For each sentence, 1 if it has a figure that the size rounds to, or that is within `slack` of it."""
         positions, (sizes, digits, percentages) = self._figures
         found = np.zeros(len(self.sentences), np.float32)
-        found[positions[(abs(sizes - size) <= 0.6 * digits) & (percentages == is_percentage)]] = 1
+        found[positions[(abs(sizes - size) <= np.maximum(0.6 * digits, slack)) & (percentages == is_percentage)]] = 1
         return found
 
     def proper_names(self, text: str) -> set[str]:
@@ -227,12 +227,18 @@ class Prose:
 
     def _likeness(self, concept: Concept) -> Scores:
         """For each sentence, how near its nearest word is to a concept, if it is near at all."""
-        known, vectors = self._vocabulary
-        cosines, found = vectors @ text_vector(concept.text), np.zeros(len(self.sentences), np.float32)
-        for place in np.argsort(-cosines)[:MOST_ALIKE] if concept.text.replace(" ", "").isalpha() else ():
-            if cosines[place] > LEAST_ALIKE and known[place] not in concept.said:
-                found = np.maximum(found, ALIKE_WEIGHT * cosines[place] * (self.texts.term_scores(known[place]) > 0))
+        found = np.zeros(len(self.sentences), np.float32)
+        for term, likeness in self.terms_like(concept.text).items():
+            if term not in concept.said:
+                found = np.maximum(found, likeness * (self.texts.term_scores(term) > 0))
         return found
+
+    def terms_like(self, text: str) -> dict[str, float]:
+        """The filing's terms that are nearest in meaning to a word or phrase, with what a match by each is worth."""
+        known, vectors = self._vocabulary
+        cosines = vectors @ text_vector(text)
+        nearest = np.argsort(-cosines)[:MOST_ALIKE] if text.replace(" ", "").isalpha() else ()
+        return {known[place]: ALIKE_WEIGHT * cosines[place] for place in nearest if cosines[place] > LEAST_ALIKE}
 
     def spans(self, position: int) -> frozenset[Span]:
         """The periods that a sentence is about: its own, or those of its paragraph, caption or heading."""

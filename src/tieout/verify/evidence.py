@@ -1,23 +1,17 @@
 """The sentences and rows of the filings that bear on some words."""
 
-import re
-from collections.abc import Sequence
 from itertools import pairwise
 
 from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.caching import cached_on_first
 from tieout.core.citations import cite_fact, cite_sentence
-from tieout.core.period import Span
 from tieout.models.words import terms
 from tieout.search.retrieve import search
-from tieout.verify.judge import Passage, coverage
+from tieout.verify.judge import Passage
 
 MOST_HITS = 8
-YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_BASE_YEAR = re.compile(r"\b(?:compared (?:with|to)|from|than|over|versus|since)(?: in)?(?: fiscal)? \d{4}", re.I)
 LONGEST_LIST = 6
-ON_TOPIC = 0.5
 
 
 @cached_on_first(16)  # each figure of a sentence asks for the same
@@ -31,33 +25,6 @@ def passages_for(books: Books, text: str) -> list[tuple[Passage, Citation]]:
             following = _neighbours(books)[1].get(hit.id)
             found += [quotation(books, hit.document, key) for key in (hit.id, following) if key]
     return list({citation.id: (passage, citation) for passage, citation in found}.values())
-
-
-def about(topic: str, found: list[tuple[Passage, Citation]]) -> list[tuple[Passage, Citation]]:
-    """Those that are about a topic: a real reason for one thing is no reason for another."""
-    shares = [coverage(topic, [passage]) for passage, _ in found]
-    return [each for each, share in zip(found, shares, strict=True) if share >= ON_TOPIC * max(shares)]
-
-
-def timely(
-    books: Books, spans: Sequence[Span], found: list[tuple[Passage, Citation]]
-) -> list[tuple[Passage, Citation]]:
-    """Those from the report on the period, where there is one: last year's reason is not this quarter's."""
-    own = {name for name, report in books.reports.items() if any(report.last == span.last for span in spans)}
-    return [each for each in found if each[1].document in own] or found
-
-
-def of_its_year(statement: str, found: list[tuple[Passage, Citation]]) -> list[tuple[Passage, Citation]]:
-    """Where a passage names the statement's year, what is said of other years alone is no evidence."""
-    years = set(YEAR.findall(statement))
-
-    def is_off(text: str) -> bool:
-        return bool(named := YEAR.findall(_BASE_YEAR.sub("", text))) and years.isdisjoint(named)
-
-    if all(years.isdisjoint(YEAR.findall(passage.text)) for passage, _ in found):
-        return found
-    kept = (each for each in found if not is_off(each[0].text))
-    return [(Passage(passage.text) if is_off(passage.setting) else passage, citation) for passage, citation in kept]
 
 
 def quotation(books: Books, document: str, key: str) -> tuple[Passage, Citation]:

@@ -1,9 +1,9 @@
-"""A small trained judge of whether some passages support a claim in words."""
+"""Groundedness: how much of an answer's wording some passages have. `sayings` rules on what it asserts."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +13,12 @@ from tieout.models.trees import load_trees
 from tieout.models.vectors import Vectors, static_vectors
 from tieout.models.words import STOP_WORDS, stem, terms, words
 from tieout.search.synonyms import concepts
+from tieout.verify.likeness import ALIKE, weight_of, word_vector
 from tieout.verify.wording import FALL, MOVE, NARRATIVE_STEMS, NEGATION, RISE, pattern
 
 JUDGE = "judge"
-ALIKE = 0.5  # two words' vectors are no sign of one meaning below this
 NEARLY_AS_GOOD = 0.1
 _CONNECTIVES = pattern("cause", "about", "just_over", "just_under")
-_QUALIFIED = re.compile(
-    r"\b(?:(?P<up>higher|increased|stronger|favou?rable)|lower|decreased|reduced|weaker|unfavou?rable) "
-    r"(?:net )?(?P<thing>(?:other |operating )*(?!\w+ly\b|(?:in|by|to|from|than|due|during|as|and|for)\b)[a-z]+)",
-    re.I,
-)
 _NUMBER = re.compile(r"\d[\d,]*+(?:\.\d+)?")
 
 
@@ -39,7 +34,7 @@ class Passage:
     @cached_property
     def vectors(self) -> Vectors:
         said = dict.fromkeys(word for word in words(f"{self.text} {self.setting}") if word not in STOP_WORDS)
-        return np.stack([_vector(word)[0] for word in said or [""]])
+        return np.stack([word_vector(word)[0] for word in said or [""]])
 
 
 def support(claim: str, passages: Sequence[Passage], given: str = "") -> float:
@@ -68,18 +63,6 @@ def best_passage(claim: str, passages: Sequence[Passage]) -> int:
     said = telling_words(claim)
     own = _matches(claim, said, [Passage(passage.text) for passage in passages])
     return int((_weights(said) @ (own + _matches(claim, said, passages))).argmax()) if said else 0
-
-
-def reversal(claim: str, best: Passage, passages: Sequence[Passage]) -> str | None:
-    """The best passage's "higher freight", where the claim has "lower freight" and no passage agrees with that."""
-    said = _qualified(claim)
-    agreed = {key for passage in passages for key in _qualified(passage.text)}
-    printed = _qualified(best.text)
-    return next((printed[term, -sign] for term, sign in sorted(said.keys() - agreed) if (term, -sign) in printed), None)
-
-
-def _qualified(text: str) -> dict[tuple[str, int], str]:
-    return {(" ".join(terms(m["thing"])), 1 if m["up"] else -1): m[0] for m in _QUALIFIED.finditer(text)}
 
 
 def telling_words(text: str) -> list[str]:
@@ -117,7 +100,7 @@ def features_of(claim: str, passages: Sequence[Passage], given: str = "") -> dic
         "likeness": float(vectors[0] @ vectors[1]),
         "words": len(said),
         "missing": len(missing),
-        "missing_weight": sum(_vector(word)[1] for word in missing),
+        "missing_weight": sum(weight_of(word) for word in missing),
         "missing_names": len(names.intersection(missing)),
         "missing_numbers": sum(not any(_rounds(full, number) for full in printed) for number in numbers),
         "opposed": float(all(_is_opposed(claim, passage.text) for passage in foremost)),
@@ -153,7 +136,7 @@ def _matches(claim: str, said: Sequence[str], passages: Sequence[Passage]) -> ND
     """For each word and passage: 1 where it has the word or a synonym, and less for a word that is merely alike."""
     others = {term: concept.others for concept in concepts(claim) for term in concept.said}
     matrix = np.zeros((len(said), len(passages)), np.float32)
-    vectors = np.stack([_vector(word)[0] for word in said or [""]])[: len(said)]
+    vectors = np.stack([word_vector(word)[0] for word in said or [""]])[: len(said)]
     for column, passage in enumerate(passages):
         alike = (vectors @ passage.vectors.T).max(axis=1, initial=0)
         for row, term in enumerate(map(stem, said)):
@@ -165,14 +148,5 @@ def _matches(claim: str, said: Sequence[str], passages: Sequence[Passage]) -> ND
 
 
 def _weights(said: Sequence[str]) -> NDArray[np.float32]:
-    weights = np.array([_vector(word)[1] for word in said], np.float32)
+    weights = np.array([weight_of(word) for word in said], np.float32)
     return np.asarray(weights / (weights.sum() or 1), np.float32)
-
-
-@lru_cache(maxsize=50_000)
-def _vector(word: str) -> tuple[Vectors, float]:
-    """Its direction, and how much it says: the root of its length, so that no one word decides."""
-    vectors = static_vectors()
-    whole = vectors.table.take(vectors.token_ids([word])[0], axis=0).sum(axis=0)
-    length = float(np.linalg.norm(whole))
-    return whole / max(length, 1e-9), length**0.5

@@ -8,12 +8,13 @@ from tieout.core.ledger import Fact
 from tieout.core.quantity import Quantity
 from tieout.ledger.amounts import find_amounts
 from tieout.models.words import stem, terms, words
-from tieout.verify.evidence import YEAR, passages_for, quotation
+from tieout.verify.evidence import passages_for, quotation
 from tieout.verify.findings import Finding
 from tieout.verify.judge import Passage, coverage, telling_words
 from tieout.verify.lookup import PRINTED_MOVES, is_clear
 from tieout.verify.readings import printed_as
 from tieout.verify.rivals import is_plain
+from tieout.verify.witnesses import YEAR
 from tieout.verify.wording import any_of
 
 MOST_PRINTING = 30

@@ -1,40 +1,30 @@
 """The ruling on a statement in words: a cause, an event, a plan or a description."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tieout.books.books import Books
 from tieout.core.answer import Citation
-from tieout.core.period import Span
 from tieout.core.verdict import Claim, Diagnosis, Status
-from tieout.models.words import stem, terms
+from tieout.models.trees import Features, Trees, load_trees
+from tieout.models.words import terms
+from tieout.search.texts import Scores
+from tieout.verify.agreement import agreements, is_complete, is_pertinent
 from tieout.verify.entailment import entailment
-from tieout.verify.evidence import about, of_its_year, passages_for, timely
-from tieout.verify.judge import Passage, best_passage, reversal, support, telling_words, unmatched
-from tieout.verify.slips import slip
-from tieout.verify.wording import NEGATION, direction_of, pattern
+from tieout.verify.evidence import passages_for
+from tieout.verify.judge import Passage, best_passage, support, telling_words, unmatched
+from tieout.verify.saying import Saying
+from tieout.verify.witnesses import Witness, hearing_of
 
-# A reason is a claim about what the filing says. Other sentences are often the writer's own summing up.
-CAUSE_SUPPORTED, SUPPORTED, ABSENT = 0.35, 0.12, 0.2
-STRANGE = 0.4  # the part of an invented reason's words that no passage has
-_OFFSETTING, _AGAINST = pattern("offsetting"), re.compile(r"hurt by|with\b", re.I)
-_CAUSE, _WHY = pattern("cause"), pattern("why")
-_DENIED = re.compile(r"(?:\bnot|n['’]t) (?:\w+ly )?$")
-_LISTED = re.compile(r",? (?:and|as well as|plus|along with) |, ")
+__all__ = ["Ruling", "Saying", "ruling_on"]
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Saying:
-    """A statement in words, in its setting."""
-
-    words: str
-    sentence: str = ""  # the one that it stands in, whole and with its figures
-    owner: str = ""  # the words for a segment, product or place; none for the whole company
-    span: Span | None = None  # None where the text gives no period
-    before: str = ""  # the sentence or heading before, for a sentence that does not name its subject
-    question: str = ""  # what the text answers, if anything
-    is_beside_figures: bool = True  # the text has figures, so that a word or two beside them claim nothing
+BEARS_OUT, BELIES = "bears_out", "belies"
+SUPPORTED, UNLIKELY = 0.4, 0.2  # chances that a sentence bears a statement out
+WRONG, DISPUTED = 0.85, 0.9  # and that one belies it
+SUMMED_UP = 0.12
+STRANGE = 0.4  # the part of an invented reason's words that no sentence near it has
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,72 +52,79 @@ class Ruling:
 
 def ruling_on(books: Books, saying: Saying) -> Ruling | None:
     """None where the words assert nothing of their own."""
-    text, sentence, has_figures = saying.words, saying.sentence or saying.words, saying.is_beside_figures
-    head = sentence[: max(sentence.find(text), 0)]
-    is_reason = bool(_CAUSE.search(f"{head[-12:]}{text}") or (head and text.lstrip().startswith("on ")))
-    is_cause = is_reason or (not has_figures and bool(_WHY.match(saying.question)))
-    named = telling_words(head or _CAUSE.split(text)[0]) or telling_words(saying.before)
-    topic = " ".join((saying.owner, *named, *telling_words(saying.question))).strip()
-    given = f"{saying.question} {books.company or ''} {head}"
-    known = set(terms(given))
-    if sum(stem(word) not in known for word in telling_words(text)) < (2 if has_figures and not is_cause else 1):
-        if has_figures or not telling_words(text):
-            return None
-        given = ""  # it only affirms the question, so the question's words are the claim
-    found = passages_for(books, f"{topic} {text}" if head or len(text.split()) < 12 else text)
-    retrieved = [passage for passage, _ in found]
-    is_excerpt = not any(ledger.profile.form for ledger in books.ledgers)
-    if is_reason:
-        found = about(topic, timely(books, [saying.span] if saying.span else (), found))
-    if is_excerpt:
-        found = of_its_year(sentence, found)
-    passages = [passage for passage, _ in found]
-    if not found:
-        return Ruling("unsupported", "The sources say nothing of this.")
-    passage, citation = found[best_passage(text, passages)]
-    score = _weakest_reason(text, passages, given) if is_reason else support(text, passages, given)
-    score = entailment(score, passage, sentence)
-    is_given = score >= (CAUSE_SUPPORTED if is_cause else SUPPORTED)
-    is_given = is_given and (has_figures or is_cause or not _is_beside_the_point(text, known, passage))
-    if is_reason and _DENIED.search(head) and not NEGATION.search(passage.text):
-        return Ruling("unsupported", "The sources give this very reason.", (citation,)) if is_given else None
-    if is_reason and (wrong := _reversed(text, topic, direction_of(head), found)):
-        return wrong
-    departure = slip(text, passage, passages) if is_given else None
-    if is_given and is_reason and not has_figures and is_excerpt:
-        departure = departure or slip(head, passage, passages)  # in what the reason is given for
-    if departure:
-        return Ruling("unsupported", departure, (citation,))
-    if is_given:
-        return Ruling("supported", citations=(citation,), support=max(score, 0.5))
-    note = f"The sources do not {'give this reason' if is_cause else 'say this'}; the nearest passage is cited."
+    given = set(terms(f"{saying.question} {books.company or ''} {saying.head}"))
+    own = [each for each in saying.claimed if each.term not in given]
+    if not saying.claimed or (saying.is_beside_figures and len(own) < (1 if saying.is_reason else 2)):
+        return None
+    hearing = hearing_of(books, saying)
+    heard = [pair for pair in zip(hearing.witnesses, agreements(saying, hearing), strict=True) if is_pertinent(pair[1])]
+    if not heard:
+        return _summing_up(books, saying) or Ruling("unsupported", "The sources say nothing of this.")
+    witnesses, rows = zip(*heard, strict=True)
+    bearing, belying = chances(rows, load_trees(BEARS_OUT), load_trees(BELIES))
+    best = int(np.argmax(bearing + UNLIKELY * np.array([row["cover"] for row in rows])))
+    nearest, chance = witnesses[best], float(bearing.max())
+    if is_complete(rows[best]):
+        chance = entailment(chance, Passage(nearest.text, nearest.antecedent), f"{saying.head}{saying.words}")
+    match status_of(chance, float(belying.max())):
+        case "supported":
+            return Ruling("supported", citations=(nearest.citation,), support=chance)
+        case "wrong":
+            return _refutation(witnesses[belying.argmax()], rows[belying.argmax()])
+    if belying.max() < SUPPORTED and (summing_up := _summing_up(books, saying)):
+        return summing_up
+    note = f"The sources do not {'give this reason' if saying.is_reason else 'say this'}; the nearest passage is cited."
     # A true reason may be worded past recognition, so an invented one must also bring in things of its own.
-    least = max(2, STRANGE * len(telling_words(text)))
-    is_invented = is_cause and score < ABSENT and len(unmatched(text, retrieved, given)) >= least
-    return Ruling("unsupported", note, (citation,), "absent" if is_invented else None, support=score)
+    least = max(2, STRANGE * len(own))
+    is_strange = all(row["missing"] >= least or row["missing_item"] > 1 for row in rows)
+    is_invented = saying.is_reason and chance < UNLIKELY and is_strange
+    return Ruling("unsupported", note, (nearest.citation,), "absent" if is_invented else None, support=chance)
 
 
-def _is_beside_the_point(text: str, known: set[str], passage: Passage) -> bool:
-    """A claim of one or two telling words needs them both in its passage: "pays" does not make "pays a dividend"."""
-    own = [word for word in telling_words(text) if stem(word) not in known]
-    return 0 < len(own) < 3 and bool(unmatched(" ".join(own), [passage]))
+def chances(rows: Sequence[Features], bears_out: Trees, belies: Trees) -> tuple[Scores, Scores]:
+    """For each witness, that it bears the statement out, and that it belies it."""
+    bearing, belying = (1 / (1 + np.exp(-model.scores(rows))) for model in (bears_out, belies))
+    gates = np.array([(is_complete(row), _may_belie(row)) for row in rows], np.float32).reshape(-1, 2).T
+    return bearing * gates[0], belying * gates[1]
 
 
-def _reversed(text: str, topic: str, direction: int, found: Sequence[tuple[Passage, Citation]]) -> Ruling | None:
-    """Only the passages that have most of the topic's very words may speak against a reason."""
-    shared = [len(passage.terms.intersection(terms(topic))) for passage, _ in found]
-    found = [each for each, count in zip(found, shared, strict=True) if count == max(shared)]
+def _may_belie(row: Features) -> bool:
+    """A sentence that lacks several of its words, or explains a move the other way, is about something else."""
+    return row["missing"] <= 1 and row["effect"] >= 0
+
+
+def status_of(bearing: float, belying: float) -> Status:
+    """Where one sentence says so and another says otherwise, neither settles it."""
+    if bearing >= SUPPORTED and belying < DISPUTED:
+        return "supported"
+    return "wrong" if belying >= WRONG and bearing < UNLIKELY else "unsupported"
+
+
+def _refutation(witness: Witness, row: Features) -> Ruling:
+    notes = {
+        "The sources say that it went the other way.": row["reversed_item"],
+        "The sources say that this worked the other way.": max(row["miscast"], row["counters"]),
+        "The sources give this as a plan, not as done.": row["undone"],
+        "It and the sources differ in a negation.": row["denied"],
+        "The sources say otherwise.": UNLIKELY,
+    }
+    return Ruling("wrong", max(notes, key=notes.__getitem__), (witness.citation,), "direction", witness.text)
+
+
+def _summing_up(books: Books, saying: Saying) -> Ruling | None:
+    """An answer to a question may sum up several passages and rows, of which no one says it all."""
+    if not saying.question or saying.is_reason:
+        return None
+    found = passages_for(books, f"{saying.question} {saying.words}" if len(saying.words.split()) < 12 else saying.words)
     passages = [passage for passage, _ in found]
-    passage, citation = found[best_passage(text, passages)]
-    explains_another_move = direction * direction_of(_CAUSE.split(passage.text)[0]) < 0
-    if not explains_another_move and (printed := reversal(text, passage, passages)):
-        return Ruling("wrong", f'The sources say "{printed}".', (citation,), "direction", printed)
-    return None
-
-
-def _weakest_reason(text: str, passages: Sequence[Passage], given: str) -> float:
-    """A true reason does not excuse an invented one beside it, and what worked against a change did not cause it."""
-    if not _AGAINST.match(text):
-        passages = [Passage(*(_OFFSETTING.split(part)[0] for part in (p.text, p.setting))) for p in passages]
-    strange = (reason for reason in _LISTED.split(text) if len(unmatched(reason, passages, given)) > 1)
-    return min(support(each, passages, given) for each in (text, *strange))
+    given = f"{saying.question} {books.company or ''} {saying.head}"
+    chance = support(saying.words, passages, given)
+    if chance < SUMMED_UP:
+        return None
+    passage, citation = found[best_passage(saying.words, passages)]
+    # Of one or two words, each is needed: "pays" does not make "pays a dividend".
+    if len(set(terms(" ".join(telling_words(saying.words)))) - set(terms(given))) < 3 and unmatched(
+        saying.words, [passage], given
+    ):
+        return None
+    return Ruling("supported", citations=(citation,), support=max(chance, 0.5))
