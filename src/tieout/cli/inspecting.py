@@ -55,10 +55,12 @@ def ties(scope: Scope = None, as_json: AsJson = False, location: Location = None
     if as_json:
         show_json(found)
     else:
-        for tie in breaks:
-            show(f"{_place(tie.document, tie.page)}: {tie.description}", "red")
+        for tie in found:
+            if colour := {"break": "red", "footnoted": "yellow"}.get(tie.status):
+                show(f"{_place(tie.document, tie.page)}: {tie.description}", colour)
         counts = Counter(tie.status for tie in found)
         tally = f"{counts['holds']:,} exact, {counts['rounding']:,} within rounding, {len(breaks):,} broken"
+        tally += f", {counts['footnoted']:,} with a footnoted difference" if counts["footnoted"] else ""
         show(f"{len(found):,} checked: {tally}.", "bold")
     if breaks:
         raise typer.Exit(NEGATIVE)

@@ -12,7 +12,7 @@ class Tie:
     """`stated` is the figure under test, and `expected` what the other facts make it. Both are in base units."""
 
     kind: TieKind
-    status: Literal["holds", "rounding", "break"]
+    status: Literal["holds", "rounding", "break", "footnoted"]
     document: str
     page: int | None
     description: str

@@ -164,3 +164,54 @@ def test_the_next_filing_is_held_to_the_figures_of_the_last():
 @pytest.mark.parametrize("words", ["Excluding saws, net sales were $9.14 billion", "Net sales were $2.10 billion"])
 def test_a_sentence_about_a_part_is_not_held_to_the_whole(words):
     assert breaks(FILING.replace("Net sales were $9.41 billion", words)) == []
+
+
+def test_a_plain_row_that_a_sum_fits_by_accident_is_no_total():
+    flows = """(In millions of dollars)
+
+| Year ended December 31 | 2024 | 2023 |
+| Cash provided by operating activities | 7,351 | 6,912 |
+| Cash used in investing activities | (4,180) | (3,455) |
+| Dividends paid | (1,262) | (1,140) |
+| Shares bought back | (1,730) | (2,320) |
+| Other, net | 4 | (3) |
+| Cash used in financing activities | (2,988) | (3,463) |
+"""
+    assert not breaks(COVER + flows)
+    assert [tie.expected for tie in ties_of(COVER + flows)] == [-2_988_000_000, -3_463_000_000]
+
+
+def test_a_subtotal_of_small_rows_is_not_counted_with_them():
+    income = """(In millions of dollars)
+
+| Year ended December 31 | 2024 | 2023 | 2022 |
+| Currency translation | 4,613 | 2,255 | 3,871 |
+| Securities: | | | |
+| Gains arising | 7 | 1 | 1 |
+| Reclassified | — | — | — |
+| Total securities | 7 | 1 | 1 |
+| Pensions: | | | |
+| Service costs | 1,160 | 1,342 | 1,277 |
+| Amortization | 2,204 | 2,318 | 2,461 |
+| Total pensions | 3,364 | 3,660 | 3,738 |
+| Total other comprehensive income | 7,984 | 5,916 | 7,610 |
+"""
+    assert not breaks(COVER + income)
+    assert breaks(COVER + income.replace("7,984", "7,991")) == [("footing", 7_000_000)]
+
+
+def test_a_difference_that_the_row_footnotes_is_shown_and_is_no_break():
+    note = """
+# Note 9. Segments
+(In millions of dollars)
+
+| Year ended December 31 | 2024 | 2023 |
+| Interest income | 214 | 187 |
+| Selling expenses (1) | 1,702 | 1,590 |
+
+(1) Excludes the costs of closing a depot.
+"""
+    [tie] = [tie for tie in ties_of(COVER + INCOME + note) if tie.gap and tie.kind == "note"]
+    assert (tie.status, tie.gap) == ("footnoted", -31_000_000)
+    assert tie.description.endswith('Its footnote says: "Excludes the costs of closing a depot."')
+    assert breaks(COVER + INCOME + note.replace("expenses (1)", "expenses")) == [("note", -31_000_000)]

@@ -9,7 +9,12 @@ import { usePaged } from "../../parts/usePaged";
 import { useTrail } from "../../viewer/trail";
 
 // The gravest first, which is also the order of the rows.
-const STATUSES = { break: ["Break", "bad"], rounding: ["Rounding", "unsure"], holds: ["Holds", "good"] } as const;
+const STATUSES = {
+  break: ["Break", "bad"],
+  footnoted: ["Footnoted", "unsure"],
+  rounding: ["Rounding", "unsure"],
+  holds: ["Holds", "good"],
+} as const;
 const ORDER = Object.keys(STATUSES) as Tie["status"][];
 
 const KINDS: Record<Tie["kind"], string> = {

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from tieout.core.ledger import Fact
@@ -38,13 +39,22 @@ def note_ties(accounts: Sequence[Account]) -> Iterator[Tie]:
             for fact in row.values():
                 original = originals.get(fact.id)
                 if original and (agree(fact, original) or not _is_repeated(original, account)):
-                    yield restated_tie("note", fact, original, f"the statement{on_page(original)} shows")
+                    tie = restated_tie("note", fact, original, f"the statement{on_page(original)} shows")
+                    yield _explained(tie, fact, account) if tie.status == "break" else tie
         if account.is_group_statement and account.table.statement != "equity":
             for row in rows:
                 for fact in row.values():
                     earlier[fact.period, abs(fact.value)].append(row)
                     if is_tagged(fact):
                         tagged.setdefault(_tag(fact), fact)
+
+
+def _explained(tie: Tie, fact: Fact, account: Account) -> Tie:
+    """A footnote on the row itself, rather than on its whole table or column, says how it differs."""
+    others = [each for each in account.facts if each.position[1] == fact.position[1]]
+    notes = [note for note in fact.notes if " " in note and not all(note in each.notes for each in others)]
+    description = f'{tie.description} Its footnote says: "{" ".join(notes)}"'
+    return replace(tie, status="footnoted", description=description) if notes else tie
 
 
 def _is_repeated(original: Fact, account: Account) -> bool:

@@ -6,7 +6,7 @@ A sum is believed on the evidence of the columns in which it holds, so that it i
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 MAX_PARTS = 80
@@ -57,7 +57,8 @@ def find_rules(strips: Sequence[Strip], tolerated: float) -> list[Rule]:
         fit = _best_fit(strip, unspent[-MAX_PARTS:], _proposers(strip, strips[index + 1 : index + 2]), tolerated)
         if fit is None and strip.is_total and len(unspent) < index:
             fit = _best_fit(strip, strips[max(index - MAX_PARTS, 0) : index], [_added_afresh], tolerated)
-        if fit is None:
+        fit = fit or _of_its_block(strip, unspent)
+        if fit is None or _is_a_plain_part(fit.rule, unspent, strips[index + 1 :]):
             unspent.append(strip)
             continue
         unspent = [other for other in unspent if other.index < fit.rule.parts[0][1].index]
@@ -68,6 +69,28 @@ def find_rules(strips: Sequence[Strip], tolerated: float) -> list[Rule]:
         rules.append(rule)
         unspent.append(rule.total)
     return rules
+
+
+def _of_its_block(total: Strip, above: Sequence[Strip]) -> _Fit | None:
+    """A total that closes a block and equals its rows is their sum, even where they are too small to prove it."""
+    if not (total.is_total and total.block):
+        return None
+    block = list(takewhile(lambda strip: strip.block == total.block and not strip.is_total, reversed(above)))
+    rule = Rule(total, tuple((1, strip) for strip in reversed(block)))
+    return _Fit(0, 0, rule) if block and any(total.values) and _never_fails(rule) else None
+
+
+def _is_a_plain_part(rule: Rule, above: Sequence[Strip], below: Sequence[Strip]) -> bool:
+    """A sum that fails somewhere is an accident if the next total adds its last part and it, and never fails."""
+    later = next((n for n, strip in enumerate(below[:MAX_PARTS]) if strip.is_total), None)
+    if later is None or _never_fails(rule):
+        return False
+    fit = _best_fit(below[later], [*above, rule.total, *below[:later]][-MAX_PARTS:], [_added], 0)
+    return fit is not None and (1, rule.parts[-1][1]) in fit.rule.parts and _never_fails(fit.rule)
+
+
+def _never_fails(rule: Rule) -> bool:
+    return all(_evidence(rule, place) for place, digit in enumerate(rule.total.digits) if digit)
 
 
 def _opens_block(strip: Strip, rule: Rule) -> bool:

@@ -188,6 +188,7 @@ def _is_telling(fact: Fact) -> bool:
 
 def _checked(bridge: _Bridge, release: Release) -> Reconciliation:
     lane, tie = bridge.lane, bridge.tie
+    assert tie.status != "footnoted", "only a note's tie to a statement is"
 
     def step(sign: int, fact: Fact) -> BridgeRow:
         return BridgeRow(label=lane.name(fact), figure=release.cell(Bound(fact.id) if sign > 0 else -Bound(fact.id)))
