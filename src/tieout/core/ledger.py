@@ -70,6 +70,7 @@ class Fact(public.Fact):
     axes: Axes = ()  # from inline XBRL
     instrument: public.Instrument | None = None  # where its owner is a debt
     from_feed: bool = False  # a service sent it, so it is on no page
+    is_scale_known: bool = True  # False where nothing says whether its digits are units, thousands or millions
 
     @property
     def period(self) -> Period | None:

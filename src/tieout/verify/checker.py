@@ -25,6 +25,7 @@ from tieout.verify.numeric import check_figures
 from tieout.verify.prices import check_prices
 from tieout.verify.prose import check_words
 from tieout.verify.statements import statements_of
+from tieout.verify.unscaled import spared
 from tieout.verify.wording import pattern
 
 MOST_FIGURES = 1500
@@ -40,6 +41,7 @@ class Checker:
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
         now = self._examine(turns, entries)
+        now = replace(now, findings=list(spared(now.findings, self._interpreter.corpus, entries)))
         earlier = (self._examine(turns[: n + 1], entries) for n, turn in enumerate(turns[:-1]) if turn.answer)
         clash = next((pair for each in earlier for pair in conflicts(now, each)), None)
         companies = {mention.index for mention in now.mentions}

@@ -64,7 +64,8 @@ def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table],
 
     The same figures printed in another table or in a sentence are the best evidence, and a table that is settled so is
     evidence in its turn. Failing that, the notes and the other statements are in the scale of the statements; where
-    there are none, in that which the other tables agree on.
+    there are none, in that which the other tables agree on. The rest keep their digits, and say that their scale is
+    not known.
     """
     waiting: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -94,7 +95,8 @@ def infer_scales(facts: list[Fact], unscaled: set[str], tables: Sequence[Table],
         for table in tables:
             if (own := waiting.get(table.id)) and any(sign in fact.text for fact in own for sign in "$£€"):
                 scaled |= _rescaled(own, _of_statements(own, table, largest))
-    return [scaled.get(fact.id, fact) for fact in facts]
+    unknown = unscaled - scaled.keys()
+    return [replace(fact, is_scale_known=False) if fact.id in unknown else scaled.get(fact.id, fact) for fact in facts]
 
 
 def _largest_if_uniform(declared: Sequence[Fact]) -> Fact | None:
