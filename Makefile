@@ -28,6 +28,7 @@ format: .venv/.development
 test-programs: postgres llm-setup
 	scripts/install_program.sh redis-server redis-server
 	scripts/install_program.sh libreoffice-calc localc
+	scripts/install_program.sh libreoffice-writer lowriter
 
 postgres:
 	scripts/install_postgres.sh

@@ -171,6 +171,31 @@ class Library:
         entries = self._given(documents) or concerned(self._database, asked, said)
         return Checker(self._asker.linking, self._market).check(answer, question, history, entries)
 
+    def check_file(
+        self,
+        file: PathLike,
+        documents: Documents = None,
+        *,
+        question: str | None = None,
+        output: PathLike | None = None,
+    ) -> Verdict:
+        """Check a draft in Markdown, text, DOCX, PDF or HTML. The draft is not added to the library.
+
+        `output` is an HTML report, or for a Word draft a DOCX: its copy, with a comment on each claim in doubt.
+        """
+        from tieout.export.inputs import keep_inputs
+        from tieout.export.review import require_review, write_review
+        from tieout.verify.drafts import Draft
+
+        draft, names = Draft.at(_path(file)), [entry.name for entry in self._given(documents) or ()]
+        if output is not None:
+            require_review(draft, _path(output))
+            keep_inputs(_path(output), [_path(file)], self.list)
+        verdict = self.check(draft.text, names, question=question)
+        if output is not None:
+            write_review(draft, verdict, _path(output))
+        return verdict
+
     def search(self, words: str, documents: Documents = None, *, limit: int = 10) -> Sequence[Hit]:
         """The cells, sentences and figures that best fit some words, best first."""
         from tieout.answer.searching import search_library

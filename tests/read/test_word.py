@@ -3,7 +3,7 @@ import pytest
 from tests.support.shapes import grids, headers_over, texts
 from tests.support.word import RAISED, note, paragraph, reference, row, run, table, text_box, word_file
 from tieout.read import read
-from tieout.verify.drafts import text_of_draft
+from tieout.verify.drafts import Draft
 
 HIDDEN = "<w:vanish/>"
 STYLES = (
@@ -100,7 +100,7 @@ def test_a_drafts_footnote_is_checked(demo_library, tmp_path):
     (draft := tmp_path / "memo.docx").write_bytes(
         word_file(body, footnotes=note("footnote", 2, "Net income was $777.0 million in 2024."))
     )
-    claims = demo_library.check(text_of_draft(draft)).claims
+    claims = demo_library.check(Draft.at(draft).text).claims
     assert [(each.text, each.status) for each in claims] == [
         ("$1,284.6 million", "supported"),
         ("$777.0 million", "wrong"),

@@ -8,8 +8,10 @@ from lxml import html
 from reportlab.pdfgen.canvas import Canvas
 from typer.testing import CliRunner
 
+from tests.support import word_drafts
 from tieout import InputError
 from tieout.cli import app
+from tieout.verify.drafts import Draft
 
 LINES = ["Net sales were $1,284.6 million in 2024.", "Net income was $96.0 million."]
 
@@ -53,21 +55,41 @@ def test_each_figure_of_a_draft_is_checked(check, tmp_path, name, write):
 def test_an_accurate_text_exits_0_and_shows_its_source(check):
     done = check("It was $96 million.", "--question", "Net income in 2023?")
     assert done.exit_code == 0
-    assert done.stdout.startswith("supported   $96 million") and "Accurate (green" in done.stdout
+    assert done.stdout.startswith("supported   $96 million") and "The one claim agrees" in done.stdout
 
 
-def test_the_report_marks_claims_in_place_and_escapes_the_text(check, tmp_path):
-    check(f"<script>alert</script>\n{' '.join(LINES)}", "-o", tmp_path / "report.html")
+def test_the_report_and_the_terminal_speak_to_the_author(check, tmp_path):
+    markdown(tmp_path / "memo.md")
+    done = check(tmp_path / "memo.md", "-o", tmp_path / "report.html")
     page = html.parse(tmp_path / "report.html")
-    assert page.xpath("//article/a[@class='wrong']/text()") == ["$96.0 million"]
-    assert "$132,300" in page.xpath("string(//table)") and not page.xpath("//script")
+    assert page.xpath("//mark[@class='wrong']/text()") == ["$96.0 million"] and "$132,300" in page.xpath(
+        "string(//aside)"
+    )
+    said = "Of the 2 claims that were checked, 1 agrees with the sources and 1 needs correcting."
+    assert page.xpath("//header/*/text()") == ["Review of memo.md", said] and said in done.stdout
+    assert "In: Net income was $96.0 million." in done.stdout and "allucinat" not in done.stdout
 
 
-def test_the_report_lays_out_a_drafts_table(check, tmp_path):
-    check("# Memo\n| Line | 2024 |\n|---|---|\n| Net income | $96.0 million |", "-o", tmp_path / "report.html")
-    page = html.parse(tmp_path / "report.html")
-    assert page.xpath("//article/b/text()") == ["Memo"]
-    assert page.xpath("//article/table/tr[2]/td[2]/a[@class='wrong']/text()") == ["$96.0 million"]
+def test_a_word_draft_comes_back_with_comments(check, library, demo_10k, tmp_path):
+    content = word_drafts.docx(f"<w:p>{word_drafts.run(' '.join(LINES))}</w:p>")
+    (draft := tmp_path / "draft.docx").write_bytes(content)
+    assert check(draft, "-o", tmp_path / "a.docx").exit_code == 1
+    assert library.check_file(draft, demo_10k, output=tmp_path / "b.docx").claims[1].status == "wrong"
+    for name in ("a.docx", "b.docx"):
+        result = (tmp_path / name).read_bytes()
+        assert [anchored for _, anchored in word_drafts.anchors(result)] == ["$96.0 million"]
+        assert "$132,300" in word_drafts.comments(result)[0][1][0]
+        assert Draft.at(tmp_path / name).text == Draft.at(draft).text
+    assert "would overwrite" in str(check(draft, "-o", draft).exception)
+    with pytest.raises(InputError, match="would overwrite"):
+        library.check_file(draft, demo_10k, output=draft)
+    assert draft.read_bytes() == content
+
+
+def test_only_a_word_draft_takes_comments(check, tmp_path):
+    markdown(tmp_path / "memo.md")
+    assert "memo.md is not one" in str(check(tmp_path / "memo.md", "-o", tmp_path / "out.docx").exception)
+    assert not (tmp_path / "out.docx").exists()
 
 
 def test_a_bad_line_does_not_stop_a_batch(check, tmp_path):
@@ -86,7 +108,7 @@ def test_a_bad_line_does_not_stop_a_batch(check, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [(), ("text", "--file", "a.md"), ("--file", "absent.md"), ("text", "-o", "a.txt")]
+    "arguments", [(), ("text", "--file", "a.md"), ("--file", "absent.md"), ("absent.docx",), ("text", "-o", "a.txt")]
 )
 def test_bad_arguments_are_explained(check, arguments):
     assert isinstance(check(*arguments).exception, InputError)

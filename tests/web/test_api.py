@@ -14,6 +14,7 @@ import httpx2
 import openpyxl
 
 import tieout
+from tests.support import word_drafts
 from tests.support.edgar import serving_edgar
 from tests.support.postgres import PASSWORD, Postgres, programs
 from tests.support.programs import missing
@@ -46,6 +47,14 @@ def test_the_replies_are_the_librarys_own(server, library):
     assert server.get("/search", params={"words": "staff", "limit": 3}).json() == to_record(
         library.search("staff", limit=3)
     )
+
+
+def test_a_word_draft_comes_back_with_comments(server):
+    draft = word_drafts.docx(f"<w:p>{word_drafts.run('Net income was $96.0 million in 2024.')}</w:p>")
+    done = server.post("/check.docx", files={"file": ("memo.docx", draft)}, data={"documents": [K]})
+    assert word_drafts.anchors(done.content) == [("Net income was ", "$96.0 million")]
+    refused = server.post("/check.docx", files={"file": ("memo.md", b"Sales rose.")})
+    assert refused.status_code == 400 and "memo.md is not one" in refused.text
 
 
 def test_the_description_has_the_fields_that_are_sent(server):

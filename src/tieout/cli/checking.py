@@ -1,6 +1,7 @@
 """The `check` command: a text, a draft, or a batch."""
 
-from collections import Counter
+import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,14 @@ from tieout.cli.options import AsJson, Location, Scope, open_library
 from tieout.cli.terminal import NEGATIVE, notify, progress_bar, show, show_json
 from tieout.core.answer import Turn
 from tieout.core.errors import InputError
-from tieout.core.verdict import Status, Verdict
+from tieout.core.verdict import Claim, Status, Verdict
 from tieout.export.records import to_record
-from tieout.export.report import source_of, write_report
+from tieout.export.remarks import shortened, sources_of, summary
 
-_COLOURS: dict[Status, str] = {"supported": "green", "wrong": "red", "unsupported": "yellow"}
+_COLOURS: dict[Status, str] = {"supported": "green", "unsupported": "yellow", "wrong": "red"}
 LONGEST_SHOWN = 200
+AROUND = 50  # characters of a claim's line, on either side
+_FILE_NAME = re.compile(r".+\.(?:docx|pdf|html?|md|markdown|txt)", re.I)
 
 
 class _Line(msgspec.Struct):
@@ -28,7 +31,7 @@ class _Line(msgspec.Struct):
 
 
 def check(
-    text: Annotated[str | None, typer.Argument(help="Someone's answer, or any text with figures.")] = None,
+    text: Annotated[str | None, typer.Argument(help="Someone's answer, any text, or a draft's file.")] = None,
     file: Annotated[
         Path | None, typer.Option(metavar="DRAFT", help="Markdown, text, DOCX, PDF or HTML.", readable=False)
     ] = None,
@@ -38,27 +41,32 @@ def check(
         Path | None, typer.Option(metavar="FILE", help="Texts as JSON lines; - is stdin.", readable=False)
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE.html", help="Write an annotated report.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A report as .html, or a Word draft with comments as .docx."
+        ),
     ] = None,
     as_json: AsJson = False,
     location: Location = None,
 ) -> None:
     """Check a text against the filings, claim by claim."""
+    from tieout.export.review import require_review, write_review
+    from tieout.verify.drafts import Draft
+
     if sum(each is not None for each in (text, file, batch)) != 1:
         raise InputError("There must be one thing to check: give a text, --file or --batch.")
     if batch and (output or question):
         raise InputError("--output and --question are for one text: leave them out of a batch.")
-    if output and output.suffix.lower() not in (".html", ".htm"):
-        raise InputError("The report is a page of its own: give --output a new name that ends in .html.")
+    if text and _FILE_NAME.fullmatch(text) and (os.path.isfile(text) or not re.search(r"\s|://", text)):  # noqa: PTH113
+        file, text = Path(text), None
     with open_library(location, output, filter(None, (file, *(scope or ())))) as library:
-        if file:
-            from tieout.verify.drafts import text_of_draft
-
-            text = text_of_draft(file)
+        draft = Draft.at(file) if file else None if text is None else Draft(text, "the text")
+        if draft and output:
+            require_review(draft, output)
         with progress_bar() as bar:
             bar.add_task("Checking", total=None)
             names = [entry.name for entry in library.list(scope)] if scope else None
-            verdict = None if text is None else library.check(text, names, question=question)
+            verdict = library.check(draft.text, names, question=question) if draft else None
         if batch:
 
             def reply(line: _Line) -> Verdict:
@@ -67,14 +75,14 @@ def check(
                 )
 
             run_batch(batch, _Line, reply, _failure)
-    if text is None or verdict is None:
+    if draft is None or verdict is None:
         return
     if as_json:
         show_json([{"id": None} | to_record(verdict)])
     else:
-        _show_verdict(text, verdict)
+        _show_verdict(draft.text, verdict)
     if output:
-        write_report(text, verdict, output, file.name if file else "Check")
+        write_review(draft, verdict, output)
         notify(f"Wrote {output}.")
     if verdict.label != "accurate":
         raise typer.Exit(NEGATIVE)
@@ -85,17 +93,23 @@ def _failure(message: str) -> dict[str, object]:
 
 
 def _show_verdict(text: str, verdict: Verdict) -> None:
-    for claim in verdict.claims:
+    """What needs the author's attention comes last, beside the summary."""
+    is_long = len(text) > LONGEST_SHOWN or "\n" in text.strip()
+    for claim in sorted(verdict.claims, key=lambda claim: list(_COLOURS).index(claim.status)):
         line = f"line {text.count(chr(10), 0, claim.start) + 1}: " if "\n" in text.strip() else ""
-        show(f"{claim.status:<12}{line}{' '.join(claim.text.split())[:LONGEST_SHOWN]}", _COLOURS[claim.status])
+        show(f"{claim.status:<12}{line}{shortened(claim.text, LONGEST_SHOWN)}", _COLOURS[claim.status])
+        if is_long and claim.status != "supported" and claim.kind != "words":
+            show(f"{'':12}In: {_surroundings(text, claim)}", "dim")
         if claim.note:
             show(f"{'':12}{claim.note}")
-        for citation in claim.citations:
-            show(f"{'':12}{source_of(citation)[: 2 * LONGEST_SHOWN]}", "dim")
-    counts = Counter(claim.status for claim in verdict.claims)
-    tally = ", ".join(f"{counts[status]} {status}" for status in _COLOURS if counts[status])
+        for source in sources_of(claim):
+            show(f"{'':12}{source}", "dim")
     badge = verdict.reliability["badge"]
-    show(
-        f"{verdict.label.capitalize()} ({badge}, {verdict.score:.2f}). {f'{tally}.' if tally else ''}", f"bold {badge}"
-    )
-    show(verdict.reason)
+    show(summary(verdict), f"bold {badge}")
+    show(f"Reliability: {badge}, {verdict.score:.2f}.", "dim")
+
+
+def _surroundings(text: str, claim: Claim) -> str:
+    before, after = text[: claim.start].rpartition("\n")[2], text[claim.start :].partition("\n")[0]
+    before = before if len(before) <= AROUND else f"…{before[-AROUND:].partition(' ')[2]}"
+    return f"{before.lstrip()}{shortened(after, len(claim.text) + AROUND)}"

@@ -5,7 +5,7 @@ from html import escape
 
 from tieout.core.earnings import EarningsSheet
 from tieout.export.earnings_layout import Line, Section, Text, citations_in, sections, subtitle_of, title_of
-from tieout.export.report import source_of
+from tieout.export.remarks import source_of
 
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; color: #1c1c1c }

@@ -8,7 +8,7 @@ from tieout.core.ledger import Fact
 from tieout.core.metric_table import TableCell
 from tieout.core.quantity import Quantity
 from tieout.export.earnings_layout import citations_in, name_of, places, subtitle_of, title_of, verdict_of
-from tieout.export.report import source_of
+from tieout.export.remarks import source_of
 from tieout.export.sheets import Book, Figure, Sheet
 from tieout.export.workbook import KEY, Model
 

@@ -1,6 +1,7 @@
 """A draft's file as text to check."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 from tieout.core.document import Block
@@ -12,19 +13,33 @@ from tieout.read.decode import decode
 _CELL = re.compile(r"[-+−($£€]*\d+(?:[,.]\d+)+[%)a-zA-Z]{0,2}")  # a bare number may end a label, as in "Phase 2"
 _NOTE_MARK = re.compile(r"^\((\d\d?)\) ")  # in round brackets it could be a negative figure
 _PLAIN = ("", ".txt", ".text", ".md", ".markdown")
+_ZIP = b"PK\x03\x04"
 
 
-def text_of_draft(path: Path) -> str:
-    """Text and Markdown are kept as they are, so that offsets hold in the file. Other formats become Markdown."""
-    try:
-        limits.check_size(path.stat().st_size)
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"The draft {path} cannot be opened ({error.strerror}): check its path.") from error
-    if not content.strip() or (path.suffix.lower() in _PLAIN and not content.startswith((b"%PDF-", b"PK\x03\x04"))):
-        admit_file(content)
-        return decode(content)
-    return "\n\n".join(map(_markdown, read(content, path.name).blocks))
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A text to check, with the file that it was read from, if any."""
+
+    text: str
+    name: str = "the draft"
+    content: bytes = b""
+
+    @classmethod
+    def at(cls, path: Path) -> "Draft":
+        """Text and Markdown are kept as they are, so that offsets hold in the file. Other formats become Markdown."""
+        try:
+            limits.check_size(path.stat().st_size)
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"The draft {path} cannot be opened ({error.strerror}): check its path.") from error
+        if not content.strip() or (path.suffix.lower() in _PLAIN and not content.startswith((b"%PDF-", _ZIP))):
+            admit_file(content)
+            return cls(decode(content), path.name, content)
+        return cls("\n\n".join(map(_markdown, read(content, path.name).blocks)), path.name, content)
+
+    @property
+    def is_word(self) -> bool:
+        return self.content.startswith(_ZIP) and b"word/document" in self.content
 
 
 def _markdown(block: Block) -> str:

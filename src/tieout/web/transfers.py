@@ -19,6 +19,7 @@ _NOT_IN_A_NAME = re.compile(r"[^\w .,&()+'’-]")
 _DEVICE = re.compile(r"(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.I)  # on Windows, in any folder
 MEDIA_TYPES = {
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     ".csv": "text/csv",
     ".parquet": "application/vnd.apache.parquet",
     ".md": "text/markdown",
