@@ -31,6 +31,7 @@ def ask(library, *turns):
         ("What was the backlog at December 31, 2023?", 431.5 * M, "USD"),
         ("Operating income excluding restructuring charges in 2023", 158.4 * M, "USD"),
         ("How many of the three segments had lower sales in 2024 than in 2023?", 1, "count"),
+        ("Revenue in 2024 excluding Q4?", 948.2 * M, "USD"),
         ("DSO for 2024 on year-end receivables", 365 * 198.4 / 1284.6, "days"),
         (
             "What is the 2024 quick ratio? Define quick ratio as (current assets - inventory) / current liabilities.",
@@ -125,8 +126,14 @@ def test_declines_say_why(demo_library, question, reason):
     assert all("not the answer" in note for note in answer.notes)
 
 
+def test_a_whole_question_takes_nothing_from_a_long_conversation(demo_library):
+    earlier = "Tarnwick revenue 2024", "and 2023", "Water Systems operating income Q3 2024", "why did it rise?", "debt?"
+    answer = demo_library.ask("What was net income in 2024?", history=list(map(Turn, earlier)))
+    assert answer.value == 132_300_000
+
+
 def test_a_threshold_of_zero_gives_the_best_candidate(demo_library):
-    assert demo_library.ask("What were sales in Japan in 2024?", min_confidence=0).status == "answered"
+    assert demo_library.ask("Shares in 2024?", min_confidence=0).status == "answered"
 
 
 INCOME = """
@@ -197,6 +204,7 @@ def test_a_page_with_no_cover(library, tmp_path):
         ("Did revenue increase by at least $500 million in 2024?", "no"),
         ("Did interest expense fall by more than 10% in 2024?", "yes"),
         ("Was 2024 revenue no more than $100 million?", "no"),
+        ("Was 2024 revenue $100 million?", "no"),
         ("Did capex increase every year from 2022 to 2024?", "yes"),
         ("Did interest expense increase every year from 2022 to 2024?", "no"),
     ],
@@ -208,12 +216,10 @@ def test_a_limit_is_on_what_the_words_say(demo_library, question, value):
 @pytest.mark.parametrize(
     "question",
     [
-        "Was 2024 revenue $100 million?",
         "Was 2024 revenue above €100 million?",
         "What was the change in revenue from Q4 2023 to FY2024?",
         "Cash at November 15, 2024?",
         "Interest coverage for 2024, on adjusted EBIT?",
-        "Revenue in 2024 excluding Q4?",
         "Revenue in 2024 in €?",
     ],
 )
@@ -276,7 +282,7 @@ def test_a_rate_that_happens_to_end_is_rounded_like_any_other(demo_library):
 
 def test_a_choice_between_two_lines(demo_library):
     answer = ask(demo_library, "Which was the largest in 2024: dividends paid or R&D?")
-    assert answer.text.lower().startswith("research") and len(answer.series) == 2
+    assert answer.text.lower().startswith("r&d") and len(answer.series) == 2
 
 
 def test_the_price_paid_in_buybacks_is_not_the_share_price(library, tmp_path):

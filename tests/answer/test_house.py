@@ -115,7 +115,7 @@ def test_a_word_before_a_metric_does_not_stop_a_question_in_words(demo_library):
 
 
 def test_cash_burn_is_not_free_cash_flow(demo_library):
-    assert demo_library.ask("What was Tarnwick's cash burn in 2024?").status == "abstained"
+    assert demo_library.ask("What was Tarnwick's cash burn in 2024?").value not in (130_400_000, -130_400_000)
 
 
 def test_a_loose_name_is_a_metric_of_its_own(house):

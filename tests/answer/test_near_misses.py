@@ -1,5 +1,7 @@
 """Questions whose words also fit a figure that is not the one asked for."""
 
+from decimal import Decimal
+
 import pytest
 
 import tieout
@@ -14,7 +16,7 @@ Net sales | 900 | 800
 Cost of sales | 540 | 500
 Operating income | 360 | 300
 Net income | 250 | 210
-Diluted earnings per share | 2.50 | 2.10
+Earnings per share, basic and diluted | 2.50 | 2.10
 CONSOLIDATED BALANCE SHEETS
 (in millions)
 December 31, | 2024 | 2023
@@ -28,6 +30,9 @@ Accounts payable | 60 | 55
 Accrued expenses and other | 90 | 85
 Total current liabilities | 150 | 140
 Long-term debt | 275 | 300
+Stockholders' equity: | | 
+Preferred stock | 30 | 30
+Common stock | 150 | 115
 Total stockholders' equity | 180 | 145
 CONSOLIDATED STATEMENTS OF CASH FLOWS
 (in millions)
@@ -77,6 +82,7 @@ def ask(tmp_path_factory):
         ("Quick ratio at the end of 2024? Use current assets less inventories over current liabilities.", 120 / 150),
         ("FCF in 2024? Define FCF as operating cash flow - capex - net income.", -20 * M),
         ("DIO for 2024 using average inventory and 365 days", 365 * 75 / 540),
+        ("Basic EPS in 2024?", 2.5),
         ("You are a credit officer. What were net sales in 2024?", 900 * M),
     ],
 )
@@ -106,3 +112,9 @@ def test_a_figure_that_only_looks_like_it_is_not_given(ask, question):
 def test_two_lines_are_compared_and_not_their_ratio_over_time(ask):
     answer = ask("Was operating cash flow higher than net income in 2024?")
     assert (answer.value, len(answer.citations)) == ("yes", 2)
+
+
+def test_preferred_stock_is_no_part_of_a_shares_book_value(library, tmp_path):
+    shares = "As of December 31, 2024, 100,000,000 shares of common stock were outstanding."
+    (tmp_path / "annual.html").write_bytes(filing("Quenby Ceramics Inc.", f"{shares}{ANNUAL}"))
+    assert library.ask("Book value per share at the end of 2024?", tmp_path / "annual.html").value == Decimal("1.5")

@@ -202,7 +202,7 @@ def test_an_unknown_company_never_gets_the_conversations_figure(understand, quer
 
 def test_a_second_company_that_the_query_leaves_out_counts_against_it(understand):
     understanding = understand("Halvern and Ostrey revenue", 'ask(x("revenue"), co="Halvern")', list(FILINGS))
-    assert understanding.parses[0].dropped == ("Ostrey",)
+    assert understanding.parses[0].query.leaves[0].words() == "Ostrey revenue"
 
 
 @pytest.mark.parametrize(

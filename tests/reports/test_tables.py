@@ -61,7 +61,7 @@ def test_a_quarter_that_no_filing_prints_is_derived_and_marked(demo_library):
         ("net debt", "FY2022", "do not state net debt for fiscal 2022"),
         ("submarine sales", "FY2024", "submarine"),
         # The quarter has no figure by segment, and the whole company's must not stand in for one.
-        ("Industrial segment net sales", "Q4FY2024", "do not state Industrial Flow (Net sales) for Q4 fiscal 2024"),
+        ("Industrial segment net sales", "Q4FY2024", "do not state Industrial Flow net sales for Q4 fiscal 2024"),
     ],
 )
 def test_an_empty_cell_has_its_reason(demo_library, metric, period, reason):

@@ -11,13 +11,14 @@ from pathlib import Path
 from tieout.language.actions import Draft, Step, steps_of
 from tieout.language.grammar import read_query
 from tieout.language.query import Query
-from tieout.language.text import Word, last_turn, words_of
+from tieout.language.text import TURN, Word, last_turn, words_of
 from training.corpus import text_of
 from training.drafts import DRAFTS, labelled
 
 # How often a span of each role gives way to another example's.
 SWAPPED = {"co": 0.7, "at": 0.4, "of": 0.4, "x": 0.3}
 MARKED, PADDED, LOWER_CASE, MISTYPED = 0.75, 0.14, 0.12, 0.08
+LATE, LATE_WITH_NO_COMPANY = 0.12, 0.5  # how often a question that has its own period comes after others
 ASIDES = Path(__file__).parent / "asides.tsv"  # sentences that may stand before or after any question
 
 
@@ -95,6 +96,9 @@ class Variety:
         self.random = random.Random(seed)
         self.asides = [line.split("\t") for line in ASIDES.read_text("utf-8").splitlines()]
         self.pools: dict[object, list[list[Word]]] = defaultdict(list)
+        self.openers = [
+            each for each in examples if each.query.name == "ask" and each.query.spans("co") and len(each.words) < 26
+        ]
         for example in examples:
             for span, kind in _swappable(example):
                 self.pools[kind].append(example.words[example.places[span].start : example.places[span].stop])
@@ -129,7 +133,27 @@ class Variety:
         if chance() < MISTYPED and len(text := words[place := self.random.randrange(len(words))].text) > 4:
             cut = self.random.randrange(1, len(text) - 1)
             words[place] = replace(words[place], text=text[:cut] + text[cut + 1] + text[cut] + text[cut + 2 :])
-        return Example(words, example.query, places)
+        example = Example(words, example.query, places)
+        is_whole = example.query.name == "ask" and example.query.spans("at") and len(words) < 50
+        return (
+            self._late(example)
+            if is_whole and chance() < (LATE if example.query.companies else LATE_WITH_NO_COMPANY)
+            else example
+        )
+
+    def _late(self, example: Example) -> Example:
+        """After other turns, of which it takes only the company, and that only where it names none."""
+        query, before = example.query, list[Word]()
+        earlier = self.random.sample(self.openers, self.random.choice([1, 1, 2, 3, 4]))
+        for each in earlier:
+            name, start = each.query.spans("co")[0], len(before)
+            named = range(start + each.places[name].start, start + each.places[name].stop)
+            before += [replace(word, is_company=start + n in named) for n, word in enumerate(each.words)]
+            before += words_of(TURN)
+        places = {key: range(each.start + len(before), each.stop + len(before)) for key, each in example.places.items()}
+        if not query.companies and name not in places:
+            query, places = replace(query, settings=(*query.settings, ("co", name))), places | {name: named}
+        return Example([*before, *example.words], query, places)
 
 
 def _swappable(example: Example) -> Iterator[tuple[str, tuple[str, bool]]]:

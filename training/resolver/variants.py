@@ -9,7 +9,12 @@ from tieout.books.sources import Trust
 from tieout.resolve.measure import Wanted
 from training.resolver.examples import Leaf
 
-VERBATIM, STRANGERS = 5, 3  # of each company
+VERBATIM, STRANGERS, COINED = 5, 3, 6  # of each company
+_COINING = """
+    owner economic cash normalized look-through steady-state distributable sustainable residual tangible structural
+    through-cycle embedded excess discretionary maintenance levered stabilized intrinsic mid-cycle peak synthetic
+""".split()
+_COINED_FROM = "earnings", "earnings", "profit", "net income", "EPS", "margin", "EBITDA", "revenue", "income"
 # People's words for a basis, by what a filing that has it must print.
 _BASES = {
     "parent": ("parent-only", "parent company", "standalone", "holding company only"),
@@ -40,6 +45,7 @@ def variants(leaves: Sequence[Leaf], books: Books, foreign_owners: Sequence[str]
             owners = chance.sample([owner, *leaf.wanted.owners], 1 + len(leaf.wanted.owners))
             yield Leaf(replace(leaf.wanted, owners=tuple(owners)), leaf.when, ())
     yield from _on_a_basis_that_it_lacks(plain, printed, chance)
+    yield from _coined(plain, printed, chance)
     yield from _of_two_parts_that_never_meet(owned, books, chance)
 
 
@@ -48,6 +54,13 @@ def _on_a_basis_that_it_lacks(plain: Sequence[Leaf], printed: str, chance: rando
         sign, bases = chance.choice(list(_BASES.items()))
         if sign not in printed:
             yield Leaf(replace(leaf.wanted, bases=(chance.choice(bases),)), leaf.when, ())
+
+
+def _coined(plain: Sequence[Leaf], printed: str, chance: random.Random) -> Iterator[Leaf]:
+    """Someone's own measure, named after a line, is not that line."""
+    for leaf in chance.sample(plain, min(len(plain), COINED)):
+        if (name := f"{chance.choice(_COINING)} {chance.choice(_COINED_FROM)}") not in printed:
+            yield Leaf(Wanted(name, text=name), leaf.when, ())
 
 
 def _of_two_parts_that_never_meet(owned: Sequence[Leaf], books: Books, chance: random.Random) -> Iterator[Leaf]:

@@ -46,6 +46,8 @@ class Resolver:
         """The likeliest first. Candidates that give one figure pool their chances, under the best one's title."""
         if defined := self._defined(wanted, timing):
             return [defined]
+        if wanted.is_plain and self.catalog.metrics.is_house(find(wanted.what, self.catalog.metrics) or ""):
+            return []  # the user has said what it means, and nothing else will do
         asked, candidates = self.candidates(wanted, timing)
         if not candidates:
             return []
