@@ -9,6 +9,7 @@ from tests.support.filings import filing
 
 M = 10**6
 ANNUAL = """
+As of February 3, 2025, the registrant had 100,000,000 shares of common stock outstanding.
 CONSOLIDATED STATEMENTS OF INCOME
 (in millions, except per share amounts)
 Year ended December 31, | 2024 | 2023
@@ -114,7 +115,5 @@ def test_two_lines_are_compared_and_not_their_ratio_over_time(ask):
     assert (answer.value, len(answer.citations)) == ("yes", 2)
 
 
-def test_preferred_stock_is_no_part_of_a_shares_book_value(library, tmp_path):
-    shares = "As of December 31, 2024, 100,000,000 shares of common stock were outstanding."
-    (tmp_path / "annual.html").write_bytes(filing("Quenby Ceramics Inc.", f"{shares}{ANNUAL}"))
-    assert library.ask("Book value per share at the end of 2024?", tmp_path / "annual.html").value == Decimal("1.5")
+def test_preferred_stock_is_no_part_of_a_shares_book_value(ask):
+    assert ask("Book value per share at the end of 2024?").value == Decimal("1.5")

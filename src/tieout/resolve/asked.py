@@ -72,6 +72,12 @@ class Asked:
         return {word for word in words(self.wanted.text) if word.isalpha() and stem(word) not in said}
 
     @cached_property
+    def names_a_stranger(self) -> bool:
+        """Whether its owner is a proper name that no figure has, and so is not the whole company."""
+        is_proper = any(each[:1].isupper() and each[1:2].islower() for each in self.wanted.owners)
+        return is_proper and not any(map(self.catalog.is_printed, self.owner.terms))
+
+    @cached_property
     def promise(self) -> Array:
         """A first score of every wording."""
         if not self.phrases:

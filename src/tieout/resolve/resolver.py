@@ -34,6 +34,7 @@ from tieout.resolve.titles import title_of
 MODEL = "resolver"
 SHORTLIST, MOST_LOOKED_AT, LEAST_PROMISE = 28, 240, 0.15
 BY_DEFINITION = 0.98  # the chance that the very name of a metric means it
+_NAMES = re.compile(r"(?:[A-Z]\w+, )*[A-Z]\w+,? and [A-Z]\w+")
 
 
 class Resolver:
@@ -171,10 +172,12 @@ def _may_be(asked: Asked, number: int) -> bool:
     """Owner and basis are constraints, wherever the filing's types leave no doubt."""
     wording, wanted, books = asked.catalog.wordings[number], asked.wanted, asked.catalog.books
     fact, bases = wording.fact, wanted.departures
+    if asked.names_a_stranger and (fact is None or (fact.line and not fact.owner)):
+        return False
     if fact is None:
         is_formula = wording.name not in LINES and "own" in asked.senses
         return not (bases or is_formula) and (not wanted.is_plain or asked.name in (None, wording.name))
-    if "guidance" in fact.basis and not wanted.looks_ahead:
+    if ("guidance" in fact.basis and not wanted.looks_ahead) or _is_shared(fact, asked):
         return False
     if bases.difference(fact.basis) and fact.line and books.sources.trust(fact) is Trust.STATEMENT:
         return False
@@ -182,6 +185,14 @@ def _may_be(asked: Asked, number: int) -> bool:
     is_other_line = wanted.is_plain and asked.name and fact.line not in (None, asked.name)
     is_other_line = is_other_line and not _bears(fact, wanted.what)
     return not is_other_line and not (is_coupon and not hints_of(wanted.text)["hints_rate"])
+
+
+def _is_shared(fact: Fact, asked: Asked) -> bool:
+    """A sentence's only figure is not that of one owner alone, where the sentence lists it with others."""
+    if fact.origin == "table" or len(asked.wanted.owners) != 1 or asked.catalog.clause_of(fact)[-1] > 1:
+        return False
+    text, name = asked.catalog.books.sentences[fact.source].text, asked.wanted.owners[0]
+    return " each " not in text and any(name in re.split(",? and |, ", each[0]) for each in _NAMES.finditer(text))
 
 
 def _bears(fact: Fact, words: str) -> bool:
