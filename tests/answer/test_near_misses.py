@@ -9,7 +9,6 @@ from tests.support.filings import filing
 
 M = 10**6
 ANNUAL = """
-As of February 3, 2025, the registrant had 100,000,000 shares of common stock outstanding.
 CONSOLIDATED STATEMENTS OF INCOME
 (in millions, except per share amounts)
 Year ended December 31, | 2024 | 2023
@@ -33,7 +32,7 @@ Total current liabilities | 150 | 140
 Long-term debt | 275 | 300
 Stockholders' equity: | | 
 Preferred stock | 30 | 30
-Common stock | 150 | 115
+Common stock, 100,000,000 and 90,000,000 shares outstanding at December 31, 2024 and 2023, respectively | 150 | 115
 Total stockholders' equity | 180 | 145
 CONSOLIDATED STATEMENTS OF CASH FLOWS
 (in millions)

@@ -15,6 +15,7 @@ from tieout.books.sources import Trust
 from tieout.core.errors import ProgramError
 from tieout.core.ledger import Fact
 from tieout.core.period import Span
+from tieout.ledger.amounts import find_amounts
 from tieout.ledger.lines import LINES
 from tieout.models.trees import load_trees
 from tieout.program.bound import Bound, unwrapped
@@ -189,10 +190,11 @@ def _may_be(asked: Asked, number: int) -> bool:
 
 def _is_shared(fact: Fact, asked: Asked) -> bool:
     """A sentence's only figure is not that of one owner alone, where the sentence lists it with others."""
-    if fact.origin == "table" or len(asked.wanted.owners) != 1 or asked.catalog.clause_of(fact)[-1] > 1:
+    if fact.origin == "table" or len(asked.wanted.owners) != 1:
         return False
     text, name = asked.catalog.books.sentences[fact.source].text, asked.wanted.owners[0]
-    return " each " not in text and any(name in re.split(",? and |, ", each[0]) for each in _NAMES.finditer(text))
+    is_alone = " each " not in text and sum(each.unit == fact.unit for each in find_amounts(text)) == 1
+    return is_alone and any(name in re.split(",? and |, ", each[0]) for each in _NAMES.finditer(text))
 
 
 def _bears(fact: Fact, words: str) -> bool:
