@@ -35,7 +35,7 @@ AT_ONCE = (("Retry-After", "0"),)
         (Raw(200, "<html>Sign in</html>"), 1, "did not send a chat completion"),
         (Raw(200, {"choices": []}), 1, "did not send a chat completion"),
         (Raw(200, '{"choices": [{"mess', (("Content-Length", "500"),)), 1, "hung up"),
-        (completion('{"action": "compute", "content": "v1"}', "length"), 3, "cut off"),
+        (completion('{"action": "compute", "content": "v1"}', "length"), 3, "raise TIEOUT_LLM_CONTEXT"),
         (completion('{"action": "compute", "content": "v1"}', None), 3, "cut off"),
         (completion(None, reasoning_content="Hmm."), 3, "empty"),
         (completion("It was $9 billion."), 3, "not the JSON object"),
@@ -106,6 +106,20 @@ def test_thinking_is_turned_off_after_a_reply_is_cut_off(model, ask):
     model.plays(completion("", "length", reasoning="Let me think"), RIGHT)
     assert ask(QUESTION).planner == "llm"
     assert [request.get("reasoning_effort") for request in model.requests] == [None, "none"]
+
+
+def test_a_model_that_must_reason_is_asked_for_little_and_given_more_room(model, ask):
+    refusal = failure(400, "Unsupported value: 'reasoning_effort' does not support 'none' with this model")
+    model.plays(completion("", "length"), refusal, completion("", "length"), RIGHT)
+    assert ask(QUESTION).planner == "llm"
+    tried = [(request.get("reasoning_effort"), request["max_tokens"]) for request in model.requests]
+    assert tried == [(None, 1024), ("none", 2048), ("low", 2048), ("low", 4096)]
+
+
+def test_a_cap_that_the_context_cannot_hold_is_lowered_again(model, ask):
+    model.plays(completion("", "length"), failure(400, "'max_tokens' is too large: 2048"), RIGHT)
+    assert ask(QUESTION).planner == "llm"
+    assert [request["max_tokens"] for request in model.requests] == [1024, 2048, 1024]
 
 
 @pytest.mark.parametrize(

@@ -22,10 +22,12 @@ Prompt = Callable[[int], tuple[str, str]]  # the system's and the user's message
 CHARACTERS_PER_TOKEN = 2.6  # few, as figures take a token for a digit or two
 REPLY_SHARE = 0.25  # of the context
 LONGEST_PROMPT, LONGEST_REPLY = 24_000, 8_192  # tokens
+MOST_STRETCH = 4  # how many times its usual length a reply may take, once one has been cut off
 PAUSES = (0.5, 2.0)  # seconds before each retry, where the server names none
 _TRANSIENT = (408, 409, 429)
 _OF_FORMAT = re.compile(r"response.format|json.(?:schema|object|mode)|structured", re.I)
 _OVERFLOW = re.compile(r"context[ _-](?:size|length|window)|maximum context|too (?:long|large)|reduce the length", re.I)
+_OF_EFFORT = re.compile(r"\beffort\b|reasoning", re.I)
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.S)
 
 
@@ -67,11 +69,18 @@ class _Dialect:
     limit: str | None = "max_tokens"  # Ollama would ignore the newer name, and say nothing
     options: Mapping[str, object] = field(default_factory=lambda: {"temperature": 0})
     is_hurried: bool = False
+    stretch: int = 1
+
+    @property
+    def longest_reply(self) -> int:
+        return min(int(self.context * REPLY_SHARE), LONGEST_REPLY) * self.stretch
 
     def after(self, refusal: _Refusal) -> "_Dialect | None":
         """Each change gives something up, so there can only be a few."""
         said = refusal.details
         if _OVERFLOW.search(said) and refusal.status != 429:
+            if self.stretch > 1:
+                return replace(self, stretch=self.stretch // 2)
             stated = re.search(r'(?:"n_ctx": ?|context length is )(\d{1,9})', said)
             smaller = min(int(stated[1]) if stated else self.context, self.context * 2 // 3)
             return replace(self, context=smaller) if smaller >= LEAST_CONTEXT else None
@@ -79,6 +88,8 @@ class _Dialect:
             return None
         if self.limit and self.limit in said:
             return replace(self, limit="max_completion_tokens" if self.limit == "max_tokens" else None)
+        if self.options.get("reasoning_effort") == "none" and _OF_EFFORT.search(said):
+            return replace(self, options={**self.options, "reasoning_effort": "low"})
         if any(name in said for name in self.options):
             return replace(self, options={name: value for name, value in self.options.items() if name not in said})
         return replace(self, formats=self.formats[1:]) if self.formats and _OF_FORMAT.search(said) else None
@@ -86,13 +97,14 @@ class _Dialect:
     def hurried(self) -> "_Dialect":
         """A reply is most often cut off because the model thought until it had no room to answer."""
         options = {**self.options, "reasoning_effort": "none", "thinking": {"type": "disabled"}}
-        return self if self.is_hurried else replace(self, options=options, is_hurried=True)
+        longer = replace(self, stretch=min(2 * self.stretch, MOST_STRETCH))
+        return longer if self.is_hurried else replace(longer, options=options, is_hurried=True)
 
     def request(self, model: str, prompt: Prompt, shape: type[msgspec.Struct]) -> dict[str, Any]:
-        reply = min(int(self.context * REPLY_SHARE), LONGEST_REPLY)
-        texts = prompt(int(min(self.context - reply, LONGEST_PROMPT) * CHARACTERS_PER_TOKEN))
+        room = self.context - self.longest_reply // self.stretch
+        texts = prompt(int(min(room, LONGEST_PROMPT) * CHARACTERS_PER_TOKEN))
         system, user = (text.encode(errors="replace").decode() for text in texts)
-        body = dict(self.options) | ({self.limit: reply} if self.limit else {})
+        body = dict(self.options) | ({self.limit: self.longest_reply} if self.limit else {})
         for kind in self.formats[:1]:
             schema = {"json_schema": {"name": "reply", "strict": True, "schema": _schema(shape)}}
             body["response_format"] = {"type": kind} | (schema if kind == "json_schema" else {})
@@ -144,8 +156,9 @@ class Chat:
             case _:
                 raise self._failure(f"did not send a chat completion: check {self.endpoint.prefix}_URL.")
         if choice.get("finish_reason") in (None, "length"):
-            self._dialect = self._dialect.hurried()
-            raise BadReplyError("the reply was cut off")
+            tokens, self._dialect = self._dialect.longest_reply, self._dialect.hurried()
+            remedy = "raise TIEOUT_LLM_CONTEXT, or use a model that reasons less"
+            raise BadReplyError(f"the reply was cut off at {tokens:,} tokens or fewer ({remedy})")
         if not content:
             raise BadReplyError("the reply was empty")
         # A model that is held to no format may put a fence or a remark around its JSON.
