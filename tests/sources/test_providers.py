@@ -124,7 +124,7 @@ def test_fmp_news_and_a_story_with_hostile_parts(finnhub, fmp, library):
     story = {"publishedDate": "2024-03-05 14:00:00", "title": "Pumps\x1b[2J sell\nwell", "url": "javascript:alert(1)"}
     finnhub.routes["/company-news"], fmp.routes["/news/stock"] = [], [story | {"site": "Wire"}, {"title": "Undated"}]
     [citation] = library.ask("Any news on $TRNW?").citations
-    assert (citation.text, citation.row, citation.column) == ("Pumps[2J sell well.", "Wire", "2024-03-05 14:00 UTC")
+    assert (citation.text, citation.row, citation.column) == ("Pumps[2J sell well.", "Wire", "2024-03-05 14:00")
 
 
 def test_recorded_replies_of_finnhub(finnhub, library, shared, monkeypatch):

@@ -55,6 +55,7 @@ class Story:
     url: str
     provider: str
     time: datetime
+    has_zone: bool = True  # or else `time` is the provider's own clock, taken for UTC only to put stories in order
 
     @property
     def id(self) -> str:
@@ -66,7 +67,8 @@ class Story:
 
     @property
     def citation(self) -> Citation:
-        row, column = " ".join(filter(None, (self.outlet, self.url))), moment(self.time)
+        row = " ".join(filter(None, (self.outlet, self.url)))
+        column = moment(self.time) if self.has_zone else f"{self.time:%Y-%m-%d %H:%M}"
         return Citation(
             id=self.id, document=self.provider, page=None, kind="feed", text=self.text, row=row, column=column
         )

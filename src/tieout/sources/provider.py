@@ -94,7 +94,8 @@ class Provider(ABC):
             )
             if headline and (published := time_of(time)):
                 url = url if url.startswith(("https://", "http://")) else ""
-                stories.append(Story(headline, summary, outlet, url, self.NAME, published))
+                has_zone = not isinstance(time, str) or datetime.fromisoformat(time).tzinfo is not None
+                stories.append(Story(headline, summary, outlet, url, self.NAME, published, has_zone))
         return stories
 
 
