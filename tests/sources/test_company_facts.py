@@ -114,6 +114,22 @@ def test_depreciation_stands_for_a_missing_total_only_if_it_is_that_total_elsewh
     assert library.ask("Tarnwick depreciation and amortization in 2018?").value == earlier
 
 
+@pytest.mark.parametrize(
+    ("concepts", "row"),
+    [
+        ({"DepreciationAndAmortization": {2019: 41}, "OtherDepreciationAndAmortization": {2020: 11}}, [41, None]),
+        ({"OtherDepreciationAndAmortization": {2019: 10, 2020: 11}}, [None, None]),
+        ({"OtherDepreciationAndAmortization": {2019: 41, 2020: 44}}, [41, 44]),
+        ({"AmortizationOfIntangibleAssets": {2020: 35}}, [None, 44]),
+    ],
+)
+def test_a_line_whose_tag_changes_keeps_one_meaning_or_is_empty(fetched, concepts, row):
+    parts = {"Depreciation": {2019: 9, 2020: 9}, "AmortizationOfIntangibleAssets": {2019: 32, 2020: 35}}
+    tagged = {name: [year(n, m * 10**6) for n, m in each.items()] for name, each in (parts | concepts).items()}
+    table = fetched(Revenues=SALES, **tagged).table("depreciation and amortization", "TRNW", "FY2019..FY2020")
+    assert [cell.value and cell.value / 10**6 for cell in table.blocks[0].rows[0].cells] == row
+
+
 def test_a_banks_fees_are_not_its_revenue(fetched):
     library = fetched(
         RevenueFromContractWithCustomerExcludingAssessedTax=[year(2019, 20_000_000)],

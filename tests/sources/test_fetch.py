@@ -133,6 +133,24 @@ def test_an_8k_is_its_earnings_release(edgar, library, kind):
     assert library.ask("Tarnwick net sales in 2025?").value == 990_000_000
 
 
+@pytest.mark.parametrize(("form", "kind"), [("40-F", "EX-1.2"), ("20-F", "EX-15.1"), ("40-F", "EX-7")])
+def test_a_foreign_filers_statements_are_read_from_whichever_exhibit_has_them(edgar, library, form, kind):
+    wrapper = b"<html><p>The audited statements are filed as an exhibit to this report.</p></html>"
+    contract = exhibit("The executive's bonus is $777,000.")
+    edgar.file(
+        form, "2026-03-20", "2025-12-31", wrapper, [("EX-4.1", contract), (kind, exhibit(statements(2025, 990)))]
+    )
+    [outcome] = library.fetch("TRNW", form=form)
+    assert (outcome.entry.profile.company.lower(), outcome.entry.profile.form) == ("tarnwick pumps inc", form)
+    values = {(fact.line, fact.value) for fact in library.facts()}
+    assert ("revenue", 990_000_000) in values and (None, 777_000) not in values
+
+
+def test_the_header_names_a_filer_whose_form_does_not(edgar, library):
+    edgar.file("10-K", "2026-02-20", "2025-12-31", exhibit(statements(2025, 990)))
+    assert library.fetch("TRNW")[0].entry.profile.company.lower() == "tarnwick pumps inc"
+
+
 def test_requests_keep_under_ten_a_second(library, monkeypatch):
     with serving_edgar(monkeypatch) as edgar:
         library.fetch("TRNW")

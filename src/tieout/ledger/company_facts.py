@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
@@ -31,6 +32,8 @@ _MORE_CONCEPTS = {
     ),
     "current_long_term_debt": ("CurrentPortionOfLongtermBorrowings",),
 }
+# Some filers tag their total so, and others a small remainder, so it is never given as the line.
+_OTHER_DEPRECIATION = replace(LINES["depreciation_amortization"], concepts=("OtherDepreciationAndAmortization",))
 _SHORTEST_YEAR = 350
 _ROUNDING = Decimal("0.02")  # of a total whose parts are quoted in round numbers
 _LEAST_SPLIT, _WRONG_SCALE = Decimal("1.2"), 900
@@ -81,7 +84,8 @@ def company_facts_ledger(content: bytes, name: str, digest: str) -> Ledger:
     }
     currency = _currency(reply)
     figures = [figure for line in LINES.values() for figure in _on_one_basis(_figures_of(line, concepts, currency))]
-    figures = _since_last_split(_without_double_debt(_without_false_depreciation(_without_fees_as_revenue(figures))))
+    figures = _without_false_depreciation(figures, _figures_of(_OTHER_DEPRECIATION, concepts, currency))
+    figures = _since_last_split(_without_double_debt(_without_fees_as_revenue(figures)))
     scales = _scales(figures)
     flows = [figure.copies[-1] for figure in figures if figure.copies[-1].start]
     company = re.sub(r"\s*[/\\]\w{2,3}[/\\]?$", "", reply.entity_name or "") or None
@@ -166,13 +170,17 @@ def _without_fees_as_revenue(figures: Sequence[_Figure]) -> list[_Figure]:
     return [f for f in figures if f.line.name != "revenue" or f.copies[-1].period not in fees]
 
 
-def _without_false_depreciation(figures: Sequence[_Figure]) -> list[_Figure]:
-    """Depreciation and amortization are added where their total is missing, so they must make it up where it is not."""
-    total, part, rest = (_values(figures, n) for n in ("depreciation_amortization", "depreciation", "amortization"))
+def _without_false_depreciation(figures: Sequence[_Figure], other_totals: Sequence[_Figure]) -> list[_Figure]:
+    """Depreciation and amortization are added where their total is missing, so the sum must have one meaning.
+
+    They must make up the total wherever there is one, under any tag, and no period may lack a part that others have.
+    """
+    own, part, rest = (_values(figures, n) for n in ("depreciation_amortization", "depreciation", "amortization"))
+    total = _values(other_totals, "depreciation_amortization") | own
     fits = [abs(total[p] - part[p] - rest.get(p, 0)) <= _ROUNDING * total[p] for p in total.keys() & part.keys()]
-    if not total or (fits and all(fits)):
-        return list(figures)
-    return [f for f in figures if f.line.name != "depreciation" or f.copies[-1].period in total]
+    is_sound = not total or (fits and all(fits))
+    kept = own.keys() | (part.keys() & (rest or part).keys() if is_sound else set())
+    return [f for f in figures if f.line.name != "depreciation" or f.copies[-1].period in kept]
 
 
 def _without_double_debt(figures: Sequence[_Figure]) -> list[_Figure]:

@@ -20,7 +20,16 @@ _REPORTS = ("10-K", "10-Q", "20-F", "40-F")
 _OLD_NAMES = {"10-K405": "10-K", "10-KSB": "10-K", "10-QSB": "10-Q"}
 _RESULTS_ITEM = "2.02"
 # The exhibits in which a form may have its figures.
-_EXHIBITS = {"10-K": rb"EX-13\b", "10-Q": rb"EX-(13|19)\b", **dict.fromkeys(("8-K", "6-K", "40-F"), rb"EX-99\b")}
+_EXHIBITS = {
+    "10-K": rb"EX-13\b",
+    "10-Q": rb"EX-(13|19)\b",
+    "20-F": rb"EX-(15|99)\b",
+    "40-F": rb"EX-([1-3]|99)\b",
+    **dict.fromkeys(("8-K", "6-K"), rb"EX-99\b"),
+}
+# Foreign filers number their exhibits freely, so one of any number is kept if it prints a total of assets.
+_HAS_FIGURES = re.compile(rb"(?i)<ix:nonFraction|>\s*total(?:\s|&nbsp;|&#160;)+assets\s*<")
+_FOREIGN = ("20-F", "40-F")
 _ATTACHMENT = re.compile(rb"<DOCUMENT>\s*<TYPE>\s*(\S+).*?</DOCUMENT>\s*", re.S)
 
 
@@ -128,11 +137,14 @@ class _Fetcher:
         name, exhibits = self._name(f"{filing.form}-{filing.filed}"), _EXHIBITS.get(_kind(filing))
         said = Correction(cik=self._listing.cik)  # a main document without tags does not have it
         if not filing.document or _kind(filing) in ("8-K", "6-K"):
-            content = _pruned(self._edgar.submission(filing), exhibits)
+            content = _pruned(self._edgar.submission(filing), _kind(filing))
             return _read(Original(name, f"{filing.accession}.txt", content, said))
         filename = f"{filing.accession}{Path(filing.document).suffix}"
-        original, derived = _read(Original(name, filename, self._edgar.document(filing), said))
-        if not exhibits or _has_statements(unpack(derived.packed)) or not _cites_exhibit(filing, original):
+        original = Original(name, filename, self._edgar.document(filing), said)
+        # A foreign filer's form may be a mere wrapper, which the header of its submission names.
+        derived = derive(original) if _kind(filing) in _FOREIGN else _read(original)[1]
+        is_whole = not exhibits or _has_statements(unpack(derived.packed)) or not _cites_exhibit(filing, original)
+        if is_whole and derived.entry.profile.company:
             return original, derived
         return self._download(replace(filing, document=""))
 
@@ -148,19 +160,25 @@ def _read(original: Original) -> tuple[Original, Derived]:
     return original, derived
 
 
-def _pruned(submission: bytes, exhibits: bytes | None) -> bytes:
+def _pruned(submission: bytes, form: str) -> bytes:
     """The header, the form itself and the exhibits with its figures, without contracts, pictures and XBRL files."""
     attachments = list(_ATTACHMENT.finditer(submission))
     if not attachments or b"</SEC-DOCUMENT>" not in submission[attachments[-1].end() :]:
         raise SourceError("EDGAR's copy of the submission stops before its end: try again.")
-    kept = [attachments[0], *(each for each in attachments[1:] if exhibits and re.match(exhibits, each[1]))]
+    kept = [attachments[0], *(each for each in attachments[1:] if _holds_figures(each, form))]
     return b"".join([submission[: kept[0].start()], *(each[0] for each in kept), submission[attachments[-1].end() :]])
+
+
+def _holds_figures(attachment: re.Match[bytes], form: str) -> bool:
+    if form in _EXHIBITS and re.match(_EXHIBITS[form], attachment[1]):
+        return True
+    return form in _FOREIGN and attachment[1].startswith(b"EX-") and bool(_HAS_FIGURES.search(attachment[0]))
 
 
 def _cites_exhibit(filing: Filing, main: Original) -> bool:
     """An amendment with no statements is most often Part III alone, and has no annual report attached."""
     return not filing.form.endswith("/A") or bool(
-        re.search(rb"(?i)\bex(hibit)?\W{0,8}(13|99)\b|>13(\.1)?<", main.content)
+        re.search(rb"(?i)\bex(hibit)?\W{0,8}(13|15|99)\b|>13(\.1)?<", main.content)
     )
 
 

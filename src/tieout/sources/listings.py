@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import msgspec
 
@@ -31,7 +31,9 @@ class Listings:
         self._by_ticker = {listing.ticker: listing for listing in listings}
         # A company's first ticker is its common stock.
         self._by_cik = {listing.cik: listing for listing in reversed(self._by_ticker.values())}
-        self._names = [(name_words(listing.title), listing) for listing in reversed(self._by_cik.values())]
+        # The SEC lists the largest first.
+        common = (listing for listing in self._by_ticker.values() if listing is self._by_cik[listing.cik])
+        self._names = [(name_words(listing.title), listing) for listing in common]
         # By their letters alone, so that "JP Hill" and "JPHill" are one name.
         self._whole: dict[str, list[Listing]] = {}
         self._begun: dict[str, list[Listing]] = {}
@@ -61,23 +63,39 @@ class Listings:
         return [listing for listing in found if "".join(name_words(listing.title)) == letters] or found
 
     def find(self, company: str) -> Listing:
-        """By ticker, name or CIK. In "Ford" a name wins over another company's ticker, and in "FORD" the ticker."""
+        """By ticker, name or CIK. "FORD" is a ticker and "Ford" a name, while "ford" may be either."""
         if company.isascii() and company.isdecimal():
             return self._by_cik.get(int(company)) or Listing(int(company), str(int(company)), f"CIK {company}")
         listed = self.with_ticker(company)
         own = [self._by_cik[listed.cik]] if listed else []
-        found = own if own and not (company.istitle() and len(company) > 1) else self.named(company) or own
-        if len(found) == 1 or (own and own[0] in found):
-            return found[0] if len(found) == 1 else own[0]
+        if own and (company.isupper() or company.startswith("$")):
+            return own[0]
+        found = self._meant(company)
+        if own and own[0] in found:
+            return own[0]
+        found = found if company.istitle() else own + found
+        if len(found) == 1:
+            return found[0]
         if found:
             raise InputError(f"{company} fits several companies ({_listed(found)}): give a ticker.")
         names = {" ".join(words): listing for words, listing in self._names}
         alike = [names[name] for name in difflib.get_close_matches(" ".join(name_words(company)), names, cutoff=0.8)]
-        alike = alike or [listing for words, listing in self._names if company.lower() in words]
+        alike = own or alike or [listing for words, listing in self._names if company.lower() in words]
         remedy = (
             f"did you mean {_listed(alike)}?" if alike else "give its ticker, or its CIK if it is no longer listed."
         )
         raise InputError(f"The SEC lists no company as {company}: {remedy}")
+
+    def _meant(self, name: str) -> list[Listing]:
+        """With any larger company whose name starts with the same letters, as that may be known by them."""
+        words = name_words(name)
+        # The SEC files a company that is named for a person under the surname.
+        found = self.named(name) or self.named(" ".join([*words[-1:], *words[:-1]]))
+        has_legal_form = len(words) < len(name.replace("&", " ").split())
+        if not found or (has_legal_form and self.wholly_named(name)):
+            return list(found)
+        larger = takewhile(lambda named: named[1] not in found, self._names)
+        return [*(listing for own, listing in larger if "".join(own).startswith("".join(words))), *found]
 
 
 def kept_listings(cache: Cache) -> Listings | None:
