@@ -52,3 +52,9 @@ def test_an_old_filing_in_plain_text():
 def test_a_submission_that_is_cut_short_is_refused():
     with pytest.raises(InputError, match="stops before its end"):
         read(submission(("10-K", MAIN))[:-20], "a.txt")
+
+
+def test_the_daily_feeds_header_names_the_filer():
+    header = "<SUBMISSION>\n<TYPE>40-F\n<PERIOD>20241231\n<FILER>\n<CONFORMED-NAME>ORVANE MINING LTD\n<CIK>0009000003\n"
+    cover = read(f"{header}<DOCUMENT>\n<TYPE>40-F\n<TEXT>\nA report.\n</TEXT>\n</DOCUMENT>".encode(), "a.txt").cover
+    assert list(cover.values()) == ["ORVANE MINING LTD", "0009000003", "40-F", "2024-12-31"]

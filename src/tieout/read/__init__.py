@@ -9,17 +9,19 @@ from tieout.read import limits
 from tieout.read.admission import admit_document, admit_file
 from tieout.read.collector import collector_paused
 from tieout.read.decode import decode
+from tieout.read.xbrl import is_instance
 
 _HTML = (".html", ".htm", ".xhtml")
 _TEXT = (".txt", ".text", ".md", ".markdown")
 _DELIMITED = (".csv", ".tsv")
 _WORKBOOK = (".xlsx", ".xlsm")
-SUFFIXES = (*_HTML, ".pdf", *_TEXT, *_DELIMITED, *_WORKBOOK, ".docx")
+SUFFIXES = (*_HTML, ".pdf", *_TEXT, *_DELIMITED, *_WORKBOOK, ".docx", ".xbrl", ".xbri")
 
-_FORMATS = "HTML, PDF, DOCX, text, Markdown, CSV or XLSX"
+_FORMATS = "HTML, an XBRL instance or zip, PDF, DOCX, text, Markdown, CSV or XLSX"
 _OLE = b"\xd0\xcf\x11\xe0"  # the container of .xls and .doc files, and of any Office file with a password
 _WORD = re.compile(rb"word/document\d*\.xml")
 _SUBMISSION = re.compile(r"^<(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>|^<DOCUMENT>\s*<TYPE>", re.M)
+_OFFICE = re.compile(rb"(?:xl/workbook|ppt/presentation|\[Content_Types\])\.xml")
 _MARKUP = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|h[1-6]|span|font|meta|pre)\b", re.I)
 
 
@@ -56,10 +58,15 @@ def _read_other(content: bytes, suffix: str) -> Document:
         from tieout.read.word import read_word
 
         return read_word(content)
+    if content.startswith(b"PK\x03\x04") and suffix not in _WORKBOOK and not _OFFICE.search(content):
+        from tieout.read.xbrl.package import read_package
+
+        return read_package(content)
     if content.startswith(b"PK\x03\x04"):
         from tieout.read.workbook import read_workbook
+        from tieout.read.xbrl.rendered import as_filed
 
-        return read_workbook(content)
+        return as_filed(read_workbook(content))
     if suffix in (".pdf", ".docx", *_WORKBOOK):
         raise InputError(f"The file is named {suffix} but holds something else: download it again, or rename it.")
     return _read_characters(decode(content), suffix)
@@ -71,12 +78,17 @@ def _read_characters(text: str, suffix: str) -> Document:
         from tieout.read.edgar import read_submission
 
         return read_submission(text)
+    if is_instance(text):
+        from tieout.read.xbrl.instance import read_instance
+
+        return read_instance(text)
     if (_MARKUP.search(opening) and opening.startswith("<") and suffix not in (".md", ".markdown")) or (
         suffix in _HTML and _MARKUP.search(text)
     ):
         from tieout.read.html import read_html
+        from tieout.read.xbrl.rendered import as_filed
 
-        return read_html(text)
+        return as_filed(read_html(text))
     if opening.startswith(("<?xml", "{\\rtf", '{"')) or (suffix not in SUFFIXES and suffix[1:].isalpha()):
         raise InputError(f"The file is not in a format that tieout reads: give {_FORMATS}.")
     if suffix in _DELIMITED:

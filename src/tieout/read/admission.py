@@ -12,6 +12,7 @@ from itertools import islice
 
 from tieout.core.document import Document
 from tieout.read.limits import refusal, require_within
+from tieout.read.xbrl.archive import markup_in
 
 MAX_MARKUP_BYTES = 150_000_000  # of HTML or XML, which may carry its pictures
 MAX_TEXT_BYTES = 20_000_000  # of plain text or CSV
@@ -32,14 +33,16 @@ _CELLS = "cells that hold something"
 def admit_file(content: bytes) -> None:
     """What can be counted in seconds, before anything is parsed."""
     if content.startswith(b"PK\x03\x04"):
-        with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):  # its reader says so
-            _admit_office(zipfile.ZipFile(io.BytesIO(content)))
+        with suppress(
+            zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
+        ):  # its reader says so
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            is_office = any(map(_OFFICE_PART.fullmatch, archive.namelist()))
+            (_admit_office if is_office else _admit_package)(archive)
     elif b"%PDF-" in content[:1024]:
         return
     elif b"</" in content or b"<\0/" in content:
-        require_within(len(content), MAX_MARKUP_BYTES, "bytes of HTML or XML")
-        require_within(content.count(b"<"), MAX_TAGS, "tags")
-        _require_few(_FIGURE_IN_MARKUP, content, MAX_CELLS, _CELLS)
+        _admit_markup(content)
     else:
         require_within(len(content), MAX_TEXT_BYTES, "bytes of text")
         _require_few(_FIGURE_IN_TEXT, content, 2 * MAX_CELLS, "numbers")
@@ -59,6 +62,17 @@ def _admit_office(archive: zipfile.ZipFile) -> None:
     require_within(word.count(b"<"), MAX_TAGS, "tags")
     _require_few(_RUN, word, MAX_RUNS, "paragraphs and runs of text")
     _require_few(_SHEET_CELL, sheets, MAX_CELLS, _CELLS)
+
+
+def _admit_package(archive: zipfile.ZipFile) -> None:
+    """Its pages and its XML count as one file."""
+    _admit_markup(b"".join(markup_in(archive, MAX_MARKUP_BYTES).values()))
+
+
+def _admit_markup(content: bytes) -> None:
+    require_within(len(content), MAX_MARKUP_BYTES, "bytes of HTML or XML")
+    require_within(content.count(b"<"), MAX_TAGS, "tags")
+    _require_few(_FIGURE_IN_MARKUP, content, MAX_CELLS, _CELLS)
 
 
 def _require_few(pattern: re.Pattern[bytes], content: bytes, limit: int, what: str) -> None:

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from tieout.core.document import Block, Document, Place
+from tieout.core.document import Document
 from tieout.core.errors import InputError
 from tieout.read import html
+from tieout.read.exhibits import Attachment, blocks_of
 from tieout.read.html.xbrl import Instance
-from tieout.read.outline import outline
-from tieout.read.pages import unpaged
 from tieout.read.text.reader import text_drafts
 
 # Pictures, and what EDGAR itself derives from the filing's tags.
@@ -18,13 +17,14 @@ _NOT_FOR_READING = re.compile(r"EX-10[0-4]\b|EX-27|GRAPHIC|XML|ZIP|EXCEL|JSON")
 _IS_HTML = re.compile(r"<(?:html|body|div|p|font)[\s>]", re.I)
 _SGML_TAGS = re.compile(r"</?(?:TABLE|CAPTION|FN|S|C|F\d{1,2})>", re.I)
 _RESULTS_ITEM = re.compile(r"Results of Operations and Financial Condition|Item\W{1,8}2\.02", re.I)
+# As the website writes a header, and as the daily feed does.
 _HEADER = {
-    "EntityRegistrantName": r"COMPANY CONFORMED NAME:[ \t]*(\S.*)",
-    "EntityCentralIndexKey": r"CENTRAL INDEX KEY:[ \t]*(\d+)",
-    "DocumentType": r"CONFORMED SUBMISSION TYPE:[ \t]*(\S.*)",
-    "DocumentPeriodEndDate": r"CONFORMED PERIOD OF REPORT:[ \t]*(\d{4})(\d\d)(\d\d)",
-    "CurrentFiscalYearEndDate": r"FISCAL YEAR END:[ \t]*()()(\d\d)(\d\d)",  # two empty parts give --MM-DD
-    "FilingDate": r"FILED AS OF DATE:[ \t]*(\d{4})(\d\d)(\d\d)",
+    "EntityRegistrantName": r"(?:COMPANY CONFORMED NAME:|<CONFORMED-NAME>)[ \t]*(\S.*)",
+    "EntityCentralIndexKey": r"(?:CENTRAL INDEX KEY:|<CIK>)[ \t]*(\d+)",
+    "DocumentType": r"(?:CONFORMED SUBMISSION TYPE:|<TYPE>)[ \t]*(\S.*)",
+    "DocumentPeriodEndDate": r"(?:CONFORMED PERIOD OF REPORT:|<PERIOD>)[ \t]*(\d{4})(\d\d)(\d\d)",
+    "CurrentFiscalYearEndDate": r"(?:FISCAL YEAR END:|<FISCAL-YEAR-END>)[ \t]*()()(\d\d)(\d\d)",  # gives --MM-DD
+    "FilingDate": r"(?:FILED AS OF DATE:|<FILING-DATE>)[ \t]*(\d{4})(\d\d)(\d\d)",
 }
 
 
@@ -46,24 +46,20 @@ def read_submission(text: str) -> Document:
     readable = [part for part in parts if not part.is_binary]
     roots = {part.number: html.parse(part.body) for part in readable if _IS_HTML.search(part.body)}
     instance = Instance(roots.values())
-    blocks: list[Block] = []
-    page = 0
-    for part in readable:
-        prefix = f"d{part.number}"
+
+    def attachment(part: _Part) -> Attachment:
+        title = part.kind.replace("EX-", "Exhibit ")
         if part.number in roots:
-            drafts = html.drafts_of(roots[part.number], instance, prefix, page + 1)
-        else:
-            drafts = text_drafts(_SGML_TAGS.sub(lambda tag: " " * len(tag[0]), part.body), prefix, page + 1)
-        title = (part.kind.replace("EX-", "Exhibit "),) if blocks and drafts else ()
-        blocks += [Block("heading", name, Place(prefix, page + 1), title) for name in title]
-        blocks += [replace(block, section=title + block.section) for block in outline(drafts)]
-        page = max((draft.block.place.page or page for draft in drafts), default=page)
+            return Attachment(part.number, title, partial(html.drafts_of, roots[part.number], instance))
+        text = _SGML_TAGS.sub(lambda tag: " " * len(tag[0]), part.body)
+        return Attachment(part.number, title, partial(text_drafts, text))
+
     cover = {**_declared(text.partition("<DOCUMENT>")[0]), **instance.cover}
     if cover.get("DocumentType", "").startswith(("8-K", "6-K")):
         cover.pop("DocumentPeriodEndDate", None)  # there it is the day of the event, not the end of a period
         if _RESULTS_ITEM.search(text) and any(part.kind.startswith("EX-99") for part in readable):
             cover["DocumentType"] = "earnings release"
-    return Document(unpaged(blocks), cover, tuple(notices))
+    return Document(blocks_of(map(attachment, readable)), cover, tuple(notices))
 
 
 def _parts(text: str) -> Iterator[_Part]:

@@ -12,6 +12,7 @@ from tieout.read import limits
 from tieout.read.html.figures import captioned
 from tieout.read.html.flow import Flow, Walker
 from tieout.read.html.passage import Passage
+from tieout.read.html.positioned import with_tagged_tables
 from tieout.read.html.style import Style
 from tieout.read.html.xbrl import Instance
 from tieout.read.outline import Draft, outline
@@ -54,9 +55,10 @@ def parse(markup: str) -> Element:
 
 
 def drafts_of(root: Element, instance: Instance, prefix: str = "", page: int = 1) -> list[Draft]:
-    pieces = Flow(Walker(root, instance, prefix, page)).read(root, Style())
+    walker = Walker(root, instance, prefix, page)
+    pieces = Flow(walker).read(root, Style())
     drafts = [piece.draft() if isinstance(piece, Passage) else piece for piece in pieces]
-    return captioned(rejoined(without_furniture(drafts)))
+    return captioned(rejoined(without_furniture(with_tagged_tables(drafts, root, walker))))
 
 
 def _check_ending(markup: str) -> tuple[str, ...]:

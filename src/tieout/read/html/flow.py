@@ -29,13 +29,13 @@ class Walker:
         self.styles = Stylesheet(root)
         self.page = page
         self._page_is_blank = True
-        self._prefix = prefix
-        self._positions = {element: position for position, element in enumerate(root.iter())}
+        self.prefix = prefix
+        self.positions = {element: position for position, element in enumerate(root.iter())}
         self._table_depth = 0
 
     def place(self, element: Element, suffix: str = "") -> Place:
         self._page_is_blank = False
-        return Place(f"{self._prefix}e{self._positions[element]}{suffix}", self.page)
+        return Place(f"{self.prefix}e{self.positions[element]}{suffix}", self.page)
 
     def turn_page(self) -> None:
         """A break after one element and before the next is a single break."""

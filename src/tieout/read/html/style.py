@@ -51,6 +51,7 @@ class Layout(NamedTuple):
     spaced: bool = False  # an inline element that is set apart from the text before it
     break_before: bool = False
     break_after: bool = False
+    height: str = ""  # where on its page an element with a position of its own stands
 
 
 class Stylesheet:
@@ -123,6 +124,7 @@ def _layout(tag: str, css: dict[str, str], parent: Style) -> Layout:
         spaced=not block and (left > 2 or display == "inline-block"),
         break_before=css.get("page-break-before", css.get("break-before")) in _BREAKS,
         break_after=css.get("page-break-after", css.get("break-after")) in _BREAKS,
+        height=css.get("top", css.get("bottom", "")) if css.get("position") == "absolute" else "",
     )
 
 
