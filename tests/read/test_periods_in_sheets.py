@@ -121,3 +121,9 @@ def test_a_line_that_is_no_whole_header_costs_no_row(header):
         "730",
         "688",
     ]
+
+
+@pytest.mark.parametrize("header", ["31 déc N", "Dec N-1", "Q1 n/a"])
+def test_a_letter_in_place_of_a_year_is_left_as_it_is(header):
+    [table] = read(f"Line;{header};2023\nRevenue;100;90\n".encode(), "a.csv").blocks
+    assert table.rows[0][1].text == header

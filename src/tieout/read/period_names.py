@@ -67,15 +67,14 @@ def _tokens(text: str) -> list[str]:
 
 
 def _shape(tokens: list[str]) -> str:
-    """M for a month's name, Y for a year in full, n for a short number, and q or h for a quarter or half."""
-    return "".join(
-        "M" if token in _MONTH_OF else "Y" if re.fullmatch(_YEAR, token) else "n" if _is_short(token) else token[:9]
-        for token in tokens
-    )
+    return "".join(map(_letter, tokens))
 
 
-def _is_short(token: str) -> bool:
-    return token.isdecimal() and len(token) < 3
+def _letter(token: str) -> str:
+    """M for a month's name, Y for a year in full, n for a short number, q for a quarter or half, and ? for the rest."""
+    if token.isdecimal():
+        return "Y" if re.fullmatch(_YEAR, token) else "n" if len(token) < 3 else "?"
+    return "M" if token in _MONTH_OF else "q" if token in ("q", "h") else "?"
 
 
 def _short_years(series: Iterable[list[str]]) -> bool:
@@ -87,7 +86,7 @@ def _short_years(series: Iterable[list[str]]) -> bool:
 def _name(text: str, tokens: list[str], short_years: bool) -> str | None:
     shape = _shape(tokens)
     numbers = [_MONTH_OF.get(token) or int(token) for token in tokens if token in _MONTH_OF or token.isdecimal()]
-    match shape.replace("h", "q"):
+    match shape:
         case "qnY" | "qnn" | "nqY" | "Yqn" | "Ynq" | "nqn":
             part, year = numbers if len(next(filter(str.isdecimal, tokens))) == 1 else numbers[::-1]
             kind, fiscal = "Q" if "q" in tokens else "H", "FY" if re.search("(?i)fy|fiscal", text) else ""
