@@ -63,5 +63,6 @@ def test_a_lower_limit_never_applies_to_a_stored_original(limit, library, tmp_pa
         assert upgraded.facts() == facts
         assert upgraded.set("old", company="Velmar Looms").facts == len(facts)
         assert Viewer(database).source(facts[0].id).text == "510"
+        assert upgraded.show("old", id=facts[0].id).blocks[-1].rows[1].cells[1].text == "510"
         assert upgraded.add(tmp_path / "old.csv")[0].status == "unchanged"
         assert "limit of 5" in upgraded.add(tmp_path / "new.csv")[0].error

@@ -68,7 +68,7 @@ def _blocks(database: Database, name: str, _digest: str) -> Sequence[Block]:
     from tieout.read.ligatures import with_letters
 
     original = database.original(name)
-    return with_letters(read(original.content, original.filename)).blocks
+    return with_letters(read(original.content, original.filename, stored=True)).blocks
 
 
 def _by_source(things: Sequence[_Sourced]) -> dict[str, list[_Sourced]]:
