@@ -30,7 +30,7 @@ Accounts payable | 60 | 55
 Accrued expenses and other | 90 | 85
 Total current liabilities | 150 | 140
 Long-term debt | 275 | 300
-Stockholders' equity: | | 
+Stockholders' equity: | |
 Preferred stock | 30 | 30
 Common stock, 100,000,000 and 90,000,000 shares outstanding at December 31, 2024 and 2023, respectively | 150 | 115
 Total stockholders' equity | 180 | 145

@@ -26,7 +26,8 @@ from tieout.resolve.timing import undated_words
 BY_NAME = 0.99  # the chance that an operand which is the very name of a line means that line
 _THE_USUAL_YEAR = re.compile(r"365(?:[- ]days?(?: year)?)?", re.IGNORECASE)
 _WHICH_BALANCE = re.compile(
-    r"(?:(?:on|using) )?(?:(?P<average>average|avg\.?)|closing|ending|(?:year|period|quarter)[- ]end|end[- ]of[- ](?:year|period))"
+    r"(?:(?:on|using) )?(?:(?P<average>average|avg\.?)"
+    r"|closing|ending|(?:year|period|quarter)[- ]end|end[- ]of[- ](?:year|period))"
     r"(?: balances?$| (?P<what>.+)|$)",
     re.IGNORECASE,
 )
