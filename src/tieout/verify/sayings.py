@@ -9,7 +9,7 @@ from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.verdict import Claim, Diagnosis, Status
 from tieout.models.trees import Features, Trees, load_trees
-from tieout.models.words import terms
+from tieout.models.words import stem, terms
 from tieout.search.texts import Scores
 from tieout.verify.agreement import agreements, is_complete, is_pertinent
 from tieout.verify.entailment import entailment
@@ -22,8 +22,9 @@ __all__ = ["Ruling", "Saying", "ruling_on"]
 
 BEARS_OUT, BELIES = "bears_out", "belies"
 SUPPORTED, UNLIKELY = 0.4, 0.2  # chances that a sentence bears a statement out
-WRONG, DISPUTED = 0.85, 0.9  # and that one belies it
-SUMMED_UP = 0.12
+CONTESTED, WRONG, DISPUTED = 0.7, 0.85, 0.9  # and that one belies it
+SUMMED_UP, REASONS_SUMMED_UP = 0.12, 0.35  # of groundedness
+FEW_WORDS = 12
 STRANGE = 0.4  # the part of an invented reason's words that no sentence near it has
 
 
@@ -59,7 +60,8 @@ def ruling_on(books: Books, saying: Saying) -> Ruling | None:
     hearing = hearing_of(books, saying)
     heard = [pair for pair in zip(hearing.witnesses, agreements(saying, hearing), strict=True) if is_pertinent(pair[1])]
     if not heard:
-        return _summing_up(books, saying) or Ruling("unsupported", "The sources say nothing of this.")
+        summing_up = _summing_up(books, saying, ()) if saying.question else None
+        return summing_up or Ruling("unsupported", "The sources say nothing of this.")
     witnesses, rows = zip(*heard, strict=True)
     bearing, belying = chances(rows, load_trees(BEARS_OUT), load_trees(BELIES))
     best = int(np.argmax(bearing + UNLIKELY * np.array([row["cover"] for row in rows])))
@@ -71,7 +73,9 @@ def ruling_on(books: Books, saying: Saying) -> Ruling | None:
             return Ruling("supported", citations=(nearest.citation,), support=chance)
         case "wrong":
             return _refutation(witnesses[belying.argmax()], rows[belying.argmax()])
-    if belying.max() < SUPPORTED and (summing_up := _summing_up(books, saying)):
+    is_padded = saying.is_reason and all(row["missing_item"] > 1 for row in rows)
+    may_sum_up = saying.question and belying.max() < CONTESTED and not is_padded
+    if may_sum_up and (summing_up := _summing_up(books, saying, witnesses)):
         return summing_up
     note = f"The sources do not {'give this reason' if saying.is_reason else 'say this'}; the nearest passage is cited."
     # A true reason may be worded past recognition, so an invented one must also bring in things of its own.
@@ -111,20 +115,24 @@ def _refutation(witness: Witness, row: Features) -> Ruling:
     return Ruling("wrong", max(notes, key=notes.__getitem__), (witness.citation,), "direction", witness.text)
 
 
-def _summing_up(books: Books, saying: Saying) -> Ruling | None:
-    """An answer to a question may sum up several passages and rows, of which no one says it all."""
-    if not saying.question or saying.is_reason:
-        return None
-    found = passages_for(books, f"{saying.question} {saying.words}" if len(saying.words.split()) < 12 else saying.words)
+def _summing_up(books: Books, saying: Saying, witnesses: Sequence[Witness]) -> Ruling | None:
+    """An answer to a question may sum up several passages, of which no one says it all.
+
+    A reason must be in those of its own subject, owner and period. Anything else may be in any passage or row.
+    """
+    if saying.is_reason:
+        found = [(Passage(each.text, f"{each.heading} {each.antecedent}"), each.citation) for each in witnesses]
+    else:
+        is_short = len(saying.words.split()) < FEW_WORDS
+        found = passages_for(books, f"{saying.question} {saying.words}" if is_short else saying.words)
     passages = [passage for passage, _ in found]
     given = f"{saying.question} {books.company or ''} {saying.head}"
     chance = support(saying.words, passages, given)
-    if chance < SUMMED_UP:
+    if chance < (REASONS_SUMMED_UP if saying.is_reason else SUMMED_UP):
         return None
     passage, citation = found[best_passage(saying.words, passages)]
     # Of one or two words, each is needed: "pays" does not make "pays a dividend".
-    if len(set(terms(" ".join(telling_words(saying.words)))) - set(terms(given))) < 3 and unmatched(
-        saying.words, [passage], given
-    ):
+    own = set(map(stem, telling_words(saying.words))).difference(terms(given))
+    if len(own) < 3 and unmatched(saying.words, [passage], given):
         return None
     return Ruling("supported", citations=(citation,), support=max(chance, 0.5))
