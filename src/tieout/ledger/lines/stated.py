@@ -92,5 +92,5 @@ def _balance_sheet_shares(facts: Sequence[Fact]) -> list[list[Fact]]:
         [fact]
         for fact in facts
         if fact.unit == "shares" and fact.end and fact.path and fact.path[0].lower().startswith("common stock")
-        if re.fullmatch(r"(share )?(issued )?outstanding( share)?", plain(fact.label))
+        if re.fullmatch(r"(common stock )?(share )?(issued )?outstanding( share)?", plain(fact.label))
     ]
