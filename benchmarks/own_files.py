@@ -1,8 +1,10 @@
 """What ten times the rows of a CSV file cost `add`, `ask` and `check`, in CPU time and in memory."""
 
+import gc
 import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 from pathlib import Path
 
@@ -32,7 +34,7 @@ def check(file: Path) -> None:
 def run(bench: Bench) -> Iterator[Table | Target]:
     with tempfile.TemporaryDirectory() as scratch:
         short, long = (_stored(Path(scratch, str(rows)), rows) for rows in (ROWS, ROWS * LONGER))
-        times = {work: growth(work, short, long) for work in (add, ask, check)}
+        times = {work: growth(_afresh(work, short), short, long) for work in (add, ask, check)}
         rows = [
             (f"`{work.__name__}`", f"{ratio:.1f}", f"{_peak(work, long) / _peak(work, short):.1f}")
             for work, ratio in times.items()
@@ -50,6 +52,20 @@ def _stored(folder: Path, rows: int) -> Path:
         (file := folder / "costs.csv").write_text("\n".join(lines))
         library.add(file)
     return file
+
+
+def _afresh(work: Callable[[Path], None], file: Path) -> Callable[[Path], None]:
+    """With empty caches of words and numbers, which would hold all of the short file and little of the long one."""
+    work(file)
+    caches = [each for each in gc.get_objects() if type(each) is type(lru_cache(len))]
+    caches = [cache for cache in caches if (cache.cache_info().maxsize or 0) >= ROWS]
+
+    def afresh(file: Path) -> None:
+        for cache in caches:
+            cache.cache_clear()
+        work(file)
+
+    return afresh
 
 
 def _peak(work: Callable[[Path], None], file: Path) -> int:

@@ -7,8 +7,8 @@ from tieout.verify.drafts import Draft
 
 HIDDEN = "<w:vanish/>"
 STYLES = (
-    f'<w:style w:styleId="Hint"><w:rPr>{HIDDEN}</w:rPr></w:style>'
     '<w:style w:styleId="SmallHint"><w:basedOn w:val="Hint"/></w:style>'
+    f'<w:style w:styleId="Hint"><w:rPr>{HIDDEN}</w:rPr></w:style>'
     '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>'
 )
 

@@ -44,7 +44,7 @@ def test_nothing_goes_if_the_new_file_fails_or_is_in_doubt(library, save, no_wor
 
 def test_an_edited_copy_does_not_replace_what_it_was_copied_from(library, save):
     library.add(save(500))
-    library.add(save(500, "copy.csv"))
+    assert library.add(save(500, "copy.csv"))[0].notices == ()
     library.add(save(510, "copy.csv"), replace=True)
     assert revenues(library) == {"copy": 510, "model": 500}
 

@@ -26,7 +26,7 @@ _OFFICE_PART = re.compile(r"(?:word|xl|xl/worksheets)/[^/]*\.xml")
 _RUN = re.compile(rb"<(?:\w+:)?[pr][ />]")
 _SHEET_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 _FIGURE_IN_MARKUP = re.compile(rb">[ ($-]{0,3}\d[\d,.]*[ )%]{0,3}<")
-_FIGURE_IN_TEXT = re.compile(rb"\d[\d.]*+(?!,\d{3}\D)")
+_FIGURE_IN_TEXT = re.compile(rb"\d[\d.]*")
 _CELLS = "cells that hold something"
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -34,7 +33,7 @@ def add_files(
     edited = dict.fromkeys(file for file in files if replacing and _printable(file.stem) in database)
     replaced = (_replace(database, file, is_alone=stems[_printable(file.stem)] == 1) for file in edited)
     added = _add(database, [file for file in files if file not in edited], ray)
-    outcomes = _gathered(chain(replaced, (_with_namesake(each, stems) for each in added)), files, progress)
+    outcomes = _gathered(chain(replaced, (_with_namesake(database, each, stems) for each in added)), files, progress)
     if any(outcome.status == "added" for outcome in outcomes):
         _keep_indexed(database)
     return outcomes
@@ -130,10 +129,12 @@ def _add(database: Database, files: Sequence[Path], ray: str | None, *, again: b
         yield from _add(database, repeats, ray, again=True)
 
 
-def _with_namesake(outcome: Added, stems: Mapping[str, int]) -> Added:
+def _with_namesake(database: Database, outcome: Added, stems: Mapping[str, int]) -> Added:
     """Files that are given together are no versions of each other."""
     stem = _printable(outcome.path.stem)
-    if not outcome.entry or stems[stem] > 1 or not re.fullmatch(rf"{re.escape(stem)}-\d+", outcome.entry.name):
+    if not outcome.entry or stems[stem] > 1 or outcome.entry.name == stem or stem not in database:
+        return outcome
+    if database.entries([stem])[0].digest == outcome.entry.digest:  # a renamed copy
         return outcome
     notice = (
         f"The name {stem} still stands for another file, and this one is {outcome.entry.name}. "

@@ -37,11 +37,7 @@ class Styles:
     def of(cls, root: Element) -> "Styles":
         styles = {str(style.get(style.tag.removesuffix("style") + "styleId")): style for style in root.iter("{*}style")}
         names = {key: HEADING.fullmatch(setting(style, "name") or "") for key, style in styles.items()}
-        hidden: set[str] = set()
-        for key, style in styles.items():  # Word lists a style after the one that it is based on
-            own = setting(style, "rPr", "vanish")
-            if setting(style, "basedOn") in hidden if own is None else own not in _OFF:
-                hidden.add(key)
+        hidden = (key for key in styles if _is_hidden(key, styles))
         return cls({key: name[1] or "1" for key, name in names.items() if name}, frozenset(hidden))
 
     def hides(self, run: Element) -> bool:
@@ -51,6 +47,17 @@ class Styles:
             return False
         paragraph = next(run.iterancestors("{*}p"), run)
         return not self.hidden.isdisjoint((setting(run, "rPr", "rStyle"), setting(paragraph, "pPr", "pStyle")))
+
+
+def _is_hidden(key: str, styles: Mapping[str, Element]) -> bool:
+    """As the style says itself, or else the nearest that it is based on."""
+    seen = set()
+    while key in styles and key not in seen:
+        if (own := setting(styles[key], "rPr", "vanish")) is not None:
+            return own not in _OFF
+        seen.add(key)
+        key = setting(styles[key], "basedOn") or ""
+    return False
 
 
 def simplified(content: bytes) -> tuple[io.BytesIO, dict[str, Mark]]:
@@ -105,6 +112,7 @@ def _name_heading(style: Element, styles: Styles) -> None:
 
 
 def _keep_or_mark(element: Element) -> None:
+    """Of the bookmarks, only tieout's own are kept. Word's have an id."""
     name = name_of(element)
     if name in SIGNS:
         name, element.text = "t", SIGNS[name]
@@ -113,5 +121,5 @@ def _keep_or_mark(element: Element) -> None:
         element.attrib.clear()
         element.attrib.update({f"{W}{key}": value for key, value in attributes if key in _ATTRIBUTES})
         element.tag = f"{W}{'pict' if name == 'txbxContent' else name}"  # mammoth sets it after its paragraph
-    elif name != "bookmarkStart" or element.get(f"{W}id") is not None or element.tag != f"{W}bookmarkStart":
+    elif element.tag != f"{W}bookmarkStart" or element.get(f"{W}id") is not None:
         element.tag = "unwrapped"
