@@ -144,7 +144,7 @@ def _date(year: int, month: int, day: int) -> date | None:
 
 
 def _day(day: date | None) -> str | None:
-    return day and f"{_month(day.year, day.month)}".replace(" ", f" {day.day}, ")
+    return f"{_month(day.year, day.month)}".replace(" ", f" {day.day}, ") if day else None
 
 
 def _month(year: int, month: int) -> str | None:
