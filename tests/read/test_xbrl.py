@@ -80,6 +80,7 @@ def test_an_instance_in_no_printed_order_has_figures_but_no_statements():
     read = ledger("a.xml", xbrl.instance(sorted))
     assert in_2024(read.facts, "revenue") == {2846}
     assert not any(table.statement for table in read.tables)
+    assert [fact.line for fact in read.facts if fact.value == 1205 * MILLION] == [None]  # or it would be all the debt
 
 
 def test_a_rounder_figure_shows_no_digits_that_it_does_not_have():
@@ -92,8 +93,9 @@ def test_a_malformed_number_is_counted_in_a_notice():
     assert ledger("a.xml", xbrl.instance().replace(">1250000000<", ">1,25<")).notices[1].startswith("1 of the tagged")
 
 
-def test_an_r_page_has_one_scale_for_money_and_another_for_shares():
-    facts = ledger("R2.htm", xbrl.r_page()).facts
+@pytest.mark.parametrize("wrapping", ["{}", "<DOCUMENT>\n<TYPE>XML\n<SEQUENCE>9\n<TEXT>\n{}\n</TEXT>\n</DOCUMENT>"])
+def test_an_r_page_has_one_scale_for_money_and_another_for_shares(wrapping):
+    facts = ledger("R2.htm", wrapping.format(xbrl.r_page())).facts
     assert in_2024(facts, "revenue") == {2846}
     assert [fact.value for fact in facts if fact.unit == "shares"] == [61_900_000, 62_750_000]
 

@@ -76,8 +76,9 @@ def _read_characters(text: str, suffix: str) -> Document:
     opening = text[:8192].lstrip()
     if _SUBMISSION.search(opening):
         from tieout.read.edgar import read_submission
+        from tieout.read.xbrl.rendered import as_filed
 
-        return read_submission(text)
+        return as_filed(read_submission(text))
     if is_instance(text):
         from tieout.read.xbrl.instance import read_instance
 

@@ -39,7 +39,9 @@ class _Part(NamedTuple):
 
 
 def read_submission(text: str) -> Document:
-    parts = [part for part in _parts(text) if not _NOT_FOR_READING.match(part.kind)]
+    parts = list(_parts(text))
+    if len(parts) > 1:  # EDGAR serves a single file, such as an R page, in the same wrapping
+        parts = [part for part in parts if not _NOT_FOR_READING.match(part.kind)]
     notices = [
         f"Attachment {part.number} ({part.kind}) is not text, and was not read." for part in parts if part.is_binary
     ]

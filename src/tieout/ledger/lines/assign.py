@@ -10,7 +10,7 @@ from itertools import pairwise
 from tieout.core.ledger import Fact, Statement, Table
 from tieout.ledger.lines.catalog import LINES, Line
 from tieout.ledger.lines.choose import WITH_MINORITIES, Chosen, choose_rows, sole_revenue
-from tieout.ledger.lines.concepts import NO_CONCEPT
+from tieout.ledger.lines.concepts import NO_CONCEPT, is_tagged
 from tieout.ledger.lines.debt import DISPUTED, PARTS_OF_DEBT, Debt, debt_of
 from tieout.ledger.lines.rows import Row, kind_of, rows_of, with_concepts
 from tieout.ledger.lines.signs import canonical_value, is_negated, is_stated_negated
@@ -171,6 +171,8 @@ def _add_from_tables(
             continue
         for name, found in _facts_of(choose_rows(table_rows, missing), missing, table_rows).items():
             is_own = found and not found[0].axes and (is_fragment or not found[0].owner)
+            # A lone tagged debt, as in an XBRL instance, does not show what other debts it holds or leaves out.
+            is_own = is_own and not (name in PARTS_OF_DEBT and len(table_rows) == 1 and is_tagged(found[0]))
             if is_own and not _repeats_a_period(found) and _is_level(LINES[name], table, table_rows, found[0]):
                 offers[name].append(found)
     for name, offered in offers.items():

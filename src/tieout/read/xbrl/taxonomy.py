@@ -14,6 +14,7 @@ from tieout.read.xbrl.concepts import without_counts, words_of
 _LINK, _XLINK = "{http://www.xbrl.org/2003/linkbase}", "{http://www.w3.org/1999/xlink}"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _KIND_OF_ELEMENT = re.compile(r" ?\[[\w ]+\]$")  # as in "Europe [Member]"
+_LONE_INITIAL = re.compile(r"^([IE]) (?=[A-Z][a-z])")  # as in `ECommerceMember`
 _NUMBER_AND_KIND = re.compile(r"\[?\d+\]?(?: - (?:Statement|Disclosure|Document|Schedule))?[ -]+")
 
 
@@ -50,7 +51,7 @@ class Taxonomy:
         return self._own_label(concept, role) or words_of(concept.removesuffix("Abstract"))
 
     def member(self, member: str) -> str:
-        return self._own_label(member, "terseLabel") or member_words(member)
+        return self._own_label(member, "terseLabel") or _LONE_INITIAL.sub(r"\1", member_words(member))
 
     def presentations(self) -> Iterator[Presentation]:
         """In the filing's order, which the numbers before their titles give."""
