@@ -32,3 +32,20 @@ def test_the_rest_of_the_question_stays_around_the_formula():
 
 def test_a_range_of_years_is_no_subtraction():
     assert "sub(" not in asked("Average capex (FY2019 - FY2021)")
+
+
+def test_a_name_means_its_formula_each_time_that_it_is_used():
+    query = asked("Spare cash = cash - payables. Was spare cash in 2022 higher than spare cash in 2021?")
+    assert query.count("payables") == 2 and "spare" not in query
+
+
+@pytest.mark.parametrize("phrase", ["year-over-year", "year over year"])
+def test_year_over_year_is_no_division(phrase):
+    assert "div(" not in asked(f"What was momentum in 2022? Define momentum as the {phrase} change in revenue.")
+
+
+@pytest.mark.parametrize("figure", ["spare cash yield", "spare cash per share"])
+def test_a_figure_that_is_named_after_the_formula_is_not_the_formula(figure):
+    read = shipped_parser().parse
+    parses = with_formulas(f"Spare cash = cash - payables. What was {figure} in 2022?", read, read)
+    assert not [each for each in parses if each.query.operands[0].name == "sub"]

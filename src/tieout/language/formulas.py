@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from math import prod
 from typing import NamedTuple
 
@@ -12,13 +13,16 @@ from tieout.ledger.sentences import split_sentences
 from tieout.models.words import terms
 
 Read = Callable[[str], list[Parse]]
+# Each as a sign and in words. A hyphen makes a word part of a name, as in "cost-plus".
 _OPERATORS = {
-    "add": r"\+|\bplus\b",
-    "sub": r"(?<= )[-−–](?= )|\b(?:minus|less)\b(?! than)",
-    "mul": r"[*×]|(?<= )x(?= )|\b(?:times|multiplied by)\b",
-    "div": r"÷|(?<=[ )])/|/(?=[ (])|\b(?:divided by|over(?! (?:the|FY|fiscal|\d)))\b",
+    "add": (r"\+", "plus"),
+    "sub": (r"(?<= )[-−–](?= )", "(?:minus|less)(?! than)"),
+    "mul": (r"[*×]|(?<= )x(?= )", "times|multiplied by"),
+    "div": (r"÷|(?<=[ )])/|/(?=[ (])", r"divided by|over(?! (?:the|FY|fiscal|\d|(?:year|quarter|month)\b))"),
 }
-_OPERATOR = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _OPERATORS.items()))
+_OPERATOR = re.compile(
+    "|".join(rf"(?P<{name}>{sign}|(?<![\w-])(?:{words})(?![\w-]))" for name, (sign, words) in _OPERATORS.items())
+)
 _DEFINITION = re.compile(
     r"(?:(?:define|calculate|compute|treat|take) (?P<object>[^:=]+?) as:?"
     r"|(?:where |here )?(?P<subject>[^:=?]+?)(?: (?:is|are) (?:defined|calculated|computed) as:?| means:?| ?=))"
@@ -48,6 +52,8 @@ def with_formulas(text: str, read_turn: Read, read_alone: Read) -> list[Parse]:
         exact = []
     if exact and definitions[0].name:
         return exact
+    if definitions and definitions[0].name and _asks_past(read_turn(question), definitions):
+        return []  # given the whole text, the parser would answer with the formula alone
     guesses = read_turn(text)
     doubt = 1 - max((each.probability for each in guesses), default=0)
     exact = [replace(each, probability=each.probability * doubt) for each in exact]
@@ -81,30 +87,37 @@ def _substituted(
     formulas, bare = {each.name: each.formula for each in definitions if each.name}, question
     for _, brackets in (each for each in definitions if not each.name):
         before, _, after = bare.partition(brackets)
-        formulas[before.split()[-1] if before else ""] = _BRACKETED.sub(r"\g<formula>", brackets)
+        if (name := "".join(before.split()[-1:])) in formulas:
+            raise FormulaError  # nothing tells the two apart
+        formulas[name] = _BRACKETED.sub(r"\g<formula>", brackets)
         bare = before + after
     for parse in read_turn(bare):
         reader, query = _Reader(formulas, read_alone), parse.query
         for leaf in dict.fromkeys(query.leaves):
             query = query.replacing(leaf, reader.defined(leaf, is_alone=len(parse.query.leaves) == 1) or leaf)
         if reader.used == formulas.keys():
-            yield replace(parse, query=query, probability=parse.probability * prod(reader.chances) ** 0.5)
+            yield replace(parse, query=query, probability=parse.probability * prod(reader.chances.values()) ** 0.5)
 
 
 class _Reader:
     def __init__(self, formulas: Mapping[str, str], read: Read) -> None:
         self.formulas, self.read = formulas, read
-        self.used, self.chances = set[str](), list[float]()
+        self.used, self.chances = set[str](), dict[str, float]()
+        self._open: set[str] = set()  # those that are being read, as none may stand for itself
 
     def defined(self, leaf: Query, *, is_alone: bool = False) -> Query | None:
         """The formula that a leaf names. A question's only leaf is what its first formula is for, by any name."""
         said = set(terms(" ".join((*leaf.spans("basis"), leaf.words()))))
-        unused = [name for name in self.formulas if name not in self.used]
-        named = (name for name in unused if (own := set(terms(name)) - _NO_NAMES) and own <= said)
-        if (name := next(named, None) or (next(iter(unused), None) if is_alone else None)) is None:
+        free = [name for name in self.formulas if name not in self._open]
+        named = (name for name in free if (own := set(terms(name)) - _NO_NAMES) and own <= said)
+        if (name := max(named, key=len, default=None) or (next(iter(free), None) if is_alone else None)) is None:
+            return None
+        if _runs_past(leaf.words(), name):
             return None
         self.used.add(name)
+        self._open.add(name)
         query = self._sum(self.formulas[name])
+        self._open.remove(name)
         if "margin" in said - set(terms(name)) and query.name in ("add", "sub"):
             query = Query("margin", (query,))
         return _with_settings(query, [each for each in leaf.settings if each[0] in ("of", "at", "co")])
@@ -132,9 +145,21 @@ class _Reader:
         parses = [each for each in self.read(words) if not each.query.wants_words] if words else []
         if not parses or _depth(words):
             raise FormulaError
-        self.chances.append(parses[0].probability / sum(each.probability for each in parses))
+        self.chances[words] = parses[0].probability / sum(each.probability for each in parses)
         query = parses[0].query
         return _with_settings(query.operands[0], [each for each in query.settings if each[0] == "at"])
+
+
+def _asks_past(parses: Sequence[Parse], definitions: Sequence[Definition]) -> bool:
+    leaves = (leaf for parse in parses[:1] for leaf in parse.query.leaves)
+    return any(_runs_past(leaf.words(), each.name) for leaf in leaves for each in definitions)
+
+
+def _runs_past(words: str, name: str) -> bool:
+    """Whether words go on after a name, and so are of another figure, as "cover per share" is not "cover"."""
+    said, own = terms(_BRACKETED.sub("", words)), set(terms(name)) - _NO_NAMES
+    rest = {*takewhile(lambda term: term not in own, reversed(said))} - {*_NO_NAMES, "margin"}
+    return bool(own and rest) and own.issubset(said)
 
 
 def _with_settings(query: Query, settings: Sequence[tuple[str, Query | str]]) -> Query:
