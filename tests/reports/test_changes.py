@@ -152,6 +152,15 @@ def test_an_index_that_starts_again_from_100_is_not_restated():
     )
 
 
+def test_a_statements_row_that_has_100_in_it_is_no_index():
+    table = (
+        "CONSOLIDATED STATEMENTS OF INCOME\n(In millions)\nYear ended December 31, | 2024 | 2023 | 2022\n"
+        "Net sales | $ 912 | $ 845 | $ 790\nCost of sales | {} | {} | {}\nNet income | $ 297 | $ 258 | $ 231"
+    )
+    changes = between(table.format(131, 118, 100), table.format(142, 127, 109), (2024, 2024))
+    assert [kind for kind, _ in changes] == ["restated"] * 3
+
+
 def test_a_new_forecast_restates_nothing():
     table = "OUTLOOK\nWe expect the following for 2025.\n(In millions) | Low | High\nNet sales | $ {} | $ {}"
     assert between(table.format(1010, 1040), table.format(1030, 1040)) == []

@@ -58,7 +58,8 @@ def _restated(books: Books, pairs: Sequence[tuple[Grid, Grid]], new: str) -> Ite
             (each.before, each.after) if each.after.document == new else (each.after, each.before)
             for each in item.recasts
         ]
-        for before, after in () if _is_rebased(cells) else filter(_is_restatement, cells):
+        is_an_index = _is_rebased(cells) and not _statement_of(books, cells[0][1])
+        for before, after in () if is_an_index else filter(_is_restatement, cells):
             seen.add((abs(before.value), abs(after.value), after.end))
             yield after, _restatement(books, before.value * item.sign_of(before) * item.sign_of(after), before, after)
     for ours, theirs in pairs:
