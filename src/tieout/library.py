@@ -213,10 +213,7 @@ class Library:
         from tieout.extracts.printing import printing_of
         from tieout.extracts.showing import show
 
-        entries = self._given([document]) or ()
-        if len(entries) != 1:
-            raise InputError(f"{document} holds {len(entries)} documents: name one.")
-        return show(printing_of(self._database, entries[0].name), page, section, id)
+        return show(printing_of(self._database, self._one(document).name), page, section, id)
 
     def ties(self, documents: Documents = None) -> Sequence[Tie]:
         """Every sum and cross-reference that can be checked, with whether it holds."""
@@ -264,10 +261,10 @@ class Library:
         """
         from tieout.export.inputs import keep_inputs
         from tieout.export.redline_page import page_path, write_redline
-        from tieout.reports.changes import compare, one_filing
+        from tieout.reports.changes import compare
 
         page = None if output is None else page_path(_path(output))
-        before, after = (one_filing(each, self._given(each)) for each in (old, new))
+        before, after = self._one(old), self._one(new)
         found = compare(self._database, before, after)
         if page:
             keep_inputs(page, (), self.list)
@@ -312,10 +309,8 @@ class Library:
         An earnings sheet is a workbook or an HTML page.
         `format` defaults to the path's suffix, and then to xlsx. `question` becomes an answer's heading.
         """
-        from tieout.export.results import export, export_earnings
+        from tieout.export.results import export
 
-        if isinstance(result, EarningsSheet):
-            return export_earnings(result, self._database, None if path is None else _path(path), format)
         return export(result, self._database, None if path is None else _path(path), format, question)
 
     def define(self, name: str, formula: str) -> Definition:
@@ -400,6 +395,13 @@ class Library:
             documents = [documents]
         names = [name for document in documents or () for name in self._names_of(document)]
         return self._database.entries(names) if names else None
+
+    def _one(self, document: PathLike) -> Entry:
+        """A folder's path may stand for several."""
+        entries = self._given([document]) or ()
+        if len(entries) != 1:
+            raise InputError(f"{document} is not one filing: give a document's name, or a file.")
+        return entries[0]
 
     def _ledgers(self, documents: Documents) -> Sequence[Ledger]:
         return [self._database.ledger(entry.name) for entry in self.list(documents)]

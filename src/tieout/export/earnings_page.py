@@ -5,6 +5,7 @@ from html import escape
 
 from tieout.core.earnings import EarningsSheet
 from tieout.export.earnings_layout import Line, Section, Text, citations_in, sections, subtitle_of, title_of
+from tieout.export.html_page import html_page
 from tieout.export.remarks import source_of
 
 _STYLE = """
@@ -26,18 +27,12 @@ ol { font-size: 12px } li:target { background: #fdf0bf }
 
 def earnings_page(sheet: EarningsSheet) -> bytes:
     numbers = {source: n for n, source in enumerate(dict.fromkeys(map(source_of, citations_in(sheet))), 1)}
-    page = f"""<!doctype html>
-<html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
-<title>{escape(title_of(sheet))}</title><style>{_STYLE}</style>
-<h1>{escape(title_of(sheet))}</h1><p>{escape(subtitle_of(sheet))}</p>
+    body = f"""<h1>{escape(title_of(sheet))}</h1><p>{escape(subtitle_of(sheet))}</p>
 {"".join(f"<p>{escape(note)}</p>" for note in sheet.notes)}
 {"".join(_table(section, numbers) for section in sections(sheet))}
 <h2>Sources</h2>
-<ol>{"".join(f'<li id="s{number}">{escape(source)}</li>' for source, number in numbers.items())}</ol></html>
-"""
-    return page.encode(errors="replace")
+<ol>{"".join(f'<li id="s{number}">{escape(source)}</li>' for source, number in numbers.items())}</ol>"""
+    return html_page(title_of(sheet), _STYLE, body)
 
 
 def _table(section: Section, numbers: Mapping[str, int]) -> str:

@@ -13,6 +13,11 @@ _HARMLESS = re.compile(r"[-+]?[\d.,]*%?|-+")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def save(content: bytes, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write beside `path`, which takes its place only if the writing succeeds."""

@@ -1,4 +1,4 @@
-"""Changes as one HTML page, with the old and the new text side by side. It loads nothing and runs no script."""
+"""Changes as one HTML page, with the old and the new text side by side."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -8,7 +8,8 @@ from pathlib import Path
 from tieout.core.change import Change
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
-from tieout.export.files import replacing
+from tieout.export.files import save
+from tieout.export.html_page import html_page
 from tieout.export.redline import (
     FIRST_SCREEN,
     Topic,
@@ -38,22 +39,16 @@ def page_path(path: Path) -> Path:
 
 def write_redline(changes: Sequence[Change], old: Entry, new: Entry, path: Path) -> None:
     topics = topics_of(changes)
-    title = escape(f"{new.profile.company or new.name}: what changed")
+    title = f"{new.profile.company or new.name}: what changed"
     before, after = escape(filing_title(old)), escape(filing_title(new))
     warnings = "".join(f'<p class="caution">{escape(each)}</p>' for each in cautions(old, new))
-    body = f"""<h2>What matters most</h2><ol>{"".join(map(_headline, topics[:FIRST_SCREEN]))}</ol>
+    listed = f"""<h2>What matters most</h2><ol>{"".join(map(_headline, topics[:FIRST_SCREEN]))}</ol>
 <details><summary>Every topic that changed</summary><ol>{"".join(map(_entry, topics))}</ol></details>
 <h2>All changes</h2><div class="pair sides"><b>{before}</b><b>{after}</b></div>{"".join(map(_section, topics))}"""
-    page = f"""<!doctype html>
-<html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
-<title>{title}</title><style>{_STYLE.read_text("utf-8")}</style>
-<header><h1>{title}</h1><p>From <b>{before}</b> to <b>{after}</b></p><p>{tally(changes)}.</p>{warnings}</header>
-<main>{body if topics else ""}</main><footer>{_FOOT}</footer></html>
-"""
-    with replacing(path) as draft:
-        draft.write_text(page, "utf-8", errors="replace")
+    body = f"""<header><h1>{escape(title)}</h1><p>From <b>{before}</b> to <b>{after}</b></p>
+<p>{tally(changes)}.</p>{warnings}</header>
+<main>{listed if topics else ""}</main><footer>{_FOOT}</footer>"""
+    save(html_page(title, _STYLE.read_text("utf-8"), body), path)
 
 
 def _entry(topic: Topic) -> str:

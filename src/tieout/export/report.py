@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tieout.core.verdict import Claim, Verdict
 from tieout.export.alignment import Span, aligned
-from tieout.export.files import replacing
+from tieout.export.files import save
+from tieout.export.html_page import html_page
 from tieout.export.markdown import blocks_of
 from tieout.export.remarks import HEADINGS, has_right_figure, shortened, sources_of, summary
 
@@ -46,18 +47,11 @@ def write_report(text: str, verdict: Verdict, path: Path, name: str = "the draft
     counts = Counter(claim.status for claim in verdict.claims)
     key = "".join(f'<li class="{each}">{counts[each]} {_KEY[each]}' for each in HEADINGS if counts[each])
     cited = ", ".join(dict.fromkeys(each.document for claim in verdict.claims for each in claim.citations))
-    title = escape(f"Review of {name}")
-    page = f"""<!doctype html>
-<html lang="en"><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width">
-<title>{title}</title><style>{_STYLE.read_text("utf-8")}</style>
-<header><h1>{title}</h1><p>{escape(summary(verdict))}</p><ul>{key}</ul></header>
+    title = f"Review of {name}"
+    body = f"""<header><h1>{escape(title)}</h1><p>{escape(summary(verdict))}</p><ul>{key}</ul></header>
 <main><article>{"".join(_rows(blocks, marks))}</article>{_confirmed(marks)}</main>
-<footer>{escape(_FOOT.format(against=cited and f" against {cited}"))}</footer></html>
-"""
-    with replacing(path) as draft:
-        draft.write_text(page, "utf-8", errors="replace")
+<footer>{escape(_FOOT.format(against=cited and f" against {cited}"))}</footer>"""
+    save(html_page(title, _STYLE.read_text("utf-8"), body), path)
 
 
 def _rows(blocks: Sequence[Sequence[str]], marks: Sequence[_Mark]) -> Iterator[str]:

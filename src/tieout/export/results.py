@@ -14,14 +14,18 @@ from tieout.core.ledger import Corpus, Fact
 from tieout.core.market import is_market_data, market_fact
 from tieout.core.metric_table import MetricTable
 from tieout.core.statement import FinancialStatement
+from tieout.export.earnings_layout import citations_in
+from tieout.export.earnings_page import earnings_page
 from tieout.export.extracts import extract_rows, extract_workbook
-from tieout.export.files import inert, printable, replacing, writing
+from tieout.export.files import inert, printable, save, writing
 from tieout.export.inputs import keep_inputs
 from tieout.export.records import to_record
 from tieout.extracts.text import markdown
 from tieout.store.database import Database
 
-Exported = Answer | Extract | MetricTable | Sequence[FinancialStatement]
+Tabular = Answer | Extract | MetricTable | Sequence[FinancialStatement]
+Exported = Tabular | EarningsSheet
+_KINDS: dict[type, str] = {Extract: ".xlsx, .csv or .md", EarningsSheet: ".xlsx or .html"}
 _TABLE_FIELDS = ("company", "metric", "measure", "period", "start", "end", "value", "unit", "derived", "reason")
 _STATEMENT_FIELDS = "company statement row label level total period start end value unit derived recast_in".split()
 _ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "value", "unit")
@@ -29,9 +33,10 @@ _ANSWER_FIELDS = ("question", "status", "text", "label", "company", "period", "v
 
 def export(result: Exported, corpus: Database, path: Path | None, kind: str | None, question: str | None) -> bytes:
     are_statements = isinstance(result, Sequence) and result and all(isinstance(e, FinancialStatement) for e in result)
-    if not (are_statements or isinstance(result, Answer | Extract | MetricTable)):
+    if not (are_statements or isinstance(result, Answer | EarningsSheet | Extract | MetricTable)):
         raise InputError(
-            f"Only an answer, an extract, a table or statements can be exported, not {type(result).__name__}."
+            "Only an answer, an extract, an earnings sheet, a table or statements can be exported, "
+            f"not {type(result).__name__}."
         )
     if path:
         keep_inputs(path, (), corpus.entries)
@@ -39,45 +44,29 @@ def export(result: Exported, corpus: Database, path: Path | None, kind: str | No
         case "xlsx":
             with writing(path or "the workbook"):
                 content = _workbook(result, corpus, question)
-        case "csv":
+        case "csv" if not isinstance(result, EarningsSheet):
             content = _csv(_rows(result, question))
         case "md" if isinstance(result, Extract):
             content = printable(markdown(result)).encode()
+        case "html" if isinstance(result, EarningsSheet):
+            content = earnings_page(result)
         case _:
-            kinds = ".xlsx, .csv or .md" if isinstance(result, Extract) else ".xlsx or .csv"
+            kinds = _KINDS.get(type(result), ".xlsx or .csv")
             raise InputError(f"Cannot export as {kind or (path and path.name)}: choose {kinds}.")
-    return _saved(content, path)
-
-
-def export_earnings(sheet: EarningsSheet, corpus: Corpus, path: Path | None, kind: str | None) -> bytes:
-    from tieout.export.earnings_layout import citations_in
-    from tieout.export.earnings_page import earnings_page
-    from tieout.export.earnings_workbook import earnings_workbook
-
     if path:
-        keep_inputs(path, (), corpus.entries)
-    match kind or (path.suffix.lower().removeprefix(".") if path else "xlsx"):
-        case "xlsx":
-            with writing(path or "the workbook"):
-                return _saved(earnings_workbook(sheet, _operands(citations_in(sheet), corpus)), path)
-        case "html":
-            return _saved(earnings_page(sheet), path)
-    raise InputError(f"Cannot export an earnings sheet as {kind or (path and path.name)}: choose .xlsx or .html.")
-
-
-def _saved(content: bytes, path: Path | None) -> bytes:
-    if path:
-        with replacing(path) as draft:
-            draft.write_bytes(content)
+        save(content, path)
     return content
 
 
 def _workbook(result: Exported, corpus: Database, question: str | None) -> bytes:
+    from tieout.export.earnings_workbook import earnings_workbook
     from tieout.export.statements import Evidence, statements_workbook
     from tieout.export.workbook import answer_workbook, table_workbook
 
     if isinstance(result, Extract):
         return extract_workbook(result)
+    if isinstance(result, EarningsSheet):
+        return earnings_workbook(result, _operands(citations_in(result), corpus))
     if isinstance(result, Answer):
         return answer_workbook(result, _operands(result.citations if result.program else (), corpus), question)
     parts = result.blocks if isinstance(result, MetricTable) else result
@@ -99,7 +88,7 @@ def _operands(citations: Sequence[Citation], corpus: Corpus) -> dict[str, Fact]:
     return sent | {fact.id: fact for name in filed for fact in corpus.ledger(name).facts if fact.id in ids}
 
 
-def _rows(result: Exported, question: str | None) -> Iterator[Sequence[object]]:
+def _rows(result: Tabular, question: str | None) -> Iterator[Sequence[object]]:
     if isinstance(result, Extract):
         return extract_rows(result)
     if isinstance(result, Answer):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tieout.core.errors import InputError
 from tieout.core.verdict import Verdict
-from tieout.export.files import replacing
+from tieout.export.files import save
 from tieout.export.report import write_report
 from tieout.export.word_comments import commented
 from tieout.verify.drafts import Draft
@@ -23,7 +23,6 @@ def require_review(draft: Draft, path: Path) -> None:
 
 def write_review(draft: Draft, verdict: Verdict, path: Path) -> None:
     if path.suffix.lower() == ".docx":
-        with replacing(path) as file:
-            file.write_bytes(commented(draft.content, draft.text, verdict.claims))
+        save(commented(draft.content, draft.text, verdict.claims), path)
     else:
         write_report(draft.text, verdict, path, draft.name)

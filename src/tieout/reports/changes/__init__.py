@@ -1,7 +1,5 @@
 """What changed between two filings of one company, with what matters most first."""
 
-from collections.abc import Sequence
-
 from tieout.books.companies import companies_of
 from tieout.core.change import Change
 from tieout.core.errors import InputError
@@ -10,13 +8,6 @@ from tieout.read.collector import collector_paused
 from tieout.reports.changes.figures import figure_changes
 from tieout.reports.changes.ranking import ranked
 from tieout.reports.changes.text import text_changes
-
-
-def one_filing(given: object, entries: Sequence[Entry] | None) -> Entry:
-    """What a name or a path stands for, which a folder's path may not."""
-    if not entries or len(entries) > 1:
-        raise InputError(f"{given} is not one filing: give a document's name, or a file.")
-    return entries[0]
 
 
 @collector_paused()
