@@ -36,6 +36,13 @@ def test_the_terminal_shows_the_page(folder):
     assert re.search(r"Non-GAAP net income +\$10,715 thousand +Does not foot: out by \$90 thousand", shown)
 
 
+def test_a_releases_file_is_added_first_and_never_overwritten(folder, tmp_path):
+    arguments = ["earnings", str(folder / "q1.html"), "--library", str(tmp_path)]
+    assert "Q1 FY2031" in CliRunner().invoke(app, arguments).stdout
+    with pytest.raises(tieout.InputError, match="overwrite the input"):
+        CliRunner().invoke(app, [*arguments, "-o", str(folder / "q1.html")], catch_exceptions=False)
+
+
 def test_json_is_one_object(folder):
     sheet = json.loads(run(folder, "--json"))
     assert (sheet["company"], sheet["period"]) == ("Larkmoor Instruments, Inc.", "Q2 FY2031")

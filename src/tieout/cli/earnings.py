@@ -1,5 +1,6 @@
 """The `earnings` command."""
 
+import os
 from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
@@ -14,7 +15,7 @@ LONGEST_LABEL = 70
 
 
 def earnings(
-    company: Annotated[str, typer.Argument(help="A name or ticker, or the name of a release.")],
+    company: Annotated[str, typer.Argument(help="A name or ticker, or a release: its name, or a path to add first.")],
     period: Annotated[str | None, typer.Option(help="Such as Q2FY2024 or FY2023. Default: the latest.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save as .xlsx or .html.", readable=False)
@@ -23,8 +24,9 @@ def earnings(
     location: Location = None,
 ) -> None:
     """Set out an earnings release on one page: results, bridges and guidance."""
-    with open_library(location, output) as library:
-        sheet = library.earnings(company, period)
+    with open_library(location, output, [company]) as library:
+        is_a_file = os.path.isfile(company)  # noqa: PTH113 - unlike Path's, it cannot raise
+        sheet = library.earnings(library.list(company)[0].name if is_a_file else company, period)
         if output:
             library.export(sheet, output)
             notify(f"Wrote {output}, with {sheet.period} of {sheet.company.rstrip('.')}.")
