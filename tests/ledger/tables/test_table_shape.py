@@ -215,6 +215,17 @@ def test_the_statements_in_a_note_on_the_parent_are_the_parents():
     assert [table.parent_only for table in page.ledger.tables] == [True, True]
 
 
+def test_a_schedule_on_the_parent_runs_through_its_statements_and_its_notes():
+    titles = "Balance Sheets", "Statements of Operations", "Statements of Comprehensive Income"
+    titles += "Statements of Equity", "Statements of Cash Flows", "Consolidated Statements of Cash Flows"
+    statements = "".join(
+        f"# {title}\nYears ended December 31\n(In millions)\n| 2031\nCash | $1\n\n" for title in titles
+    )
+    notes = "# Notes to Schedule I\nOur debts are these:\n| 2031\nSenior notes | $2"
+    page = Reading(f"# Schedule I Condensed Financial Information of Parent\n{statements}{notes}")
+    assert [table.parent_only for table in page.ledger.tables] == [*[True] * 5, False, True]
+
+
 def test_an_unlabelled_total_is_named_after_the_block_that_it_foots():
     page = Reading("""
     (in millions) | 2031

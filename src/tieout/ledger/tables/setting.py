@@ -75,7 +75,7 @@ def setting_of(blocks: Sequence[Block], index: int, panel: Panel, profile: Profi
         declared=declared.over(_declared_on_page(blocks, index)),
         periods=[mention for text in dated for mention in _periods_in(text, profile)],
         statement=statement_of(title, [line.label for line in panel.lines]) if is_whole else None,
-        parent_only=is_parent_only((title, *captions), section, recent),
+        parent_only=is_parent_only((title, *captions), section, recent, bool(before and before.parent_only)),
         company=next(filter(None, map(_company_in, captions if named else ())), ""),
     )
     if before and before.statement == "balance_sheet" and any("ended" in text.lower() for text in panel.captions):

@@ -33,8 +33,8 @@ _TITLES = {
 _PARENT = re.compile(
     r"\bparent[- ](?:company|only|entity)|\(parent\)|^company (?:balance|statement|cash|income|financial)"
     r"|company[- ]only"
-    r"|\b(?:stand-?alone|unconsolidated|separate) (?:balance|statement|financial)|information of (?:the )?registrant"
-    r"|notes to the company\b",
+    r"|\b(?:stand-?alone|unconsolidated|separate) (?:balance|statement|financial)"
+    r"|information of (?:the )?(?:registrant|parent)|notes to (?:the company|schedule I)\b",
     re.IGNORECASE,
 )
 _BOTH = re.compile(r"\b(?:consolidated|group) (?:and|&) ", re.IGNORECASE)
@@ -57,12 +57,17 @@ def statement_of(title: str, labels: Sequence[str]) -> Statement | None:
     return "income" if statement == "comprehensive_income" and starts_from_revenue else statement
 
 
-def is_parent_only(titles: Sequence[str], section: Sequence[str], recent: Sequence[str]) -> bool:
-    """`recent` are the last headings before the table, one of which may open a run of the parent's statements."""
+def is_parent_only(titles: Sequence[str], section: Sequence[str], recent: Sequence[str], follows_one: bool) -> bool:
+    """`recent` are the last headings before the table, one of which may open a run of the parent's statements.
+
+    The run goes on while each statement directly follows one of the parent's.
+    """
     if any(_BOTH.search(text) for text in titles):
         return False
     if any(_PARENT.search(text) for text in titles):
         return True
     is_group = re.match(r"(?:condensed )?consolidated|group (?!inc)", titles[0], re.IGNORECASE)
-    above = (*section, *recent) if statement_named(titles[0]) else section
-    return not is_group and any(_PARENT.search(text) and not _BOTH.search(text) for text in above)
+    is_a_statement = bool(statement_named(titles[0]))
+    above = (*section, *recent) if is_a_statement else section
+    is_announced = any(_PARENT.search(text) and not _BOTH.search(text) for text in above)
+    return not is_group and (is_announced or (is_a_statement and follows_one))
