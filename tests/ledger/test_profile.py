@@ -29,6 +29,12 @@ def test_the_name_is_in_natural_case(printed, body, name):
     assert cover(body, printed).company == name
 
 
+def test_a_scrap_of_a_wrapped_caption_is_no_name():
+    lines = "FORM 10-K", "ANNUAL REPORT PURSUANT TO SECTION 13 OR 15(d)", "Orrel Kilns Inc.", "Delaware", "12-3456789"
+    lines += "(I.R.S. Employer", "Identification", "No.)", "(555) 010-0100", "(Exact Name of Registrant)"
+    assert page(*lines, "Securities registered pursuant to Section 12(b) of the Act:").company == "Orrel Kilns Inc."
+
+
 def test_aliases_ticker_and_dates():
     body = """Orrel Kiln Group, Inc. (“OKG” or the “Company”) trades under the symbol “ORKN”.
         Date: February 20, 2025"""

@@ -91,6 +91,7 @@ def _above_caption(source: Source) -> list[str]:
     above = [_REGISTRANT.split(source.lines[index])[0], *reversed(source.lines[max(0, index - 4) : index])]
     names = [name for name in map(_plain, above) if re.search(r"[A-Za-z]", name)]
     names = [name for name in names if len(name) <= LONGEST_NAME and not _COVER_WORDS.search(name)]
+    names = list(takewhile(lambda name: name.count("(") >= name.count(")"), names))  # up to another caption's end
     nearest = next((n for n, name in enumerate(names[:3]) if ENDING.search(name)), None)
     if nearest is None:
         return names[:1]
