@@ -13,6 +13,8 @@ from tieout.ledger.build import build_ledger
 from tieout.read import limits
 from tieout.read.pdf import ocr, read_pdf
 from tieout.read.pdf.overlay import draw_page
+from tieout.read.pdf.pages import _is_garbled
+from tieout.read.pdf.sheet import Word
 
 
 def statement(**options) -> bytes:
@@ -133,6 +135,14 @@ def test_a_photograph_is_not_a_scan(monkeypatch, grain):
     document = read_pdf(with_cover(pixels))
     assert grids(document) == [STATEMENT]
     assert document.notices == ()
+
+
+@pytest.mark.parametrize(
+    ("words", "is_garbled"), [("j*K`89$* 4./0-1,J >2=.", True), ("Total sales of kilns 4,210", False)]
+)
+def test_a_page_of_nonsense_needs_ocr_though_few_of_its_glyphs_are_unnamed(words, is_garbled):
+    line = [Word(text, 0, 10, 20, 10) for text in f"\ufffd\ufffd\ufffd {words}".split()]
+    assert _is_garbled(10 * line) == is_garbled
 
 
 @pytest.mark.parametrize("code", [1, 2])

@@ -22,6 +22,7 @@ from tieout.read.pdf.words import words_of
 _PDFIUM = threading.RLock()  # it may only be used by one thread at a time
 _LOCKED = (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
 _UNMAPPED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_COMMON_WORD = re.compile(r"(?:the|and|of|for|from|total|net|other)\b", re.IGNORECASE)
 _OPEN_PAGES = 16
 _FEW_WORDS = 25  # a scan may carry a typed header or stamp
 _MANY_OUTLINES = 300  # curves on a page with no text: its letters were drawn as shapes
@@ -102,6 +103,10 @@ def _image_share(frame: Frame, images: Any) -> float:
 
 
 def _is_garbled(words: list[Word]) -> bool:
-    """Whether the fonts give no way back from their shapes to letters."""
+    """Whether the fonts give no way back from their shapes to letters.
+
+    Such a font may number its glyphs from 1, so that only the first few lack a code, and the rest spell nonsense.
+    """
     text = "".join([word.text for word in words[:200]])
-    return len(text) > 100 and len(_UNMAPPED.findall(text)) > 0.3 * len(text)
+    unmapped = len(_UNMAPPED.findall(text)) / len(text) if len(text) > 100 else 0
+    return unmapped > 0.3 or (unmapped > 0.05 and not any(_COMMON_WORD.match(word.text) for word in words))
