@@ -1,12 +1,14 @@
 """An earnings release on one page."""
 
 from decimal import Decimal
+from textwrap import dedent
 
 import pytest
 
 import tieout
 from tests.support.filings import filing
 from tests.support.releases import add_releases, four_quarters, release
+from tests.support.tables import html
 
 MILLION = 1_000_000
 
@@ -80,6 +82,47 @@ def test_segments_and_the_companys_own_measures(year):
         ("revenue", "Sensors", 36_300_000),
     ]
     assert shown(sheet.kpis) == {"Bookings": ("$91,000 thousand", "$70,000 thousand", "+30.0%")}
+
+
+def test_a_breakdown_keeps_a_dotted_place_under_a_title_of_two_parts(sheet_of):
+    sheet = sheet_of("""
+        # Supplemental Data - Net Sales
+        (in thousands) | Three Months Ended June 30, 2031 | Three Months Ended June 30, 2030
+        U.S. | $61,000 | $57,000
+        International | 25,400 | 23,000
+        Total | $86,400 | $80,000
+    """)
+    assert {61_000_000, 25_400_000} <= {row.current.value for row in sheet.segments if row.line == "revenue"}
+
+
+def test_a_footnote_is_no_guidance_and_an_outlook_that_was_not_read_is_named(sheet_of):
+    sheet = sheet_of("""
+        # Full-Year 2031 Guidance
+        (1) Calculated using an average rate for the krona: July 2031 = $0.11
+    """)
+    assert sheet.guidance == ()
+    assert sheet.notes == (
+        'No figures of guidance were read, but the release has a section "Full-Year 2031 Guidance": show it.',
+    )
+
+
+def test_lines_repeated_under_an_adjusted_heading_are_not_the_reported_ones(tmp_path):
+    body = """
+        Larkmoor Instruments Reports Second Quarter 2031 Results
+        YORK, July 28, 2031 - Larkmoor Instruments, Inc. (NYSE: LKM) today reported its quarter ended June 30, 2031.
+        # Condensed Consolidated Statement of Earnings
+        (in thousands) | Three Months Ended June 30, 2031 | Three Months Ended June 30, 2030
+        Net sales | $86,400 | $80,000
+        Earnings before taxes | 12,000 | 9,000
+        Provision for taxes | 2,880 | 2,160
+        Net earnings | $9,120 | $6,840
+        Adjusted earnings before taxes and net earnings: | |
+          Earnings before taxes | $14,100 | $10,220
+          Net earnings | $10,715 | $7,770
+    """
+    with library_of(tmp_path, {"release": html(dedent(body).strip().splitlines())}) as library:
+        rows = {row.metric: row.current.value for row in library.earnings("LKM").headlines}
+    assert (rows["Net income"], rows["Adjusted net income"]) == (9_120_000, 10_715_000)
 
 
 def test_every_figure_is_what_its_citations_compute(year):

@@ -28,6 +28,7 @@ _TELLS = re.compile(
     r"\b(?:was|were|had|ha[sv]e|(?:is|are)(?! (?:now )?(?:expect|project|anticipat|\w+ing\b))"
     r"|rose|fell|grew|ranged|totall?ed|(?:in|de)creased)\b"
 )
+_FOOTNOTE = re.compile(r"\(\w\) ")  # under a table of guidance, it gives the assumptions
 _OF_RESULTS = re.compile(r"results|highlights|summary|review|performance", re.IGNORECASE)
 _LONGEST_ITEM = 240  # characters
 _SEVERAL_YEARS = re.compile(r" (?:through|until|over the (?:next|life))\b")
@@ -48,7 +49,8 @@ def forecasts(
         lead_in is not None and says(neighbours[lead_in], "expectation") and all(map(_is_an_item, neighbours[:lead_in]))
     )
     is_a_range = is_release and bool(ends)  # in a release, a range for a period to come needs no verb to be guidance
-    if not cue and not ((is_listed or is_a_range or (is_outlook and is_release)) and _is_an_item(text)):
+    is_under_outlook = is_outlook and is_release and not _FOOTNOTE.match(text)
+    if not cue and not ((is_listed or is_a_range or is_under_outlook) and _is_an_item(text)):
         return {}
     mentions = [mention for mention in periods_ahead(text, profile) if not is_a_name(text, mention)]
     is_announced = is_outlook or is_listed or (is_release and says(text, "guidance"))

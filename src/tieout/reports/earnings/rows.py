@@ -36,6 +36,7 @@ _OF_SEGMENTS = (
 )
 _ONLY_STATED = ("capex", "net_interest_income", "credit_loss_provision")
 _A_BOUND = re.compile(r"\b(?:over|nearly|almost|than|least) $")  # "over 10%" is not 10%
+_SERIES_TITLE = re.compile(r"^.*(?: [-–—]|:) ")  # as in "Supplemental data - Net revenues"
 _KPIS = [(kinds.split(), re.compile(pattern)) for kinds, patterns in WORDS["kpis"].items() for pattern in patterns]
 
 
@@ -70,8 +71,8 @@ def segments(release: Release, span: Span) -> Iterator[EarningsRow]:
     best: dict[Measure, list[Fact]] = defaultdict(list)
     for fact in sorted(facts, key=lambda fact: (release.year_before(fact) is None, fact.last_digit)):
         own, title = words_of(fact), release.books.tables[fact.source].title
-        is_only_a_name = any(bare(owner.name) in bare(own) for owner in fact.owner)
-        wordings = (own, *reversed(fact.path), title) if is_only_a_name else (own,)
+        is_only_a_name = any(_undotted(owner.name) in _undotted(own) for owner in fact.owner)
+        wordings = (own, *reversed(fact.path), title, _SERIES_TITLE.sub("", title)) if is_only_a_name else (own,)
         measure = next((each for words in wordings if (each := measure_of(words, fact)).name in _OF_SEGMENTS), None)
         if (
             measure
@@ -108,6 +109,11 @@ def _title(row: EarningsRow, release: Release) -> str:
     words = " ".join((*first.path[-1:], first.label)).lower()
     kind = "diluted" if first.line == "eps_diluted" else "basic" if "basic" in words else None
     return f"{kind.capitalize()} EPS" if kind and row.line == "eps_diluted" else row.metric
+
+
+def _undotted(name: str) -> str:
+    """So that "U.S." is "US"."""
+    return bare(name.replace(".", ""))
 
 
 def _is_of_a_part(fact: Fact) -> bool:

@@ -8,6 +8,7 @@ from tieout.core.earnings import EarningsSheet, Guidance
 from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.period import Span
+from tieout.ledger.bases.words import senses_of
 from tieout.reports.choosing import one_company
 from tieout.reports.earnings.bridges import reconciliations
 from tieout.reports.earnings.guidance import Standing, follow, with_actual
@@ -103,7 +104,15 @@ def _notes(release: Release, span: Span, found: set[str | None], guidance: Seque
     if lacking := [title for line, title in _EXPECTED.items() if line not in found]:
         yield f"No figure for {' or '.join(lacking)} was found in the release."
     if not guidance:
-        yield "No guidance was found in the release."
+        yield _no_guidance(release)
     if others := [label_of(each) for each in release.spans if each != span]:
         yield f"The release also reports {' and '.join(others)}."
     yield from release.ledger.notices
+
+
+def _no_guidance(release: Release) -> str:
+    """Guidance that was not read must not look like none."""
+    headings = (heading for sentence in release.ledger.sentences for heading in sentence.section[-1:])
+    if heading := next((each for each in headings if "guidance" in senses_of(each)), None):
+        return f'No figures of guidance were read, but the release has a section "{heading.rstrip(":")}": show it.'
+    return "No guidance was found in the release."
