@@ -100,6 +100,19 @@ def test_debts_that_do_not_add_up_come_with_a_caution(shelf):
     assert "may leave some out" in listed.notes[0]
 
 
+def test_with_no_table_of_debts_the_note_is_shown_and_not_the_trade_payables(library, tmp_path):
+    body = """NOTE 20. TRADE AND OTHER PAYABLES
+    (in millions) | 2024 | 2023
+    Trade payables | $310 | $290
+    Accruals | 40 | 35
+    NOTE 21. BORROWINGS
+    Our bank loans are secured on the yard.
+    """
+    add_report(library, tmp_path, body=body)
+    shown = library.show(NAME, section="debt table")
+    assert shown.title == "NOTE 21. BORROWINGS" and "No such table" in shown.notes[0]
+
+
 def test_an_item_is_found_by_its_title_where_the_numbers_are_not_printed(library, tmp_path):
     add_report(library, tmp_path, body="RISK FACTORS\nOur boats may sink.\nPROPERTIES\nWe own a yard.")
     assert texts(library.show(NAME, section="Item 1A")) == ["RISK FACTORS", "Our boats may sink."]

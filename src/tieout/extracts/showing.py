@@ -8,7 +8,7 @@ from tieout.core.citations import cite_sentence
 from tieout.core.errors import InputError, NotFoundError
 from tieout.core.extract import Extract, ExtractBlock, ExtractRow
 from tieout.core.quantity import currency_of
-from tieout.extracts.debt import debt_tables
+from tieout.extracts.debt import debt_tables, names_a_list
 from tieout.extracts.finding import Part, find, section_part, table_part
 from tieout.extracts.grid import rows_of
 from tieout.extracts.outline import sections_of
@@ -19,6 +19,7 @@ from tieout.program.figures import SCALE_WORDS
 
 MOST_OTHERS = 6
 PARTIAL = "This was not found to add up to the debt on the balance sheet, so it may leave some out."
+UNLISTED = "No such table was found, so this is the nearest section on debt. It may not hold all the debts."
 
 
 def show(printing: Printing, page: int | None, section: str | None, node: str | None) -> Extract:
@@ -56,6 +57,8 @@ def of_words(printing: Printing, words: str) -> Extract:
     if debt := debt_tables(printing, words):
         indexes = sorted({each for index in debt.indexes for each in with_surroundings(printing, index)})
         return replace(extract_of(printing, debt.title, indexes), notes=(PARTIAL,) * debt.may_be_partial)
+    if names_a_list(words):  # any other table with those words, such as one of trade payables, would pass for it
+        return replace(of_words(printing, "debt"), notes=(UNLISTED,))
     best, *others = find(printing, " ".join(words.split()))
     blocks = best.blocks(printing)
     return extract_of(printing, best.title, blocks, [each for each in others if each.index not in blocks][:MOST_OTHERS])
