@@ -104,6 +104,11 @@ def test_the_order_of_the_filings_is_the_users(folder, revised):
             "Name | Office | Place\nAda Voss | Chief of Kilns | Delft",
             "Name Office Place\nChief of\nAda Voss Kilns Delft",
         ),
+        (
+            "We test the burners in Delft before they ship to potters. One frost may well crack the clay in our yard.",
+            "We test the burners in Delft crack the clay in our yard. One frost may well before they ship to potters.",
+        ),
+        ("Item 2. | Properties | 14\nItem 3. | Legal Proceedings | 15\nItem 4. | Mine Safety | 15", ""),
     ],
 )
 def test_typesetting_and_rolled_figures_are_no_change(old, new):
@@ -121,6 +126,12 @@ def test_typesetting_and_rolled_figures_are_no_change(old, new):
 )
 def test_the_changed_words_are_marked(old, new, shown):
     assert between(old, new) == [("reworded", shown)]
+
+
+def test_two_sentences_that_swap_their_reasons_have_changed():
+    text = "Sales of our tunnel kilns rose because of {}. The cost of our glazes fell because of {}."
+    reasons = "new terms with brickworks abroad", "a weaker euro in the spring"
+    assert [kind for kind, _ in between(text.format(*reasons), text.format(*reversed(reasons)))] == ["reworded"] * 2
 
 
 def test_an_amount_cannot_roll_forward_between_filings_of_one_period():

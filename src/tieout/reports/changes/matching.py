@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from tieout.reports.changes.pieces import Piece, Text
+from tieout.reports.changes.splices import spliced
 
 Pair = tuple[Piece, Piece]
 
@@ -40,7 +41,7 @@ def match(old: Text, new: Text) -> Matching:
             same += pairing(gone, come, key)
             gone, come = _unpaired(gone, come, same)
     later, earlier = _Counterpart(old, new, same), _Counterpart(new, old, [(b, a) for a, b in same])
-    standing = {*filter(later.has, gone), *filter(earlier.has, come)}
+    standing = {*filter(later.has, gone), *filter(earlier.has, come), *spliced(gone, come), *spliced(come, gone)}
     alike = _alike(gone, come, later, standing)
     gone, come = _unpaired(gone, come, alike)
     standing &= {*gone, *come}

@@ -18,6 +18,7 @@ _CLOSE = re.compile(r"(?:[.;:?!][\"”’)]*|[;,] (?:and|or))$")
 _WORD = re.compile(r"[^\W\d_]{2}")
 # What a page break leaves, and the name that a browser prints for a missing image.
 _FURNITURE = re.compile(r"^table of contents$|\(continued\)$|\.(?:jpe?g|png|gif)$", re.I)
+_CONTENTS_ENTRY = re.compile(r"^item \d.* \| \d{1,3}$|\| page(?: no\.)?: (?:[a-z]-)?\d{1,3}$", re.I)
 _BULLETS = "•●▪■◦"
 
 
@@ -71,9 +72,7 @@ class Text:
             [*(part for each in ledger.sentences for part in _parts(each)), *headings_of(ledger)],
             key=lambda sentence: sentence.block,
         )
-        sentences = [
-            sentence for sentence in sentences if _WORD.search(sentence.text) and not _FURNITURE.search(sentence.text)
-        ]
+        sentences = [sentence for sentence in sentences if _says_something(sentence.text)]
         placed = enumerate(zip(sentences, topics_of(sentences), strict=True))
         self.pieces = [Piece(ledger.name, sentence, topic, position) for position, (sentence, topic) in placed]
         self.letters = "".join(piece.letters for piece in self.pieces)
@@ -89,6 +88,11 @@ class Text:
     def frequencies(self) -> Counter[str]:
         """In how many pieces each term is."""
         return Counter(term for piece in self.pieces for term in set(piece.terms))
+
+
+def _says_something(text: str) -> bool:
+    """An entry in the contents only repeats a heading, which is compared where it stands."""
+    return bool(_WORD.search(text)) and not _FURNITURE.search(text) and not _CONTENTS_ENTRY.search(text)
 
 
 def _parts(sentence: Sentence) -> Iterator[Sentence]:
