@@ -172,6 +172,16 @@ def test_a_statements_row_that_has_100_in_it_is_no_index():
     assert [kind for kind, _ in changes] == ["restated"] * 3
 
 
+def test_a_new_plan_does_not_restate_the_last():
+    table = """RESTRUCTURING
+    (In millions) | Fiscal {} Plan | Leases | Pensions
+    Liability as of December 31, 2022 | $ {} | $ 31 | $ 47
+    Charges | {} | 12 | 19
+    Liability as of December 31, 2023 | $ {} | $ 43 | $ {}"""
+    changes = between(table.format(2023, 20, 64, 84, 66), table.format(2024, "—", "—", "—", 71))
+    assert ["Pensions" in words for kind, words in changes if kind == "restated"] == [True]
+
+
 def test_a_new_forecast_restates_nothing():
     table = "OUTLOOK\nWe expect the following for 2025.\n(In millions) | Low | High\nNet sales | $ {} | $ {}"
     assert between(table.format(1010, 1040), table.format(1030, 1040)) == []

@@ -1,6 +1,7 @@
 """Figures that were restated, and the rows and segments that came or went."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -22,6 +23,7 @@ HEADLINE, SEGMENTS, STANDARD_LINE, STATEMENT_ROW, OTHER_ROW = 50, 40, 12, 6, 4
 HEADLINES = frozenset({"revenue", "operating_income", "net_income", "total_assets", "operating_cash_flow"})
 MATERIAL = Decimal("0.05")  # a figure that moves by this share has its full weight
 WEIGHT_OF_A_ROW = 0.5
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
 def figure_changes(old: Ledger, new: Ledger) -> Iterator[Group]:
@@ -76,7 +78,14 @@ def _is_restatement(cells: tuple[Fact, Fact]) -> bool:
     """
     has_other_digits = len({abs(fact.value).scaleb(-fact.scale) for fact in cells}) > 1
     are_levels = all(fact.origin == "table" and fact.form not in ("change", "low", "high") for fact in cells)
-    return has_other_digits and are_levels and not any("guidance" in fact.basis for fact in cells)
+    are_results = not any("guidance" in fact.basis for fact in cells)
+    return has_other_digits and are_levels and are_results and not _are_of_two_vintages(cells)
+
+
+def _are_of_two_vintages(cells: tuple[Fact, Fact]) -> bool:
+    """For one period, a column for the "2023 Plan" and one for the "2024 Plan" are of two things."""
+    ours, theirs = (set(_YEAR.findall(fact.column)) for fact in cells)
+    return all(fact.qualifier for fact in cells) and bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _is_rebased(cells: Sequence[tuple[Fact, Fact]]) -> bool:
