@@ -154,3 +154,13 @@ def test_the_end_of_a_column_is_not_the_header_of_a_table_on_the_next_page():
     page.left = 72
     page.statement()
     assert grids(page.read()) == [STATEMENT]
+
+
+def test_a_short_heading_that_stands_off_from_its_number_starts_no_table():
+    page = Printer()
+    for number, title in (("6", "Income taxes"), ("7", "Dividends")):
+        page.put(number, 72, font=BOLD)
+        page.line(title, x=100, font=BOLD)
+        page.line("The mill has told its owners of these.", x=100)
+    blocks = page.read().blocks
+    assert [block.text for block in blocks if block.kind == "heading"] == ["6 Income taxes", "7 Dividends"]

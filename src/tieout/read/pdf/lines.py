@@ -171,11 +171,12 @@ def _is_list_mark(mark: Span, text: Span) -> bool:
 
 
 def _is_clause(spans: list[Span]) -> bool:
-    """A numbered clause, footnote or exhibit."""
+    """A numbered clause, footnote or exhibit, or a numbered heading in bold."""
     number, text = spans[:2]
     is_near = text.left - number.right < 6 * text.size
     is_sentence = len(text.words) > 5 and not (text.text[0].islower() and is_amount(number.text))
-    return len(spans) == 2 and is_near and is_sentence and bool(CLAUSE_NUMBER.fullmatch(number.text))
+    is_heading = number.bold and text.bold and len(number.text) < 3 and text.text[0].isupper()
+    return len(spans) == 2 and is_near and (is_sentence or is_heading) and bool(CLAUSE_NUMBER.fullmatch(number.text))
 
 
 def _is_justified(spans: list[Span], margins: tuple[float, float]) -> bool:
