@@ -45,8 +45,6 @@ def _accuracy(filings: Sequence[Path], folder: Path) -> Iterator[Table | Target]
         (edited := folder / f"{filing.stem}-edited.html").write_bytes(content)
         with Library(folder / "library") as library:
             [entry], [pdf] = library.list(filing), library.list(_printed(filing, folder))
-            if pdf.profile.company != entry.profile.company:  # as a user would, where a cover was misread
-                library.set(pdf.name, company=entry.profile.company)
             changes, printed = library.changes(filing, edited), library.changes(filing, pdf.name)
         with closing(Database(folder / "library")) as database:
             sentences = len(database.ledger(entry.name).sentences)
