@@ -31,7 +31,6 @@ def ask(library, *turns):
         ("What was the backlog at December 31, 2023?", 431.5 * M, "USD"),
         ("Operating income excluding restructuring charges in 2023", 158.4 * M, "USD"),
         ("How many of the three segments had lower sales in 2024 than in 2023?", 1, "count"),
-        ("Revenue in 2024 excluding Q4?", 948.2 * M, "USD"),
         ("DSO for 2024 on year-end receivables", 365 * 198.4 / 1284.6, "days"),
         (
             "What is the 2024 quick ratio? Define quick ratio as (current assets - inventory) / current liabilities.",

@@ -44,6 +44,7 @@ def test_the_largest_of_a_list_is_named_with_its_figure(demo_library):
         ("Were raw materials within 5% of finished goods in 2024?", "yes"),
         ("Did Europe account for more than 15% of sales growth in 2023?", "yes"),
         ("Did operating cash flow exceed capex by more than $150 million in 2024?", "no"),
+        ("Revenue in 2024 excluding Q4?", 948_200_000),
         ("Segments under $300 million in sales in 2024?", None),
     ],
 )

@@ -121,7 +121,8 @@ def test_a_filings_text_is_not_terminal_markup(tmp_path):
     assert "\x1b" not in shown
 
 
-def test_a_number_picks_another_reading(demo_10k):
+def test_a_number_picks_another_reading(demo_10k, monkeypatch):
+    monkeypatch.setenv("TIEOUT_MIN_CONFIDENCE", "0.95")
     done = tieout("ask", "--in", demo_10k, "--json", typed="shares in 2024\n1\n")
     declined, chosen = records(done)
     assert (declined["status"], declined["value"]) == ("abstained", None)

@@ -49,3 +49,7 @@ def test_a_figure_that_is_named_after_the_formula_is_not_the_formula(figure):
     read = shipped_parser().parse
     parses = with_formulas(f"Spare cash = cash - payables. What was {figure} in 2022?", read, read)
     assert not [each for each in parses if each.query.operands[0].name == "sub"]
+
+
+def test_a_formula_is_not_the_answer_to_a_question_about_something_else():
+    assert "sub(" not in asked("Spare cash = cash - payables. What was revenue in 2021?")

@@ -10,6 +10,7 @@ from tieout.answer import declining
 from tieout.answer.excerpted import excerpted
 from tieout.answer.phrasing import from_reading
 from tieout.answer.quoted import quoted
+from tieout.answer.routing import is_general
 from tieout.answer.showing import shown
 from tieout.answer.wording import clipped
 from tieout.core.answer import Alternative, Answer, Turn
@@ -17,6 +18,7 @@ from tieout.core.errors import InputError
 from tieout.core.ledger import Corpus, Entry
 from tieout.core.settings import fraction
 from tieout.language.describing import described
+from tieout.language.query import Parse, Query
 from tieout.plan.linking import Linking
 from tieout.program.metrics import BUILT_IN, Metrics
 from tieout.resolve.interpreter import Interpreter
@@ -47,7 +49,7 @@ class Asker:
         if not text.strip():
             raise InputError('The question is empty: ask something, such as "What was revenue in 2024?".')
         turns = [*(turn.question for turn in history if turn.question.strip()), text]
-        understanding = self.interpreter.understand(turns, entries)
+        understanding = self._understood(turns, entries)
         asked = next((described(each.query) for each in understanding.parses), None)
         try:
             books = understanding.books
@@ -67,6 +69,14 @@ class Asker:
         answer = _finished(options[0].write())
         answer = replace(answer, reading=answer.reading or asked, alternatives=_offers(options[1:], 0))
         return vouch(answer, understanding, books, least > 0)
+
+    def _understood(self, turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
+        """A general question is about no filing, though a document may still answer it in words."""
+        understanding = self.interpreter.understand(turns, entries)
+        is_idle = any(each.query.name == "nothing" for each in understanding.parses[:1])
+        if not (is_idle and is_general(turns[-1], self.interpreter.directory_of(tuple(entries)))):
+            return understanding
+        return self.interpreter.ranked([Parse(Query("ask", (Query("words", (turns[-1],)),)), 1)], turns, entries)
 
 
 def _options(understanding: Understanding, turns: Sequence[str]) -> Iterator[Option]:

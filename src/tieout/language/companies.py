@@ -40,6 +40,9 @@ _JOINED_AFTER = re.compile(r" *(?:,|/|(?:vs|versus|and|or)\b)", re.I)
 _WORD_BEFORE = re.compile(r"(?:(?P<opens>^|[.?!:;] )|\b)(?P<word>[\w.]+?)(?P<gap>-| ?& ?| of | )$")
 _WORD_AFTER = re.compile(r"(?P<gap>-| ?& ?| of (?=[A-Z])| )(?P<word>\w+)")
 _FORMERLY = re.compile(r"\b(?:(?:formerly|previously|now)(?: known as| called)?|f/?k/?a)\b", re.I)
+_TWO_NAMES = re.compile(
+    rf"(?P<first>(?:[A-Z][\w&.-]*,? ){{0,3}}[A-Z][\w&.-]*) \({_FORMERLY.pattern} (?P<second>[^()]+)\)"
+)
 _CORPORATE = frozenset({"inc", "corp", "co"})  # which people write for one another
 _LIKE_A_TYPO = 0.86
 _LIKE_A_SLIP = 0.9
@@ -79,6 +82,16 @@ class Directory:
             if guessed := self._guess(bare(word[0]), None if word[0][0].isupper() else named or None):
                 found.append(Mention(word.start(), word.end(), guessed))
         return sorted(found, key=lambda mention: mention.start)
+
+    def with_one_name(self, text: str) -> str:
+        """Of "New (formerly Old)", only the name that the library knows."""
+
+        def known(both: re.Match[str]) -> str:
+            if self.mentions(both["first"]):
+                return both["first"]
+            return both["second"] if self.called(both["second"]) else both[0]
+
+        return _TWO_NAMES.sub(known, text)
 
     def called(self, name: str) -> tuple[Company, ...]:
         """Those that it may mean, where it is known to be the name of a company, a ticker or a document."""

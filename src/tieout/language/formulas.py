@@ -13,6 +13,7 @@ from tieout.ledger.sentences import split_sentences
 from tieout.models.words import terms
 
 Read = Callable[[str], list[Parse]]
+UNLIKELY = 0.02
 # Each as a sign and in words. A hyphen makes a word part of a name, as in "cost-plus".
 _OPERATORS = {
     "add": (r"\+", "plus"),
@@ -49,11 +50,10 @@ def with_formulas(text: str, read_turn: Read, read_alone: Read) -> list[Parse]:
     try:
         exact = list(_substituted(question, definitions, read_turn, read_alone)) if definitions and question else []
     except FormulaError:
-        exact = []
-    if exact and definitions[0].name:
-        return exact
-    if definitions and definitions[0].name and _asks_past(read_turn(question), definitions):
-        return []  # given the whole text, the parser would answer with the formula alone
+        return read_turn(text)
+    if question and definitions and definitions[0].name:
+        unused = tuple(word for each in definitions for word in each.name.split())
+        return exact or [replace(each, dropped=(*each.dropped, *unused)) for each in read_turn(question)]
     guesses = read_turn(text)
     doubt = 1 - max((each.probability for each in guesses), default=0)
     exact = [replace(each, probability=each.probability * doubt) for each in exact]
@@ -93,9 +93,11 @@ def _substituted(
         bare = before + after
     for parse in read_turn(bare):
         reader, query = _Reader(formulas, read_alone), parse.query
+        first = set(terms(next(iter(formulas)))) - _NO_NAMES
+        is_alone = len(query.leaves) == 1 and (not first or not first.isdisjoint(terms(bare)))
         for leaf in dict.fromkeys(query.leaves):
-            query = query.replacing(leaf, reader.defined(leaf, is_alone=len(parse.query.leaves) == 1) or leaf)
-        if reader.used == formulas.keys():
+            query = query.replacing(leaf, reader.defined(leaf, is_alone=is_alone) or leaf)
+        if reader.used == formulas.keys() and parse.probability > UNLIKELY:
             yield replace(parse, query=query, probability=parse.probability * prod(reader.chances.values()) ** 0.5)
 
 
@@ -106,7 +108,7 @@ class _Reader:
         self._open: set[str] = set()  # those that are being read, as none may stand for itself
 
     def defined(self, leaf: Query, *, is_alone: bool = False) -> Query | None:
-        """The formula that a leaf names. A question's only leaf is what its first formula is for, by any name."""
+        """The formula that a leaf names. A question's only leaf may name its first formula in other words."""
         said = set(terms(" ".join((*leaf.spans("basis"), leaf.words()))))
         free = [name for name in self.formulas if name not in self._open]
         named = (name for name in free if (own := set(terms(name)) - _NO_NAMES) and own <= said)
@@ -148,11 +150,6 @@ class _Reader:
         self.chances[words] = parses[0].probability / sum(each.probability for each in parses)
         query = parses[0].query
         return _with_settings(query.operands[0], [each for each in query.settings if each[0] == "at"])
-
-
-def _asks_past(parses: Sequence[Parse], definitions: Sequence[Definition]) -> bool:
-    leaves = (leaf for parse in parses[:1] for leaf in parse.query.leaves)
-    return any(_runs_past(leaf.words(), each.name) for leaf in leaves for each in definitions)
 
 
 def _runs_past(words: str, name: str) -> bool:

@@ -35,6 +35,8 @@ def comparisons_of(node: Query, scope: Scope) -> Iterator[Program]:
     """A range passes a test where both its ends do, so each end is a reading."""
     if any(e.name == "fall" and not (node.operands[1:] and e.leaves) for e in node.operands):
         raise UnresolvedError("Only a figure's fall can be tested, and only against something.")
+    if any(each.name == "num" and f"within {each.words()}" in scope.text for each in node.operands):
+        raise UnresolvedError("A number that is a tolerance is no limit.")
     sides = [each.operands[0] if each.name == "fall" else each for each in node.operands]
     if node.name in ("up", "down"):
         readings = ([figure] for figure in moves_of(node, scope, "change"))

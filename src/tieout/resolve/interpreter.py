@@ -63,7 +63,7 @@ def _resolver_of(books: Books, metrics: Metrics) -> Resolver:
 
 
 def parses_of(turns: Sequence[str], directory: Directory) -> list[Parse]:
-    *earlier, last = turns
+    *earlier, last = map(directory.with_one_name, turns)
     return with_formulas(last, partial(_parsed, directory, earlier), cache(partial(_parsed, directory, ())))
 
 

@@ -190,11 +190,12 @@ def _may_be(asked: Asked, number: int) -> bool:
 
 def _is_shared(fact: Fact, asked: Asked) -> bool:
     """A sentence's only figure is not that of one owner alone, where the sentence lists it with others."""
-    if fact.origin == "table" or len(asked.wanted.owners) != 1:
+    if fact.origin == "table" or not (owners := asked.wanted.owners):
         return False
-    text, name = asked.catalog.books.sentences[fact.source].text, asked.wanted.owners[0]
+    text = asked.catalog.books.sentences[fact.source].text
+    lists = ({*re.split(",? and |, ", each[0])} for each in _NAMES.finditer(text))
     is_alone = " each " not in text and sum(each.unit == fact.unit for each in find_amounts(text)) == 1
-    return is_alone and any(name in re.split(",? and |, ", each[0]) for each in _NAMES.finditer(text))
+    return is_alone and any(names.intersection(owners) and names.difference(owners) for names in lists)
 
 
 def _bears(fact: Fact, words: str) -> bool:

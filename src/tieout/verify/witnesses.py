@@ -106,7 +106,7 @@ def _likeliest(
 
     said, ties = share(saying.claimed), np.minimum(_ties(prose, saying), 1)
     about = share([*saying.subject, *saying.owners]) + np.float32(0.7) * ties
-    about = np.maximum(np.maximum(about, prose.of_antecedents(about)), 0.6 * np.roll(about, 2))
+    about = np.maximum(np.maximum(about, prose.of_antecedents(about)), np.float32(0.6) * np.roll(about, 2))
     scores = said + 0.2 * prose.of_antecedents(said) + 0.4 * prose.vectors @ text_vector(saying.words)
     scores += (0.5 if saying.is_reason else 0.2) * about
     for position in np.argsort(-scores[: prose.first_row], kind="stable")[: 2 * SHORTLIST].tolist():
