@@ -37,9 +37,8 @@ class Interpreter:
         return _resolver_of(self.books_of(company), self.metrics)
 
     def understand(self, turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
-        """The last turn."""
-        turns = turns[-MOST_TURNS - 1 :]
-        return self.ranked(parses_of(turns, self.directory_of(tuple(entries))), turns, entries)
+        """The last turn. The parser sees only the latest ones, though the company may be named in any."""
+        return self.ranked(parses_of(turns[-MOST_TURNS - 1 :], self.directory_of(tuple(entries))), turns, entries)
 
     def ranked(self, parses: Sequence[Parse], turns: Sequence[str], entries: Sequence[Entry]) -> Understanding:
         naming = Naming(turns, self.directory_of(tuple(entries)), self.books_of)
