@@ -2,7 +2,9 @@
 
 import io
 import sqlite3
+import tracemalloc
 import zipfile
+import zlib
 from contextlib import closing
 
 import pytest
@@ -66,3 +68,21 @@ def test_a_lower_limit_never_applies_to_a_stored_original(limit, library, tmp_pa
         assert upgraded.show("old", id=facts[0].id).blocks[-1].rows[1].cells[1].text == "510"
         assert upgraded.add(tmp_path / "old.csv")[0].status == "unchanged"
         assert "limit of 5" in upgraded.add(tmp_path / "new.csv")[0].error
+
+
+@pytest.mark.parametrize("name", ["word/document.xml", "_rels/.rels", "xl/worksheets/sheet1.xml"])
+@pytest.mark.parametrize("checked", [0, 6, 7])
+def test_a_part_that_is_larger_than_it_says_is_refused_without_unzipping_it(name, checked):
+    content = b"<w:p/>" * 1_000_000
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("word/styles.xml", "<styles/>")
+        archive.writestr(name, content)
+        part = archive.getinfo(name)
+        part.file_size, part.CRC = 6, zlib.crc32(content[:checked])
+    tracemalloc.start()
+    try:
+        with pytest.raises(tieout.InputError, match="damaged"):
+            admission.admit_file(file.getvalue())
+        assert tracemalloc.get_traced_memory()[1] < len(content) / 2
+    finally:
+        tracemalloc.stop()

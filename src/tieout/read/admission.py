@@ -11,8 +11,9 @@ from contextlib import suppress
 from itertools import islice
 
 from tieout.core.document import Document
-from tieout.read.limits import refusal, require_within
-from tieout.read.xbrl.archive import markup_in
+from tieout.core.errors import InputError
+from tieout.read.limits import MAX_UNZIPPED, refusal, require_within
+from tieout.read.xbrl.archive import markup_in, unzipped
 
 MAX_MARKUP_BYTES = 150_000_000  # of HTML or XML, which may carry its pictures
 MAX_TEXT_BYTES = 20_000_000  # of plain text or CSV
@@ -28,14 +29,13 @@ _SHEET_CELL = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 _FIGURE_IN_MARKUP = re.compile(rb">[ ($-]{0,3}\d[\d,.]*[ )%]{0,3}<")
 _FIGURE_IN_TEXT = re.compile(rb"\d[\d.]*")
 _CELLS = "cells that hold something"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 def admit_file(content: bytes) -> None:
     """What can be counted in seconds, before anything is parsed."""
     if content.startswith(b"PK\x03\x04"):
-        with suppress(
-            zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError
-        ):  # its reader says so
+        with suppress(*_DAMAGE):  # its reader says so
             archive = zipfile.ZipFile(io.BytesIO(content))
             is_office = any(map(_OFFICE_PART.fullmatch, archive.namelist()))
             (_admit_office if is_office else _admit_package)(archive)
@@ -56,9 +56,15 @@ def admit_document(document: Document) -> None:
 
 
 def _admit_office(archive: zipfile.ZipFile) -> None:
-    parts = [part for part in archive.infolist() if _OFFICE_PART.fullmatch(part.filename)]
-    require_within(sum(part.file_size for part in parts), MAX_OFFICE_BYTES, "bytes unzipped")
-    word, sheets = (b"".join(archive.read(p) for p in parts if p.filename.startswith(f)) for f in ("word", "xl/works"))
+    parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+    content = [part for part in parts if _OFFICE_PART.fullmatch(part.filename)]
+    require_within(sum(part.file_size for part in content), MAX_OFFICE_BYTES, "bytes unzipped")
+    require_within(sum(part.file_size for part in parts), MAX_UNZIPPED, "bytes unzipped")
+    try:
+        xml = {part: unzipped(archive, part) for part in parts}
+    except _DAMAGE as error:  # not left to the readers, which trust the sizes
+        raise InputError("The file is damaged: open it and save it again as DOCX or XLSX.") from error
+    word, sheets = (b"".join(xml[p] for p in content if p.filename.startswith(f)) for f in ("word", "xl/works"))
     require_within(word.count(b"<"), MAX_TAGS, "tags")
     _require_few(_RUN, word, MAX_RUNS, "paragraphs and runs of text")
     _require_few(_SHEET_CELL, sheets, MAX_CELLS, _CELLS)
