@@ -63,3 +63,19 @@ def test_free_cash_flow_is_all_of_continuing_operations():
         Net cash used in discontinued operating activities | (37); Net cash provided by operating activities | 225;
         Purchases of property and equipment | (44.5); Net cash used in investing activities | (44.5)"""
     holds(body, operating_cash_flow=225, free_cash_flow=Decimal("217.5"))
+
+
+def test_a_banks_cash_is_the_total_below_what_is_due_from_banks():
+    holds(BANK, cash=1080)
+    parts = "Cash and due from banks | 80; Interest-bearing deposits in banks | 1,000; {} | 1,080;"
+    for total in (
+        "Total cash and cash equivalents",
+        "Cash, cash equivalents, restricted cash and restricted cash equivalents",
+    ):
+        holds(BANK.replace("Cash and due from banks | 1,080;", parts.format(total)), cash=1080)
+
+
+def test_equity_method_income_that_is_printed_among_the_costs():
+    row = "Share of profit of associates | 6"
+    holds(IFRS.replace(row, "Equity in (earnings) loss of affiliates | (6)"), equity_method_income=6)
+    holds(IFRS.replace(row, "Equity in earnings (loss) of affiliates | (6)"), equity_method_income=-6)

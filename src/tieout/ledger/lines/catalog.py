@@ -14,7 +14,8 @@ UnitKind = Literal["money", "per_share", "shares", "percent", "count"]
 # printed: as it stands. positive: a cost or an outflow, with or without brackets. worded: negative where the label
 # says only "loss", "deficit" or "used in". tax: a charge is positive and a benefit negative, however they are printed.
 # minority: positive where the minorities' share is a profit, though it is printed as a deduction.
-Sign = Literal["printed", "positive", "worded", "tax", "minority"]
+# bracketed: the other sign where the label puts income in brackets, as "(earnings) loss" does.
+Sign = Literal["printed", "positive", "worded", "tax", "minority", "bracketed"]
 # Continuing operations are most of a statement, and minorities are in all of it down to their own row.
 _REPORTED: frozenset[Basis] = frozenset(("continuing", "with_minorities"))
 

@@ -10,6 +10,7 @@ Chosen = dict[str, Row]
 _OVERHEADS = ("selling_general_administrative", "general_administrative", "research_development")
 _REVENUE = re.compile(r"\brevenue\b|\bsale$")
 _COST = re.compile(r"\b(cost|expense)\b")
+_ALL_CASH = re.compile(r"(total )?cash (cash )?equivalent( restricted cash\b|$)")
 WITH_MINORITIES = {"net_income": "net_income_total", "equity": "total_equity"}
 _CONTINUING = {
     "operating_cash_flow": "operating_cash_flow_continuing",
@@ -24,6 +25,7 @@ def choose_rows(rows: Sequence[Row], lines: Sequence[Line]) -> Chosen:
     _settle_net_income(chosen, rows)
     _settle_gross_profit(chosen, rows)
     _settle_bank_revenue(chosen)
+    _settle_bank_cash(chosen, rows)
     _settle_equity(chosen, rows)
     _settle_costs(chosen, rows)
     _settle_property(chosen, rows)
@@ -91,6 +93,17 @@ def _settle_bank_revenue(chosen: Chosen) -> None:
         least = {key: sum(part.values.get(key, 0) for part in parts if part) for key in revenue.values}
         if all(value + 2 * revenue.facts[0].last_digit < least[key] for key, value in revenue.values.items()):
             del chosen["revenue"]
+
+
+def _settle_bank_cash(chosen: Chosen, rows: Sequence[Row]) -> None:
+    """What is due from banks is only the first part of a lender's cash, where a total with its equivalents follows."""
+    first = chosen.get("cash")
+    if first is None or "due from" not in first.label:
+        return
+    for row in rows[first.index + 1 :][:5]:
+        if _ALL_CASH.match(row.label) and all(row.values.get(key, 0) >= part for key, part in first.values.items()):
+            chosen["cash"] = row
+            return
 
 
 def _settle_equity(chosen: Chosen, rows: Sequence[Row]) -> None:

@@ -12,6 +12,7 @@ _DOWN = re.compile(r"\b(loss|losses|deficit|used|decrease|outflow)\b")
 _UP = re.compile(r"\b(income(?! tax)|earnings|profit|equity|provided|generated|from(?! op| con)|increase|inflow)\b")
 _BENEFIT = re.compile(r"benefit|credit|recovery")
 _CHARGE = re.compile(r"expense|provision|charge")
+_INCOME_IN_BRACKETS = re.compile(r"\((?:net )?(?:income|earnings|profits?|gains?)\)")
 _BRACKETED = re.compile(r"\([^()]*\)")
 
 
@@ -27,6 +28,8 @@ def is_negated(line: Line, fact: Fact, chosen: Mapping[str, Row], rows: Sequence
             return fact.value < 0
         case "worded":
             return fact.value > 0 and _says_only_loss(row)
+        case "bracketed":
+            return bool(fact.value) and bool(_INCOME_IN_BRACKETS.search(fact.label.lower()))
         case "tax":
             return bool(fact.value) and _prints_charge_negative(row, rows)
         case "minority":
