@@ -127,3 +127,42 @@ def test_a_line_that_is_no_whole_header_costs_no_row(header):
 def test_a_letter_in_place_of_a_year_is_left_as_it_is(header):
     [table] = read(f"Line;{header};2023\nRevenue;100;90\n".encode(), "a.csv").blocks
     assert table.rows[0][1].text == header
+
+
+MONTHS = [(date(2024, n, 1), date(2024, n, last), 10_000 * n) for n, last in enumerate((31, 29, 31), 1)]
+
+
+@pytest.mark.parametrize(
+    "header", [",Jan 2024,Feb 2024,Mar 2024,YTD", ",2024,,,\n,Jan,Feb,Mar,YTD", ",31/01/24,29/02/24,31/03/24,YTD 2024"]
+)
+def test_a_column_for_the_year_to_date_leaves_the_months_beside_it_months(header):
+    facts = ledger(f"{header}\nRevenue,10,20,30,60\nNet income,1,2,3,6\n").facts
+    assert [(f.start, f.end, f.value) for f in facts if f.label == "Revenue"] == [*MONTHS, (None, None, 60_000)]
+
+
+def test_german_months_with_no_year_and_their_sum():
+    found = revenue(";2024;2024;2024;\n;Jan;Feb;Mrz;Summe\nRevenue;10;20;30;60\nNet income;1;2;3;6\n")
+    assert found == sorted([*MONTHS, (date(2024, 1, 1), date(2024, 3, 31), 60_000)])
+
+
+@pytest.mark.parametrize(
+    ("unit", "value"),
+    [
+        *((unit, 12_500) for unit in ("T€", "in Tsd. EUR", "in Tausend Euro", "en milliers d'euros", "k€")),
+        *((unit, 12_500_000) for unit in ("in Mio. EUR", "Mio. €", "M€", "en millones de euros", "in Millionen Euro")),
+        *((unit, 12_500_000_000) for unit in ("Mrd. EUR", "EUR Mrd.", "en miles de millones de euros")),
+    ],
+)
+def test_scales_as_european_sheets_write_them(unit, value):
+    source = f"Velmar Looms GmbH\nIncome statement\n{unit};2024;2023\nRevenue;12,5;11,25\nNet income;1,1;0,9\n"
+    first = ledger_of(Original("a", "a.csv", source.encode("cp1252"))).facts[0]
+    assert (first.value, first.unit) == (value, "EUR")
+
+
+@pytest.mark.parametrize("title", ["Mio Looms Inc.", "A loan of 5 Mio. EUR", "A loan of 5 M€", "Distances in miles"])
+def test_a_name_or_an_amount_is_no_scale(title):
+    source = f"{title}\nIncome statement\n,2024,2023\nRevenue,125,110\nNet income,11,9\n"
+    assert [f.value for f in ledger_of(Original("a", "a.csv", source.encode())).facts if f.label == "Revenue"] == [
+        125,
+        110,
+    ]

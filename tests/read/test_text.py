@@ -142,3 +142,8 @@ def test_encodings(encoding):
     assert texts(read("The café’s sales were £5 and €6.\r\n".encode(encoding), "a.txt")) == [
         "The café’s sales were £5 and €6."
     ]
+
+
+def test_the_quotes_that_excel_puts_round_commas_in_tabbed_text_are_dropped():
+    source = 'Item\tFY24\tFY23\n"Sales, net"\t"4,500"\t"4,100"\n"Core" costs\t"(1,200)"\t950'
+    assert grids(text(source))[0][1:] == [["Sales, net", "4,500", "4,100"], ['"Core" costs', "(1,200)", "950"]]

@@ -54,6 +54,9 @@ def spelt(texts: Iterable[str]) -> Spelling:
     tokens = {text: _tokens(text) for text in others if text not in compact}
     years = _short_years(tokens.values())
     names |= {text: name for text, each in tokens.items() if (name := _name(text, each, years))}
+    months = {text: _MONTH_OF[each[0]] for text in distinct if _shape(each := _tokens(text[:_LONGEST])) == "M"}
+    if len(months) > 2:  # fewer could be names
+        names = {text: _english(month) for text, month in months.items()} | names
     numeric = _numeric_dates({text: each for text, each in tokens.items() if text not in names})
     return Spelling(names | numeric.names, numeric.notice)
 
@@ -148,4 +151,8 @@ def _day(day: date | None) -> str | None:
 
 
 def _month(year: int, month: int) -> str | None:
-    return f"{_MONTHS[month - 1].split()[0].title()} {_full(year)}" if 0 < month <= 12 else None
+    return f"{_english(month)} {_full(year)}" if 0 < month <= 12 else None
+
+
+def _english(month: int) -> str:
+    return _MONTHS[month - 1].split()[0].title()

@@ -13,6 +13,7 @@ from tieout.read.text.tokens import is_amount
 
 SPACE_POINTS = 3  # what one leading space indents a label by
 _LABEL = re.compile(r"(?!.*\d{4})[^\W\d]{2}.*")  # words, and no date
+_TOTALS = dict.fromkeys(("Sum", "Summe", "Gesamt"), "Total")
 
 
 def row_of(texts: Sequence[str], anchor: str, page: int | None = None) -> Row:
@@ -101,6 +102,7 @@ def _with_plain_headers(rows: Sequence[Row], notices: list[str]) -> Sequence[Row
     for row in rows[:body]:
         names, notice = spelt(cell.text for cell in row)
         notices += filter(None, [notice])
+        names |= _TOTALS if names else {}
         headers.append(tuple(replace(cell, text=names.get(cell.text, cell.text)) for cell in row))
     return [*headers, *rows[body:]]
 

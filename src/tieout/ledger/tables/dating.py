@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tieout.core.period import Calendar, Period
 from tieout.ledger.clues import Clue
@@ -31,6 +32,9 @@ class Dating:
         own = _with_transitions(headers, _with_years(headers, own), calendar)
         self.columns = Axis(headers, _with_changes(panel.columns, own), timeline, is_forecast)
         self.rows = Axis(labels, [row_clue(label, calendar) for label in labels], timeline, is_forecast)
+        self._running = set() if timeline.is_known else _running_totals(panel.columns, own)
+        apart = {panel.columns[index].headers[-1].text for index in self._running}
+        self._captions = [text for text in panel.captions if text not in apart]
         self._shared: Clue = self._shared_clue(before)
         self._blocks = self._block_clues()
         self._flows = Flows(panel, setting)
@@ -46,6 +50,8 @@ class Dating:
     def period(self, row: int, column: int) -> Period | None:
         if (changed := self._panel.columns[column].change_in) is not None:
             return self.period(row, changed)
+        if column in self._running:
+            return None
         own, header, block = self.rows.clues[row], self.columns.clues[column], self._blocks[row]
         above = header.over(block) if header.year else block.over(header)
         if self._is_due(self.rows, row, header) or self._is_due(self.columns, column, own):
@@ -88,7 +94,7 @@ class Dating:
 
     def _spacing(self, axis: Axis) -> Spacing | None:
         dates = {index: clue for index, clue in enumerate(axis.clues) if clue.month and not clue.has_length}
-        words = (self._setting.introduction, *self._setting.captions, *self._panel.captions)
+        words = (self._setting.introduction, *self._setting.captions, *self._captions)
         if len(dates) < 2 or self._shared.has_length or any(map(_CUMULATIVE.search, words)):
             return None
         days = {index: day.end for index, clue in dates.items() if (day := self._resolve(clue, is_flow=False))}
@@ -104,6 +110,9 @@ class Dating:
         else:
             return None
         period = spacing.whole if name.lower() == "total" else spacing.periods.get(index)
+        if spacing is self._across and name.lower() == f"{header.year} total" and not self._timeline.is_known:
+            own_year = {n: each for n, each in spacing.periods.items() if self.columns.clues[n].year == header.year}
+            period = replace(spacing, periods=own_year).whole if own_year else None
         # A report names the length of its flows, so a bare date suggests a balance. In a sheet it suggests nothing.
         clue = own.over(header) if self._timeline.is_known else NO_CLUE
         if period is None or not (self.rows.is_movement(row) or self._flows.is_flow(row, column, clue)):
@@ -125,7 +134,7 @@ class Dating:
     def _shared_clue(self, before: "Dating | None") -> Clue:
         """What is said once for the whole panel, such as "Year ended June 30," over a row of years."""
         panel, calendar = self._panel, self._timeline.calendar
-        clues = [(text, clue_of(text, calendar)) for text in panel.captions]
+        clues = [(text, clue_of(text, calendar)) for text in self._captions]
         whole = [clue for text, clue in clues if is_only_period(_WHOSE.sub("", text)) or clue.month or clue.has_length]
         stub = {line.label for line in panel.corner}
         shared = agreed([clue for text, clue in clues if text in stub and clue in whole])
@@ -198,6 +207,14 @@ def _repeats(headers: list[str]) -> int:
     """How many times the same run of headers is printed."""
     count = len(headers)
     return next(count // size for size in range(1, count + 1) if headers[:size] * (count // size) == headers)
+
+
+def _running_totals(columns: Sequence[Column], clues: Sequence[Clue]) -> set[int]:
+    """A sheet's bare "YTD" beside its months. That says nothing of their length, nor on which days it runs."""
+    if sum(bool(clue.month and not clue.has_length) for clue in clues) < 2:
+        return set()
+    lowest = {index: column.headers[-1].text for index, column in enumerate(columns) if column.headers}
+    return {index for index, text in lowest.items() if _CUMULATIVE.search(text) and not clues[index].month}
 
 
 def _with_years(headers: Sequence[str], clues: Sequence[Clue]) -> list[Clue]:

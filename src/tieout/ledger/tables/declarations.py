@@ -8,23 +8,32 @@ from typing import NamedTuple
 from tieout.ledger.money import NAME, currency_named
 from tieout.ledger.numbers import CURRENCIES, CURRENCY, SCALES
 from tieout.ledger.sentences import split_sentences
-from tieout.ledger.wordlists import has_any
+from tieout.ledger.wordlists import has_any, one_of
 
 _NAME = NAME.lower()
 _WORD = r"thousand|million|billion|trillion|lakh|crore"
+# As German, French and Spanish sheets write them.
+_FOREIGN_SCALES = {
+    **dict.fromkeys(("tsd", "tausend", "milliers", "miles de"), 3),
+    **dict.fromkeys(("mio", "millionen", "millones"), 6),
+    **dict.fromkeys(("mrd", "milliarden", "milliards", "miles de millones"), 9),
+}
+_FOREIGN = one_of(_FOREIGN_SCALES)
 _SCALE = re.compile(
+    rf"(?:\b[ie]n |(?:^|\(|, |(?<=\d{{4}} ))(?=\w+\.? ?(?:{CURRENCY})(?![a-z]))|(?<![a-z])(?:{CURRENCY}) )"
+    rf"(?P<foreign>{_FOREIGN})\b|"
     rf"(?:\bin|\(|^|{CURRENCY}|(?<=\d{{4}})|{_NAME}|shares|nearest|,) ?(?<![\d.] )(?<!\d)(?P<word>{_WORD})s?\b"
     rf"(?! of (?!(?:\w+\.? ?){{0,2}}(?:{_NAME}|pounds|shares|units|square|{CURRENCY})))"
     rf"|(?<![a-z])(?:{CURRENCY}) ?['’‘]?(?:in )?(?P<short>mm|mn|mio|mln|mil|bn|m|k|b)\b"
     r"|(?:(?<![\d.,])(?<!\d )|(?<=\d{4} ))(?P<zeros>000(?:,000)?)(?![\d,.])"
     rf"|(?:^|\bin |\| |\(|(?<=\d{{4}} ))(?:{CURRENCY}) ?1[,.](?P<one>000)(?=\)|$)"
-    r"|\b(?P<first>[mkt])(?:eur|usd|sek|nok|dkk|chf)\b"
+    r"|\b(?P<first>[mkt])(?:(?:eur|usd|sek|nok|dkk|chf)\b|(?<!\d .)€)"
     rf"|(?<![\d.] )\b(?P<plural>thousands|millions|billions)\b(?! of)|(?<=\d{{4}} )(?P<late>{_WORD})s?$"
 )
-_MAY_DECLARE = re.compile(rf"llion|usand|actual am|000|lakh|crore|pence|cents|{CURRENCY}|{_NAME}")
+_MAY_DECLARE = re.compile(rf"llion|usand|actual am|000|lakh|crore|pence|cents|{_FOREIGN}|{CURRENCY}|{_NAME}")
 _SCALE_HINTS = ("housands", "illions", "HOUSANDS", "ILLIONS", "(000", "$000", "£000", "'000", "’000", "nearest")
 _CURRENCY = re.compile(rf"(?<![a-z])[mkt]?({CURRENCY})(?:(?<![a-z])|(?=(?:m|bn|k)?\b))(?! ?\.?0?\.?0*[1-9])")
-_CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|s of |\(|^)\b({_NAME})\b")
+_CURRENCY_NAME = re.compile(rf"(?:\bin\b.{{0,24}}?|s of |s d['’]|s de |\(|^)\b({_NAME})\b")
 _PER_SHARE = re.compile(r"per[- ](?:\w+ )?(?:share|unit)s?")
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b(?![- ](?:based|price|repurchase|capital))")
 _MONEY = re.compile(rf"\b{_NAME}|dollar|[$£€¥]")
@@ -90,7 +99,7 @@ def declared_in(text: str) -> Declared:
     for match in _SCALE.finditer(text):
         word = match[match.lastgroup or 0]
         for subject in _subjects(text, match, start):
-            scales.setdefault(subject, word.count("0") or SCALES.get(word.rstrip("s"), 3))
+            scales.setdefault(subject, word.count("0") or _FOREIGN_SCALES.get(word) or SCALES.get(word.rstrip("s"), 3))
         start = match.end()
     clause = re.search(r"(?:except|other than)\b[^.)]*", text)
     exceptions = _PER_SHARE.sub("", clause[0]) if clause and scales else ""
@@ -123,7 +132,7 @@ def _currency(text: str) -> str | None:
     if (
         name
         and name[1] != "dollars"
-        and (len(text) < 20 or re.search(rf"{_WORD}|expressed|stated|presented|\(in", text))
+        and (len(text) < 20 or re.search(rf"{_WORD}|{_FOREIGN}|expressed|stated|presented|\(in", text))
     ):
         return currency_named(name[1])
     return "$" if sign or (name and name[1] == "dollars" and re.search(_WORD, text)) else None

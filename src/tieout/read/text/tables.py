@@ -10,13 +10,14 @@ from tieout.read.outline import Draft, is_statement_title
 from tieout.read.sheet import row_of, sheet_drafts, table_draft
 from tieout.read.text import aligned, pasted
 from tieout.read.text.markdown import plain
-from tieout.read.text.tokens import Line
+from tieout.read.text.tokens import Line, line_of
 
 MAX_LABEL_LINES = 7  # between two lines with figures, in one table
 MAX_LABEL_CHARS = 220
 
 _DIVIDER = re.compile(r"[|:+= -]{3,}")
 _PIPE = re.compile(r"(?<!\\)\|")
+_QUOTED = re.compile(r'(?<![^\t])"(?=[^"\t]*,)([^"\t]*)"(?![^\t])')  # as Excel saves a field that has a comma
 
 Item = Line | Draft
 
@@ -38,9 +39,10 @@ def _separator(line: Line) -> str:
 
 
 def _tabbed(lines: Sequence[Line], place: Place) -> Sequence[Item]:
-    if not any(line.figures for line in lines):
+    bare = [line_of(line.number, _QUOTED.sub(r"\1", line.raw)) if '"' in line.raw else line for line in lines]
+    if not any(line.figures for line in bare):
         return lines
-    return sheet_drafts([row_of(line.raw.split("\t"), f"{place.anchor}l{line.number}", place.page) for line in lines])
+    return sheet_drafts([row_of(line.raw.split("\t"), f"{place.anchor}l{line.number}", place.page) for line in bare])
 
 
 def _piped(lines: Sequence[Line], place: Place) -> Sequence[Item]:
