@@ -41,7 +41,7 @@ _WORD_BEFORE = re.compile(r"(?:(?P<opens>^|[.?!:;] )|\b)(?P<word>[\w.]+?)(?P<gap
 _WORD_AFTER = re.compile(r"(?P<gap>-| ?& ?| of (?=[A-Z])| )(?P<word>\w+)")
 _FORMERLY = re.compile(r"\b(?:(?:formerly|previously|now)(?: known as| called)?|f/?k/?a)\b", re.I)
 _TWO_NAMES = re.compile(
-    rf"(?P<first>(?:[A-Z][\w&.-]*,? ){{0,3}}[A-Z][\w&.-]*) \({_FORMERLY.pattern} (?P<second>[^()]+)\)"
+    rf"(?P<first>(?:[A-Z][\w&.-]*,? ){{0,3}}[A-Z][\w&.-]*)(?P<whose>['’]s)? \({_FORMERLY.pattern} (?P<second>[^()]+)\)"
 )
 _CORPORATE = frozenset({"inc", "corp", "co"})  # which people write for one another
 _LIKE_A_TYPO = 0.86
@@ -88,8 +88,8 @@ class Directory:
 
         def known(both: re.Match[str]) -> str:
             if self.mentions(both["first"]):
-                return both["first"]
-            return both["second"] if self.called(both["second"]) else both[0]
+                return both["first"] + (both["whose"] or "")
+            return both["second"] + (both["whose"] or "") if self.called(both["second"]) else both[0]
 
         return _TWO_NAMES.sub(known, text)
 

@@ -37,7 +37,7 @@ _LAST_YEAR = re.compile(r"\blast (?:fiscal |full )?(?:year|fy)\b(?:'s)?")
 _NEXT_YEAR = re.compile(r"\b(?:next|coming) (?:fiscal |full )?(?:year|fy)\b(?:'s)?")
 _THE_YEAR = re.compile(r"(?<=of )(?:the )?year$")
 _UNANCHORED = {
-    r"\b(?:year[- ]?end|annual|f?ye|fy)\b": When(Clue(months=12), latest=True),
+    r"\b(?:year[- ]?end|annual|f?ye|fy)\b|^(?:for )?(?:the )?year$": When(Clue(months=12), latest=True),
     r"\b(?:now|current|present|moment|quarter[- ]end|period[- ]end)\b": When(latest=True),
 }
 

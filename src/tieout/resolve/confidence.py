@@ -10,6 +10,7 @@ from tieout.models.trees import Features, Trees, load_trees
 from tieout.resolve.reading import Reading, Understanding
 
 CALIBRATOR = "answer_confidence"
+CAUTION = 0.5  # its odds are multiplied by this, as other writers' questions are harder than those that it is fitted on
 
 
 def calibrated(understanding: Understanding) -> Understanding:
@@ -24,7 +25,7 @@ def calibrated(understanding: Understanding) -> Understanding:
 
 def chances_of(model: Trees, readings: Sequence[Features]) -> list[float]:
     """Different results are seldom both right, so their chances may not come to more than one."""
-    chances = 1 / (1 + np.exp(-model.scores(readings)))
+    chances = 1 / (1 + np.exp(-model.scores(readings)) / CAUTION)
     return [float(each) for each in chances / max(1, chances.sum())]
 
 

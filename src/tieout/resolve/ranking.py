@@ -1,6 +1,7 @@
 """Run the programs of every parse, and pool the chances of those that agree."""
 
 import ast
+import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,6 +11,7 @@ from functools import reduce
 from tieout.books.comparing import on_one_basis
 from tieout.core.errors import ProgramError
 from tieout.core.period import QUARTER_END_SLACK_DAYS
+from tieout.core.quantity import currency_of
 from tieout.language.periods import find_whens
 from tieout.language.query import Parse
 from tieout.models.words import terms
@@ -21,6 +23,7 @@ from tieout.program.syntax import numbers_in
 from tieout.program.units import NUMBER
 from tieout.resolve.asked import is_same_figure
 from tieout.resolve.confidence import calibrated
+from tieout.resolve.figures.figure import IMPLAUSIBLE
 from tieout.resolve.program import Program
 from tieout.resolve.programs import programs_of
 from tieout.resolve.reading import Reading, Understanding
@@ -28,6 +31,7 @@ from tieout.resolve.scope import Scope, UnresolvedError
 
 MOST_PARSES, LEAST_PARSE = 4, 0.06  # the least is a share of the best one's chance
 MOST_READINGS = 4
+DROPPED = 0.6  # what is left of a parse's chance, for each telling word that it leaves out
 
 
 def rank(parses: Sequence[Parse], scope: Scope) -> Understanding:
@@ -65,7 +69,14 @@ def _readings(parse: Parse, scope: Scope) -> Iterator[Reading]:
                 raise
             continue
         if result.facts and _is_on_the_day(result, scope.within(parse.query), program):
-            yield Reading(parse, program, result, parse.probability * program.probability)
+            chance = parse.probability * program.probability * DROPPED ** len(parse.dropped)
+            yield Reading(parse, program, result, chance * (IMPLAUSIBLE if _is_no_rate(program, result, scope) else 1))
+
+
+def _is_no_rate(program: Program, result: Result, scope: Scope) -> bool:
+    """Whether it is a change in money, where the question speaks of percentages."""
+    is_money = currency_of(getattr(result.value, "unit", None)) is not None
+    return program.operation == "change" and is_money and re.search(r"percent|(?<!\d)%", scope.text) is not None
 
 
 def _run(program: Program) -> tuple[Program, Result]:

@@ -247,7 +247,7 @@ def _from_the_numerator(rate: Query, items: Sequence[Query], scope: Scope) -> li
     top, *bottom = with_its_whole(rate)
     with suppress(UnresolvedError):
         found = figures_of(Query("share", (Query("excl", (top, *items)), *bottom)), scope)
-        return [each for each in found if each.quantity and moves_the_top_alone(each)]
+        return [each for each in found if each.quantity and each.operands and moves_the_top_alone(each)]
     return []
 
 
@@ -275,6 +275,8 @@ def _quotients(node: Query, scope: Scope) -> list[Figure]:
         choices, failure = [], error
     if node.name == "per_share":
         choices = [each for each in choices if "/" not in (each[0].unit or "")]
+    if node.name == "share" and choices and choices[0][0].measure.item and choices[0][0].unit == "percent":
+        return [each for each in figures_of(nodes[0], scope) if each.unit == "percent"]  # it is printed as a share
     is_guessed = node.name == "share" and len(node.operands) == 1 and not node.leaves[0].spans("of")
     worked = [each.scaled(GUESSED if is_guessed else 1) for each in worked_out(node.name, nodes, choices)]
     is_settled = node.name != "per_share" and any(each.probability > 0.9 for each in worked)
