@@ -14,7 +14,7 @@ from benchmarks.publishing import markdown, publish, publish_targets, table_of
 BENCHMARKS = """
     answers yardstick intent accuracy public robustness retrieval ablations baselines claims claims_nli reliability
     books owners bases lines ledger ties changes earnings html_speed pdf_speed ask_speed own_files warm latency
-    load viewer llm_checks large_library chunks
+    load viewer llm_checks large_library chunks checking
 """.split()
 
 

@@ -169,7 +169,7 @@ class Library:
         turns = [*history, Turn(question, answer)]
         asked, said = [turn.question for turn in turns], [turn.answer or "" for turn in turns]
         entries = self._given(documents) or concerned(self._database, asked, said)
-        return Checker(self._asker.linking, self._market).check(answer, question, history, entries)
+        return Checker(self._asker.interpreter, self._market).check(answer, question, history, entries)
 
     def check_file(
         self,

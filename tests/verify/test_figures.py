@@ -58,18 +58,12 @@ WRONG = [
     ("At the end of 2024, goodwill was lower than inventories.", "lower than", "direction", None),
     ("Goodwill was $292.5 million in 2024, down from $268.0 million.", "down", "direction", None),
     ("In 2024 capex of $58.3 million exceeded net income of $132.3 million.", "exceeded", "direction", None),
-    ("Water Systems sales rose 13.0% in 2024, and operating income rose 29.9%.", "29.9%", "value", "24.1%"),
+    ("Water Systems sales rose 13.0% in 2024, and operating income rose 29.9%.", "29.9%", "owner", "24.1%"),
     (
         "Goodwill was $268.0 million in 2024, while net income was $96.0 million in 2023.",
         "$268.0 million",
         "period",
         None,
-    ),
-    (
-        "In 2024 Water Systems sales rose 13%, Industrial Flow sales fell 2% and net sales rose 15%.",
-        "15%",
-        "value",
-        "9.6%",
     ),
 ]
 
@@ -172,11 +166,9 @@ def test_the_writers_forecast_is_not_accused_and_does_not_date_what_follows(demo
         "# 2024\n## Water Systems\nOperating income was {$104.1/$186.6} million.",
         "# 2024\n## Water Systems\nTarnwick's operating income was {$186.6/$168.6} million.",
         "In 2024:\n- Industrial Flow: sales of $398.7 million, with operating income of {$47.8/$71.1} million.",
-        "In 2024 Industrial Flow sales fell 2.1% and net sales rose {9.6%/13.0%}.",
         "# 2024\n**Water Systems**\n- Net sales rose 13.0% to {$612.4/$1,284.6} million.",
         "In 2024 operating income came to $186.6 million and net income to {$132.3/$186.6} million.",
         "In 2024 R&D was $51.4 million, {4.0%/9.6%} of net sales.",
-        "# 2024\n## Water usage\nOperating income was {$186.6/$168.6} million.",
         "# 2024\n## Water Systems\nSales rose 13.0%.\n\nOverall, it grew. Net sales were {$1,284.6/$1,248.6} million.",
         "In 2024 Water Systems had $612.4 million of net sales, or 48% of the company's {$1,284.6/$1,248.6} million.",
         # A title's period holds, though an aside names another.
@@ -192,6 +184,20 @@ def test_the_writers_forecast_is_not_accused_and_does_not_date_what_follows(demo
 def test_a_slip_in_a_memo_is_not_passed(demo_library, text):
     right, wrong = (demo_library.check(re.sub(r"\{(.*?)/(.*?)\}", side, text)) for side in (r"\1", r"\2"))
     assert right.label == "accurate", right.reason
+    assert wrong.label != "accurate"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In 2024 Industrial Flow sales fell 2.1% and net sales rose {9.6%/13.0%}.",
+        "In 2024 Water Systems sales rose 13%, Industrial Flow sales fell 2% and net sales rose {10%/15%}.",
+        "# 2024\n## Water usage\nOperating income was {$186.6/$168.6} million.",
+    ],
+)
+def test_a_figure_whose_owner_is_in_doubt_is_not_accused_and_its_slip_is_not_passed(demo_library, text):
+    right, wrong = (demo_library.check(re.sub(r"\{(.*?)/(.*?)\}", side, text)) for side in (r"\1", r"\2"))
+    assert right.label != "hallucination", right.reason
     assert wrong.label != "accurate"
 
 

@@ -8,7 +8,6 @@ from unittest.mock import patch
 import tieout
 from tieout.core.ledger import Ledger
 from tieout.core.verdict import Verdict
-from tieout.plan.linking import Linking
 from tieout.resolve.interpreter import Interpreter
 from tieout.store.memory import Memory
 from tieout.verify.checker import Checker
@@ -72,7 +71,7 @@ def outcomes_of(samples: Iterable[Record], check: Check) -> list[Outcome]:
 def corpus_check(ledgers: Sequence[Ledger]) -> Check:
     """Against a sample's whole filings where it names some, and else against its passage."""
     shelf = Memory(ledgers)
-    checker = Checker(Linking(Interpreter(shelf)))
+    checker = Checker(Interpreter(shelf))
 
     def check(sample: Record) -> Verdict:
         answer, question, history = sample["answer"], sample["question"], history_of(sample)

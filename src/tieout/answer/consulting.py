@@ -122,7 +122,7 @@ class Consultation:
         asked, verdicts = self.question.text, list[Verdict]()
         if evidence.companies:
             earlier = list(map(Turn, self.request.earlier))
-            verdicts.append(Checker(self.linking).check(text, asked, earlier, self.accounts))
+            verdicts.append(Checker(self.linking.interpreter).check(text, asked, earlier, self.accounts))
         if evidence.others:
             verdicts.append(llm_text.against_passages(text, asked, evidence.others))
         _refuse("the sources did not bear out its text", llm_text.sourced_faults(text, verdicts, evidence))

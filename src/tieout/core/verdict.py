@@ -8,7 +8,9 @@ from tieout.core.answer import Citation
 
 Label = Literal["accurate", "hallucination", "contradiction", "unverified"]
 Status = Literal["supported", "wrong", "unsupported"]
-Diagnosis = Literal["period", "year_to_date", "row", "scale", "sign", "direction", "arithmetic", "value", "absent"]
+Diagnosis = Literal[
+    "period", "year_to_date", "owner", "basis", "row", "scale", "sign", "direction", "arithmetic", "value", "absent"
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

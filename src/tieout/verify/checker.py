@@ -3,25 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from math import log
 from statistics import fmean
 
 from tieout.core.answer import Turn
 from tieout.core.errors import InputError
 from tieout.core.ledger import Entry
 from tieout.core.verdict import Label, Verdict
+from tieout.language.numbers import style_of
 from tieout.plan.assets import Assets
-from tieout.plan.linking import Linking, made_whole
-from tieout.plan.question import Question
-from tieout.resolve.interpreter import MOST_TURNS
+from tieout.resolve.interpreter import MOST_TURNS, Interpreter
 from tieout.sources.listings import Listings
 from tieout.sources.market import Market
 from tieout.verify.conclusion import Conclusion
 from tieout.verify.conflicts import Examined, conflicts
 from tieout.verify.fhri import UNDATED, Components, certainty, citation_score, scenario_of
 from tieout.verify.findings import Finding
-from tieout.verify.house import with_house_notes
-from tieout.verify.mentions import Walk
+from tieout.verify.mentions import Mention, Walk
 from tieout.verify.numeric import check_figures
+from tieout.verify.parsing import settings_of
 from tieout.verify.prices import check_prices
 from tieout.verify.prose import check_words
 from tieout.verify.statements import statements_of
@@ -29,14 +29,13 @@ from tieout.verify.unscaled import spared
 from tieout.verify.wording import pattern
 
 MOST_FIGURES = 1500
-SHARPNESS = 12  # turns the linker's scores into log-odds
 BADGES = {"accurate": "green", "unverified": "yellow", "hallucination": "red", "contradiction": "red"}
 _REFUSAL = pattern("refusal")
 
 
 class Checker:
-    def __init__(self, linking: Linking, market: Market | None = None) -> None:
-        self._linking, self._interpreter, self._market = linking, linking.interpreter, market
+    def __init__(self, interpreter: Interpreter, market: Market | None = None) -> None:
+        self._interpreter, self._market = interpreter, market
 
     def check(self, text: str, question: str | None, history: Sequence[Turn], entries: Sequence[Entry]) -> Verdict:
         turns = [*history[-MOST_TURNS:], Turn(question or "", text)]
@@ -44,8 +43,9 @@ class Checker:
         now = replace(now, findings=list(spared(now.findings, self._interpreter.corpus, entries)))
         earlier = (self._examine(turns[: n + 1], entries) for n, turn in enumerate(turns[:-1]) if turn.answer)
         clash = next((pair for each in earlier for pair in conflicts(now, each)), None)
-        companies = {mention.index for mention in now.mentions}
-        scenario = scenario_of(question or text, max(len(companies - {None}), len(now.question.companies)))
+        companies = {mention.resolver for mention in now.mentions} - {None}
+        asked_of = now.conclusion.query.companies if now.conclusion.query else ()
+        scenario = scenario_of(question or text, max(len(companies), len(asked_of)))
         components = _components(now)
         label, reason = _label(now, bool(entries) or any(f.claim.citations for f in now.findings))
         if clash:
@@ -60,30 +60,33 @@ class Checker:
             claims=tuple(replace(f.claim, text=now.text[f.claim.start : f.claim.end]) for f in now.findings),
         )
 
-    def _examine(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> Examined:
-        """The last turn's answer."""
+    def read(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> tuple[Conclusion, list[Mention]]:
+        """The last turn's question, and what its answer claims."""
         text, asked = turns[-1].answer or "", [turn.question for turn in turns if turn.question.strip()]
         directory = self._interpreter.directory_of(tuple(entries))
         understanding = self._interpreter.understand(asked, entries) if asked else None
-        question = made_whole(asked, understanding, directory) if understanding else Question("", ())
+        conclusion = Conclusion(asked[-1] if asked else "", understanding)
         currencies = {entry.profile.currency for entry in entries} - {None}
-        scales = [question.style.scale] if question.style.scale else []
+        scales = list(filter(None, [style_of(conclusion.question).scale]))
         statements = statements_of(text, currencies.pop() if len(currencies) == 1 else None, scales)
-        if sum(len(statement.clauses) for statement in statements) > MOST_FIGURES:
+        if sum(len(statement.figures) for statement in statements) > MOST_FIGURES:
             raise InputError(f"A text has over {MOST_FIGURES:,} figures: check it in parts.")
-        said_before = " ".join(turn.answer or "" for turn in reversed(turns[:-1]))
-        listings = self._market.listings if self._market else lambda: Listings(())
-        assets = Assets(directory, listings)
-        mentions = list(Walk(self._linking, assets, question, text, said_before).mentions(statements))
+        assets = Assets(directory, self._market.listings if self._market else lambda: Listings(()))
+        said = [*reversed(asked), text, *(turn.answer or "" for turn in reversed(turns[:-1]))]
+        settings = list(settings_of(statements, conclusion.gist))
+        walk = Walk(self._interpreter, assets, said)
+        return conclusion, walk.mentions(settings, conclusion.question, conclusion.query)
+
+    def _examine(self, turns: Sequence[Turn], entries: Sequence[Entry]) -> Examined:
+        """The last turn's answer."""
+        text, asked = turns[-1].answer or "", [turn.question for turn in turns if turn.question.strip()]
+        conclusion, mentions = self.read(turns, entries)
         live, filed = check_prices(mentions, asked, self._interpreter, entries, self._market)
-        conclusion = Conclusion(question, understanding, entries)
         figures = check_figures(text, filed, conclusion)
-        if directory.metrics.house:
-            figures = [with_house_notes(finding, conclusion.readings) for finding in figures]
-        findings = [*live, *figures, *check_words(filed, figures, question)]
+        findings = [*live, *figures, *check_words(filed, figures, conclusion.question)]
         findings += [answer for first in filed[:1] if (answer := conclusion.yes_or_no(first, not findings))]
         findings.sort(key=lambda finding: finding.claim.start)
-        return Examined(text, question, mentions, findings, not live and conclusion.is_evaded(text, figures))
+        return Examined(text, conclusion, mentions, findings, not live and conclusion.is_evaded(text, figures))
 
 
 def _label(examined: Examined, has_sources: bool) -> tuple[Label, str]:
@@ -110,7 +113,7 @@ def _components(examined: Examined) -> Components:
     if not findings:
         return Components()
     numeric = [finding for finding in findings if finding.claim.kind != "words"]
-    odds = (certainty((f"{abs(r.truth.value):.4g}", SHARPNESS * r.score) for r in f.readings) for f in numeric)
+    odds = (certainty((f"{abs(r.truth.value):.4g}", log(r.chance)) for r in f.readings if r.chance) for f in numeric)
     certainties = [each for each in odds if each is not None]
     cited = fmean(finding.is_supported and bool(finding.claim.citations) for finding in findings)
     return Components(
@@ -125,4 +128,4 @@ def _components(examined: Examined) -> Components:
 def _timeliness(finding: Finding) -> float:
     if finding.claim.diagnosis in ("period", "year_to_date") or finding.claim.status == "unsupported":
         return 0
-    return 1 if finding.mention.dating.is_stated else UNDATED
+    return 1 if finding.mention.is_dated or not finding.mention.resolver else UNDATED

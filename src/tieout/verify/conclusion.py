@@ -4,26 +4,33 @@ import re
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 
 from tieout.books.books import Books
 from tieout.core.answer import Citation
 from tieout.core.citations import cite_fact, cite_sentence
-from tieout.core.ledger import Entry
 from tieout.core.quantity import Quantity
 from tieout.core.verdict import Claim
-from tieout.plan.question import Question
+from tieout.language.describing import TESTS, described
+from tieout.language.literals import literals_in
+from tieout.language.marking import HEADING_WORDS
+from tieout.language.query import Query
 from tieout.program.execute import Result, run
+from tieout.program.metrics import house_notes
+from tieout.resolve.catalog import spellings
 from tieout.resolve.reading import Reading, Understanding
 from tieout.resolve.scope import NoCompanyError
-from tieout.verify.arithmetic import CARRIED_ROUNDING
+from tieout.resolve.timing import timing_of
 from tieout.verify.findings import Finding, spelled
 from tieout.verify.judge import Passage, coverage, telling_words
 from tieout.verify.mentions import Mention
 from tieout.verify.wording import NEGATION, any_of, direction_of
+from tieout.verify.workings import CARRIED_ROUNDING
 
 SURE, LIKELY, POSSIBLE = 0.8, 0.4, 0.03
 MOST_OUTCOMES = 4
+_ARITHMETIC = frozenset({"add", "sub", "mul", "div", "share", "excl"})
 LONG_ANSWER = 60  # words; a short answer need not repeat any of its question
 LEAST_RELEVANCE = 0.6
 _UNDECIDED = re.compile(rf"\b(?:if|whether)\b|:$|{any_of('aside', 'refusal')}", re.I)
@@ -34,9 +41,37 @@ _YES_OR_NO = re.compile(r"\W*(yes|no)\b(?=[,.:;!]| [-–—]|\W*$)", re.I)
 
 @dataclass(frozen=True)
 class Conclusion:
-    question: Question
+    question: str
     understanding: Understanding | None  # where there is a question
-    entries: Sequence[Entry]
+
+    @cached_property
+    def query(self) -> Query | None:
+        parses = [*(each.parse for each in self.readings), *(self.understanding.parses if self.understanding else ())]
+        return parses[0].query if parses else None
+
+    @cached_property
+    def literals(self) -> frozenset[Decimal]:
+        return literals_in(self.question)
+
+    @cached_property
+    def gist(self) -> str:
+        """The question as a heading. One that is long, or that leans on earlier turns, is put as it was read."""
+        is_whole = self.understanding is None or not self.understanding.scope.earlier
+        is_short = len(self.question.split()) <= HEADING_WORDS
+        return self.question if (is_whole and is_short) or not self.query else described(self.query)
+
+    @cached_property
+    def subject(self) -> str:
+        """The words that say what it asks about."""
+        nodes = self.query.walk() if self.query else ()
+        return " ".join(span for node in nodes for span in (*node.spans("of"), *node.spans("basis"), *node.spans()))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self._has(TESTS | {"whether"})
+
+    def _has(self, operations: frozenset[str]) -> bool:
+        return self.query is not None and any(node.name in operations for node in self.query.walk())
 
     @property
     def readings(self) -> Sequence[Reading]:
@@ -53,14 +88,14 @@ class Conclusion:
         if books := self._page():
             from tieout.plan.excerpt import plan_excerpt
 
-            proposals = plan_excerpt(self.question.text, (), books.ledgers)[:MOST_OUTCOMES]
+            proposals = plan_excerpt(self.question, (), books.ledgers)[:MOST_OUTCOMES]
             likely = [run(each.program, books.facts, each.literals) for each in proposals if each.confidence > POSSIBLE]
             found = [*found, *likely] if self.confidence > LIKELY else [*likely, *found]
         return found
 
     def _page(self) -> Books | None:
         """The one page with no cover that a figure is asked of."""
-        if not self.understanding or (self.understanding.in_words > 0.5 and not self.question.is_yes_or_no):
+        if not self.understanding or (self.understanding.in_words > 0.5 and not self.is_yes_or_no):
             return None
         try:
             books, *others = self.understanding.books
@@ -70,29 +105,34 @@ class Conclusion:
 
     def confirm(self, finding: Finding) -> Finding | None:
         """A figure that is the answer to the question, or one of the steps to it."""
-        figure, subject = finding.figure, finding.mention.subject
-        if finding.claim.diagnosis in ("sign", "direction"):
-            return None
-        is_mistaken = finding.claim.diagnosis in ("period", "year_to_date", "row")
-        is_misnamed = is_mistaken and not self._echoes(finding.mention)
-        if is_misnamed and not finding.mention.statement.is_working:
+        figure, mention, diagnosis = finding.figure, finding.mention, finding.claim.diagnosis
+        is_working = mention.statement.is_working
+        if diagnosis in ("sign", "direction", "arithmetic") or not (is_working or self._echoes(mention)):
             return None
         # A runner-up is often the very row or year that the text has mistaken for the answer.
-        for result in self.results[: 1 if is_mistaken else None]:
-            if isinstance(result.value, Quantity) and figure.fits(result.value):
-                is_opposed = finding.clause.is_change and finding.clause.direction * result.value.value < 0
-                is_opposed = is_opposed or (figure.value < 0 < result.value.value and figure.unit == "percent")
-                if not is_opposed:
-                    return finding.settled("supported", result.value, result.facts.values(), "it answers the question.")
-        is_step = subject and (subject.is_named or finding.mention.statement.is_working) and figure.digits > 2
-        for result in self.results[:1] if is_step and finding.claim.diagnosis not in ("period", "year_to_date") else ():
+        for result in self.results[: 1 if finding.claim.status == "wrong" else None]:
+            if isinstance(value := result.value, Quantity) and figure.widened(CARRIED_ROUNDING * is_working).fits(
+                value
+            ):
+                is_opposed = mention.is_move and mention.direction * value.value < 0
+                if not (is_opposed or (figure.value < 0 < value.value and figure.unit == "percent")):
+                    return finding.settled(
+                        "supported", value, result.facts.values(), self._noted("it answers the question.", result)
+                    )
+        is_step = figure.digits > 2 and diagnosis not in ("period", "year_to_date")
+        for result in self.results[:1] if is_step else ():
             for step in result.values.values():
                 if isinstance(step, Quantity) and figure.fits(step):
-                    facts = [
-                        f for f in result.facts.values() if abs(f.value) == abs(step.value)
-                    ] or result.facts.values()
-                    return finding.settled("supported", step, facts, "a step towards the answer.")
+                    facts = [fact for fact in result.facts.values() if abs(fact.value) == abs(step.value)]
+                    return finding.settled(
+                        "supported", step, facts or result.facts.values(), "a step towards the answer."
+                    )
         return None
+
+    def _noted(self, note: str, result: Result) -> str:
+        """With the house definitions that the result rests on."""
+        bounds = (each.program.bound for each in self.readings if each.result is result)
+        return " ".join([note, *house_notes(next(bounds, None))])
 
     def refute(self, findings: Sequence[Finding]) -> list[Finding]:
         """Where no figure is the answer, the one that is put forward as the answer is wrong, however it was reached."""
@@ -100,24 +140,22 @@ class Conclusion:
         if result is None or not isinstance(result.value, Quantity):
             return list(findings)
         truth = result.value
-        if self._is_among(findings) or not any(f.mention.index for f in findings):  # or it is another company's
+        if self._is_among(findings) or not any(f.mention.books for f in findings):  # or it is another company's
             return list(findings)
-        offered = [
-            f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention) and not f.clause.is_base
-        ]
+        offered = [f for f in findings if f.figure.suits(truth.unit) and self._echoes(f.mention)]
         is_move = self.readings[0].program.operation in ("change", "growth", "cagr")
-        offered = [f for f in offered if is_move or not f.clause.is_change]
+        offered = [f for f in offered if is_move or not f.mention.is_move]
         is_worked = any(f.mention.statement.is_working for f in findings)
         final = (offered[-1] if is_worked or len(result.facts) > 1 else offered[0]) if offered else None
         if final is None or final.claim.status == "wrong":
             return list(findings)
         # Prose that gives several figures may well answer on another fair definition.
-        is_free = len(findings) > 2 and not (is_worked or self.question.definitions)
+        is_free = len(findings) > 2 and not (is_worked or self._has(_ARITHMETIC))
         if is_free and (self.confidence < SURE or (final.is_supported and len(final.facts) > 1)):
             return list(findings)
         if final.is_supported and (self.confidence < SURE or not self._is_pinned(final)):
             return list(findings)
-        note = f"the answer to the question is {spelled(truth, result.facts.values())}."
+        note = self._noted(f"the answer to the question is {spelled(truth, result.facts.values())}.", result)
         settled = final.settled("wrong", truth, result.facts.values(), note, "value")
         if self._has_own_formula(final, findings):
             settled = final.settled(
@@ -129,7 +167,7 @@ class Conclusion:
         """The question leaves a ratio undefined, and the text spells out a formula and works it from true figures."""
         is_sound = final.figure.unit in (None, "ratio") and all(finding.is_supported for finding in findings)
         is_spelled = _FORMULA.search(final.mention.statement.text)
-        return bool(is_sound and is_spelled and not self.question.definitions)
+        return bool(is_sound and is_spelled and not self._has(_ARITHMETIC))
 
     def is_evaded(self, text: str, figures: Sequence[Finding]) -> bool:
         """Whether the text, however true, is about something other than what was asked."""
@@ -139,9 +177,8 @@ class Conclusion:
             is_asked_for = any(f.figure.suits(value.unit) and self._echoes(f.mention) for f in figures)
             if not is_asked_for and (not figures or len(text.split()) > LONG_ANSWER):
                 return True
-        main = self.question.words(place for place in self.question.content if not self.question.tokens[place].aside)
-        is_long = len(text.split()) > LONG_ANSWER and len(telling_words(main)) > 1
-        return is_long and coverage(main, [Passage(text)]) < LEAST_RELEVANCE
+        is_long = len(text.split()) > LONG_ANSWER and len(telling_words(self.subject)) > 1
+        return is_long and coverage(self.subject, [Passage(text)]) < LEAST_RELEVANCE
 
     def _is_among(self, findings: Sequence[Finding]) -> bool:
         answers = [each.value for each in self.results if isinstance(each.value, Quantity)]
@@ -150,7 +187,7 @@ class Conclusion:
 
     def yes_or_no(self, mention: Mention, is_bare: bool) -> Finding | None:
         """A leading "Yes" or "No". The filings' sentences are asked only where the text has no other claim."""
-        if not (self.question.is_yes_or_no and mention.index):
+        if not (self.is_yes_or_no and mention.books):
             return None
         text, start = mention.statement.text, mention.statement.start
         said = _YES_OR_NO.match(text) or self._restated(text)
@@ -182,21 +219,25 @@ class Conclusion:
 
     def _restated(self, text: str) -> re.Match[str] | None:
         """An answer that turns the question into a statement, as in "It is not capital-intensive"."""
-        main = self.question.words(place for place in self.question.content if not self.question.tokens[place].aside)
         is_direct = not (_UNDECIDED.search(text) or direction_of(text) or re.search(r"\d[.,%]\d|[$£€]", text))
-        return re.match(r"(.+)", text) if is_direct and coverage(main, [Passage(text)]) > 0.9 else None
+        return re.match(r"(.+)", text) if is_direct and coverage(self.subject, [Passage(text)]) > 0.9 else None
 
     def _is_pinned(self, finding: Finding) -> bool:
         """A supported figure may rest on another fair definition, unless the question gives one or names a row."""
-        is_read = any(each.truth == finding.truth and each.recall > 0.6 for each in finding.readings[:1])
-        return bool(self.question.definitions) or not is_read
+        is_read = finding.outcome is not None and finding.outcome.confidence > LIKELY
+        return self._has(_ARITHMETIC) or not is_read
 
     def _echoes(self, mention: Mention) -> bool:
-        """Whether the clause names nothing, and no period, beyond what the question does."""
-        asked = {token.stem for token in self.question.tokens}
-        own = Question("", mention.own)
-        extra = [t for p, t in enumerate(own.tokens) if p in own.content and t.kind == "word" and t.stem not in asked]
-        extra = [token for token in extra if not mention.index or mention.index.label_counts[token.stem]]
+        """Whether its claim names little, and no period, beyond what the question does."""
+        claim, asked = mention.query, spellings(f"{self.question} {self.subject}").keys()
+        spans = (span for leaf in claim.leaves for key in ("of", "basis", None) for span in leaf.spans(key))
+        own = spellings(
+            " ".join(
+                span for span in spans if span in (mention.nearby if mention.statement.is_working else mention.sentence)
+            )
+        ).keys()
         ends = {figure.span.last for best in self.readings[:1] for figure in best.program.figures if figure.books}
-        is_then = not ends or not mention.dating.is_stated or any(span.last in ends for span in mention.dating.spans)
-        return is_then and len(extra) <= (len(own.content) - len(extra)) // 3
+        when = " ".join(span for span in claim.spans("at") if span in mention.sentence)
+        timing = timing_of(when, mention.books) if when and mention.books else None
+        is_then = not (ends and timing) or any(span.last in ends for span in timing.lasts)
+        return is_then and not claim.spans("shift") and len(own - asked) <= len(own & asked) // 2

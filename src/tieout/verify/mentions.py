@@ -1,209 +1,276 @@
-"""Walk through a text, giving each clause its company, its subject and its periods."""
+"""Each figure and each sentence of a text, with its queries, its company and the periods of the text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain
 
+from tieout.books.books import Books
 from tieout.books.companies import Company
-from tieout.language.lexicon import FILLER, VOCABULARY
-from tieout.language.periods import find_whens
+from tieout.core.caching import cached_on_first
+from tieout.core.period import Span
+from tieout.language.companies import Directory, is_everyday
+from tieout.language.query import Parse, Query
+from tieout.ledger.company_keys import core
 from tieout.models.words import words
-from tieout.plan.assets import Assets, is_strange
-from tieout.plan.index import Index
-from tieout.plan.linking import Linking
-from tieout.plan.question import Question
-from tieout.plan.tokens import Token, tokens_of
-from tieout.verify.readings import Subject, Words, is_a_name
-from tieout.verify.statements import Clause, Statement
-from tieout.verify.timeline import Dating, Timeline
-from tieout.verify.wording import MOVE, NARRATIVE
+from tieout.plan.assets import Assets
+from tieout.resolve.interpreter import Interpreter
+from tieout.resolve.resolver import Resolver
+from tieout.resolve.scope import NoCompanyError, Scope
+from tieout.verify.aligning import aligned
+from tieout.verify.figures import Figure
+from tieout.verify.parsing import Setting, names_in, parsed
+from tieout.verify.parts import with_its_part
+from tieout.verify.periods import Periods, phrases_in
+from tieout.verify.statements import Statement
+from tieout.verify.wording import EITHER_WAY, direction_of, pattern
 
-FEW_WORDS = 2
-MOST_BORROWED = 14  # words from one place
-_CAPITALISED = re.compile(r"\b\w*?[A-Z][\w'’-]*+(?:(?: ?& ?| | of |(?<=\b[A-Z])\.)[A-Z][\w'’-]*+)*+")
-_PER_SHARE = re.compile(r"per (?:basic|diluted) share")
-_SUMMING_UP = re.compile(
-    r"(?:taken )?together|overall|consolidated|in (?:all|total|sum)|for the (?:group|company)", re.I
-)
-_FRAME = re.compile(r"\b(?:segment|division|region|business|results|performance)\b", re.I)
-_OF_THE_WHOLE = re.compile(r"\b(?:company|group)['’]s $")
-_LABEL = re.compile(r"[^:.\d]{2,40}:")
-_ACTOR = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
+MOVES = frozenset({"change", "growth", "cagr", "fall"})
+LONGEST_QUESTION = 300  # characters, in which a name may be in small letters
+HEADING_VOTES = 3  # a heading's period counts for so many figures'
+_OWNER = re.compile(r"\b([A-Z][\w&-]+)(?:['’]s\b| (?:Inc|Corp|Ltd|plc|reported|posted|had|earned|generated|spent)\b)")
+NEAR_WORDS = 10
+_CLAUSE_END = re.compile(r"[,;:(]| (?:and|but|while|from|to|against|versus) ")
+_RANKS = pattern("superlative")
+_NEXT_WORDS = re.compile(r"\)? ?(?:[\w/-]+ ?){0,2}")
 
 
 @dataclass(frozen=True, eq=False)
 class Mention:
-    """A clause in its setting, or a statement that has no figure. `index` is None for an unknown company."""
+    """A figure in its setting, or else a statement's words. `resolver` is None for an unknown company."""
 
-    statement: Statement
-    clause: Clause | None
-    index: Index | None
-    dating: Dating
-    own: Words
-    borrowed: tuple[Words, ...]  # nearest first
-    nearby: tuple[Words, ...] = ()  # those from its own sentence
-    setting: Words = ()  # the names in its heading, or in a label such as "Europe:"
-
-    @cached_property
-    def subject(self) -> Subject | None:
-        return Subject(self.index, self.own, self.borrowed, self.nearby, self.setting) if self.index else None
-
-    def other_subjects(self) -> Iterator[Subject]:
-        """For own words that name nothing clearly: those after their last comma, and none where they are few."""
-        words = Question("", self.own)
-        end = max(words.content, default=0)
-        commas = [place for place, token in enumerate(self.own[:end]) if token.text == ","]
-        if self.index and commas and min(words.content) < commas[-1]:
-            yield Subject(self.index, self.own[commas[-1] :], self.borrowed)
-        # In "rose 5% to $6 million on a mild winter", the words before the change say what the level is.
-        is_level = self.clause and self.nearby and self.clause.head.strip(" ,") == "to"
-        is_base = self.clause and self.clause.is_base and len(words.content) <= FEW_WORDS
-        if self.index and words.content and (is_level or is_base):
-            yield Subject(self.index, (), self.borrowed)
+    setting: Setting
+    figure: Figure | None
+    directory: Directory
+    resolver: Resolver | None
+    periods: Periods | None
+    company_named: Callable[[str], Resolver]
 
     @property
-    def topic(self) -> Words:
-        """The nearest words that name something."""
-        return next((words for words in (self.own, *self.borrowed) if names_something(words)), ())
+    def statement(self) -> Statement:
+        return self.setting.statement
 
+    @property
+    def books(self) -> Books | None:
+        return self.resolver.books if self.resolver else None
 
-def names_something(words: Words) -> bool:
-    return any(words[place].kind == "word" for place in Question("", words).content)
+    @cached_property
+    def parses(self) -> Sequence[Parse]:
+        statement = self.statement
+        is_prose = not (statement.is_row or statement.is_working or statement.is_title)
+        if not (self.figure or is_prose):
+            return ()
+        parses = self.setting.parses(self.figure, self.directory)
+        # Most sentences of a draft claim nothing in words, and so the parser overlooks some that do.
+        is_overlooked = (
+            not self.figure and _idle(parses) > 0.5 and (not statement.figures or _RANKS.search(statement.text))
+        )
+        alone = self.setting.parses_alone(self.directory) if is_overlooked else ()
+        return alone if alone and alone[0].query.name != "ask" else parses
+
+    @cached_property
+    def sentence(self) -> str:
+        return self.setting.around(self.figure)[0] if self.figure else self.statement.text
+
+    @cached_property
+    def claims(self) -> list[Parse]:
+        """A figure's."""
+        claims = aligned(self.parses, self.figure, self.statement) if self.figure else []
+        return [replace(each, query=with_its_part(each.query, self.books)) for each in claims] if self.books else claims
+
+    @cached_property
+    def nearby(self) -> str:
+        """The words that stand closest to a figure, whatever the parser makes of them."""
+        if self.figure is None or self.statement.is_row:
+            return self.sentence
+        before, after = self.statement.before(self.figure), _CLAUSE_END.split(self.statement.after(self.figure))[0]
+        return " ".join((*before.split()[-NEAR_WORDS:], ";", *after.split()[: NEAR_WORDS // 2]))
+
+    @property
+    def query(self) -> Query:
+        """Its likeliest claim."""
+        return self.claims[0].query if self.claims else Query("nothing")
+
+    def chance_of(self, *operations: str) -> float:
+        """That its claim has any of them."""
+        own = (each for each in self.claims if any(node.name in operations for node in each.query.walk()))
+        return sum(each.probability for each in own) / (sum(each.probability for each in self.claims) or 1)
+
+    @property
+    def idle(self) -> float:
+        """The chance that it claims nothing of a filing."""
+        return _idle(self.parses)
+
+    @property
+    def is_move(self) -> bool:
+        return self.chance_of(*MOVES) > 0.5
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.periods and self.periods.named)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """The periods that it may be for, the likeliest first."""
+        if self.periods is None:
+            return []
+        phrases = (("at", phrase) for phrase in phrases_in(self.sentence))
+        claim = self.query if self.claims else Query("claim", settings=tuple(phrases))
+        return self.periods.spans_of(
+            claim, Scope(self.company_named, ""), is_sure=self.is_dated_here or not self.claims
+        )
+
+    @property
+    def is_dated_here(self) -> bool:
+        return any(span in self.sentence for span in self.query.spans("at"))
+
+    @cached_property
+    def topic(self) -> str:
+        """The words that say what it is about."""
+        leaves = self.query.leaves[:1]
+        said = " ".join(span for leaf in leaves for key in ("of", "basis", None) for span in leaf.spans(key))
+        return said or self.statement.text[: self.statement.cause]
+
+    @cached_property
+    def direction(self) -> int:
+        """The way that a move is said to go, or 0 where it is not said."""
+        figure = self.figure
+        assert figure
+        if figure.direction or figure.value < 0:
+            return figure.direction or -1
+        if not self.is_move and (self.statement.is_row or self.statement.before(figure).endswith((" to ", " from "))):
+            return 0
+        text, start, end = self.setting.around(figure)
+        following = _NEXT_WORDS.match(text, end)
+        said = direction_of(self.statement.before(figure)[-24:]) or direction_of(following[0] if following else "")
+        if EITHER_WAY.search(self.statement.before(figure)[-24:]):
+            return -int(self.chance_of("fall") > 0.5)
+        if said < 0 or (not said and self.chance_of("fall") > 0.5):
+            return -1
+        said = said or self.is_move * direction_of(text[:start])
+        return int(text[:start].endswith("+") or self.statement.is_row or said > 0)
 
 
 class Walk:
-    def __init__(self, linking: Linking, assets: Assets, question: Question, text: str, before: str) -> None:
-        """`before` is the earlier answers, which may be all that names the company."""
-        self._linking, self._question = linking, question
-        self._assets, self._directory = assets, assets.directory
-        self._timelines: dict[Index, Timeline] = {}
-        self._asked = _subject_words([token for token in question.tokens if not (token.aside or token.when)])
-        owners = self._directory.owners(f"{question.text} {text}") or self._directory.companies
-        owner = owners[0] if len(owners) == 1 else None
-        named = [each[0] for each in question.companies if len(each) == 1] or self._named(f"{text} {before}", owner)
-        self._company = named[0] if named else owner
-        if not question.companies and self._is_stranger(question.text):
-            self._company = None
+    """Carries the company from one statement to the next."""
 
-    def mentions(self, statements: Sequence[Statement]) -> Iterator[Mention]:
-        before: Words = ()
-        heading: Words = ()
-        for statement in statements:
-            if statement.is_title:
-                heading = self._names_in(statement.text)
-            elif _SUMMING_UP.match(statement.text):
-                heading = ()
-            label = _LABEL.match(statement.text)
-            setting = (label and self._names_in(label[0])) or heading
-            lead: Words = ()
-            last: Words = ()
-            datings: dict[Index, list[Dating]] = {}
-            for number, clause in enumerate(statement.clauses or [None]):
-                self._follow(clause.head if clause else statement.text)
-                if clause and (statement.is_row or re.match(r" (?:for|at) ", clause.tail)):
-                    self._follow(clause.tail)
-                said = clause.words if clause else statement.text[: statement.cause]
-                if clause and (per_share := _PER_SHARE.search(statement.text, *_span_in(statement, clause))):
-                    said = f"{clause.head} {per_share[0]} ; {clause.tail}"
-                own = self._words(MOVE.sub(" ", said) if not clause or clause.is_change or clause.direction else said)
-                index = self._index(self._company) if self._company else None
-                if index and index not in datings:
-                    datings[index] = self._timeline(index).enter(statement)
-                dating = datings[index][number] if index else Dating((), is_stated=False)
-                if clause and clause.is_base and len(datings) > 1:  # compared with another company, not another year
-                    dating = datings[index][0] if index and not find_whens(clause.words) else dating
-                borrowed = [last, lead, before, setting, self._asked]
-                if len(statement.clauses) > 1 and "respectively" in statement.text:
-                    listed = self._words(MOVE.sub(" ", statement.clauses[0].head))
-                    if len(items := _listed(listed)) == len(statement.clauses):
-                        shared = tuple(
-                            t for n, t in enumerate(listed) if t.text.islower() or (not n and t.stem in VOCABULARY)
-                        )
-                        own, borrowed = items[number], [shared, before, self._asked]
-                    else:
-                        borrowed[:0] = items[number : number + 1]
-                if clause and _OF_THE_WHOLE.search(clause.head):
-                    borrowed = [tuple(token for token in each if not is_a_name(token)) for each in borrowed]
-                is_whole = bool(setting and self._named(said, self._company))
-                kept, nearby = (tuple(w[-MOST_BORROWED:] for w in each if w) for each in (borrowed, (last, lead)))
-                yield Mention(statement, clause, index, dating, own, kept, nearby, () if is_whole else setting)
-                if names_something(own):
-                    last, lead = own, lead or own
-            before = lead or before
+    def __init__(self, interpreter: Interpreter, assets: Assets, said: Sequence[str]) -> None:
+        """`said` is where the company may be named: the questions, the text and the earlier answers, in that order."""
+        self._interpreter, self._assets, self._directory = interpreter, assets, assets.directory
+        everyone = self._directory.companies
+        owners = (everyone[1:] and self._directory.owners(" ; ".join(said))) or everyone
+        self._company = owners[0] if len(owners) == 1 else None
+        self._is_named = any(map(self._named, said))
+        if self._directory.companies[1:]:
+            asked = (each.companies[0] for each in self._directory.mentions(said[0][:LONGEST_QUESTION]) if each.is_sure)
+            named = (company for text in said for company in self._named(text))
+            self._company = next(chain(asked, named), self._company)
 
-    def _names_in(self, text: str) -> Words:
-        """None unless it is one name alone: neither "Europe and Asia" nor "Corporate overview" is."""
-        said = self._words(_FRAME.sub("", text))
-        content = tuple(said[place] for place in sorted(Question("", said).content) if said[place].kind == "word")
-        is_one = all(map(is_a_name, content)) and not re.search(r" and | vs\b| versus ", text)
-        return content[:MOST_BORROWED] if is_one else ()
+    def mentions(self, settings: Sequence[Setting], question: str, asked: Query | None) -> list[Mention]:
+        """`asked` is the question's query."""
+        self._follow(question, asked.companies if asked else ())
+        found, phrases = list(self._placed(settings)), defaultdict[Company | None, list[str]](list)
+        for number, (setting, figure, parses, company) in enumerate(found):
+            if figure:
+                claims = (each.query for each in parses[:1] if not each.query.words("shift"))
+                phrases[company] += (claim.words("at") for claim in claims)
+            elif not (statement := setting.statement).is_row:
+                is_leading = statement.is_heading or number <= len(settings[0].statement.figures)
+                phrases[company] += phrases_in(statement.text) * (HEADING_VOTES if is_leading else 1)
+        given = [asked.words("at")] * HEADING_VOTES if asked else []
+        companies = {company for *_, company in found if company}
+        periods = {each: Periods.of(self._interpreter.books_of(each), [*given, *phrases[each]]) for each in companies}
+        return [self._mention(setting, figure, own, periods[own] if own else None) for setting, figure, _, own in found]
 
-    def _follow(self, text: str) -> None:
-        if text.islower():
-            return
-        if named := self._named(text, self._company):
+    def _mention(
+        self, setting: Setting, figure: Figure | None, own: Company | None, periods: Periods | None
+    ) -> Mention:
+        return Mention(
+            setting, figure, self._directory, self._resolver(own) if own else None, periods, self._naming(own)
+        )
+
+    def _placed(
+        self, settings: Sequence[Setting]
+    ) -> Iterator[tuple[Setting, Figure | None, Sequence[Parse], Company | None]]:
+        for number, setting in enumerate(settings):
+            statement = setting.statement
+            if not (number or self._is_named) and (statement.is_heading or statement.text[-1:].isalnum()):
+                self._follow("", _subjects_of(statement.text.lstrip("# ")))
+            for figure in statement.figures:
+                parses = setting.parses(figure, self._directory)
+                text, start, _ = setting.around(figure)
+                said = text[:start] if statement.is_row else statement.before(figure)
+                self._follow(said, [each.query.words("co") for each in parses[:1]])
+                yield setting, figure, parses, self._company
+            if not statement.figures:
+                self._follow(statement.text, ())
+            yield setting, None, (), self._company
+
+    def _follow(self, text: str, names: Sequence[str]) -> None:
+        """`names` are those that the parser takes for companies."""
+        called = [found[0] for name in names if name and len(found := self._named(name)) == 1]
+        if named := called or self._named(text):
             self._company = named[0]
-        elif self._is_stranger(text):
-            self._company = None
+        elif self._company and self._company.name:
+            listed = (text[each.start : each.end] for each in self._assets.opening(text))
+            books = self._interpreter.books_of(self._company)
+            if any(_is_strange(name, books) for name in (*names, *listed, *_OWNER.findall(text))):
+                self._company = None
 
-    def _named(self, text: str, current: Company | None = None) -> list[Company]:
+    def _named(self, text: str) -> list[Company]:
         """A word of the current company's own filings is not taken for another company's nickname."""
-        capitalised = " ; ".join(_CAPITALISED.findall(text))  # far fewer words to look up
-        mentions = (m for m in self._directory.mentions(capitalised) if len(m.companies) == 1)
         named = []
-        for mention in mentions:
-            company, word = mention.companies[0], words(capitalised[mention.start : mention.end])[0]
-            is_name = any(word in words(f"{e.profile.company} {e.profile.ticker}") for e in company.entries)
-            if is_name or current in (None, company) or not self._index(current).is_printed(word):
+        for mention in names_in(text, self._directory):
+            written, [company, *others] = text[mention.start : mention.end], mention.companies
+            is_meant = mention.is_sure or self._company in (None, company)
+            if not others and (is_meant or self._is_new(written)):
                 named.append(company)
         return named
 
-    def _is_stranger(self, text: str) -> bool:
-        """Whether it speaks of a company that the filings never mention."""
-        if self._company is None or self._company.name is None:
-            return False
-        index = self._index(self._company)
-        actors = (token for match in _ACTOR.finditer(text) for token in tokens_of(match[1], self._directory))
-        # Beside a company that is known, it is that company's other name, as in "Acme (formerly Apex)".
-        aliases = {token.text for token in self._question.tokens} if self._question.companies else set()
-        listed = {text[each.start : each.end] for each in self._assets.opening(text)} - aliases
-        return any(is_strange(name, index) for name in listed) or any(
-            token.kind == "word"
-            and token.text not in aliases
-            and token.stem not in FILLER | VOCABULARY
-            and not index.is_printed(token.text)
-            for token in actors
-        )
+    def _is_new(self, name: str) -> bool:
+        return self._company is None or not _words_of(self._interpreter.books_of(self._company)) >= {*core(name)}
 
-    def _index(self, company: Company) -> Index:
-        return self._linking.index_of(self._linking.interpreter.books_of(company))
+    def _resolver(self, company: Company) -> Resolver:
+        return self._interpreter.resolver_of(company)
 
-    def _timeline(self, index: Index) -> Timeline:
-        if index not in self._timelines:
-            self._timelines[index] = Timeline(index.books, self._question.whens.values())
-        return self._timelines[index]
+    def _naming(self, own: Company | None) -> Callable[[str], Resolver]:
+        """A name that is no other company's is a name of its own one."""
 
-    def _words(self, text: str) -> Words:
-        return _subject_words(tokens_of(text.replace("’", "'"), self._directory))
+        def company_named(name: str) -> Resolver:
+            found = _called(self._directory, name) or own
+            if found is None:
+                raise NoCompanyError(name, ())
+            return self._resolver(found)
+
+        return company_named
 
 
-def _span_in(statement: Statement, clause: Clause) -> tuple[int, int]:
-    return clause.figure.start - statement.start, clause.figure.end - statement.start
+def _subjects_of(title: str) -> list[str]:
+    """A title claims nothing, so it is read as a question about someone."""
+    nodes = (node for parse in parsed(title, ())[:1] for node in parse.query.walk())
+    return [name for node in nodes for key in ("co", "of") for name in node.spans(key) if title.startswith(name)]
 
 
-def _subject_words(tokens: Sequence[Token]) -> Words:
-    """Without the words that say how a thing moved, or only tell the story."""
-    kept = (
-        replace(token, aside=False, instructs=False)
-        for token in tokens
-        if token.kind != "company" and not token.amount and token.text.lower() not in NARRATIVE
-    )
-    return tuple(token for token in kept if not (MOVE.fullmatch(token.text) and token.stem not in VOCABULARY))
+def _idle(parses: Sequence[Parse]) -> float:
+    idle = sum(each.probability for each in parses if each.query.name == "nothing")
+    return idle / (sum(each.probability for each in parses) or 1)
 
 
-def _listed(words: Words) -> list[Words]:
-    """The items of "A, B and C", each of which goes with the figure at the same place in its own list."""
-    cuts = [-1, *(place for place, token in enumerate(words) if token.text in (",", "and")), len(words)]
-    return [words[a + 1 : b] for a, b in pairwise(cuts) if names_something(words[a + 1 : b])]
+def _called(directory: Directory, name: str) -> Company | None:
+    found = directory.called(name) if name and directory.companies[1:] else ()
+    return found[0] if len(found) == 1 else None
+
+
+def _is_strange(name: str, books: Books) -> bool:
+    """Whether it is a name that the filings never use."""
+    said = [word for word in core(name) if not is_everyday(word)]
+    is_ticker = name.isupper() and name.isalnum() and not said
+    return bool(name) and (is_ticker or (bool(said) and not name.islower() and _words_of(books).isdisjoint(said)))
+
+
+@cached_on_first()
+def _words_of(books: Books) -> frozenset[str]:
+    labels = {text for fact in books.facts.values() for text in (fact.label, fact.column)}
+    return frozenset(words(" ".join((*labels, *(each.text for each in books.sentences.values())))))

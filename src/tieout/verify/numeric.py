@@ -1,130 +1,202 @@
-"""Settle every figure of a text."""
+"""Settle every figure of a text: by its own query, by arithmetic that the text shows, or by its question."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import groupby
 
 from tieout.core.verdict import Claim
-from tieout.verify import arithmetic
+from tieout.program.metrics import house_notes
+from tieout.resolve.leaves import wanted_by
+from tieout.resolve.measure import Measure
+from tieout.verify import workings
+from tieout.verify.bounds import is_displaced, is_ruled_out
+from tieout.verify.cases import Case, Slip, Ties
 from tieout.verify.conclusion import Conclusion
-from tieout.verify.doubts import UNTIED, tempered
-from tieout.verify.findings import Finding
-from tieout.verify.lookup import as_misdated, look_up
+from tieout.verify.findings import NO_COMPANY, Finding, titled, told
 from tieout.verify.mentions import Mention
-from tieout.verify.quoting import quoting
-from tieout.verify.readings import printed_as
+from tieout.verify.parts import part_of
+from tieout.verify.readings import Name, Outcome, Readings, name_of
+from tieout.verify.weighing import truth_of
 from tieout.verify.wording import pattern
 
-DERIVATION_DEPTH = 3
-REACH = 60  # how many figures away an operand or a repeat may be
-NO_COMPANY = "The sources hold no filing of the company that this is about, or it names none."
-_FORECAST = pattern("forecast")
+SUPPORTED, WRONG = 0.7, 0.15  # the chance of its being true over which a figure is supported, and under which wrong
+IDLE = 0.8  # the chance of its claiming nothing over which a bare number is no claim
+REACH, BESIDE = 60, 2  # how many figures away a repeat may be, and one that was read from the same table
+ROUNDED_RATES = Decimal("0.05")  # how much further out the gap between two rates to one decimal may be
+UNTIED = "it could not be tied to a figure that fits its words."
+_FORECAST, _SUPPOSING = pattern("forecast"), pattern("supposing")
 _DENIED = re.compile(r"(?:(?P<verb>\b(?:was|were|is|are)(?: not|n['’]t))|\bnot|\brather than|\binstead of) $")
 
 
 def check_figures(text: str, mentions: Sequence[Mention], conclusion: Conclusion) -> list[Finding]:
+    stated = [each for each in mentions if each.figure and not workings.is_constant(each)]
+    cases = {case.readings.mention: case for case in cases_of(stated)}
     findings: list[Finding] = []
-    for mention in mentions:
-        if mention.clause:
-            findings.append(_looked_up(text, mention, findings))
-    findings = [conclusion.confirm(f) or f if _is_open(f) else f for f in findings]
-    for _ in range(DERIVATION_DEPTH):
-        settled = sum(finding.is_supported for finding in findings)
-        for number, finding in enumerate(findings):
-            if _is_open(finding):
-                findings[number] = _from_others(finding, _around(findings, number), text)
-        if settled == sum(finding.is_supported for finding in findings):
-            break
-    findings = [f for f in findings if not (arithmetic.is_constant(f) or _restates(f, conclusion))]
-    findings = [f if f.is_supported else tempered(_last_resort(f, findings), findings) for f in findings]
-    denied = [finding for finding in findings if _DENIED.search(finding.clause.head)]
-    stated = conclusion.refute([finding for finding in findings if not _DENIED.search(finding.clause.head)])
-    return sorted([*stated, *filter(None, map(_as_denial, denied))], key=lambda finding: finding.claim.start)
+    for mention in stated:
+        finding = _finding(text, mention, cases.get(mention))
+        if mention.resolver:
+            finding = workings.worked(finding, findings[-REACH:], text)
+            finding = finding if finding.is_supported else conclusion.confirm(finding) or finding
+        findings.append(finding)
+    findings = [each for _, own in groupby(findings, lambda e: e.mention.setting) for each in _with_sums(list(own))]
+    findings = [finding for finding in findings if not _is_no_claim(finding, conclusion)]
+    denied = [finding for finding in findings if _denial(finding)]
+    asserted = conclusion.refute([finding for finding in findings if not _denial(finding)])
+    return sorted([*asserted, *filter(None, map(_as_denial, denied))], key=lambda finding: finding.claim.start)
+
+
+def _with_sums(own: Sequence[Finding]) -> Iterator[Finding]:
+    """One statement's figures, against what its others give."""
+    given = {fact for each in own if each.is_supported for fact in each.facts}
+    for finding in own:
+        if finding.claim.diagnosis == "value" and finding.facts[1:] and given.issuperset(finding.facts):
+            yield replace(finding, claim=replace(finding.claim, diagnosis="arithmetic"))
+        else:
+            yield finding if finding.is_supported else workings.as_stated(finding, own) or finding
+
+
+def cases_of(mentions: Sequence[Mention]) -> list[Case]:
+    """Each figure of a known company, with what the others have been tied to."""
+    alone = [Case(Readings(each), each.figure, each.direction) for each in mentions if each.figure and each.resolver]
+    anchors = defaultdict[tuple[object, Name], list[tuple[int, Measure]]](list)
+    for place, case in enumerate(alone):
+        for name, measure in _anchors(case):
+            anchors[case.readings.resolver, name].append((place, measure))
+
+    def ties(place: int, readings: Readings) -> Ties:
+        names = (name_of(wanted_by(leaf, "")) for leaf in readings.mention.query.leaves)
+        others = {name: [each for each in anchors[readings.resolver, name] if each[0] != place] for name in names}
+        nearest = {name: min(each, key=lambda e: abs(e[0] - place))[1] for name, each in others.items() if each}
+        beside = (*alone[max(0, place - BESIDE) : place], *alone[place + 1 : place + 1 + BESIDE])
+        facts = (fact for each in beside if each.match and _is_telling(each) for fact in each.match.outcome.facts)
+        siblings = (each for each in beside if each.readings.mention.setting is readings.mention.setting)
+        taken = frozenset(each.match.outcome.truth for each in siblings if each.match)
+        return Ties(nearest, frozenset(fact.source for fact in facts), taken, _part_before(alone, place))
+
+    return [replace(case, others=ties(place, case.readings)) for place, case in enumerate(alone)]
+
+
+def _part_before(cases: Sequence[Case], place: int) -> str:
+    """The part of the company that the figure before is of, or else the next of its sentence."""
+    setting = cases[place].readings.mention.setting
+    for case in (*reversed(cases[max(0, place - BESIDE) : place]), *cases[place + 1 : place + 2]):
+        other = case.readings.mention.setting
+        is_near = other is setting or (
+            other.paragraph == setting.paragraph and other.statement.start < setting.statement.start
+        )
+        if is_near and case.match and _is_telling(case):
+            leaves = case.readings.mention.query.leaves[:1]
+            return part_of(case.match.outcome.facts[0]) or "".join(leaf.words("of") for leaf in leaves)
+    return ""
+
+
+def _anchors(case: Case) -> Iterator[tuple[Name, Measure]]:
+    """In "rose 5% to $6.21 million", the level shows which row it is that rose."""
+    if case.match and _is_telling(case) and len(leaves := case.readings.mention.query.leaves) == 1:
+        level = case.match.outcome.resolved.level or case.match.outcome.resolved
+        if (
+            level.operation == "x"
+            and not level.measure.is_move
+            and case.readings.mention.chance_of("share", "margin") < 0.5
+        ):
+            yield name_of(wanted_by(leaves[0], "")), level.measure
+
+
+def _is_telling(case: Case) -> bool:
+    """Whether its match is unlikely to be one by chance."""
+    return case.match is not None and (case.figure.digits > 2 or case.match.outcome.chance > 0.1)
+
+
+def _finding(text: str, mention: Mention, case: Case | None) -> Finding:
+    assert mention.figure
+    start, end = mention.figure.start, mention.figure.end
+    finding = Finding(Claim(text=text[start:end], start=start, end=end, kind="figure", status="unsupported"), mention)
+    if case is None:
+        return finding.settled("unsupported", note=NO_COMPANY)
+    finding, chance = replace(finding, readings=tuple(case.readings.own)), truth_of(case)
+    before = mention.statement.text[: end - mention.statement.start]
+    if case.match and (chance >= SUPPORTED or _is_by_a_house_definition(case)) and not is_ruled_out(case):
+        return finding.by(case.match.outcome, "supported", f"{told(case.match.outcome)}.")
+    if _FORECAST.search(before):
+        return finding.settled("unsupported", note="it is the writer's own view, which no filing can settle.")
+    if _SUPPOSING.search(before) and not case.match:
+        return finding.settled("unsupported", note="it rests on a supposition, which the sources do not report.")
+    spans, books = case.readings.mention.spans, case.readings.periods.books
+    if case.rival and case.rival.is_move and _is_of_rounded_rates(finding, case.rival):
+        return finding.settled("unsupported", note=f"it may be worked from rounded rates: {told(case.rival)}.")
+    if within := workings.as_range(finding, case.rival):
+        return within
+    is_refuted = chance <= WRONG or (is_displaced(case) and case.slip and case.slip.diagnosis in ("owner", "basis"))
+    if (
+        case.slip
+        and is_refuted
+        and mention.idle < IDLE
+        and not (workings.is_reworked(mention) or _is_far(case, case.slip))
+    ):
+        return finding.by(case.slip.right, "wrong", _explained(case.slip), case.slip.diagnosis)
+    if spans and spans[0].last and not any(map(books.reaches, spans)):
+        return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
+    if _is_absent(case):
+        return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")
+    nearest = f" The nearest: {told(case.rival)}." if case.rival and case.rival.confidence > 0.3 else ""
+    return finding.settled("unsupported", note=UNTIED + nearest)
+
+
+def _is_of_rounded_rates(finding: Finding, move: Outcome) -> bool:
+    is_in_points = move.resolved.operation == "change" and move.truth.unit == "percent"
+    return is_in_points and 0 < abs(abs(move.truth.value) - finding.figure.size) - finding.figure.above <= ROUNDED_RATES
+
+
+def _is_by_a_house_definition(case: Case) -> bool:
+    """The model never saw one, and its name leaves no doubt."""
+    return any(case.fits(each) and house_notes(each.resolved.bound) for each in case.readings.own[:1])
+
+
+def _is_far(case: Case, slip: Slip) -> bool:
+    """Only a standard line or a metric refutes a figure of quite another size."""
+    is_named = slip.right.resolved.measure.name or slip.right.is_move
+    return slip.diagnosis == "value" and not (is_named or case.figure.is_near(slip.right.truth))
+
+
+def _is_absent(case: Case) -> bool:
+    """An amount that is printed nowhere, though it is said to be a plain figure. A rate may have been worked out."""
+    figure, mention = case.figure, case.readings.mention
+    is_amount = figure.unit not in ("percent", "ratio") and (figure.digits > 2 or figure.is_scaled)
+    is_plain = mention.query.operands == mention.query.leaves[:1] and mention.idle < 0.5
+    return is_amount and is_plain and not (case.match or case.echoes or (case.rival and case.rival.chance > 0.2))
+
+
+def _explained(slip: Slip) -> str:
+    right, taken = told(slip.right), slip.taken
+    if taken and slip.diagnosis in ("period", "year_to_date"):
+        return f"that is the figure for {taken.resolved.span}: {right}."
+    if taken:
+        lead = {"owner": "that is another owner's, ", "basis": "that is on another basis, "}.get(
+            slip.diagnosis, "that is "
+        )
+        return f"{lead}{titled(taken)}: {right}."
+    leads = {"scale": "the scale is wrong: ", "sign": "the sign is wrong: ", "direction": "it went the other way: "}
+    return f"{leads.get(slip.diagnosis, '')}{right}."
+
+
+def _is_no_claim(finding: Finding, conclusion: Conclusion) -> bool:
+    """A number that is no amount, such as a phone extension, or one that the question gives as a term of its own."""
+    figure, is_bare = finding.figure, finding.figure.unit in (None, "count") and not finding.figure.is_scaled
+    is_given = figure.size in conclusion.literals and (figure.digits < 3 or is_bare)
+    return finding.claim.status == "unsupported" and (is_given or (is_bare and finding.mention.idle > IDLE))
+
+
+def _denial(finding: Finding) -> re.Match[str] | None:
+    return _DENIED.search(finding.mention.statement.before(finding.figure))
 
 
 def _as_denial(finding: Finding) -> Finding | None:
     """In "$5 million, not $4 million", the second figure is no claim. "It was not $5 million" is one."""
     if finding.figure.hedge_start < finding.figure.start:
         return finding.settled("unsupported", note="a bound that is denied is not tested.")
-    denial = _DENIED.search(finding.clause.head)
-    if finding.is_supported and denial and denial["verb"]:
+    if finding.is_supported and (denial := _denial(finding)) and denial["verb"]:
         return finding.settled("wrong", finding.truth, finding.facts, "the sources give this very figure.", "value")
     return None
-
-
-def _around(findings: Sequence[Finding], number: int) -> list[Finding]:
-    return [*findings[max(0, number - REACH) : number], *findings[number + 1 : number + REACH]]
-
-
-def _is_open(finding: Finding) -> bool:
-    return not (finding.is_supported or finding.mention.index is None or arithmetic.is_constant(finding))
-
-
-def _looked_up(text: str, mention: Mention, earlier: Sequence[Finding]) -> Finding:
-    assert mention.clause
-    figure = mention.clause.figure
-    claim = Claim(
-        text=text[figure.start : figure.end], start=figure.start, end=figure.end, kind="figure", status="unsupported"
-    )
-    finding = Finding(claim, mention, support=0)
-    if arithmetic.is_constant(finding):
-        return finding
-    if (
-        mention.statement.is_working
-        and figure.digits > 2
-        and (repeat := arithmetic.as_repeat(finding, earlier[-REACH:]))
-    ):
-        return repeat
-    if mention.subject is None:
-        return finding.settled("unsupported", note=NO_COMPANY)
-    found = look_up(finding, mention.subject)
-    retried = (look_up(finding, subject) for subject in mention.other_subjects() if found.claim.status == "unsupported")
-    return next((each for each in retried if each.is_supported), found)
-
-
-def _from_others(finding: Finding, others: Sequence[Finding], text: str) -> Finding:
-    return (
-        arithmetic.as_repeat(finding, others)
-        or arithmetic.as_operand(finding)
-        or arithmetic.as_printed(finding, others)
-        or arithmetic.as_rounded(finding, others)
-        or arithmetic.as_result(finding, others, text)
-        or arithmetic.as_derived(finding, others)
-        or finding
-    )
-
-
-def _restates(finding: Finding, conclusion: Conclusion) -> bool:
-    """A number that the question gives as a term of what it asks, such as a threshold."""
-    return (
-        finding.claim.status == "unsupported"
-        and finding.figure.size in conclusion.question.literals
-        and (finding.figure.digits < 3 or finding.figure.unit in (None, "count"))
-    )
-
-
-def _last_resort(finding: Finding, others: Sequence[Finding]) -> Finding:
-    index = finding.mention.index
-    if index is None:
-        return finding
-    if finding.claim.diagnosis in (None, "value", "row") and (quoted := quoting(finding)):
-        return quoted
-    if _FORECAST.search(finding.mention.statement.text, 0, finding.clause.end - finding.mention.statement.start):
-        return finding.settled("unsupported", note="it is the writer's own view, which no filing can settle.")
-    if within := arithmetic.as_range(finding, others):
-        return within
-    if finding.claim.diagnosis in (None, "value") and (wrong := arithmetic.as_miscalculated(finding, others)):
-        return wrong
-    if finding.claim.status == "wrong":
-        return finding
-    if misdated := as_misdated(finding):
-        return misdated
-    spans = finding.mention.dating.spans
-    if spans and not any(map(index.books.reaches, spans)):
-        return finding.settled("unsupported", note=f"the sources do not report {spans[0]}.")
-    figure = finding.figure
-    is_printed = figure.digits > 2 and any(printed_as(index, figure))
-    # A rate or a change may have been worked out in some way that was not tried.
-    is_bare = figure.unit is None and figure.digits < 3 and not figure.is_scaled  # it may be a name or a date
-    if is_printed or is_bare or figure.unit in ("percent", "ratio") or finding.clause.is_change:
-        return finding.settled("unsupported", note=UNTIED)
-    return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")

@@ -11,7 +11,6 @@ from tieout.core.errors import InputError
 from tieout.core.inputs import checked_answer, checked_history, checked_question
 from tieout.core.ledger import Ledger
 from tieout.core.verdict import Verdict
-from tieout.plan.linking import Linking
 from tieout.read.text.chunks import Chunk, stretches_of
 from tieout.resolve.interpreter import Interpreter
 from tieout.store.derive import Original, entry_of, ledger_of
@@ -37,7 +36,7 @@ def check(answer: str, *, question: str | None = None, sources: Sources = (), hi
     stretches = {stretch.chunks[0].name: stretch for stretch in distinct.values()}
     ledgers = [_ledger(name, stretch.text) for name, stretch in stretches.items()]
     corpus = Memory(_as_one_company(ledgers), as_excerpts=True)
-    verdict = Checker(Linking(Interpreter(corpus))).check(answer, question, history, corpus.entries())
+    verdict = Checker(Interpreter(corpus)).check(answer, question, history, corpus.entries())
 
     def named(citation: Citation) -> Citation:
         stretch = stretches[citation.document]

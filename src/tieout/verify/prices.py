@@ -20,8 +20,7 @@ from tieout.sources.market import NO_KEY, Market
 from tieout.verify.figures import Figure
 from tieout.verify.findings import Finding
 from tieout.verify.mentions import Mention
-from tieout.verify.statements import Clause
-from tieout.verify.timeline import Dating
+from tieout.verify.wording import any_of, direction_of
 
 # The market moves while a text is written, so these alone among figures get a band.
 PRICE_BAND, MOVE_BAND, MULTIPLE_BAND = Decimal("0.005"), Decimal("0.002"), Decimal("0.02")
@@ -40,6 +39,36 @@ _SUPPOSING = re.compile(r"\W*(?:if|suppose|assum(?:e|ing))\b", re.I)
 _UNPRICED = f"It is not plainly about a known US stock or coin, or not about one of the first {MOST_ASSETS}."
 _UNKNOWN = Named(0, 0, None)
 _LEADS_TO_PRICE = re.compile(r"\b(?:at|to|is|worth)\W*$", re.I)
+_MOVES_BY = re.compile(rf"(?:{any_of('rise', 'fall')}(?: today)?(?: by| of)? |\+)$", re.I)
+_MOVES_TO = re.compile(rf"{any_of('rise', 'fall')}(?: \w+)? to $", re.I)
+_MOVED, _AGAINST = re.compile(rf" {any_of('rise', 'fall')}", re.I), re.compile(rf"{any_of('comparison')}\D*$", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class _Clause:
+    """A figure with the words on either side. A price's wording is too narrow to need the parser."""
+
+    figure: Figure
+    head: str
+    tail: str
+
+    @classmethod
+    def of(cls, mention: Mention) -> "_Clause | None":
+        figure, statement = mention.figure, mention.statement
+        return cls(figure, statement.before(figure), statement.after(figure)) if figure else None
+
+    @property
+    def is_change(self) -> bool:
+        return bool(_MOVES_BY.search(self.head) or _MOVED.match(self.tail) or self.figure.value < 0)
+
+    @property
+    def is_base(self) -> bool:
+        return bool(_AGAINST.search(self.head))
+
+    @property
+    def direction(self) -> int:
+        verb = _MOVES_BY.search(self.head) or _MOVES_TO.search(self.head) or _MOVED.match(self.tail)
+        return -1 if self.figure.value < 0 else (direction_of(verb[0]) or 1) if verb else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +85,7 @@ class _Said:
 
     @property
     def figure(self) -> Figure | None:
-        return self.mention.clause.figure if self.mention.clause else None
+        return self.mention.figure
 
 
 def check_prices(
@@ -90,7 +119,10 @@ def check_prices(
         for claim in claims
     ]
     taken = {claim.mention for claim in claims}
-    return findings, [mention for mention in mentions if mention not in taken]
+    priced = {id(claim.mention.statement) for claim in claims}
+    return findings, [
+        each for each in mentions if each not in taken and (each.figure or id(each.statement) not in priced)
+    ]
 
 
 def _claims(mentions: Sequence[Mention], asked: Sequence[str], assets: Assets) -> Iterator[_Said]:
@@ -98,19 +130,21 @@ def _claims(mentions: Sequence[Mention], asked: Sequence[str], assets: Assets) -
     before = list(asked)
     last: _Said | None = None
     for mention in mentions:
-        statement = mention.statement
+        statement, figure = mention.statement, mention.figure
+        if statement.figures and not figure:
+            continue
         last = last if last and last.mention.statement is statement else None
         if (request or may_be_market(statement.text)) and not _SUPPOSING.match(statement.text):
             last = _claim(mention, last, request, before, assets)
             yield from [last] if last else ()
-        before.append(mention.clause.head if mention.clause else statement.text)
+        before.append(statement.before(figure) if figure else statement.text)
 
 
 def _claim(
     mention: Mention, last: _Said | None, request: Request | None, before: Sequence[str], assets: Assets
 ) -> _Said | None:
     """Only where the words around the figure speak of the market and nothing else. `last` is in the same statement."""
-    statement, clause = mention.statement, mention.clause
+    statement, clause = mention.statement, _Clause.of(mention)
     own = _around(clause, assets) if clause else _telling_phrase(statement.text, request, assets)
     if own is None:
         return None
@@ -126,7 +160,7 @@ def _claim(
     named = own.named or ((last.named,) if last else whole.named[:1])
     if not named:
         named = carried(before[-MOST_CARRIED:], assets)
-        if mention.index is None and any(each.company for each in named):
+        if mention.resolver is None and any(each.company for each in named):
             named = (_UNKNOWN,)  # the text has since turned to a company that the library lacks
     if len({each.asset for each in named}) != 1:
         return None
@@ -137,7 +171,7 @@ def _claim(
     return _Said(mention, named[0], name, direction, next(iter(days), None), basis, clause is None and whole.says_more)
 
 
-def _around(clause: Clause, assets: Assets) -> Talk | None:
+def _around(clause: _Clause, assets: Assets) -> Talk | None:
     head, tail = _JOINT.split(clause.head)[-1], _JOINT.split(clause.tail)[0]
     before = talk_of(head, assets)
     if before.rest:
@@ -158,7 +192,7 @@ def _telling_phrase(text: str, request: Request | None, assets: Assets) -> Talk 
 
 
 def _measure(mention: Mention, own: Talk, whole: Talk, last: _Said | None, request: Request | None) -> str | None:
-    clause, asked = mention.clause, request.measures if request else ()
+    clause, asked = _Clause.of(mention), request.measures if request else ()
     is_of_the_day = "day" in whole.cues or bool({"move", "change"} & {*asked}) or bool(last and last.name in OF_THE_DAY)
     if clause is None and own.rest:
         return "move"  # no filing can bear it out, and the day's move is the nearest evidence
@@ -170,7 +204,7 @@ def _measure(mention: Mention, own: Talk, whole: Talk, last: _Said | None, reque
             return None
         return "change" if clause and currency_of(clause.figure.unit) else "move"
     if others:
-        return None if own.moves or (others[0].startswith("trailing") and mention.index) else others[0]
+        return None if own.moves or (others[0].startswith("trailing") and mention.resolver) else others[0]
     if currency_of(clause.figure.unit) and not clause.figure.is_scaled:
         if clause.is_base:
             return "previous_close" if last and is_of_the_day else None
@@ -241,5 +275,5 @@ def _finding(
         note=note,
         citations=tuple(cite_fact(fact, {}) for fact in facts if fact.origin == "table"),
     )
-    mention = replace(said.mention, dating=Dating((), is_stated=True))
+    mention = replace(said.mention, resolver=None, periods=None)  # it is for now, whatever the filings' periods
     return Finding(claim, mention, valued.quantity if valued else None, facts, support=float(status == "supported"))

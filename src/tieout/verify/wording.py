@@ -19,9 +19,10 @@ def pattern(*names: str) -> re.Pattern[str]:
 
 
 RISE, FALL, MOVE = pattern("rise"), pattern("fall"), pattern("rise", "fall", "change")
+EITHER_WAY = re.compile(r"\b(?:improv\w+|stronger|weaker|softer|better|worse)\b", re.I)  # a cost that improves falls
 NEGATION = pattern("negation")
 NARRATIVE = frozenset(_DATA["narrative"].split())
-FRAMING, NARROWING = _DATA["framing"], _DATA["narrowing"]
+FRAMING = _DATA["framing"]
 NARRATIVE_STEMS = frozenset(map(stem, NARRATIVE))
 
 

@@ -19,6 +19,8 @@ const LABELS = {
 const DIAGNOSES = {
   period: "another period",
   year_to_date: "year to date",
+  owner: "another owner",
+  basis: "another basis",
   row: "another row",
   scale: "wrong scale",
   sign: "wrong sign",

@@ -1,0 +1,49 @@
+"""Matches that support nothing, however likely the model finds them: `ask` would not give them for the query."""
+
+from tieout.ledger.bases.words import senses_of
+from tieout.ledger.lines import LINES
+from tieout.program.definitions import find
+from tieout.resolve.leaves import wanted_by
+from tieout.verify.cases import Case
+from tieout.verify.echoes import wording_of
+from tieout.verify.periods import is_compared
+
+SURE = 0.6  # the confidence at which `ask` answers
+_OTHER_BASES = frozenset({"adjusted", "organic", "constant_currency", "pro_forma"})
+
+
+def is_ruled_out(case: Case) -> bool:
+    return is_displaced(case) or _lacks_its_basis(case) or _is_an_undated_base(case)
+
+
+def is_displaced(case: Case) -> bool:
+    """Its words are the very name of a line that `ask` is sure of, so no other row of the whole company will do."""
+    best, match = next(iter(case.readings.own), None), case.match
+    if not (best and match) or case.fits(best) or best.confidence < SURE or any(case.parts.values()):
+        return False
+    if case.readings.mention.statement.is_working:  # the parser seldom tells a formula's operands apart
+        return False
+    name, own = find(case.readings.mention.topic, case.readings.resolver.catalog.metrics), match.outcome.resolved
+    is_other = own.measure.name != name and not any(fact.line == name for fact in match.outcome.facts)
+    return name in LINES and best.resolved.measure.name == name and own.operation == "x" and is_other
+
+
+def _lacks_its_basis(case: Case) -> bool:
+    """It is said to be adjusted or the like, and its figure is neither typed nor worded so."""
+    mention, catalog = case.readings.mention, case.readings.resolver.catalog
+    if not (case.match and mention.claims) or mention.chance_of("excl", "sub", "add") > 0.5:
+        return False
+    wanted, facts = wanted_by(mention.query.leaves[0], ""), case.match.outcome.facts
+    lacking = _OTHER_BASES.intersection(wanted.departures).difference(*(fact.basis for fact in facts))
+    worded = senses_of(" ".join(wording_of(fact, catalog.books).around for fact in facts))
+    is_said_here = not lacking.isdisjoint(senses_of(f"{mention.nearby} income"))
+    return is_said_here and _OTHER_BASES.isdisjoint({*worded, *(basis for fact in facts for basis in fact.basis)})
+
+
+def _is_an_undated_base(case: Case) -> bool:
+    """A passage with no dates has it as what a figure is compared with, and the claim gives it as that figure."""
+    claim, sentences = case.readings.mention.query, case.readings.periods.books.sentences
+    facts = case.match.outcome.facts if case.match and not (claim.spans("shift") or claim.spans("at")) else ()
+    undated = (fact for fact in facts if not fact.end and fact.source in sentences)
+    is_a_base = any(is_compared(sentences[fact.source].text[: fact.position[1]].rstrip("$£€")) for fact in undated)
+    return is_a_base and case.rival is not None and case.rival.facts[0].source == facts[0].source
