@@ -105,7 +105,7 @@ def _likeliest(
         return sum((w * found[each.term] for w, each in zip(weights / weights.sum(), senses, strict=True)), none)
 
     said, ties = share(saying.claimed), np.minimum(_ties(prose, saying), 1)
-    about = share([*saying.subject, *saying.owners]) + np.float32(0.7) * ties
+    about = np.asarray(share([*saying.subject, *saying.owners]) + 0.7 * ties, np.float32)
     about = np.maximum(np.maximum(about, prose.of_antecedents(about)), np.float32(0.6) * np.roll(about, 2))
     scores = said + 0.2 * prose.of_antecedents(said) + 0.4 * prose.vectors @ text_vector(saying.words)
     scores += (0.5 if saying.is_reason else 0.2) * about
