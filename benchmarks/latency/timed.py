@@ -14,7 +14,7 @@ from tieout.resolve.resolver import Resolver
 
 REST = "The rest"
 STAGES = {
-    "Loading and indexing a company": [(Interpreter, "_books"), (Interpreter, "_resolver")],
+    "Loading and indexing a company": [(Interpreter, "_books"), (Interpreter, "resolver_of")],
     "Parsing the question": [(Parser, "parse")],
     "Resolving its leaves": [(Resolver, "_resolve")],
     "Writing, running and ranking programs": [(Interpreter, "ranked")],

@@ -81,7 +81,7 @@ def ask(tmp_path_factory):
         ("CFO/net income in 2024", 300 / 250),
         ("Quick ratio at the end of 2024? Use current assets less inventories over current liabilities.", 120 / 150),
         ("FCF in 2024? Define FCF as operating cash flow - capex - net income.", -20 * M),
-        ("DIO for 2024 using average inventory and 365 days", 365 * 75 / 540),
+        ("DIO for 2024 on average inventory", 365 * 75 / 540),
         ("Basic EPS in 2024?", 2.5),
         ("You are a credit officer. What were net sales in 2024?", 900 * M),
     ],

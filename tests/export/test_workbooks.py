@@ -243,7 +243,7 @@ def test_a_failed_export_names_its_cause_and_leaves_the_old_file(library, demo_1
         library.export(answer, tmp_path / "a.pdf")
     with pytest.raises(InputError, match="Cannot write"):
         library.export(answer, tmp_path / "absent" / "a.xlsx")
-    with pytest.raises(InputError, match="Only an answer, a table or statements"):
+    with pytest.raises(InputError, match="a table or statements can be exported"):
         library.export("an answer", old)
     with pytest.raises(ProgramError, match="now gives another value"):
         library.export(replace(answer, value=Decimal(5)), old)

@@ -96,7 +96,7 @@ def test_a_lie_beside_a_truth_does_not_reach_the_user(model, ask, lie):
         (f"{SOLD}, down from $1,172.3 million in 2023.", f"{SOLD}, up from $1,172.3 million in 2023."),
         (f"{EARNED}, unchanged.", f"{EARNED}."),
         ("Net income will be $132.3 million.", f"{EARNED}."),
-        ("Cash was lower at December 31, 2024 than at December 31, 2023.", "Tarnwick's total debt fell in 2024."),
+        ("Cash was higher at December 31, 2024 than at December 31, 2023.", "Tarnwick's total debt fell in 2024."),
     ],
 )
 def test_a_real_figure_or_passage_cannot_be_bent_to_another_count_period_or_sense(model, ask, lie, truth):

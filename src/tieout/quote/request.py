@@ -59,7 +59,7 @@ class Request:
 
 
 def request_of(parse: Parse, scope: Scope) -> Request | None:
-    """None unless the query asks for words."""
+    """None unless the query asks for words about something."""
     node = next((each for each in parse.query.walk() if each.name in OPERATIONS), None)
     if node is None:
         return None
@@ -77,7 +77,10 @@ def request_of(parse: Parse, scope: Scope) -> Request | None:
     phrases = [concept.text for concept in found]
     vectors = static_vectors().embed([*phrases, " ".join(phrases)])
     topics = [] if kind == "why" else [*topics_of(subject), *topics_of(_undated(text))]
-    said = {term for concept in found for term in concept.said} | set(terms(f"{scope.company} {scope.books.company}"))
+    own = set(terms(f"{scope.company} {scope.books.company}"))
+    said = {term for concept in found for term in concept.said} | own
+    if found and said == own and not topics:
+        return None  # any sentence would fit a question that has no subject but the company
     return Request(
         operation=node.name,
         kind=kind,

@@ -17,7 +17,7 @@ from tieout.resolve.figures.exclusions import (
     moves_the_top_alone,
     never_had,
 )
-from tieout.resolve.figures.figure import GUESSED, IMPLAUSIBLE, ODD, Figure, composed, preferred, weighed
+from tieout.resolve.figures.figure import GUESSED, IMPLAUSIBLE, KINDRED, ODD, Figure, composed, preferred, weighed
 from tieout.resolve.figures.layout import is_in_one_schedule
 from tieout.resolve.figures.leaf import by_name, resolved
 from tieout.resolve.figures.moves import moves, restatement, restating
@@ -214,7 +214,8 @@ def _falling_due(node: Query, scope: Scope, last: Figure, spans: Sequence[Span])
         title = f"{word} {inner.words()}, {spans[0]} to {spans[-1]}"
         template = f"{function}({', '.join(['{}'] * len(spans))})"
         figure = composed("add", template, title, [each.unsigned() for each in (*rows, last)])
-        yield replace(figure, probability=last.probability)
+        # That every year has its row in one schedule bears out the reading of the last.
+        yield from weighed([(replace(figure, probability=last.probability), KINDRED)])
 
 
 def _without(node: Query, scope: Scope) -> list[Figure]:
