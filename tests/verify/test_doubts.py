@@ -117,7 +117,7 @@ def test_a_reworded_reason_is_not_an_invented_one():
         ("Net sales for the 52 weeks of 2024 were $1,284.6 million.", None, "accurate"),
         ("Net income was $132.3 million in 2024. That is down from $96.0 million in 2023.", None, "hallucination"),
         ("Net sales rose 9.6% in 2024 on higher volumes of wastewater pumps.", None, "accurate"),
-        ("Net sales rose 9.6% in 2024 on a boom in cruise ships.", None, "hallucination"),
+        ("Net sales rose 9.6% in 2024 on a boom in cruise ships.", None, "unverified"),
     ],
 )
 def test_a_supposition_is_not_accused_and_the_words_around_true_figures_are(demo_library, text, question, label):

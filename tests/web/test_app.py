@@ -277,7 +277,7 @@ def test_check_a_draft(visit, server, size):
     expect(page.locator(".claim.good")).to_have_text("$1,284.6 million")
     expect(page.locator(".claim.bad")).to_have_text("36.7%")
     expect(page.locator(".claim.bad + ins")).to_have_text("38.0%")
-    expect(page.locator(".claim.unsure")).to_have_text("It opened a plant in Peru.")
+    expect(page.locator(".claim.unsure")).to_have_text("It opened a plant in Peru")
     assert_accessible(page)
     press(page.locator(".claim.bad"))
     expect(marks(page, "figure")).to_have_text("488,100")

@@ -37,8 +37,8 @@ class Books:
         self.facts = {fact.id: fact for ledger in self.ledgers for fact in ledger.facts}
         self.tables = {table.id: table for ledger in self.ledgers for table in ledger.tables}
         self.sentences: dict[str, Sentence] = {s.id: s for ledger in self.ledgers for s in ledger.sentences}
-        blanks = {fact.id for ledger in self.ledgers for fact in ledger.facts if is_blank(fact, ledger.profile)}
-        self._printed = [fact for fact in self.facts.values() if fact.id not in blanks]
+        self.blanks = {fact.id for ledger in self.ledgers for fact in ledger.facts if is_blank(fact, ledger.profile)}
+        self._printed = [fact for fact in self.facts.values() if fact.id not in self.blanks]
         self.facts |= {fact.id: fact for facts in self._filling.values() for fact in facts}
 
     @cached_property

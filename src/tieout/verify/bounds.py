@@ -5,15 +5,16 @@ from tieout.ledger.lines import LINES
 from tieout.program.definitions import find
 from tieout.resolve.leaves import wanted_by
 from tieout.verify.cases import Case
-from tieout.verify.echoes import wording_of
+from tieout.verify.echoes import found_in, wording_of
 from tieout.verify.periods import is_compared
 
 SURE = 0.6  # the confidence at which `ask` answers
+UNLIKELY, PRINTED = 0.1, 0.9  # the chance of a reading, and the part of some words that stands by a figure
 _OTHER_BASES = frozenset({"adjusted", "organic", "constant_currency", "pro_forma"})
 
 
 def is_ruled_out(case: Case) -> bool:
-    return is_displaced(case) or _lacks_its_basis(case) or _is_an_undated_base(case)
+    return is_displaced(case) or _lacks_its_basis(case) or _is_an_undated_base(case) or _is_only_in_its_name(case)
 
 
 def is_displaced(case: Case) -> bool:
@@ -26,6 +27,20 @@ def is_displaced(case: Case) -> bool:
     name, own = find(case.readings.mention.topic, case.readings.resolver.catalog.metrics), match.outcome.resolved
     is_other = own.measure.name != name and not any(fact.line == name for fact in match.outcome.facts)
     return name in LINES and best.resolved.measure.name == name and own.operation == "x" and is_other
+
+
+def _is_only_in_its_name(case: Case) -> bool:
+    """As "earnings" is in "owner earnings": the resolver doubts the line, and nothing by its figure has the rest."""
+    if case.match is None or case.match.outcome.chance > UNLIKELY:
+        return False
+    catalog, outcome = case.readings.resolver.catalog, case.match.outcome
+    words = [word for leaf in case.readings.mention.query.leaves[:1] for word in leaf.words().split()]
+    names = [find(" ".join(words[start:]), catalog.metrics) for start in range(len(words))]
+    start = next((place for place, name in enumerate(names) if name), 0)
+    if not (start and any(fact.line == names[start] for fact in outcome.facts)):
+        return False
+    around = " ".join(wording_of(fact, catalog.books).around for fact in outcome.facts)
+    return found_in(catalog, " ".join(words[:start]), around) < PRINTED
 
 
 def _lacks_its_basis(case: Case) -> bool:

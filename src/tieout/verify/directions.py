@@ -20,13 +20,14 @@ from tieout.verify.mentions import Mention
 from tieout.verify.readings import Outcome, questions_of
 from tieout.verify.wording import EITHER_WAY, NEGATION, any_of, direction_of, pattern
 
-SUPPORTED, WRONG, MISRANKED = 0.3, 0.7, 0.35  # the confidence that a reading needs, to bear out, or to refute
+SUPPORTED, WRONG, MISRANKED = 0.18, 0.55, 0.2  # the confidence that a reading needs, to bear out, or to refute
 MOST_IDLE = LEAST_PARSE = 0.5
 MOST_FLAT = Decimal("0.05")  # of the level
 UNRANKED = "the figures that it ranks could not be found."
 _CHOICES = frozenset({"most", "least"})
 _UNSURE, _FLAT = pattern("unsure"), pattern("flat")
 _MOVE = re.compile(rf"(?:(?:\bnot|\w+n['’]t) )?{any_of('rise', 'fall', 'flat')}", re.I)
+_DENIED_MOVE = re.compile(rf"(?:\bnot|n['’]t) {any_of('rise', 'fall')}", re.I)
 _COMPARES = re.compile(any_of("larger", "smaller"), re.I)
 _COMPARES_NEXT = re.compile(
     rf"(?:,| was| were| well| \w+ly)* (?P<verb>(?P<larger>{any_of('larger')})|{any_of('smaller')})"
@@ -74,7 +75,9 @@ def _tests_in(query: Query, text: str) -> Iterator[Query]:
     """Where the text has a word for the direction, that word says which it is, and the query only what moved."""
     for claim in (node for node in query.walk() if node.name == "claim" and node.leaves):
         node = claim.operands[0]
-        if node.name in ("x", "positive", "negative") and _FLAT.search(text):
+        is_of_one_thing = node.name in TESTS and node.name not in ("up", "down") and len(set(node.leaves)) == 1
+        is_denied = is_of_one_thing and _DENIED_MOVE.search(text) and not _COMPARES.search(text)
+        if is_denied or (node.name in ("x", "positive", "negative") and _FLAT.search(text)):
             yield replace(claim, arguments=(Query("up", (node.leaves[0],)),))
         elif node.name == "down" and _MOVE.search(text):
             yield claim.replacing(node, replace(node, name="up"))

@@ -92,5 +92,5 @@ def _vectors(text: str) -> Vectors:
 
 @cached_on_first()
 def _by_size(books: Books) -> tuple[list[Decimal], list[Fact]]:
-    facts = sorted(books.facts.values(), key=lambda fact: abs(fact.value))
+    facts = sorted((e for e in books.facts.values() if e.id not in books.blanks), key=lambda fact: abs(fact.value))
     return [abs(fact.value) for fact in facts], facts

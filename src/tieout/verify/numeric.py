@@ -23,6 +23,7 @@ from tieout.verify.weighing import truth_of
 from tieout.verify.wording import pattern
 
 SUPPORTED, WRONG = 0.7, 0.15  # the chance of its being true over which a figure is supported, and under which wrong
+EXPLAINED, LIKELY = 0.25, 0.4  # `WRONG` for a plain slip, and the chance that the right figure's reading then needs
 IDLE = 0.8  # the chance of its claiming nothing over which a bare number is no claim
 REACH, BESIDE = 60, 2  # how many figures away a repeat may be, and one that was read from the same table
 ROUNDED_RATES = Decimal("0.05")  # how much further out the gap between two rates to one decimal may be
@@ -129,10 +130,9 @@ def _finding(text: str, mention: Mention, case: Case | None) -> Finding:
         return finding.settled("unsupported", note=f"it may be worked from rounded rates: {told(case.rival)}.")
     if within := workings.as_range(finding, case.rival):
         return within
-    is_refuted = chance <= WRONG or (is_displaced(case) and case.slip and case.slip.diagnosis in ("owner", "basis"))
     if (
         case.slip
-        and is_refuted
+        and _is_refuted(case, case.slip, chance)
         and mention.idle < IDLE
         and not (workings.is_reworked(mention) or _is_far(case, case.slip))
     ):
@@ -143,6 +143,12 @@ def _finding(text: str, mention: Mention, case: Case | None) -> Finding:
         return finding.settled("unsupported", note="the sources give no such figure for it.", diagnosis="absent")
     nearest = f" The nearest: {told(case.rival)}." if case.rival and case.rival.confidence > 0.3 else ""
     return finding.settled("unsupported", note=UNTIED + nearest)
+
+
+def _is_refuted(case: Case, slip: Slip, chance: float) -> bool:
+    """The very digits under the other sign, or of another owner, need less from the model."""
+    is_plain = slip.diagnosis in ("sign", "owner") and slip.right.chance > LIKELY
+    return chance <= (EXPLAINED if is_plain else WRONG) or (is_displaced(case) and slip.diagnosis in ("owner", "basis"))
 
 
 def _is_of_rounded_rates(finding: Finding, move: Outcome) -> bool:

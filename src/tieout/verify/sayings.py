@@ -71,7 +71,8 @@ def ruling_on(books: Books, saying: Saying) -> Ruling | None:
     match status_of(chance, float(belying.max())):
         case "supported":
             return Ruling("supported", citations=(nearest.citation,), support=chance)
-        case "wrong":
+        case "wrong" if not ("negation" in saying.gist.marks and rows[belying.argmax()]["reversed_item"]):
+            # A move the other way agrees with one that is denied.
             return _refutation(witnesses[belying.argmax()], rows[belying.argmax()])
     is_padded = saying.is_reason and all(row["missing_item"] > 1 for row in rows)
     may_sum_up = saying.question and belying.max() < CONTESTED and not is_padded

@@ -119,6 +119,8 @@ def _timeliness(prose: Prose, position: int, saying: Saying) -> float:
     asked, text = saying.span or prose.period, prose.text(position)
     if (years := set(YEAR.findall(saying.words))) and years.issubset(YEAR.findall(text)):
         return 1
+    if saying.span is None and any(f" {verb} {saying.words}" in text for verb in ("is", "are")):
+        return 0  # in "was founded in 1987 and is based in Ohio", the year is another clause's
     if prose.period is None and _BASE_YEAR.search(text) and not YEAR.search(_BASE_YEAR.sub("", text)):
         return 0
     if (cause := PATTERNS["cause"].search(text)) and not YEAR.search(text, 0, cause.start()):

@@ -29,6 +29,7 @@ _OPERATORS = {
 }
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "$": ""})
 _APPLIED = re.compile(r"(?:[*×/÷]|\b(?:x|times|(?:multipl|divid)\w+(?: \w+){0,5} by)) *$", re.I)
+_FORMULA_IN_WORDS = re.compile(r"[a-z]\)? [-−+*/×÷] \(?[a-z][^=\d]*=", re.I)
 _GOES_ON = re.compile(r"\s*[-+*/×x÷]\s*[($\d]")
 _ADDS, _SUBTRACTS, _COMBINES = pattern("adding"), pattern("subtracting"), pattern("combining")
 _UNSURE = pattern("unsure")
@@ -117,7 +118,11 @@ def _as_operand(finding: Finding) -> Finding | None:
     """In "Net margin = 132.3 / 1,284.6", the words name the result, and the figure is one of its parts."""
     if not (finding.mention.statement.is_working and finding.figure.digits > 2):
         return None
-    parts = (fact for reading in finding.readings if reading.facts[1:] for fact in reading.facts)
+    # The parser seldom tells a formula's operands apart, so any that it names for the same period will do.
+    spans = [each.resolved.span for each in finding.readings[:1] if finding.claim.status != "wrong"]
+    is_named = _FORMULA_IN_WORDS.search(finding.mention.statement.text)
+    readings = (each for each in finding.readings if each.facts[1:] or (is_named and each.resolved.span in spans))
+    parts = (fact for reading in readings for fact in reading.facts)
     fact = next((part for part in parts if finding.figure.fits(part.quantity)), None)
     return finding.settled("supported", fact.quantity, [fact], f"{fact.label}, as an operand.") if fact else None
 
