@@ -146,8 +146,9 @@ def _finding(text: str, mention: Mention, case: Case | None) -> Finding:
 
 
 def _is_refuted(case: Case, slip: Slip, chance: float) -> bool:
-    """The very digits under the other sign, or of another owner, need less from the model."""
-    is_plain = slip.diagnosis in ("sign", "owner") and slip.right.chance > LIKELY
+    """The very digits under the other sign, or of another owner than a figure beside them, need less from the model."""
+    is_of_another = slip.diagnosis == "owner" and bool(case.others.part)
+    is_plain = (slip.diagnosis == "sign" or is_of_another) and slip.right.chance > LIKELY
     return chance <= (EXPLAINED if is_plain else WRONG) or (is_displaced(case) and slip.diagnosis in ("owner", "basis"))
 
 
