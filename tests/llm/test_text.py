@@ -78,7 +78,7 @@ def test_a_lie_beside_a_truth_does_not_reach_the_user(model, ask, lie):
         (f"{FREIGHT} in Q2 2024.", f"{FREIGHT}."),
         (f"In April 2023, {BOUGHT}.", f"In April 2024, {BOUGHT}."),
         (f"In December 2024, {BOUGHT}.", f"In 2024, {BOUGHT}."),
-        (f"{BOUGHT.replace('acquired', 'sold')} for $42.0 million in cash.", f"{BOUGHT} for $42.0 million in cash."),
+        (f"{BOUGHT.replace('acquired', 'sold')} for $42.0 million in cash.", f"In 2024, {BOUGHT}."),
         ("Net income was $132.3 million per share in 2024.", "Diluted earnings per share were $2.71 in 2024."),
         ("Net income was $132.3 million per quarter in 2024.", "Tarnwick earned $132.3 million in 2024."),
         ("Net income was $132.3 million in 2024, a record.", "Operating margin was 14.5% in 2024."),
