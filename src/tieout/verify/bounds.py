@@ -14,7 +14,8 @@ _OTHER_BASES = frozenset({"adjusted", "organic", "constant_currency", "pro_forma
 
 
 def is_ruled_out(case: Case) -> bool:
-    return is_displaced(case) or _lacks_its_basis(case) or _is_an_undated_base(case) or _is_only_in_its_name(case)
+    bounds = is_displaced, _lacks_its_basis, _is_an_undated_base, _is_only_in_its_name, _is_a_stray_echo
+    return any(bound(case) for bound in bounds)
 
 
 def is_displaced(case: Case) -> bool:
@@ -41,6 +42,12 @@ def _is_only_in_its_name(case: Case) -> bool:
         return False
     around = " ".join(wording_of(fact, catalog.books).around for fact in outcome.facts)
     return found_in(catalog, " ".join(words[:start]), around) < PRINTED
+
+
+def _is_a_stray_echo(case: Case) -> bool:
+    """Its own reading has its digits under the other sign, so a row that merely prints them too will not do."""
+    is_reversed = any(case.figure.fits(each.truth) and each.chance > UNLIKELY for each in case.readings.own[:1])
+    return is_reversed and case.match is not None and case.match.way == "printed"
 
 
 def _lacks_its_basis(case: Case) -> bool:

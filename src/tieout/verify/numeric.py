@@ -146,9 +146,10 @@ def _finding(text: str, mention: Mention, case: Case | None) -> Finding:
 
 
 def _is_refuted(case: Case, slip: Slip, chance: float) -> bool:
-    """The very digits under the other sign, or of another owner than a figure beside them, need less from the model."""
+    """The very digits under the other sign, for the year to date, or of another owner, need less from the model."""
     is_of_another = slip.diagnosis == "owner" and bool(case.others.part)
-    is_plain = (slip.diagnosis == "sign" or is_of_another) and slip.right.chance > LIKELY
+    is_plain = slip.diagnosis in ("sign", "year_to_date") or is_of_another
+    is_plain = is_plain and max(slip.right.chance, slip.right.confidence) > LIKELY
     return chance <= (EXPLAINED if is_plain else WRONG) or (is_displaced(case) and slip.diagnosis in ("owner", "basis"))
 
 
