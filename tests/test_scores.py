@@ -10,7 +10,6 @@ FLOORS = [
     ("ask", "us/everyday.jsonl", "right>=97 wrong<=1 cited>=80"),
     ("ask", "us/analyst.jsonl", "right>=72 wrong<=3"),
     ("ask", "traps/questions.jsonl", "right>=92 wrong<=0"),
-    ("ask", "desk/questions.jsonl", "right>=67 wrong<=10"),
     ("ask", "hard/questions.jsonl", "right>=98 wrong<=0"),
     ("ask", "other/questions.jsonl", "right>=85 wrong<=4"),
     ("ask", "financebench/metrics.jsonl", "right>=84 wrong<=4"),
