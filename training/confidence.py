@@ -4,10 +4,8 @@ The parser and the resolver never saw its questions, so their chances there are 
 """
 
 import argparse
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import lightgbm
@@ -24,7 +22,7 @@ from tieout.resolve.confidence import CALIBRATOR, chances_of, features_of
 from tieout.resolve.interpreter import Interpreter
 from training import trees
 from training.corpus import Record, company_of
-from training.resolver.examples import Ledgers
+from training.resolver.examples import ledgers_given
 
 FOLDS, ROUNDS = 6, 260
 # More of these can only make a reading likelier, and more of those only less likely.
@@ -80,11 +78,8 @@ def report(cases: Sequence[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        companies = by_company(Ledgers(options.data, options.cache or Path(scratch)))
+    with ledgers_given(parser) as (ledgers, _):
+        companies = by_company(ledgers)
         cases = [case for records, corpus in companies for case in cases_of(records, corpus)]
     report(cases)
     trees.save(fit(cases), CALIBRATOR)

@@ -7,12 +7,10 @@ each true one is also given the values that a writer might have put there by mis
 import argparse
 import random
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
 import lightgbm
@@ -31,7 +29,7 @@ from tieout.verify.numeric import SUPPORTED, WRONG, cases_of
 from tieout.verify.weighing import MODEL, Features, features_of
 from training import trees
 from training.corpus import Record, company_of
-from training.resolver.examples import Ledgers
+from training.resolver.examples import ledgers_given
 
 FOLDS, ROUNDS = 6, 400
 PLAIN = 4  # sentences for each company on its standard lines, and as many on its other rows
@@ -168,11 +166,8 @@ def report(examples: Sequence[Example]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        companies = by_company(Ledgers(options.data, options.cache or Path(scratch)))
+    with ledgers_given(parser) as (ledgers, _):
+        companies = by_company(ledgers)
         examples = [each for memos, corpus in companies for each in examples_of(memos, corpus)]
     report(examples)
     trees.save(fit(examples), MODEL)

@@ -5,9 +5,7 @@ python -m training.quotes DATA_FOLDER
 
 import argparse
 import random
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import lightgbm
 import numpy as np
@@ -17,7 +15,7 @@ from tieout.models.trees import Features, Trees, as_matrix
 from tieout.quote import choose
 from training import trees
 from training.quote_examples import Example, examples_of, is_right, labelled, requests_of
-from training.resolver.examples import Ledgers
+from training.resolver.examples import Ledgers, ledgers_given
 
 SEED, FOLDS = 7, 5
 PARAMETERS = {"seed": SEED, "num_threads": 1, "verbose": -1, "deterministic": True, "force_row_wise": True}
@@ -134,11 +132,8 @@ def train(examples: Sequence[Example]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        train(all_examples(Ledgers(options.data, options.cache or Path(scratch))))
+    with ledgers_given(parser) as (ledgers, _):
+        train(all_examples(ledgers))
 
 
 if __name__ == "__main__":

@@ -6,13 +6,11 @@ A set is right for a question where the labelled query, ranging over it, gives t
 import argparse
 import json
 import re
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -33,7 +31,7 @@ from tieout.resolve.leaves import wanted_by
 from tieout.resolve.reading import Understanding
 from tieout.store.memory import Memory
 from training.corpus import Record, company_of
-from training.resolver.examples import Ledgers, companies
+from training.resolver.examples import companies, ledgers_given
 
 MOST_TRIED, FOLDS, ROUNDS, STEP, SHRINKING = 14, 5, 300, 0.1, 0.3
 _NOUNS = {"segment": "segment", "place": "region", "product": "product"}
@@ -154,12 +152,9 @@ def save(cases: Sequence[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        asked = companies(Ledgers(options.data, options.cache or Path(scratch)))
-        save([case for ledgers, records in asked for case in cases_of(ledgers, records)])
+    with ledgers_given(parser) as (ledgers, _):
+        asked = companies(ledgers)
+        save([case for own, records in asked for case in cases_of(own, records)])
 
 
 if __name__ == "__main__":

@@ -3,11 +3,9 @@
 import argparse
 import json
 import random
-import tempfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import lightgbm
@@ -28,7 +26,7 @@ from tieout.resolve.resolver import MODEL, Resolver
 from tieout.resolve.timing import timing_of
 from training import trees
 from training.corpus import company_of
-from training.resolver.examples import Leaf, Ledgers, companies, leaves_of
+from training.resolver.examples import Leaf, Ledgers, companies, leaves_of, ledgers_given
 from training.resolver.habits import fit_habits, softmax_gradient
 from training.resolver.meaning import fit_network
 from training.resolver.variants import variants
@@ -200,12 +198,9 @@ def train(groups: Sequence[Group], glossary: Glossary, rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
     parser.add_argument("--rounds", type=int, default=300)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        groups, glossary = all_groups(Ledgers(options.data, options.cache or Path(scratch)))
+    with ledgers_given(parser) as (ledgers, options):
+        groups, glossary = all_groups(ledgers)
     train(groups, glossary, options.rounds)
 
 

@@ -1,9 +1,12 @@
 """Leaves of labelled questions, each with the figures that are right for it."""
 
 import json
+import tempfile
 import zlib
+from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -110,6 +113,16 @@ class Ledgers:
     @cached_property
     def _archived(self) -> dict[str, Original]:
         return {each.name: each for archive in ARCHIVES for each in archived(self.data, archive)}
+
+
+@contextmanager
+def ledgers_given(parser: ArgumentParser) -> Iterator[tuple[Ledgers, Namespace]]:
+    """Those of a script's command line, with its other options."""
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--cache", type=Path, help="keep ledgers here between runs; empty it when a reader changes")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Ledgers(options.data, options.cache or Path(scratch)), options
 
 
 def companies(ledgers: Ledgers) -> Iterator[tuple[list[Ledger], list[Record]]]:

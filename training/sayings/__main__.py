@@ -6,11 +6,9 @@ It reports on each company in turn left out, in five folds, and then trains on a
 """
 
 import argparse
-import tempfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import lightgbm
 
@@ -21,7 +19,7 @@ from tieout.verify.sayings import BEARS_OUT, BELIES, chances, status_of
 from tieout.verify.witnesses import Hearing, hearing_of
 from training import trees
 from training.corpus import is_kept_aside
-from training.resolver.examples import Ledgers
+from training.resolver.examples import ledgers_given
 from training.sayings.examples import Example, examples_of, written_rows
 
 SEED, FOLDS, ROUNDS = 7, 5, 200
@@ -109,12 +107,8 @@ def report(scored: Sequence[tuple[Case, float, float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--cache", type=Path, help="keeps the filings' ledgers between runs")
-    arguments = parser.parse_args()
     cases = []
-    with tempfile.TemporaryDirectory() as scratch:
-        ledgers = Ledgers(arguments.data, arguments.cache or Path(scratch))
+    with ledgers_given(parser) as (ledgers, _):
         for name, rows in written_rows().items():
             assert not is_kept_aside(name), f"{name} is for measuring"
             books = Books([ledgers.of(name)])

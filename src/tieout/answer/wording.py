@@ -81,7 +81,7 @@ def short_name(books: Books) -> str:
 
 
 def capitalised(text: str) -> str:
-    """A name such as "iPhone" stays as it is."""
+    """A name such as "eValve" stays as it is."""
     return text if text[1:2].isupper() else f"{text[:1].upper()}{text[1:]}"
 
 
